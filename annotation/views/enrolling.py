@@ -15,6 +15,7 @@ from annotation.services import enrolling
 from annotation.services import invitations as services
 from baobian.accounts.access import require_organizer
 from baobian.accounts.forms import SignUpForm
+from baobian.accounts.throttling import count_sign_up
 from baobian.accounts.views import log_in
 from baobian.downloads import table_download
 from baobian.http import UserRequest, errors_as_messages, errors_in
@@ -81,6 +82,7 @@ def join(request: HttpRequest, key: str) -> HttpResponse:
             return redirect("projects")
     elif (form := SignUpForm(request)).is_valid():
         with errors_in(form):
+            count_sign_up(request, f"invitation {invitation.pk}", expected=invitation.places)
             data = form.cleaned_data
             user = services.sign_up(key, data["username"], data["password"], data["real_name"])
             log_in(request, user)

@@ -1,6 +1,7 @@
-"""Slows the guessing of passwords, on every web server alike, without locking a class out."""
+"""Slows strangers' logins and sign-ups, on every web server alike, without locking a class out."""
 
 import hashlib
+from collections.abc import Mapping
 from datetime import timedelta
 from typing import Any
 
@@ -16,6 +17,7 @@ from baobian.models import LoginAttempt, User
 WINDOW = timedelta(minutes=10)
 # A whole class may share one address, and one address must not be able to lock a person out.
 MOST_FAILURES = {("name", "address"): 10, ("name",): 100, ("address",): 300}
+MOST_SIGN_UPS = 30
 
 
 def too_many() -> ThrottledError:
@@ -35,21 +37,30 @@ class ThrottledBackend(ModelBackend):
             return super().authenticate(request, username, password, **others)
         # People type passwords into the name's field, so only its digest is kept.
         who = {"name": _digest(username or ""), "address": _digest(_address_of(request))}
-        _count_attempt(who)
+        _count_attempt(who, MOST_FAILURES)
         if user := super().authenticate(request, username, password, **others):
             LoginAttempt.objects.filter(**who).delete()
         return user
+
+
+def count_sign_up(request: HttpRequest, door: str, *, expected: int = 0) -> None:
+    """Call it outside any transaction, so that a refused sign-up counts too.
+
+    Each `door` has its own count for an address. `expected` people may come on top of the limit.
+    """
+    who = {"name": "", "address": _digest(f"{door} {_address_of(request)}")}
+    _count_attempt(who, {("address",): MOST_SIGN_UPS + expected})
 
 
 def forgive(username: str) -> None:
     LoginAttempt.objects.filter(name=_digest(username)).delete()
 
 
-def _count_attempt(who: dict[str, str]) -> None:
+def _count_attempt(who: dict[str, str], limits: Mapping[tuple[str, ...], int]) -> None:
     """Before the slow check, so that guesses sent side by side all count."""
     with transaction.atomic():
         LoginAttempt.objects.filter(created_at__lt=timezone.now() - WINDOW).delete()
-        for fields, most in MOST_FAILURES.items():
+        for fields, most in limits.items():
             if LoginAttempt.objects.filter(**{name: who[name] for name in fields}).count() >= most:
                 raise too_many()
         LoginAttempt.objects.create(**who)

@@ -1,5 +1,6 @@
 import pytest
 
+from annotation.services.invitations import invite
 from baobian.accounts import throttling, tokens
 from baobian.accounts.passwords import set_password
 from baobian.models import LoginAttempt
@@ -66,3 +67,20 @@ def test_tokens_cannot_be_made_without_end(client, monkeypatch):
     monkeypatch.setattr(tokens, "MOST_NEW_TOKENS", 2)
     name = make_user().username
     assert [knock(client, name).status_code for _ in range(3)] == [200, 200, 429]
+
+
+def test_sign_ups_are_limited_by_address_and_leave_room_for_a_class(client, clock, monkeypatch):
+    monkeypatch.setattr(throttling, "MOST_SIGN_UPS", 1)
+    link = f"/join/{invite(make_user('taken', is_organizer=True), places=2).key}/"
+
+    def sign_up(name, address="192.0.2.1"):
+        client.logout()
+        form = {"username": name, "password": PASSWORD, "repeated": PASSWORD}
+        return client.post(link, form, REMOTE_ADDR=address)
+
+    assert all("is taken" in sign_up("taken").text for _ in range(3))
+    assert "Too many attempts" in sign_up("first").text
+    assert knock(client, "taken").status_code == 200
+    assert sign_up("first", "192.0.2.2").status_code == 302
+    clock(minutes=11)
+    assert sign_up("second").status_code == 302
