@@ -1,15 +1,18 @@
 """What page views share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from django.contrib import messages
 from django.forms import BaseForm
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext
 
 from baobian.errors import UserError
 from baobian.models import User
+from baobian.stamps import stamp
 
 
 class UserRequest(HttpRequest):
@@ -33,3 +36,24 @@ def errors_as_messages(request: HttpRequest) -> Iterator[None]:
         yield
     except UserError as error:
         messages.error(request, error.render(gettext))
+
+
+def confirmation(
+    request: HttpRequest, question: str, consequences: Sequence[str], button: str
+) -> HttpResponse | None:
+    """The page that asks before a posted action, or None once these very words were confirmed."""
+    asked = stamp(question, *consequences)
+    if (confirmed := request.POST.get("confirmed")) == asked:
+        return None
+    back = request.POST.get("came_from") or request.headers.get("Referer")
+    own = ("csrfmiddlewaretoken", "confirmed", "came_from")
+    context = {
+        "question": question,
+        "consequences": consequences,
+        "button": button,
+        "asked": asked,
+        "has_changed": confirmed is not None,
+        "posted": [(name, values) for name, values in request.POST.lists() if name not in own],
+        "back": back if url_has_allowed_host_and_scheme(back, {request.get_host()}) else "/",
+    }
+    return render(request, "baobian/confirm.html", context)

@@ -51,6 +51,14 @@ class LoginAttempt(models.Model):
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
 
 
+class Submission(models.Model):
+    """A form that was sent recently, and its encrypted reply once it has been handled."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+    reply = models.BinaryField(null=True)
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+
 class Job(models.Model):
     """The record of background work. A broker message only says to look at this row."""
 

@@ -49,6 +49,7 @@ MIDDLEWARE = [
     *(["baobian.metrics.time_requests"] if METRICS_TOKEN else []),
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "baobian.resubmission.ResubmissionMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "baobian.middleware.guard",

@@ -35,30 +35,30 @@ def metrics(request: HttpRequest) -> HttpResponse:
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     cause = _("The request was malformed, too large, or for a host name that is not allowed.")
-    return _refuse(request, 400, cause)
+    return refuse(request, 400, cause)
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return _refuse(request, 403, _("Your role does not allow this."))
+    return refuse(request, 403, _("Your role does not allow this."))
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
-    return _refuse(request, 403, _("The form has expired. Go back, reload it and try again."))
+    return refuse(request, 403, _("The form has expired. Go back, reload it and try again."))
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return _refuse(request, 404, _("There is nothing here, or it is not shared with you."))
+    return refuse(request, 404, _("There is nothing here, or it is not shared with you."))
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
     if (error := sys.exception()) and (outage := explain_outage(error)):
-        response = _refuse(request, 503, outage.render(_))
+        response = refuse(request, 503, outage.render(_))
         response["Retry-After"] = "5"
         return response
-    return _refuse(request, 500, _("Something went wrong on the server. Its log has more."))
+    return refuse(request, 500, _("Something went wrong on the server. Its log has more."))
 
 
-def _refuse(request: HttpRequest, status: int, cause: str) -> HttpResponse:
+def refuse(request: HttpRequest, status: int, cause: str) -> HttpResponse:
     if request.path.startswith("/api/"):
         return JsonResponse({"detail": cause}, status=status)
     context: dict[str, object] = {"status": status, "cause": cause}
