@@ -108,6 +108,11 @@ class Resolution(models.Model):
             models.Index(LabelOf("answer"), models.F("item"), name="gold_by_label"),
         ]
 
+    @property
+    def is_from_calibration(self) -> bool:
+        """It is the team's unanimous word, and not that of whoever opened the project."""
+        return self.basis == "agreed" and self.ruled_by_id is not None
+
 
 class Suggestion(models.Model):
     """What a method said. Never a vote and never edited; an item's newest is the one shown."""

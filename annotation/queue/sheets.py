@@ -6,13 +6,13 @@ A caller opens sheets, which locks their items, records what a person did on the
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import Any
 
 from django.db.models import QuerySet
 
-from annotation.answers import Answer
-from annotation.consensus import settle
-from annotation.models import Assignment, Item, Project, Resolution, Ticket
+from annotation.consensus import Outcome, settle
+from annotation.models import Assignment, Item, Judgment, Project, Resolution, Ticket
 from annotation.queue.seats import THIRD, Team, lane_of
 from baobian.db import insert, insert_rows, update
 from baobian.prepared import prepared
@@ -22,7 +22,7 @@ _SEATS_WANTED = {Item.State.OPEN.value: (1, 2), Item.State.THIRD.value: (THIRD,)
 _ASSIGNMENTS = Assignment.objects.select_related("judgment")
 _ITEM_FIELDS = ("state", "gold_id", "flagged_at", "round", "is_check")
 _ASSIGNMENT_FIELDS = (
-    *("state", "seat", "leased_at", "expires_at"),
+    *("round", "state", "seat", "leased_at", "expires_at"),
     *("suggestion_id", "judgment_id", "skip_reason"),
 )
 
@@ -40,6 +40,15 @@ class Sheet:
     @property
     def assignments(self) -> list[Assignment]:
         return [each for each in self.every_round if each.round == self.item.round]
+
+    @property
+    def calibration(self) -> list[Assignment]:
+        """Less those from before a reopening, which are filed under the round that it ended."""
+        return [
+            each
+            for each in self.every_round
+            if each.purpose == Purpose.CALIBRATION and each.round == 0
+        ]
 
     @property
     def votes(self) -> list[Assignment]:
@@ -65,7 +74,10 @@ class Sheet:
 
     @property
     def is_ruled(self) -> bool:
-        return self.item.gold is not None and self.item.gold.ruled_by_id is not None
+        """Whether its gold is fixed, so that votes count no more."""
+        if not (gold := self.item.gold) or gold.ruled_by_id is None:
+            return False
+        return not gold.is_from_calibration or self._two_stand_by(gold)
 
     @property
     def is_decided(self) -> bool:
@@ -75,6 +87,22 @@ class Sheet:
     def find(self, assignment_id: int) -> Assignment:
         return next(each for each in self.every_round if each.pk == assignment_id)
 
+    def _two_stand_by(self, gold: Resolution) -> bool:
+        """Only answers from before the opening count: afterwards, people can see the gold."""
+        load = self.project.scheme.load
+
+        def gave_it(said: Judgment) -> bool:
+            in_time = said.created_at <= gold.created_at
+            return in_time and load(said.answer).key == load(gold.answer).key
+
+        givers = (
+            each
+            for each in self.calibration
+            if each.state == State.NOTED and each.judgment
+            if gave_it(each.judgment) or any(map(gave_it, each.judgments.all()))
+        )
+        return len(list(islice(givers, 2))) == 2
+
 
 def open_sheets(
     project: Project, item_ids: Iterable[int], leaving_out: Iterable[str] = ()
@@ -82,6 +110,13 @@ def open_sheets(
     """The caller is in a transaction. Locks are taken in one order, so they cannot deadlock."""
     # The plain FOR UPDATE would also block, and deadlock with, foreign-key checks on these rows.
     items = list(Item.objects.select_for_update(no_key=True).filter(pk__in=item_ids).order_by("pk"))
+    return sheets_of(project, items, leaving_out)
+
+
+def sheets_of(
+    project: Project, items: Sequence[Item], leaving_out: Iterable[str] = ()
+) -> list[Sheet]:
+    """The caller has locked the items, or only reads them, from a snapshot."""
     by_item = defaultdict(list)
     assignments = _ASSIGNMENTS.filter(item__in=[item.pk for item in items])
     for assignment in assignments.exclude(state__in=leaving_out) if leaving_out else assignments:
@@ -105,34 +140,49 @@ def advance(sheets: Sequence[Sheet]) -> None:
         _judge(sheet)
         while _seat_a_late_answer(sheet):
             _judge(sheet)
-        _end_needless_leases(sheet)
+        for lease in needless_leases(sheet):
+            lease.move_to(State.EXPIRED)
     _save(sheets)
 
 
+def verdict(sheet: Sheet) -> tuple[Item.State, Outcome | None]:
+    """The state and gold that the votes give an item which is neither ruled nor in calibration."""
+    kind = sheet.project.scheme
+    answers = [kind.load(vote.judgment.answer) for vote in sheet.votes if vote.judgment]
+    if outcome := settle(kind, answers):
+        return Item.State.SETTLED, outcome
+    if len(answers) < 2:
+        return Item.State.OPEN, None
+    if len(answers) == 2 and sheet.project.arbitration == Project.Arbitration.VOTE:
+        return Item.State.THIRD, None
+    return Item.State.DISPUTED, None
+
+
+def has_gold(sheet: Sheet, outcome: Outcome) -> bool:
+    gold, row = sheet.item.gold, sheet.project.scheme.dump(outcome.answer)
+    return bool(gold and (gold.answer, gold.basis, gold.ruled_by_id) == (row, outcome.basis, None))
+
+
+def needless_leases(sheet: Sheet) -> list[Assignment]:
+    """A ruling, or a revision that brings agreement, leaves nothing for a lease to add."""
+    leases = (each for each in sheet.every_round if each.state == State.LEASED)
+    return [lease for lease in leases if not _is_needed(sheet.item, lease)]
+
+
 def _judge(sheet: Sheet) -> None:
-    item, kind = sheet.item, sheet.project.scheme
+    item = sheet.item
     if sheet.ruling:
         insert(sheet.ruling)
         item.state, item.gold, item.flagged_at = Item.State.SETTLED, sheet.ruling, None
         return
     if sheet.is_ruled or item.state == Item.State.CALIBRATION:
         return
-    answers = [kind.load(vote.judgment.answer) for vote in sheet.votes if vote.judgment]
-    if outcome := settle(kind, answers):
-        _set_gold(sheet, outcome.answer, outcome.basis)
-    elif len(answers) < 2:
-        item.state, item.gold = Item.State.OPEN, None
-    elif len(answers) == 2 and sheet.project.arbitration == Project.Arbitration.VOTE:
-        item.state, item.gold = Item.State.THIRD, None
-    else:
-        item.state, item.gold = Item.State.DISPUTED, None
-
-
-def _set_gold(sheet: Sheet, answer: Answer, basis: str) -> None:
-    item, row = sheet.item, sheet.project.scheme.dump(answer)
-    item.state = Item.State.SETTLED
-    if not (item.gold and (item.gold.answer, item.gold.basis) == (row, basis)):
-        insert(gold := Resolution(item=item, round=item.round, answer=row, basis=basis))
+    item.state, outcome = verdict(sheet)
+    if not outcome:
+        item.gold = None
+    elif not has_gold(sheet, outcome):
+        row = sheet.project.scheme.dump(outcome.answer)
+        insert(gold := Resolution(item=item, round=item.round, answer=row, basis=outcome.basis))
         item.gold = gold
 
 
@@ -147,13 +197,6 @@ def _seat_a_late_answer(sheet: Sheet) -> bool:
             assignment.move_to(State.COUNTED, seat)
             return True
     return False
-
-
-def _end_needless_leases(sheet: Sheet) -> None:
-    """A ruling, or a revision that brings agreement, leaves nothing for a lease to add."""
-    for assignment in sheet.every_round:
-        if assignment.state == State.LEASED and not _is_needed(sheet.item, assignment):
-            assignment.move_to(State.EXPIRED)
 
 
 def _is_needed(item: Item, lease: Assignment) -> bool:

@@ -33,3 +33,5 @@ def test_it_says_what_it_said_then_and_takes_more(version, tmp_path):
         assert len(reply_to(admin, judgments)) > before
         labelling = admin.post(f"{path}labellings/", json={"corpus": project["corpus"]})
         assert admin.wait(labelling["job"])["state"] == "done"
+        checked = server.run("verify")
+        assert (checked.returncode, checked.stdout) == (0, ""), checked.stderr
