@@ -4,9 +4,10 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from analysis.forms.recipes import Choices, lexicons_field
+from baobian.forms import KeepsOthersChanges
 
 
-class LearningForm(forms.Form):
+class LearningForm(KeepsOthersChanges, forms.Form):
     threshold = forms.FloatField(
         label=_("Least confidence"),
         help_text=_("The chance that a whole answer is right. Less sure ones are not shown."),
@@ -26,6 +27,10 @@ class LearningForm(forms.Form):
         super().__init__(**options)
         if lexicons:
             self.fields["lexicons"] = lexicons_field(lexicons)
+
+    def changes(self) -> dict[str, Any]:
+        """Ticks cannot give the lexicons' order, so those that were left alone are not sent."""
+        return {name: self.cleaned_data[name] for name in self.changed_data}
 
 
 class LabellingForm(forms.Form):

@@ -8,7 +8,7 @@ from analysis.methods.wordlists.entries import GREATEST_STRENGTH
 from analysis.services.lexicons.making import LONGEST_NAME
 from annotation.kinds import EMOTION
 from annotation.names import LABEL_NAMES
-from baobian.forms import FilesField, FilesInput, Form
+from baobian.forms import FilesField, FilesInput, Form, KeepsOthersChanges
 
 SORT_NAMES = {
     "positive": _("Positive"),
@@ -22,7 +22,7 @@ POLARITY_NAMES = {1: _("Positive"), -1: _("Negative"), 0: _("Neutral")}
 EMOTION_NAMES = {label: LABEL_NAMES[label] for label in EMOTION.labels if label != "none"}
 
 
-class NameForm(Form):
+class NameForm(KeepsOthersChanges, Form):
     name = forms.CharField(label=_("Name"), max_length=LONGEST_NAME)
 
 
@@ -67,7 +67,7 @@ def _strength(label: Any, help_text: Any) -> forms.FloatField:
     )
 
 
-class WordForm(Form):
+class WordForm(KeepsOthersChanges, Form):
     word = forms.CharField(
         label=_("Word"), max_length=LONGEST_WORD, widget=forms.TextInput({"lang": "zh-hans"})
     )

@@ -60,11 +60,16 @@ def write_recipe(
     }
 
 
-def choose_lexicons(actor: User, ids: Sequence[int], parts: Sequence[Part]) -> list[StoredLexicon]:
-    """One with none of the `parts` is refused, or a result would claim to have used it."""
+def choose_lexicons(
+    actor: User, ids: Sequence[int], parts: Sequence[Part], in_use: Sequence[StoredLexicon] = ()
+) -> list[StoredLexicon]:
+    """One with none of the `parts` is refused, or a result would claim to have used it.
+
+    Those `in_use` may be kept, even if they are someone else's.
+    """
     if len(ids) > MOST_LEXICONS:
         raise InputError(gettext_noop("Choose %(most)s lexicons at most."), most=MOST_LEXICONS)
-    own = {each.pk: each for each in lexicons_of(actor)} if ids else {}
+    own = {each.pk: each for each in (*lexicons_of(actor), *in_use)} if ids else {}
     for pk in ids:
         if pk not in own:
             raise InputError(gettext_noop("You have no lexicon with the id %(id)s."), id=pk)

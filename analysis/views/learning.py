@@ -16,7 +16,7 @@ from analysis.methods.learned import LEARNED
 from analysis.services.learning import doubts as doubting
 from analysis.services.learning import switching
 from analysis.services.learning.labellings import label_corpus, labellings_of
-from analysis.services.learning.learners import can_learn
+from analysis.services.learning.learners import can_learn, stored_lexicons
 from analysis.services.recipes import lexicon_choices
 from annotation import access
 from annotation.models import Project
@@ -44,10 +44,11 @@ def switch(request: UserRequest, project_id: int) -> HttpResponse:
 @require_POST
 def settings(request: UserRequest, project_id: int) -> HttpResponse:
     project = access.project_to_organize(request.user, project_id)
-    form = _settings_form(request, data=request.POST)
+    state = switching.describe_learning(request.user, project_id)
+    form = _settings_form(request, state, data=request.POST)
     if form.is_valid():
         with errors_in(form):
-            switching.change_learning(request.user, project_id, **form.cleaned_data)
+            switching.change_learning(request.user, project_id, **form.changes())
             messages.success(request, _("Saved."))
             return redirect("learning", project_id)
     context = _context(request, project) | {"project": project, "form": form, "current": "learning"}
@@ -107,15 +108,18 @@ def settle_doubt(request: UserRequest, project_id: int, doubt_id: int) -> HttpRe
     return redirect(f"{reverse('doubts', args=[project_id])}?{query}")
 
 
-def _settings_form(request: UserRequest, **options: Any) -> LearningForm:
-    return LearningForm(lexicon_choices(request.user, [LEARNED]), **options)
+def _settings_form(request: UserRequest, state: dict[str, Any], **options: Any) -> LearningForm:
+    """The lexicons in use are offered too, whoever owns them."""
+    in_use = {each.pk: each.name for each in stored_lexicons(state["lexicons"])}
+    offered = in_use | dict(lexicon_choices(request.user, [LEARNED]))
+    return LearningForm(list(offered.items()), initial=state, **options)
 
 
 def _context(request: UserRequest, project: Project) -> dict[str, Any]:
     state = switching.describe_learning(request.user, project.pk)
     return {
         "learning": state,
-        "form": _settings_form(request, initial=state),
+        "form": _settings_form(request, state),
         "score": _latest_score(state["curve"]),
         "curve": _curve(state["curve"]),
         "doubts": doubting.list_doubts(request.user, project.pk).count(),

@@ -60,6 +60,7 @@ def lexicon_page(request: UserRequest, lexicon_id: int | None = None) -> HttpRes
         **_presented(lexicon),
         **sought,
         "form": form,
+        "name_form": lexicon and _name_form(request, lexicon),
         "edited": edited,
         "page": page,
         "words": [(row, forms.EMOTION_NAMES.get(row["emotion"]), _groups(row)) for row in page],
@@ -74,9 +75,11 @@ def copy(request: UserRequest, lexicon_id: int | None = None) -> HttpResponse:
 
 @require_POST
 def rename(request: UserRequest, lexicon_id: int) -> HttpResponse:
-    access.lexicon_for(request.user, lexicon_id)
-    if (form := forms.NameForm(request)).is_valid():
+    form = _name_form(request, access.lexicon_for(request.user, lexicon_id))
+    if form.is_valid():
         editing.rename_lexicon(request.user, lexicon_id, **form.cleaned_data)
+    for error in form["name"].errors:
+        messages.error(request, str(error))
     return redirect("lexicon", lexicon_id)
 
 
@@ -97,6 +100,9 @@ def from_gold(request: UserRequest, project_id: int) -> HttpResponse:
 def _apply(
     request: UserRequest, lexicon: StoredLexicon, form: forms.WordForm, edited: reading.Row | None
 ) -> bool:
+    if "shown" in request.POST and not edited:
+        messages.error(request, gettext("That word was removed after you opened the page."))
+        return True
     if "remove" in request.POST:
         if edited:
             editing.remove_word(request.user, lexicon.pk, edited["word"])
@@ -113,6 +119,12 @@ def _apply(
             messages.success(request, gettext("Saved “%(word)s”.") % row)
             return True
     return False
+
+
+def _name_form(request: UserRequest, lexicon: StoredLexicon) -> forms.NameForm:
+    form = forms.NameForm(request)
+    form.initial = {"name": lexicon.name}
+    return form
 
 
 def _presented(lexicon: StoredLexicon | None) -> dict[str, Any]:

@@ -6,10 +6,11 @@ from django.utils.translation import gettext_lazy as _
 from annotation.forms.projects import WorkflowForm
 from annotation.models import Project
 from annotation.services import settings
+from baobian.forms import KeepsOthersChanges
 from baobian.http import UserRequest
 
 
-class SettingsForm(WorkflowForm):
+class SettingsForm(KeepsOthersChanges, WorkflowForm):
     check_every = forms.IntegerField(
         label=_("One hidden check item in every"),
         help_text=_("Choose the check items on the Items page. 0 switches checks off."),

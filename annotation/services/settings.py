@@ -1,11 +1,12 @@
 """Changing a project's settings. No change touches an answer, since answers store fixed names."""
 
-from collections import Counter
 from collections.abc import Collection, Mapping
 from typing import Any
+from unicodedata import normalize
 
+from django.conf import settings as site_settings
 from django.db import transaction
-from django.utils import timezone
+from django.utils import timezone, translation
 
 from annotation.answers import VOID
 from annotation.models import Project
@@ -15,6 +16,7 @@ from annotation.services.rework import rejudge
 from baobian.audit import record
 from baobian.errors import InputError, gettext_noop
 from baobian.models import Job, User
+from baobian.stamps import require_unchanged
 
 LONGEST_LEASE, MOST_CALIBRATION, RAREST_CHECK = 7 * 24 * 60, 1000, 1000
 LONGEST_TITLE, MOST_REASONS = 30, 20
@@ -53,14 +55,18 @@ def change_settings(
     labels: Collection[str] | None = None,
     reasons: Collection[str] = (),
     titles: Mapping[str, str] | None = None,
+    seen: str | None = None,
     **settings: Any,
 ) -> tuple[Project, Job | None]:
     """`labels` are those to offer, `reasons` are added, and an empty title restores the usual.
 
-    Also returns the job that redirects the waiting disagreements, if arbitration changed.
+    `seen` is the stamp of the state that a page showed. Also returns the job that redirects the
+    waiting disagreements, if arbitration changed.
     """
     project = locked_project(actor, project_id)
     changed = {name: new for name, new in settings.items() if new != getattr(project, name)}
+    if "state" in changed:
+        require_unchanged(seen, project.state)
     if changed.keys() & {"state", "arbitration"}:
         require_prepared(project)
     for name, new in changed.items():
@@ -72,8 +78,11 @@ def change_settings(
         project.narrowed_at = timezone.now()
     if labels is not None:
         _offer(actor, project, labels)
+    names = project.reasons, project.titles
     _add_reasons(actor, project, reasons)
     _retitle(actor, project, titles or {})
+    if names != (project.reasons, project.titles):
+        _require_distinct_titles(project)
     project.save(
         update_fields=[*changed, "hidden_labels", "added_reasons", "titles", "narrowed_at"]
     )
@@ -117,8 +126,7 @@ def _add_reasons(actor: User, project: Project, reasons: Collection[str]) -> Non
 
 
 def _retitle(actor: User, project: Project, titles: Mapping[str, str]) -> None:
-    names = [*project.scheme.labels, *project.reasons]
-    _require_known(titles, names)
+    _require_known(titles, [*project.scheme.labels, *project.reasons])
     for name, title in titles.items():
         if title != project.titles.get(name, ""):
             old = project.title_of(name)
@@ -127,10 +135,18 @@ def _retitle(actor: User, project: Project, titles: Mapping[str, str]) -> None:
             }
             message = gettext_noop("Renamed “%(old)s” to “%(new)s”.")
             record(actor, message, project=project.pk, old=old, new=project.title_of(name))
-    if titles or project.added_reasons:
-        [(title, count)] = Counter(map(project.title_of, names)).most_common(1)
-        if count > 1:
-            raise InputError(gettext_noop("The name “%(name)s” is already in use."), name=title)
+
+
+def _require_distinct_titles(project: Project) -> None:
+    """A title that was typed shows in every language, beside that language's usual ones."""
+    for code, language in site_settings.LANGUAGES:
+        with translation.override(code):
+            titles = [project.title_of(name) for name in (*project.scheme.labels, *project.reasons)]
+        folded = [normalize("NFKC", title).casefold().strip() for title in titles]
+        for title, key in zip(titles, folded, strict=True):
+            if folded.count(key) > 1:
+                message = gettext_noop("The name “%(name)s” is already in use (%(language)s).")
+                raise InputError(message, name=title, language=language)
 
 
 def _require_known(names: Collection[str], known: Collection[str]) -> None:

@@ -13,6 +13,7 @@ from annotation.progress import item_count
 from annotation.services import deletion, filling
 from annotation.services.settings import change_settings
 from baobian.http import UserRequest, errors_as_messages, errors_in
+from baobian.stamps import require_unchanged, stamp
 
 _STATES = (Project.State.OPEN, Project.State.PAUSED, Project.State.ARCHIVED)
 _MOST_SHOWN = 200
@@ -31,6 +32,7 @@ def settings_page(request: UserRequest, project_id: int) -> HttpResponse:
     context = {
         "project": project,
         "form": form,
+        "seen": stamp(project.state),
         "total": item_count(project),
         "new_documents": filling.new_document_count(project),
         "has_unfound": any(
@@ -45,7 +47,7 @@ def set_state(request: UserRequest, project_id: int) -> HttpResponse:
     access.project_to_organize(request.user, project_id)
     if (state := request.POST.get("state")) in _STATES:
         with errors_as_messages(request):
-            change_settings(request.user, project_id, state=state)
+            change_settings(request.user, project_id, state=state, seen=request.POST.get("seen"))
     return redirect("project-settings", project_id)
 
 
@@ -79,8 +81,10 @@ def pairs_page(request: UserRequest, project_id: int) -> HttpResponse:
 
 def delete(request: UserRequest, project_id: int) -> HttpResponse:
     project = access.project_to_organize(request.user, project_id)
+    is_kept = deletion.is_depended_on(project)
     if request.method == "POST":
         with errors_as_messages(request):
+            require_unchanged(request.POST.get("seen"), is_kept)
             if deletion.delete_project(request.user, project_id):
                 messages.success(request, gettext("The project is deleted."))
             else:
@@ -89,6 +93,7 @@ def delete(request: UserRequest, project_id: int) -> HttpResponse:
     context = {
         "project": project,
         "current": "project-settings",
-        "is_kept": deletion.is_depended_on(project),
+        "is_kept": is_kept,
+        "seen": stamp(is_kept),
     }
     return render(request, "annotation/delete_project.html", context)

@@ -19,8 +19,11 @@ from baobian.db import refresh_statistics
 from baobian.errors import ConflictError, InputError, gettext_noop, located
 from baobian.home import replace_secret_key
 
-# Django fills these by itself, so an installation that has nothing else is still empty.
-_AUTOMATIC = {"django_content_type", "auth_permission", "django_session"}
+# Django or a failed login fills these, so an installation that has nothing else is still empty.
+_AUTOMATIC = {
+    *("django_content_type", "auth_permission", "django_session"),
+    *("baobian_loginattempt", "baobian_submission"),
+}
 _BAD_ROWS = (
     *(DataError, IntegrityError, ProgrammingError, ValidationError),
     *(ValueError, TypeError, LookupError, OverflowError),

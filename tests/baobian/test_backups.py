@@ -240,3 +240,11 @@ def test_each_kind_of_field_survives():
     finally:
         with connection.schema_editor() as editor:
             editor.delete_model(sample)
+
+
+def test_a_failed_login_does_not_keep_an_empty_installation_from_being_restored(archive, client):
+    before = everything()
+    wipe()
+    client.post("/login/", {"username": "nobody", "password": "x", "csrfmiddlewaretoken": "x"})
+    restore(archive)
+    assert everything() == before

@@ -120,8 +120,9 @@ def _set_threshold(actor: User, project: Project, threshold: float) -> None:
 
 
 def _set_lexicons(actor: User, learner: Learner, ids: Sequence[int]) -> None:
-    chosen = choose_lexicons(actor, ids, LEARNED.lexicon_use.parts)
-    if chosen != stored_lexicons(learner.lexicons):
+    in_use = stored_lexicons(learner.lexicons)
+    chosen = choose_lexicons(actor, ids, LEARNED.lexicon_use.parts, in_use)
+    if chosen != in_use:
         learner.lexicons = [each.pk for each in chosen]
         learner.save(update_fields=["lexicons"])
         message = gettext_noop("Chose the model's lexicons: %(names)s.")
