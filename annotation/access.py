@@ -8,11 +8,13 @@ from annotation.models import Member, Project
 from baobian.models import Job, User
 
 
+def living_projects() -> QuerySet[Project]:
+    """Leaves out what a deletion, or a failed or cancelled preparation, has yet to clear away."""
+    return Project.objects.filter(~Q(state=Project.State.PREPARING) | Q(job__state__in=Job.ACTIVE))
+
+
 def projects_of(actor: User) -> QuerySet[Project]:
-    """Leaves out what a failed or cancelled preparation has yet to clear away."""
-    projects = Project.objects.filter(
-        ~Q(state=Project.State.PREPARING) | Q(job__state__in=Job.ACTIVE)
-    )
+    projects = living_projects()
     if actor.is_superuser:
         return projects
     joined = Q(pk__in=actor.memberships.filter(is_active=True).values("project"))

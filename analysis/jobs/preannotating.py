@@ -34,6 +34,10 @@ _FITTING = 0.6
 _UNSURE = 0.5
 
 
+class _ResplitError(Exception):
+    """Items have gone. The share comes round again, with those that took their places."""
+
+
 def _preannotate(attempt: Attempt) -> None:
     work = attempt.job.preannotation
     used = read_lexicons(work)
@@ -77,7 +81,10 @@ def _suggest(attempt: Attempt, lexicons: Sequence[Lexicon]) -> None:
         for (pk, _text, candidate), prediction in zip(items, predictions, strict=True):
             answer, confidence = _of_candidate(prediction, candidate)
             suggestions.append((pk, work.method, as_json(kind.dump(answer)), confidence))
-        with suppress(AlreadyDoneError), shares.step(share):
+        with suppress(AlreadyDoneError, _ResplitError), shares.step(share):
+            here = Item.objects.filter(pk__in=[pk for pk, *_ in items]).order_by("pk")
+            if len(here.select_for_update(no_key=True).values_list("pk")) < len(items):
+                raise _ResplitError
             insert_rows(Suggestion, ("item_id", "method", "answer", "confidence"), suggestions)
             Preannotation.objects.filter(pk=work.pk).update(suggested=F("suggested") + len(items))
 

@@ -7,7 +7,16 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from analysis.evaluation import TRACKS, Collection, Document, check_run, read_gold, score
+from analysis.evaluation import (
+    TRACKS,
+    Collection,
+    Document,
+    Gold,
+    Track,
+    check_run,
+    read_gold,
+    score,
+)
 from analysis.models import Run
 from analysis.services.runs import SCORE_JOB
 from annotation.exports import gold_rows, sentence_rows
@@ -17,6 +26,7 @@ from baobian.db import BATCH
 from baobian.jobs.attempt import Attempt
 from baobian.jobs.registry import JOB_KINDS, JobKind
 from baobian.models import Job
+from baobian.snapshots import snapshot
 from baobian.uploads import delete_upload, read_upload
 from corpus.formats import Source
 
@@ -24,23 +34,29 @@ from corpus.formats import Source
 def _score(attempt: Attempt) -> None:
     run = attempt.job.run
     project, track, scored_at = run.project, TRACKS[run.track], timezone.now()
-    collection = _collection(project)
-    checked = check_run(track, Source(run.file_name, read_upload(run.upload)), collection)
+    with snapshot():
+        collection = _collection(project)
+        checked = check_run(track, Source(run.file_name, read_upload(run.upload)), collection)
+        gold = None if checked.errors else _gold(project, track, collection)
     run.errors = [error.to_json() for error in checked.errors]
     run.warnings = [warning.to_json() for warning in checked.warnings]
     if checked.errors:
         run.save(update_fields=["errors"])
     parsed = checked.parsed()
-    gold = read_gold(
+    assert gold is not None
+    run.scores, run.scored_at = score(parsed, gold).summary, scored_at
+    with attempt.last_step():
+        run.save()
+
+
+def _gold(project: Project, track: Track, collection: Collection) -> Gold:
+    return read_gold(
         track,
         gold_rows(project),
         _unresolved(project),
         topics=collection.topics,
         documents=collection.documents,
     )
-    run.scores, run.scored_at = score(parsed, gold).summary, scored_at
-    with attempt.last_step():
-        run.save()
 
 
 def _collection(project: Project) -> Collection:

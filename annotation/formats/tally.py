@@ -28,6 +28,7 @@ LEFT_OUT = {
     "spaced_ids": gettext_noop("Rows whose id holds a space"),
     "long": gettext_noop("Rows too long for an Excel cell"),
     "unmatched": gettext_noop("Rows that match no item"),
+    "vanished": gettext_noop("Rows whose sentence was split anew during the import"),
     "uncounted": gettext_noop("Skipped, revised or uncounted answers in the file"),
     "ignored": gettext_noop("Rows with a label that is to be ignored"),
     "marks": gettext_noop("Marks that this kind of project cannot hold"),

@@ -13,6 +13,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from annotation.access import living_projects
 from annotation.answers import VOID
 from annotation.formats import Entry, Names, Reading, Tally, read_labels
 from annotation.formats.matching import Place, Whole, match
@@ -23,7 +24,14 @@ from annotation.models.exchange import Transfer
 from annotation.places import documents_in, sentences_in
 from annotation.queue.importing import Importer
 from annotation.queue.seats import THIRD
-from annotation.services.importing import LABELS_JOB, MOST_PEOPLE, Choices, accounts_for, enrol
+from annotation.services.importing import (
+    LABELS_JOB,
+    MOST_PEOPLE,
+    Choices,
+    accounts_for,
+    enrol,
+    require_fillable,
+)
 from annotation.services.projects import create_project
 from baobian import audit
 from baobian.db import refresh_statistics
@@ -32,6 +40,7 @@ from baobian.jobs.attempt import Attempt
 from baobian.jobs.registry import JOB_KINDS, SWEEPS, JobKind
 from baobian.jobs.runner import attend
 from baobian.models import Job
+from baobian.snapshots import snapshot
 from baobian.uploads import delete_upload, read_upload
 from baobian.writing import jsonl_chunks
 from corpus.formats import Source, read_rows
@@ -61,11 +70,17 @@ class _Import:
             )
         if self.job.parameters["new_name"]:
             self._make_project(entries, labelled)
-        if not (project := self.transfer.project):
-            raise InputError(gettext_noop("The project has been deleted."))
-        passes = [partial(sentences_in, project), partial(documents_in, project)]
-        matches = match(labelled, passes, has_subjects=project.holds_pairs)
+        with snapshot():
+            project = self._project()
+            passes = [partial(sentences_in, project), partial(documents_in, project)]
+            matches = match(labelled, passes, has_subjects=project.holds_pairs)
         self._store(project, self._plan(project, labelled, matches, self.tally))
+
+    def _project(self) -> Project:
+        """As it is now: it may be archived, or change its arbitration, between two steps."""
+        if not (project := living_projects().filter(pk=self.transfer.project_id or 0).first()):
+            raise InputError(gettext_noop("The project has been deleted."))
+        return require_fillable(project)
 
     def _source(self, role: str) -> Source:
         name, stored = self.transfer.uploads[role]
@@ -161,6 +176,9 @@ class _Import:
         job, transfer, roles = self.job, self.transfer, _roles(plan)
         accounts = accounts_for(job.owner, roles)
         tally = Tally(transfer.report) if transfer.report else self.tally
+        # Rows whose items went between two attempts have just matched nothing.
+        reported = tally.counts["unmatched"] + tally.counts["vanished"]
+        tally.add("vanished", count=max(0, self.tally.counts["unmatched"] - reported))
         with self.attempt.step(cursor=job.cursor, progress=job.progress):
             tally.add("people", count=sum(not account.pk for account in accounts.values()))
             members = {name: enrol(project, accounts[name], roles[name]).pk for name in roles}
@@ -168,14 +186,16 @@ class _Import:
                 message = gettext_noop("Imported labels from %(file)s.")
                 audit.record(job.owner, message, project=project.pk, file=transfer.file_name)
             self._report(tally)
-        importer = Importer(project, job.owner, members, self.choices.replace, tally)
-        give = importer.suggest if self.choices.use == SUGGESTIONS else importer.store
         # The cursor is an item's id, which stays true if the project grows between attempts.
         items = sorted(item for item in plan if item > job.cursor)
         for first in range(0, len(items), _ITEMS_A_STEP):
             batch = items[first : first + _ITEMS_A_STEP]
             left = len(items) - first - len(batch)
             with self.attempt.step(cursor=batch[-1], progress=1 - left / len(plan)):
+                importer = Importer(
+                    self._project(), job.owner, members, self.choices.replace, tally
+                )
+                give = importer.suggest if self.choices.use == SUGGESTIONS else importer.store
                 give({item: plan[item] for item in batch})
                 self._report(tally)
         with self.attempt.last_step():

@@ -14,7 +14,7 @@ from annotation.services.filling import FILL_JOB
 from annotation.services.projects import PREPARE_JOB
 from baobian.audit import record
 from baobian.db import BATCH, refresh_statistics
-from baobian.errors import InputError, gettext_noop
+from baobian.errors import ConflictError, InputError, gettext_noop
 from baobian.jobs.attempt import Attempt
 from baobian.jobs.registry import JOB_KINDS, JobKind
 from baobian.models import Job
@@ -101,13 +101,17 @@ def _close_preparation(job: Job) -> None:
 
 def _delete(attempt: Attempt) -> None:
     _finish_deletion(attempt.job)
-    with attempt.last_step():
-        pass
+    if Project.objects.filter(pk=attempt.job.parameters["project"]).exists():
+        raise ConflictError(
+            gettext_noop("The project holds work, so it was archived, not deleted.")
+        )
+    attempt.record(state=Job.State.DONE, progress=1)
 
 
 def _finish_deletion(job: Job) -> None:
     """Also after a cancellation: half a project is of no use."""
-    for project in Project.objects.filter(pk=job.parameters["project"]):
+    hidden = Project.objects.filter(state=Project.State.PREPARING)
+    for project in hidden.filter(pk=job.parameters["project"]):
         clear_away(project)
 
 

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from annotation.formats import Tally
 from annotation.formats.planning import Said
-from annotation.models import Assignment, Judgment, Project, Resolution, Suggestion
+from annotation.models import Assignment, Item, Judgment, Project, Resolution, Suggestion
 from annotation.queue.seats import THIRD
 from annotation.queue.sheets import Sheet, advance, open_sheets
 from baobian.db import insert
@@ -28,7 +28,7 @@ class Importer:
     tally: Tally
 
     def suggest(self, plan: Plan) -> None:
-        kind = self.project.scheme
+        kind, plan = self.project.scheme, self._still_here(plan)
         earlier = Suggestion.objects.filter(item__in=plan, method=IMPORTED).order_by("pk")
         known = dict(earlier.values_list("item", "answer"))
         new = [
@@ -42,6 +42,7 @@ class Importer:
 
     def store(self, plan: Plan) -> None:
         """Votes come first, so that gold which follows from them keeps its basis."""
+        plan = self._still_here(plan)
         sheets = open_sheets(self.project, plan)
         settled_before = {sheet.item.pk for sheet in sheets if sheet.item.gold_id}
         if self.members:
@@ -58,6 +59,15 @@ class Importer:
             [said] = [said for said in plan[sheet.item.pk] if not said.person]
             self._rule(sheet, said, was_settled=sheet.item.pk in settled_before)
         advance([sheet for sheet in sheets if sheet.ruling])
+
+    def _still_here(self, plan: Plan) -> Plan:
+        """Correcting a split deletes items. The others are locked, so that they stay."""
+        items = Item.objects.select_for_update(no_key=True).filter(pk__in=plan).order_by("pk")
+        here = {item: plan[item] for item in items.values_list("pk", flat=True)}
+        for item in sorted(plan.keys() - here.keys()):
+            for said in plan[item]:
+                self.tally.add("vanished", said.place)
+        return here
 
     def _add_assignments(self, sheets: list[Sheet], plan: Plan) -> None:
         """A judgment needs one to point at. An expired one changes nothing on its sheet."""

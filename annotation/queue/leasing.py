@@ -27,7 +27,8 @@ def lease(member: Member, wanted: int) -> bool:
     while True:
         with transaction.atomic():
             # Two tabs of one person take turns here, and the second finds the first one's leases.
-            lock_member(member)
+            if not lock_member(member):
+                return False
             held = member.assignments.filter(state=Assignment.State.LEASED).count()
             count = max(BATCH, wanted - held) if plenty else min(wanted, 2) - held
             if held >= wanted or count <= 0:

@@ -21,9 +21,13 @@ class Team:
         return (seat == THIRD and self.arbiters) or self.annotators
 
 
-def lock_member(member: Member) -> None:
-    """Held while items are handed to them, and taken before any item's lock."""
-    Member.objects.select_for_update(no_key=True).filter(pk=member.pk).exists()
+def lock_member(member: Member) -> bool:
+    """Held while items are handed to them, and taken before any item's lock.
+
+    False if they have just been removed, as everyone is from a project that is deleted.
+    """
+    present = Member.objects.filter(pk=member.pk, is_active=True)
+    return present.select_for_update(no_key=True).exists()
 
 
 def lane_of(member_ids: Iterable[int]) -> str:

@@ -16,13 +16,17 @@ from annotation.models import (
     Topic,
 )
 from annotation.models.projects import SoughtWord
+from annotation.queue.mending import mend_after
+from annotation.services.filling import start_filling
 from annotation.services.locking import locked_project, require_idle
 from annotation.services.settings import change_settings
 from baobian.audit import record
-from baobian.db import delete_in_batches
-from baobian.errors import gettext_noop
-from baobian.jobs.services import start_job
+from baobian.db import Turns, delete_in_batches
+from baobian.errors import ConflictError, gettext_noop
+from baobian.jobs.services import cancel_jobs, start_job
 from baobian.models import Job, User
+from baobian.stamps import require_unchanged
+from corpus.models.curation import Tally
 
 DELETE_JOB = "delete-project"
 # What goes with a project, in an order that frees each row first, and how to reach the project.
@@ -40,24 +44,36 @@ _PARTS: dict[type[models.Model], str] = {
 
 
 @transaction.atomic
-def delete_project(actor: User, project_id: int) -> Job | None:
-    """Returns the job that clears it away, or None if it was archived instead."""
+def delete_project(actor: User, project_id: int, *, seen: str | None = None) -> Job | None:
+    """Returns the job that clears it away, or None if it was archived instead.
+
+    `seen` is the stamp of whether the actor was told that it would be archived.
+    """
     project = locked_project(actor, project_id)
     require_idle(project)
-    if not is_depended_on(project):
-        # An answer on its way holds its item's lock: wait for it, and look again.
-        given = assignments_in(project)
-        items = Item.objects.filter(pk__in=given.values("item")).order_by("pk")
-        list(items.select_for_update(no_key=True).values_list("pk"))
-        if not is_depended_on(project):
-            given.delete()
-            # Like a project whose preparation has failed, it is now hidden from everyone.
-            Project.objects.filter(pk=project.pk).update(state=Project.State.PREPARING)
-            message = gettext_noop("Deleted the project “%(name)s”.")
-            record(actor, message, project=project.pk, name=project.name)
-            return start_job(actor, DELETE_JOB, project.name, project=project.pk)
-    change_settings(actor, project.pk, state=Project.State.ARCHIVED)
-    return None
+    if project.transfers.filter(job__state__in=Job.ACTIVE).exists():
+        raise ConflictError(gettext_noop("Labels are being imported. Wait until that has ended."))
+    is_kept = is_depended_on(project) or _gains_work(project)
+    require_unchanged(seen, is_kept)
+    if is_kept:
+        change_settings(actor, project.pk, state=Project.State.ARCHIVED)
+        return None
+    # Nobody holds anything now, and nobody can be given more.
+    assignments_in(project).delete()
+    project.members.update(is_active=False)
+    # Like a project whose preparation has failed, it is now hidden from everyone.
+    Project.objects.filter(pk=project.pk).update(state=Project.State.PREPARING)
+    message = gettext_noop("Deleted the project “%(name)s”.")
+    record(actor, message, project=project.pk, name=project.name)
+    return start_job(actor, DELETE_JOB, project.name, project=project.pk)
+
+
+def _gains_work(project: Project) -> bool:
+    """A lease on its way holds its member's lock, and an answer its item's. Wait for both."""
+    list(project.members.select_for_update(no_key=True).order_by("pk").values_list("pk"))
+    given = Item.objects.filter(pk__in=assignments_in(project).values("item")).order_by("pk")
+    list(given.select_for_update(no_key=True).values_list("pk"))
+    return is_depended_on(project)
 
 
 def is_depended_on(project: Project) -> bool:
@@ -80,15 +96,52 @@ def is_depended_on(project: Project) -> bool:
 
 
 def clear_away(project: Project) -> None:
-    """For a hidden project, in short batches. It may be called again after a crash."""
-    hooks.notify(hooks.BEFORE_CLEARING_AWAY, project)
+    """For a hidden project, in short batches. It may be called again after a crash.
+
+    One that turns out to hold work comes back, archived.
+    """
+    cancel_jobs(Job.objects.filter(parameters__project=project.pk).exclude(kind=DELETE_JOB))
+    with transaction.atomic():
+        hooks.notify(hooks.BEFORE_CLEARING_AWAY, project)
+    if is_depended_on(project):
+        _bring_back(project)
+        return
     for model in _PARTS:
         rows = _rows(model, project)
         if model in (Member, Topic):
             rows.delete()  # Few, and other apps' rows may go with them.
         else:
             delete_in_batches(rows)
+    Tally.objects.filter(corpus=project.corpus_id, subject=str(project.pk)).delete()
     project.delete()
+
+
+def _bring_back(project: Project) -> None:
+    """Clearing may have taken any item that held no work. A job makes those again."""
+    hidden = Project.objects.filter(pk=project.pk, state=Project.State.PREPARING)
+    turns, position = Turns(), 0
+    while True:
+        with turns.take():
+            # Two workers may close one job.
+            if not (held := hidden.select_for_update(no_key=True).first()):
+                return
+            if not position and not held.occurrences.exists():
+                _forget_lost_items(held)
+            if not (position := mend_after(held, position)):
+                hidden.update(state=Project.State.ARCHIVED)
+                message = gettext_noop("The project holds work, so it was archived, not deleted.")
+                record(held.owner, message, project=held.pk)
+                if not held.documents_seen:
+                    start_filling(held.owner, held)
+                return
+
+
+def _forget_lost_items(project: Project) -> None:
+    """Items are cleared only after the occurrences, so none is lost while there are any."""
+    project.calibration = project.items.filter(position__lte=project.calibration).count()
+    project.picked = project.items.filter(position__lte=project.picked).count()
+    project.documents_seen = 0
+    project.save(update_fields=["calibration", "picked", "documents_seen"])
 
 
 def _rows(model: type[models.Model], project: Project) -> models.QuerySet:

@@ -1,6 +1,6 @@
-"""Exports. Each is streamed, so the report of what it left out is stored once it has ended."""
+"""Exports, each of one moment. The report of what one left out is stored once it has ended."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import orjson
@@ -16,6 +16,7 @@ from baobian.accounts.access import require_organizer
 from baobian.downloads import CONTENT_TYPES
 from baobian.errors import InputError, gettext_noop
 from baobian.models import User
+from baobian.snapshots import of_one_moment
 from corpus.access import ready_corpus_for
 from corpus.models import Corpus, Document, Sentence, Subset
 from corpus.queries import document_windows
@@ -44,10 +45,15 @@ def export_project(
         offsets=offsets,
         numbered=project.corpus.split != "none",
     )
-    if what == "gold":
-        writing.tally.add("unsettled", count=project.items.filter(state__in=_UNSETTLED).count())
+
+    def read() -> Iterator[Row]:
+        now = access.project_to_organize(actor, project_id)  # Not half cleared away.
+        if what == "gold":
+            writing.tally.add("unsettled", count=now.items.filter(state__in=_UNSETTLED).count())
+        return EXPORTS[what](now)
+
     transfer = Transfer(actor=actor, project=project)
-    return _start(transfer, f"{project.name}-{what}", chosen, EXPORTS[what](project), writing)
+    return _start(transfer, f"{project.name}-{what}", chosen, read, writing)
 
 
 def export_corpus(
@@ -56,14 +62,20 @@ def export_corpus(
     corpus = ready_corpus_for(actor, corpus_id)
     part = get_object_or_404(corpus.subsets, pk=subset) if subset else None
     chosen, writing = _choose(format, formats_for(what, None)), Writing()
-    if what == "sentences":
-        writing.columns, rows = _SENTENCE_COLUMNS, _sentence_rows(corpus, part, writing.tally)
-    else:
-        rows = _document_rows(corpus, part, writing.tally)
+
+    def read() -> Iterator[Row]:
+        now = ready_corpus_for(actor, corpus_id)
+        if part:
+            get_object_or_404(now.subsets, pk=part.pk)
+        if what == "sentences":
+            writing.columns = _SENTENCE_COLUMNS
+            return _sentence_rows(now, part, writing.tally)
         if chosen.suffix in ("csv", "xlsx"):
-            writing.columns = _document_columns(corpus, part)
+            writing.columns = _document_columns(now, part)
+        return _document_rows(now, part, writing.tally)
+
     stem = "-".join(str(name) for name in (corpus, part, what) if name)
-    return _start(Transfer(actor=actor, corpus_id=corpus.pk), stem, chosen, rows, writing)
+    return _start(Transfer(actor=actor, corpus_id=corpus.pk), stem, chosen, read, writing)
 
 
 def transfer_for(actor: User, transfer_id: int) -> Transfer:
@@ -84,13 +96,23 @@ def _choose(name: str, offered: list[Format]) -> Format:
 
 
 def _start(
-    transfer: Transfer, stem: str, format: Format, rows: Iterator[Row], writing: Writing
+    transfer: Transfer,
+    stem: str,
+    format: Format,
+    read: Callable[[], Iterator[Row]],
+    writing: Writing,
 ) -> Export:
+    """`read` is called in the snapshot, so what it counts is of the same moment as its rows."""
+
+    def written() -> Iterator[bytes]:
+        yield from write_rows(format.name, read(), writing)
+
     def chunks() -> Iterator[bytes]:
-        yield from write_rows(format.name, rows, writing)
+        yield from made
         transfer.report = writing.tally.to_json()
         Transfer.objects.filter(pk=transfer.pk).update(report=transfer.report)
 
+    made = of_one_moment(written())
     named = "" if format.name == format.suffix else f"-{format.name}"
     transfer.file_name = f"{stem[:220]}{named}.{format.suffix}"
     transfer.save()

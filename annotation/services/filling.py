@@ -47,7 +47,7 @@ def add_pairs(
         topics=len(topics),
         pairs=len(pairs),
     )
-    return _start(actor, project, **store_pairs(project, pairs, topics, depth))
+    return start_filling(actor, project, **store_pairs(project, pairs, topics, depth))
 
 
 @transaction.atomic
@@ -58,7 +58,7 @@ def add_new_documents(actor: User, project_id: int) -> Job:
         raise ConflictError(gettext_noop("There are no new documents for this project."))
     message = gettext_noop("Asked for the corpus's new documents: %(count)s.")
     record(actor, message, project=project.pk, count=count)
-    return _start(actor, project)
+    return start_filling(actor, project)
 
 
 def new_document_count(project: Project) -> int:
@@ -124,7 +124,8 @@ def _ready_for_items(actor: User, project_id: int) -> Project:
     return project
 
 
-def _start(actor: User, project: Project, **parameters: Any) -> Job:
+def start_filling(actor: User, project: Project, **parameters: Any) -> Job:
+    """The caller holds the project's lock."""
     project.filler = start_job(actor, FILL_JOB, project.name, project=project.pk, **parameters)
     project.save(update_fields=["filler"])
     return project.filler

@@ -1,6 +1,7 @@
 """Start imports of existing labels, and decide whose answers an organizer may bring in."""
 
 from collections.abc import Collection, Mapping
+from contextlib import ExitStack
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
@@ -15,11 +16,12 @@ from annotation.kinds import KINDS
 from annotation.models import Member, Project
 from annotation.models.exchange import Transfer
 from annotation.services.exporting import transfer_for
+from annotation.services.locking import hold_project
 from baobian.accounts.access import people_managed_by, require_organizer
 from baobian.errors import ConflictError, InputError, gettext_noop
 from baobian.jobs.services import start_job
 from baobian.models import User
-from baobian.uploads import store_upload
+from baobian.uploads import stored
 from corpus.formats import SUFFIXES, check_source
 
 LABELS_JOB = "labels"
@@ -72,7 +74,10 @@ def try_again(actor: User, transfer_id: int, **choices: Any) -> Transfer:
 
 
 def _project_to_fill(actor: User, project_id: int) -> Project:
-    project = access.project_to_organize(actor, project_id)
+    return require_fillable(access.project_to_organize(actor, project_id))
+
+
+def require_fillable(project: Project) -> Project:
     if project.state not in (Project.State.OPEN, Project.State.PAUSED):
         raise ConflictError(gettext_noop("Labels can be added only to an open or paused project."))
     return project
@@ -95,10 +100,14 @@ def _queue(
     names = {role: PurePath(file.name or "").name for role, file in files.items()}
     for role, file in files.items():
         check_source(names[role], file.size, LABEL_SUFFIXES if role == "file" else SUFFIXES)
-    for role, file in files.items():
-        transfer.uploads[role] = [names[role], store_upload(file)]
-    transfer.file_name = transfer.uploads["file"][0][-255:]
-    with transaction.atomic():
+    with ExitStack() as stack:
+        for role, file in files.items():
+            transfer.uploads[role] = [names[role], stack.enter_context(stored(file))]
+        transfer.file_name = transfer.uploads["file"][0][-255:]
+        stack.enter_context(transaction.atomic())
+        if transfer.project_id:
+            # From here until the job ends, the project cannot be deleted.
+            require_fillable(hold_project(transfer.project_id))
         transfer.job = start_job(
             transfer.actor,
             LABELS_JOB,

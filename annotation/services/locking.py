@@ -1,3 +1,5 @@
+"""A project's lock is taken before its members' locks, and theirs before any item's."""
+
 from django.shortcuts import get_object_or_404
 
 from annotation import access
@@ -9,7 +11,13 @@ from baobian.models import User
 def locked_project(actor: User, project_id: int) -> Project:
     """The organizer's project, read under its lock. The caller is in a transaction."""
     access.project_to_organize(actor, project_id)
-    return get_object_or_404(Project.objects.select_for_update(no_key=True), pk=project_id)
+    return hold_project(project_id)
+
+
+def hold_project(project_id: int) -> Project:
+    """Keeps the project from being deleted until the caller's transaction ends; 404 if it was."""
+    locked = access.living_projects().select_for_update(no_key=True, of=["self"])
+    return get_object_or_404(locked, pk=project_id)
 
 
 def require_prepared(project: Project) -> None:

@@ -13,6 +13,7 @@ from annotation.pairs import NewTopic, Pair
 from annotation.queue.expiry import end_leases
 from annotation.services.filling import store_pairs
 from annotation.services.guidelines import current_version
+from annotation.services.locking import hold_project
 from baobian.audit import record
 from baobian.errors import InputError, gettext_noop
 from baobian.jobs.services import start_job
@@ -90,6 +91,7 @@ def add_member(actor: User, project_id: int, username: str, role: str) -> Member
     [user] = _people_named([username])
     with transaction.atomic():
         hooks.notify(hooks.BEFORE_JOINING, project, [user])
+        hold_project(project.pk)
         member, is_new = project.members.get_or_create(user=user, defaults={"role": role})
         changed_role = member.role != role
         if is_new or changed_role or not member.is_active:
@@ -113,7 +115,10 @@ def remove_member(actor: User, project_id: int, username: str) -> None:
 
 
 def _ready_corpus(actor: User, corpus_id: int) -> Corpus:
-    corpus = corpora_of(actor).filter(pk=corpus_id).first()
+    """Locked, so that it is not deleted or split anew before the project is saved."""
+    corpus = (
+        corpora_of(actor).select_for_update(no_key=True, of=["self"]).filter(pk=corpus_id).first()
+    )
     if not corpus:
         raise InputError(gettext_noop("You have no corpus with the id %(id)s."), id=corpus_id)
     if not corpus.is_ready:

@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db import DatabaseError, connection, transaction
@@ -14,7 +15,9 @@ from baobian.errors import UserError, gettext_noop
 from baobian.jobs.attempt import Attempt, Help, SupersededError
 from baobian.jobs.registry import JOB_KINDS
 from baobian.models import Job
-from baobian.outages import explain_outage, is_disk_full
+from baobian.outages import explain_outage, explain_vanishing, is_disk_full
+
+_LONGEST_REST = timedelta(hours=6)
 
 logger = logging.getLogger(__name__)
 
@@ -27,8 +30,19 @@ def attend(job_id: int) -> None:
         _help(job_id)
     unclosed = Job.objects.filter(pk=job_id, is_closed=False).exclude(state__in=Job.ACTIVE)
     if job := unclosed.first():
-        JOB_KINDS[job.kind].close(job)
+        try:
+            JOB_KINDS[job.kind].close(job)
+        except Exception as error:
+            if not explain_outage(error):
+                unclosed.update(touched_at=_after_a_rest(job))
+            raise
         unclosed.update(is_closed=True)
+
+
+def _after_a_rest(job: Job) -> datetime:
+    """The sweeper tries again ever more rarely. Giving up would leave the remains for good."""
+    now = timezone.now()
+    return now + min(now - job.created_at, _LONGEST_REST)
 
 
 @transaction.atomic
@@ -49,9 +63,12 @@ def _run(attempt: Attempt) -> None:
     except Exception as error:
         if (outage := explain_outage(error)) and not is_disk_full(error):
             raise  # After a database outage the sweeper finds the job silent and requeues it.
+        if not outage:
+            attempt.record()  # A cancelled job may well miss what it was working on.
         logger.exception("Job %s failed", attempt.job.pk)
         fault = UserError(gettext_noop("The job met an internal error. The server's log has more."))
-        attempt.record(state=Job.State.FAILED, error=(outage or fault).to_json())
+        cause = outage or explain_vanishing(error) or fault
+        attempt.record(state=Job.State.FAILED, error=cause.to_json())
 
 
 def _help(job_id: int) -> None:

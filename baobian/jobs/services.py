@@ -42,11 +42,17 @@ def job_for(actor: User, job_id: int) -> Job:
 def cancel_job(actor: User, job_id: int) -> Job:
     """A running job stops at its next batch. One that has ended stays as it is."""
     job = job_for(actor, job_id)
-    active = Job.objects.filter(pk=job_id, state__in=Job.ACTIVE)
-    if active.update(state=Job.State.CANCELLED, touched_at=timezone.now()):
-        transaction.on_commit(partial(wake_worker, job))
+    cancel_jobs(Job.objects.filter(pk=job_id))
     job.refresh_from_db()
     return job
+
+
+def cancel_jobs(jobs: QuerySet[Job]) -> None:
+    """Waits for a batch that is being written. None of them can write another afterwards."""
+    active = jobs.filter(is_closed=False, state__in=Job.ACTIVE)
+    for job in active.order_by("pk"):
+        if active.filter(pk=job.pk).update(state=Job.State.CANCELLED, touched_at=timezone.now()):
+            transaction.on_commit(partial(wake_worker, job))
 
 
 def error_of(job: Job) -> str | None:
