@@ -53,11 +53,8 @@ def find_copies(
     essences = [_essence(text) for text in texts]
     if not essences:
         return
-    # A pair at the threshold then shares a bucket at least 98 times in 100.
-    previous = _link_buckets(essences, int(threshold * 10) - 2, lambda done: report(done / 2))
-    original_of = list(range(len(essences)))
-    remembered = 1 + _REMEMBERED_CHARACTERS * len(essences) // sum(map(len, essences))
-    grams_of = lru_cache(remembered)(_grams)
+    previous = _link(_buckets(essences, threshold, lambda done: report(done / 2)))
+    original_of, grams_of = list(range(len(essences))), _remembering_grams(essences)
     for place, neighbours in _neighbours(previous, lambda done: report((1 + done) / 2)):
         likeliest = Counter([original_of[each] for each in neighbours if each >= 0])
         grams = grams_of(essences[place])
@@ -68,6 +65,30 @@ def find_copies(
         if similarity >= threshold:
             original_of[place] = -earliness
             yield Copy(place, -earliness, similarity)
+
+
+def find_outranked(texts: Iterable[str], ranks: Sequence[int], threshold: float) -> Iterator[int]:
+    """The places of the texts that resemble one of a higher rank, be it an original or a copy."""
+    essences, rank = [_essence(text) for text in texts], np.array(ranks, np.int8)
+    if len(set(ranks)) < 2:
+        return
+    table, grams_of = _buckets(essences, threshold)[:, :-1], _remembering_grams(essences)
+    for number, band in enumerate(table):
+        # Each text meets the highest in its bucket. Equals take turns, from band to band.
+        order = np.lexsort((np.random.default_rng(number).permutation(len(band)), -rank, band))
+        keys = band[order]
+        firsts = order[np.searchsorted(keys, keys)]
+        band[order] = np.where(rank[firsts] > rank[order], firsts, -1)
+    for place in np.flatnonzero(table.max(axis=0) >= 0).tolist():
+        met, grams = Counter(table[:, place].tolist()), grams_of(essences[place])
+        del met[-1]
+        likeliest = (essences[other] for other, _ in met.most_common(_MOST_COMPARED))
+        if any(jaccard(grams, grams_of(other)) >= threshold for other in likeliest):
+            yield place
+
+
+def _remembering_grams(essences: Sequence[str]) -> Callable[[str], set[str]]:
+    return lru_cache(1 + _REMEMBERED_CHARACTERS * len(essences) // sum(map(len, essences)))(_grams)
 
 
 def _essence(text: str) -> str:
@@ -91,10 +112,12 @@ def _grams(essence: str) -> set[str]:
     return {essence[start : start + _GRAM] for start in range(len(essence) - _GRAM + 1)}
 
 
-def _link_buckets(
-    essences: Sequence[str], rows: int, report: Callable[[float], object]
+def _buckets(
+    essences: Sequence[str], threshold: float, report: Callable[[float], object] = lambda done: None
 ) -> NDArray[np.int32]:
-    """For each band and text, the last text before it in the same bucket, or -1."""
+    """Each text's bucket in each band."""
+    # A pair at the threshold then shares a bucket at least 98 times in 100.
+    rows = int(threshold * 10) - 2
     # The spare last column lets -1 lead to -1.
     table = np.full((_BANDS, len(essences) + 1), -1, np.int32)
     multipliers = np.random.default_rng(0).integers(2**32, size=(_BANDS, rows), dtype=np.uint32) | 1
@@ -104,6 +127,11 @@ def _link_buckets(
             least = np.minimum.reduceat(row[:, None] * hashes, starts, axis=1)
             band[first:stop] = (least * row[::-1, None]).sum(0, dtype=np.uint32).view(np.int32)
         report(stop / len(essences))
+    return table
+
+
+def _link(table: NDArray[np.int32]) -> NDArray[np.int32]:
+    """For each band and text, the last text before it in the same bucket, or -1."""
     for band in table[:, :-1]:
         order = np.argsort(band, kind="stable")
         same = band[order[1:]] == band[order[:-1]]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
@@ -19,7 +20,7 @@ from baobian.jobs.attempt import Attempt
 from baobian.jobs.registry import JOB_KINDS, JobKind
 from baobian.models import Job
 from baobian.uploads import delete_upload
-from corpus.models import Sentence
+from corpus.models import Document, Sentence
 from corpus.queries import SentenceText, windows_between
 
 
@@ -52,6 +53,9 @@ def _fill(attempt: Attempt, project: Project) -> None:
 def _fill_with_sentences(attempt: Attempt, project: Project) -> None:
     corpus, maker = project.corpus, ItemMaker(project)
     start, count = project.documents_seen, corpus.document_count
+    if scope := attempt.job.parameters.get("scope"):
+        start, count = 0, scope["count"]
+    left_out = set(scope["left_out"]) if scope else None
     if not maker.item_ids and (picked := attempt.job.parameters.get("picked")):
         sentences = _picked_sentences(project, picked)
         with attempt.step(cursor=0, progress=0):
@@ -62,12 +66,19 @@ def _fill_with_sentences(attempt: Attempt, project: Project) -> None:
     for window, stop in windows_between(
         corpus.pk, project.subset_id, start, count, documents_a_step
     ):
-        sentences = list(sentences_of(window.filter(is_excluded=False)))
+        sentences = list(sentences_of(_wanted(window, left_out)))
         if had_items and sentences:
             sentences = _not_yet_held(project, sentences)
         with attempt.step(cursor=stop, progress=(stop - start) / (count - start)):
             maker.add(sentences)
-            Project.objects.filter(pk=project.pk).update(documents_seen=stop)
+            seen = max(stop, project.documents_seen)
+            Project.objects.filter(pk=project.pk).update(documents_seen=seen)
+
+
+def _wanted(window: QuerySet[Document], left_out: set[int] | None) -> QuerySet[Document]:
+    if left_out is None:
+        return window.filter(is_excluded=False)
+    return window.exclude(pk__in=left_out.intersection(window.values_list("pk", flat=True)))
 
 
 def _picked_sentences(project: Project, ids: Sequence[int]) -> list[SentenceText]:

@@ -1,7 +1,7 @@
 """Adding items to a project. Each addition is a job, and a project has one at a time."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypedDict
 
 import orjson
 from django.core.files.base import ContentFile
@@ -19,6 +19,13 @@ from baobian.uploads import read_upload, store_upload
 
 FILL_JOB = "fill"
 TOPIC_DEPTH, WORD_DEPTH, DEEPEST = 100, 3, 10_000
+
+
+class Scope(TypedDict):
+    """The corpus's first so many documents, less some, whatever is set aside by now."""
+
+    count: int
+    left_out: list[int]
 
 
 @transaction.atomic
@@ -59,6 +66,14 @@ def add_new_documents(actor: User, project_id: int) -> Job:
     message = gettext_noop("Asked for the corpus's new documents: %(count)s.")
     record(actor, message, project=project.pk, count=count)
     return start_filling(actor, project)
+
+
+@transaction.atomic
+def add_documents(actor: User, project_id: int, scope: Scope) -> Job:
+    """Add the sentences in `scope` that the project lacks. It keeps to its subset."""
+    project = _ready_for_items(actor, project_id)
+    record(actor, gettext_noop("Asked for the test sentences that it lacks."), project=project.pk)
+    return _start(actor, project, scope=scope)
 
 
 def new_document_count(project: Project) -> int:

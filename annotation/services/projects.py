@@ -11,7 +11,7 @@ from annotation.kinds import WORD
 from annotation.models import Member, Project
 from annotation.pairs import NewTopic, Pair
 from annotation.queue.expiry import end_leases
-from annotation.services.filling import store_pairs
+from annotation.services.filling import Scope, store_pairs
 from annotation.services.guidelines import current_version
 from annotation.services.locking import hold_project
 from baobian.audit import record
@@ -43,6 +43,7 @@ def create_project(
     pairs: Sequence[Pair] = (),
     depth: int | None = None,
     picked: Sequence[int] = (),
+    scope: Scope | None = None,
     **settings: Any,
 ) -> Project:
     """Queue the making of its items. The project is open, or gone, when that job ends.
@@ -66,6 +67,8 @@ def create_project(
     project.subset = _subset(source, subset)
     project.has_candidates = kind == WORD.name and bool(pairs)
     parameters: dict[str, Any] = {"picked": list(picked)} if picked else {}
+    if scope:
+        parameters["scope"] = scope
     if project.holds_pairs:
         project.share_duplicates = False
         parameters = store_pairs(project, pairs, topics, depth)
