@@ -17,7 +17,7 @@ from annotation.models import (
 )
 from annotation.models.projects import SoughtWord
 from annotation.queue.mending import mend_after
-from annotation.services.filling import start_filling
+from annotation.services.filling import Scope, start_filling
 from annotation.services.locking import locked_project, require_idle
 from annotation.services.settings import change_settings
 from baobian.audit import record
@@ -27,6 +27,7 @@ from baobian.jobs.services import cancel_jobs, start_job
 from baobian.models import Job, User
 from baobian.stamps import require_unchanged
 from corpus.models.curation import Tally
+from corpus.services.duplicates import documents_aside
 
 DELETE_JOB = "delete-project"
 # What goes with a project, in an order that frees each row first, and how to reach the project.
@@ -131,8 +132,9 @@ def _bring_back(project: Project) -> None:
                 hidden.update(state=Project.State.ARCHIVED)
                 message = gettext_noop("The project holds work, so it was archived, not deleted.")
                 record(held.owner, message, project=held.pk)
-                if not held.documents_seen:
-                    start_filling(held.owner, held)
+                aside = documents_aside(held.corpus).values_list("pk", flat=True)
+                scope = Scope(count=held.documents_seen, left_out=list(aside))
+                start_filling(held.owner, held, scope=scope)
                 return
 
 
@@ -140,8 +142,7 @@ def _forget_lost_items(project: Project) -> None:
     """Items are cleared only after the occurrences, so none is lost while there are any."""
     project.calibration = project.items.filter(position__lte=project.calibration).count()
     project.picked = project.items.filter(position__lte=project.picked).count()
-    project.documents_seen = 0
-    project.save(update_fields=["calibration", "picked", "documents_seen"])
+    project.save(update_fields=["calibration", "picked"])
 
 
 def _rows(model: type[models.Model], project: Project) -> models.QuerySet:

@@ -42,7 +42,7 @@ def add_pairs(
     The corpus is searched to `depth` for a word with no document, and for topics that come with
     no pairs or with a depth. A pair that names no real document fails the job and adds nothing.
     """
-    project = _ready_for_items(actor, project_id)
+    project = ready_for_items(actor, project_id)
     if not project.holds_pairs:
         raise InputError(gettext_noop("This project's items are sentences, so it takes no pairs."))
     if not (pairs or topics):
@@ -60,7 +60,7 @@ def add_pairs(
 @transaction.atomic
 def add_new_documents(actor: User, project_id: int) -> Job:
     """Take in what the corpus has gained. Topics and words are looked for again."""
-    project = _ready_for_items(actor, project_id)
+    project = ready_for_items(actor, project_id)
     if not (count := new_document_count(project)):
         raise ConflictError(gettext_noop("There are no new documents for this project."))
     message = gettext_noop("Asked for the corpus's new documents: %(count)s.")
@@ -71,9 +71,9 @@ def add_new_documents(actor: User, project_id: int) -> Job:
 @transaction.atomic
 def add_documents(actor: User, project_id: int, scope: Scope) -> Job:
     """Add the sentences in `scope` that the project lacks. It keeps to its subset."""
-    project = _ready_for_items(actor, project_id)
+    project = ready_for_items(actor, project_id)
     record(actor, gettext_noop("Asked for the test sentences that it lacks."), project=project.pk)
-    return _start(actor, project, scope=scope)
+    return start_filling(actor, project, scope=scope)
 
 
 def new_document_count(project: Project) -> int:
@@ -131,7 +131,7 @@ def _check_against_topics(
             raise InputError(message, file=pair.file, line=pair.line)
 
 
-def _ready_for_items(actor: User, project_id: int) -> Project:
+def ready_for_items(actor: User, project_id: int) -> Project:
     project = locked_project(actor, project_id)
     require_idle(project)
     if project.state == Project.State.ARCHIVED:

@@ -52,17 +52,7 @@ def create_project(
     keys are `picked` come first, so calibration is done on them.
     """
     source = _ready_corpus(actor, corpus)
-    if not annotators:
-        raise InputError(gettext_noop("A project needs annotators: two or more to settle items."))
-    if both := set(annotators) & set(arbiters):
-        raise InputError(
-            gettext_noop("Nobody can be both annotator and arbiter: %(names)s."),
-            names=", ".join(sorted(both)),
-        )
-    people = {
-        Member.Role.ANNOTATOR: _people_named(annotators),
-        Member.Role.ARBITER: _people_named(arbiters),
-    }
+    people = crew_named(annotators, arbiters)
     project = Project(name=name, corpus=source, kind=kind, owner=actor, **settings)
     project.subset = _subset(source, subset)
     project.has_candidates = kind == WORD.name and bool(pairs)
@@ -86,6 +76,22 @@ def create_project(
         for user in users:
             record(actor, _JOINED[role], project=project.pk, name=user.username)
     return project
+
+
+def crew_named(
+    annotators: Collection[str], arbiters: Collection[str]
+) -> dict[Member.Role, list[User]]:
+    if not annotators:
+        raise InputError(gettext_noop("A project needs annotators: two or more to settle items."))
+    if both := set(annotators) & set(arbiters):
+        raise InputError(
+            gettext_noop("Nobody can be both annotator and arbiter: %(names)s."),
+            names=", ".join(sorted(both)),
+        )
+    return {
+        Member.Role.ANNOTATOR: _people_named(annotators),
+        Member.Role.ARBITER: _people_named(arbiters),
+    }
 
 
 def add_member(actor: User, project_id: int, username: str, role: str) -> Member:
