@@ -63,8 +63,9 @@ class Draft:
         self.spool.add_rows(reading.JUDGMENTS, self._judgments())
 
     def write_rows(self) -> None:
-        homes, row_splits = self.splitter.deal(self._earlier_homes())
+        homes, row_splits, withheld = self.splitter.deal(self._earlier_homes())
         del self.splitter
+        self.release.summary["withheld"] = withheld
         self.out.add_rows(
             reading.DOCUMENTS, ({"document": key, "split": homes[key]} for key in sorted(homes))
         )

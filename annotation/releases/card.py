@@ -20,6 +20,13 @@ _SPLIT_NAMES = {
     "test": pgettext_lazy("split", "Test"),
     "withheld": pgettext_lazy("split", "Withheld"),
 }
+OVERLAP_NAMES = {
+    "same": gettext_lazy("The same as a held-out text"),
+    "contains": gettext_lazy("Contains a held-out text"),
+    "part": gettext_lazy("Part of a held-out text"),
+    "sentence": gettext_lazy("Shares a sentence with a held-out text"),
+    "near": gettext_lazy("Near-duplicate of a held-out text"),
+}
 _POLARITY_NAMES = {
     "1": gettext_lazy("Positive"),
     "-1": gettext_lazy("Negative"),
@@ -51,6 +58,7 @@ def sections_of(release: Release) -> list[Section]:
     summary = release.summary
     sections = [
         _sizes(release),
+        _withheld(summary),
         _by_split(_("Labels"), _label_counts(summary), summary),
         _by_split(_("Marks"), _named(_POLARITY_NAMES, summary["polarities"]), summary),
         _by_split(_("Domains"), _or_other(summary["domains"]), summary),
@@ -145,14 +153,19 @@ def _sizes(release: Release) -> Section:
         )
         % {"seed": release.seed, "dev": release.dev_percent, "test": release.test_percent}
     ]
-    if sizes["rows"].get("withheld"):
-        section.notes.append(
-            _(
-                "Withheld rows come from training or dev documents, but repeat a sentence that "
-                "is held out. Do not train on them."
-            )
-        )
     return section
+
+
+def _withheld(summary: Summary) -> Section:
+    if not (count := summary["sizes"]["rows"].get("withheld")):
+        return Section("")
+    note = _(
+        "Withheld rows come from training or dev documents, but give away a text that is held "
+        "out. Do not train on them."
+    )
+    # A release that records no reasons withheld only repeats.
+    rows = _counted(OVERLAP_NAMES, summary.get("withheld", {"same": count}))
+    return Section(_("Why rows are withheld"), [note], ["", _("Rows")], rows)
 
 
 def _by_split(title: str, counts: Counts, summary: Summary) -> Section:

@@ -22,7 +22,7 @@ _CHUNK = 2**16
 def release_rows(release: Release, *splits: str) -> Iterator[Row]:
     """The gold of these splits, or all of it. Each row names its `document` and `split`.
 
-    "train" is safe to hand out. The withheld rows are gold too, and repeat held-out sentences.
+    "train" is safe to hand out. The withheld rows are gold too, and overlap held-out ones.
     """
     return _rows_of_splits(release, GOLD, splits)
 

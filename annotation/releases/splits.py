@@ -1,8 +1,8 @@
-"""Train, dev and test, with each document in one of them and no held-out sentence in training.
+"""Train, dev and test, with each document in one of them and nothing held out given away.
 
 Joining documents that share a sentence would make one block of the corpus, by way of 好评！ and
-its like. So documents are dealt out regardless, and a sentence that is also in a more strictly
-held-out split is withheld. Only documents that are the same throughout move as one.
+its like. So only a document and its near-duplicates move as one, and a row that still overlaps a
+more strictly held-out one is withheld.
 """
 
 from array import array
@@ -10,15 +10,25 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from hashlib import blake2b
 from itertools import groupby
+from typing import NamedTuple
 
 from corpus.folding import fold
 
 TRAIN, DEV, TEST, WITHHELD = "train", "dev", "test", "withheld"
 SPLITS = (TRAIN, DEV, TEST, WITHHELD)
+# How strictly each is held out.
+RANKS = {TRAIN: 0, DEV: 1, TEST: 2}
+
+
+class Deal(NamedTuple):
+    documents: dict[str, str]
+    # The split of each row in turn, and how many were withheld for each reason.
+    rows: list[str]
+    withheld: Counter[str]
 
 
 class Splitter:
-    """Tell it every row, then call `deal` once. Arrays keep a million rows small."""
+    """Tell it every row, then call `deal` once."""
 
     def __init__(self, seed: int, dev_percent: int, test_percent: int) -> None:
         self.seed = b"%d" % seed
@@ -27,8 +37,10 @@ class Splitter:
         # By a document's number. Its content is the sum of its sentences' digests.
         self.domains: list[str] = []
         self.contents, self.sizes = array("Q"), array("I")
+        # Each distinct text has a number too.
+        self.texts: dict[str, int] = {}
         # By row.
-        self.documents, self.digests = array("I"), array("Q")
+        self.documents, self.text_numbers = array("I"), array("I")
 
     def add(self, document: str, domain: str, text: str) -> None:
         # A change of script, width, case or spacing does not make it another sentence.
@@ -42,17 +54,62 @@ class Splitter:
         self.contents[number] = (self.contents[number] + digest) % 2**64
         self.sizes[number] += 1
         self.documents.append(number)
-        self.digests.append(digest)
+        self.text_numbers.append(self.texts.setdefault(text, len(self.texts)))
 
-    def deal(self, earlier: Mapping[str, str]) -> tuple[dict[str, str], list[str]]:
-        """The split of each document, and of each row in turn. Earlier documents stay put."""
-        keys = list(self.numbers)
+    def deal(self, earlier: Mapping[str, str]) -> Deal:
+        """Earlier documents stay put."""
+        # These load NumPy.
+        from annotation.releases.overlap import NEAR, SAME, SIMILARITY, Overlaps
+        from corpus.duplicates import find_copies, find_outranked
+
+        keys, texts = list(self.numbers), list(self.texts)
         self.numbers.clear()
-        domains = self._numbers_by_domain()
+        self.texts.clear()
+        wholes, overlaps = self._whole_documents(texts), Overlaps(texts)
+        order = sorted(range(len(keys)), key=self.contents.__getitem__)
+        # A copy takes its original's content, and so goes where that goes.
+        for place, original, _ in find_copies((wholes[number] for number in order), SIMILARITY):
+            self.contents[order[place]] = self.contents[order[original]]
+        homes = self._homes(keys, earlier, self._unfit_to_hold_out(set(overlaps.stock())))
+        ranks, highest = [RANKS[homes[key]] for key in keys], [0] * len(texts)
+        for document, text in self._rows():
+            highest[text] = max(highest[text], ranks[document])
+        reasons = overlaps.reasons(highest)
+        is_split = max(self.sizes, default=0) > 1
+        copies = set(find_outranked(wholes, ranks, SIMILARITY) if is_split else ())
+        dealt = Deal(homes, [], Counter())
+        for document, text in self._rows():
+            reason = SAME if highest[text] > ranks[document] else reasons[text]
+            if reason or document in copies:
+                dealt.withheld[reason or NEAR] += 1
+                dealt.rows.append(WITHHELD)
+            else:
+                dealt.rows.append(homes[keys[document]])
+        return dealt
+
+    def _rows(self) -> Iterator[tuple[int, int]]:
+        return zip(self.documents, self.text_numbers, strict=True)
+
+    def _whole_documents(self, texts: Sequence[str]) -> list[str]:
+        """A text that has a row for each of several topics or words counts once."""
+        parts: list[list[str]] = [[] for _ in self.sizes]
+        for (document, text), _ in groupby(self._rows()):
+            parts[document].append(texts[text])
+        return list(map("".join, parts))
+
+    def _unfit_to_hold_out(self, stock: set[int]) -> set[int]:
+        """Documents with a stock phrase for a row, unless they are too many to avoid."""
+        unfit = {document for document, text in self._rows() if text in stock}
+        room = len(self.documents) * (100 - sum(self.percents.values())) / 100
+        return unfit if self._size(unfit) <= room / 2 else set()
+
+    def _homes(
+        self, keys: Sequence[str], earlier: Mapping[str, str], unfit: set[int]
+    ) -> dict[str, str]:
         homes = dict(earlier)
         filled: Counter[str] = Counter()
         # The counts run on through the domains, so that small ones do not all round down to none.
-        for numbers in domains:
+        for numbers in self._numbers_by_domain():
             fresh = array("I")
             for group in self._groups(numbers):
                 filled["all"] += self._size(group)
@@ -62,13 +119,14 @@ class Splitter:
                 else:
                     fresh.extend(group)
             for group in self._groups(fresh):
-                home = self._with_room(size := self._size(group), filled)
+                size = self._size(group)
+                home = self._with_room(size, filled) if unfit.isdisjoint(group) else TRAIN
                 filled[home] += size
                 homes.update((keys[number], home) for number in group)
-        return homes, self._row_splits([homes[key] for key in keys])
+        return homes
 
     def _numbers_by_domain(self) -> list[Sequence[int]]:
-        """Identical documents together, in an order that the seed and their content decide."""
+        """Near-duplicates together, in an order that the seed and their content decide."""
         by_domain: dict[str, array[int]] = defaultdict(lambda: array("I"))
         for group in self._groups(sorted(range(len(self.sizes)), key=self.contents.__getitem__)):
             by_domain[self.domains[group[0]]].extend(group)
@@ -77,7 +135,7 @@ class Splitter:
     def _groups(self, numbers: Iterable[int]) -> Iterator[list[int]]:
         return (list(group) for _, group in groupby(numbers, self.contents.__getitem__))
 
-    def _size(self, group: list[int]) -> int:
+    def _size(self, group: Iterable[int]) -> int:
         return sum(self.sizes[number] for number in group)
 
     def _with_room(self, size: int, filled: Counter[str]) -> str:
@@ -86,15 +144,3 @@ class Splitter:
             if filled[split] + size / 2 <= filled["all"] * percent / 100:
                 return split
         return TRAIN
-
-    def _row_splits(self, homes: list[str]) -> list[str]:
-        strictest = {
-            digest: split
-            for split in (DEV, TEST)
-            for document, digest in zip(self.documents, self.digests, strict=True)
-            if homes[document] == split
-        }
-        return [
-            home if (home := homes[document]) == strictest.get(digest, TRAIN) else WITHHELD
-            for document, digest in zip(self.documents, self.digests, strict=True)
-        ]

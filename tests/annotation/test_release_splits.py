@@ -1,9 +1,12 @@
+import random
 from collections import Counter
+from itertools import combinations
 
 from hypothesis import given
 from hypothesis import strategies as st
 
 from annotation.releases.splits import Splitter
+from corpus.duplicates import jaccard, trigrams
 
 
 def deal(documents, seed=1, dev=10, test=10, earlier=None, domain=lambda key: ""):
@@ -11,7 +14,7 @@ def deal(documents, seed=1, dev=10, test=10, earlier=None, domain=lambda key: ""
     rows = [(key, text) for key, texts in documents.items() for text in texts]
     for key, text in rows:
         splitter.add(key, domain(key), text)
-    homes, splits = splitter.deal(earlier or {})
+    homes, splits, _ = splitter.deal(earlier or {})
     return homes, [(*row, split) for row, split in zip(rows, splits, strict=True)]
 
 
@@ -75,3 +78,50 @@ def test_documents_stay_put_as_the_corpus_grows():
     second, _ = deal(reviews(200), earlier=first)
     assert first.items() <= second.items()
     assert Counter(second.values()) == {"train": 160, "dev": 20, "test": 20}
+
+
+def prose(number, length=30):
+    rng = random.Random(number)
+    return "".join(chr(rng.randrange(0x4E00, 0x9FA0)) for _ in range(length))
+
+
+def test_near_duplicates_go_together_and_none_is_withheld():
+    documents = {f"D{n}": [prose(n)] for n in range(50)}
+    documents |= {f"C{n}": [f"{prose(n)[:15]}不{prose(n)[15:]}"] for n in range(50)}
+    homes, rows = deal(documents)
+    assert all(homes[f"D{n}"] == homes[f"C{n}"] for n in range(50))
+    assert Counter(split for *_, split in rows) == {"train": 80, "dev": 10, "test": 10}
+
+
+def test_a_review_and_its_sentence_are_never_in_two_splits():
+    documents = {f"D{n}": [f"{prose(n, 9)}。{prose(n + 100)}。"] for n in range(50)}
+    documents |= {f"S{n}": [prose(n, 9)] for n in range(50)}
+    splits = {key: split for key, _, split in deal(documents, dev=20, test=20)[1]}
+    assert all(len({splits[f"D{n}"], splits[f"S{n}"]} - {"withheld"}) == 1 for n in range(50))
+    assert Counter(splits.values())["test"] == 20
+
+
+def test_near_duplicates_that_an_earlier_release_parted_stay_put_and_the_weaker_is_withheld():
+    documents = {"A": [prose(1), "很好"], "B": [prose(1), "很差"], "C": [prose(2)]}
+    earlier = {"A": "test", "B": "train", "C": "train"}
+    homes, rows = deal(documents, earlier=earlier)
+    assert homes == earlier
+    assert [split for *_, split in rows] == ["test", "test", "withheld", "withheld", "train"]
+
+
+def test_a_chain_of_near_duplicates_neither_leaks_nor_swallows_a_split():
+    text = prose(1, 1000)
+    _, rows = deal({f"D{n}": [text[3 * n : 3 * n + 30]] for n in range(300)})
+    sizes = Counter(split for *_, split in rows)
+    assert min(sizes["dev"], sizes["test"]) >= 15
+    assert sizes["train"] >= 150
+    kept = [(trigrams(text), split) for _, text, split in rows if split != "withheld"]
+    assert all(jaccard(a, b) < 0.7 for (a, x), (b, y) in combinations(kept, 2) if x != y)
+
+
+def test_a_stock_phrase_that_is_a_whole_document_is_not_held_out():
+    documents = {f"D{n}": [f"{prose(n)}。好评！"] for n in range(19)} | {"S": ["好评"]}
+    for seed in range(20):
+        _, rows = deal(documents, seed)
+        sizes = Counter(split for *_, split in rows)
+        assert sizes == {"train": 15, "dev": 2, "test": 2, "withheld": 1}

@@ -11,7 +11,7 @@ from django.db import connection
 
 from annotation.models import Item, Suggestion
 from annotation.pairs import NewTopic, Pair
-from annotation.releases import building, converting, reading
+from annotation.releases import building, card, converting, reading
 from annotation.services.releases import start_release
 from annotation.services.rework import reopen_items, withdraw_answers
 from baobian.jobs.attempt import Attempt
@@ -269,3 +269,12 @@ def test_the_command_makes_lists_and_saves(tmp_path, capfd):
     assert hashlib.sha256((tmp_path / "one.zip").read_bytes()).hexdigest() == made["sha256"]
     with pytest.raises(CommandError, match="no such"):
         call_command(*command, "--number", 2)
+
+
+def test_the_card_says_why_rows_are_withheld_also_for_a_release_that_kept_no_reasons(team):
+    made = release(team)
+    assert made.summary["withheld"] == {"same": 9}
+    assert "| The same as a held-out text | 9 |" in files(team)["README.md"].decode()
+    shown = card.sections_of(made)
+    del made.summary["withheld"]
+    assert card.sections_of(made) == shown

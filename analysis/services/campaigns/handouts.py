@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from analysis.evaluation import sample_run
 from analysis.models.campaigns import Track
-from analysis.services.campaigns import access
+from analysis.services.campaigns import access, clearing
 from analysis.services.campaigns.material import DevelopmentMaterial, Material, training_rows
 from annotation.releases import reading
 from annotation.releases.splits import TEST
@@ -48,6 +48,11 @@ def handouts_for(actor: User, track: Track) -> dict[str, Handout]:
             found["gold"] = Handout(_("Test gold"), partial(_gold, test), "zip")
     if track.training_id:
         found["training"] = Handout(_("Training data"), lambda: jsonl_chunks(training_rows(track)))
+    if is_organizer and (training := track.training):
+        found["left-out"] = Handout(
+            _("Training and development rows that teams do not get"),
+            lambda: jsonl_chunks(clearing.left_out_rows(track, training)),
+        )
     if track.training_id and any(phase.is_development for phase in begun):
         dev = DevelopmentMaterial(track)
         found["dev-corpus"] = Handout(_("Development texts"), partial(_texts, dev))

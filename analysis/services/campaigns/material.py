@@ -6,19 +6,22 @@ The caller has checked permission.
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import islice
+from zlib import crc32
 
 from analysis.evaluation import Collection, Document, Gold, read_gold
 from analysis.models.campaigns import Track
 from analysis.services.campaigns import texts
+from analysis.services.campaigns.clearing import kept_rows
 from analysis.services.campaigns.texts import Text
-from annotation.kinds import KINDS
 from annotation.models.releases import Release
 from annotation.releases import reading
+from annotation.releases.columns import row_key
 from annotation.releases.reading import Row
 from annotation.releases.splits import DEV, TRAIN
 from baobian.errors import ConflictError, InputError, gettext_noop
-from corpus.folding import fold
 
+# The state of a test sentence that the release lacks, or has from before its split was corrected.
+MISSING = "missing"
 _TOPIC_FIELDS = ("id", "query", "domain", "description", "narrative")
 
 
@@ -68,7 +71,17 @@ class Material:
         return self._within(reading.release_rows(self.release))
 
     def unresolved_rows(self) -> Iterator[Row]:
-        return self._within(reading.unresolved_rows(self.release))
+        """With the gold, they cover every sentence of a track that is judged in full."""
+        rows = reading.unresolved_rows(self.release)
+        if self.task.pooled:
+            return self._within(rows)
+        settled = {row["id"] for row in self.gold_rows()}
+        states = {row["id"]: row["state"] for row in rows}
+        return (
+            {"id": key, "document": each.document, "state": states.get(key, MISSING)}
+            for key, each in self._sentences.items()
+            if key not in settled
+        )
 
     def judged_topics(self) -> list[Row]:
         """As the release has them, where each has a domain."""
@@ -85,8 +98,15 @@ class Material:
     def _documents(self) -> set[str]:
         return set(texts.document_keys(self.track))
 
+    @cached_property
+    def _sentences(self) -> dict[str, Text]:
+        return {each.id: each for each in texts.sentences(self.track)}
+
     def _within(self, rows: Iterable[Row]) -> Iterator[Row]:
-        """The project may have judged more than the track asks about."""
+        """The project may have judged more than the track asks about, or an earlier split."""
+        if not self.task.pooled:
+            asked = self._sentences
+            return (r for r in rows if r["id"] in asked and asked[r["id"]].text == r["text"])
         documents, topics = self._documents, {None, *(topic["id"] for topic in self.topics())}
         return (row for row in rows if row["document"] in documents and row.get("topic") in topics)
 
@@ -103,7 +123,8 @@ class DevelopmentMaterial(Material):
     @property
     def stamp(self) -> str:
         """Another track or other topics may take rows away."""
-        return f"{super().stamp}-{len(self._rows)}"
+        kept = repr([row_key(row) for row in self._rows])
+        return f"{super().stamp}-{crc32(kept.encode())}"
 
     @property
     def names_documents(self) -> bool:
@@ -132,7 +153,7 @@ class DevelopmentMaterial(Material):
 
     @cached_property
     def _rows(self) -> list[Row]:
-        return _apart_from_test(self.track, self.release, DEV)
+        return kept_rows(self.track, self.release, DEV)
 
 
 def material_for(track: Track, *, is_development: bool) -> Material:
@@ -140,11 +161,11 @@ def material_for(track: Track, *, is_development: bool) -> Material:
 
 
 def training_rows(track: Track) -> list[Row]:
-    return _apart_from_test(track, track.training, TRAIN) if track.training else []
+    return kept_rows(track, track.training, TRAIN) if track.training else []
 
 
 def require_rows_to_hand_out(track: Track, release: Release) -> None:
-    if not _apart_from_test(track, release, TRAIN, DEV):
+    if not kept_rows(track, release, TRAIN, DEV):
         raise InputError(
             gettext_noop(
                 "“%(release)s” would give teams nothing: it has no train or dev row apart from "
@@ -152,35 +173,3 @@ def require_rows_to_hand_out(track: Track, release: Release) -> None:
             ),
             release=str(release),
         )
-
-
-def _apart_from_test(track: Track, release: Release, *splits: str) -> list[Row]:
-    """Goes by the test texts and topics, so it holds before there is any test gold."""
-    rows = list(reading.release_rows(release, *splits))
-    if track.task.has_topics:
-        ids = {topic["id"] for topic in track.topics}
-        queries = {_identity(topic["query"]) for topic in track.topics}
-        free = {
-            topic["id"]: topic["query"]
-            for topic in reading.file_rows(release, reading.TOPICS)
-            if topic["id"] not in ids and _identity(topic["query"]) not in queries
-        }
-        return [row | {"query": free[row["topic"]]} for row in rows if row["topic"] in free]
-    identities = [_identity(row["text"]) for row in rows]
-    unshared = set(identities)
-    # Labels of one kind give away those of another, so the other tracks' test texts count too.
-    # Of a pool's texts only marks do: a triple's phrase holds the word that the pool asks for.
-    has_marks = bool(KINDS[release.project.kind].marks_field)
-    guarded = (
-        each
-        for each in track.campaign.tracks.all()
-        if not each.task.pooled or (each.task.has_marks and has_marks)
-    )
-    for each in {(t.corpus_id, t.subset_id, t.document_count): t for t in guarded}.values():
-        unshared.difference_update(_identity(found.text) for found in texts.sentences(each))
-    return [row for row, identity in zip(rows, identities, strict=True) if identity in unshared]
-
-
-def _identity(text: str) -> str:
-    """A change of script, width, case or spacing does not make it another text."""
-    return "".join(fold(text).split())
