@@ -60,4 +60,6 @@ class Rehearsal:
         finish_jobs()
 
     def publish(self) -> None:
-        lifecycle.change_campaign(self.organizer, self.campaign.pk, state=Campaign.State.PUBLISHED)
+        lifecycle.change_campaign(
+            self.organizer, self.campaign.pk, state=Campaign.State.PUBLISHED, accept_gaps=True
+        )

@@ -5,7 +5,15 @@ from analysis.api.campaigns import results as results_api
 from analysis.api.campaigns import submissions as submissions_api
 from analysis.api.campaigns import teams as teams_api
 from analysis.api.campaigns import tracks as tracks_api
-from analysis.views.campaigns import overview, phases, results, submissions, teams, tracks
+from analysis.views.campaigns import (
+    overview,
+    phases,
+    publishing,
+    results,
+    submissions,
+    teams,
+    tracks,
+)
 
 _API = "api/v1/"
 _CAMPAIGN, _PHASE = "campaigns/<id:campaign_id>/", "phases/<id:phase_id>/"
@@ -18,6 +26,7 @@ urlpatterns = [
     path(f"{_API}{_CAMPAIGN}", campaigns_api.campaign),
     path(f"{_API}{_CAMPAIGN}announcements/", campaigns_api.announcements),
     path(f"{_API}{_ANNOUNCEMENT}", campaigns_api.announcement),
+    path(f"{_API}{_CAMPAIGN}corrections/", campaigns_api.corrections),
     path(f"{_API}{_CAMPAIGN}phases/", campaigns_api.phases),
     path(f"{_API}{_CAMPAIGN}teams/", teams_api.teams),
     path(f"{_API}{_CAMPAIGN}tracks/", tracks_api.tracks),
@@ -46,7 +55,8 @@ urlpatterns = [
     path(_CAMPAIGN, overview.about, name="campaign"),
     path(f"{_CAMPAIGN}organize/", overview.manage, name="campaign-manage"),
     path(f"{_CAMPAIGN}settings/", overview.settings_page, name="campaign-settings"),
-    path(f"{_CAMPAIGN}state/", overview.set_state, name="campaign-state"),
+    path(f"{_CAMPAIGN}state/", publishing.set_state, name="campaign-state"),
+    path(f"{_CAMPAIGN}correction/", publishing.correct, name="campaign-correction"),
     path(f"{_CAMPAIGN}baselines/", overview.enter_baselines, name="campaign-baselines"),
     path(f"{_CAMPAIGN}delete/", overview.delete, name="delete-campaign"),
     path(f"{_CAMPAIGN}announcements/", overview.announce, name="announce"),

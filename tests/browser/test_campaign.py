@@ -80,6 +80,7 @@ def test_an_organizer_and_a_team_take_a_campaign_to_its_published_table(live_ser
 
     press(organizer, "Organize")
     press(organizer, "Close “Test phase” now")
+    press(organizer, "Close now")
     press(organizer, "Pool the runs")
     expect(organizer.locator("tbody tr")).to_contain_text(["248"])
     expect(organizer.get_by_label("fzu")).to_have_count(0)
@@ -95,6 +96,8 @@ def test_an_organizer_and_a_team_take_a_campaign_to_its_published_table(live_ser
     finish_jobs()
     expect(organizer.get_by_text("Scored on release 1")).to_be_visible()
     assert_accessible(organizer)
+    press(organizer, "Publish the results")
+    expect(organizer.get_by_text("The gold cannot be taken back")).to_be_visible()
     press(organizer, "Publish the results")
     press(organizer, "Leaderboard")
     expect(organizer.locator(".board tbody b")).to_have_text("0.750")

@@ -10,15 +10,17 @@ from analysis.api.campaigns.fields import (
     Deadline,
     Moment,
     changes,
+    describe_correction,
     local,
     open_to_read,
     pick,
     validated_in,
 )
 from analysis.models.campaigns import Announcement, Campaign, Phase
-from analysis.services.campaigns import access, lifecycle
+from analysis.services.campaigns import access, lifecycle, publishing
 from analysis.services.campaigns import phases as phase_services
 from analysis.services.campaigns.phases import LARGEST_QUOTA, MOST_OFFICIAL
+from analysis.services.campaigns.results import corrections_for
 from baobian.accounts.access import require_organizer
 from baobian.api.calls import Call
 from baobian.api.requests import ApiRequest, endpoint, validated
@@ -42,6 +44,12 @@ class FirstDeadline(serializers.Serializer):
 class CampaignChange(NewCampaign):
     takes_teams = serializers.BooleanField()
     state = serializers.ChoiceField(Campaign.State.values)
+    accept_gaps = serializers.BooleanField()
+
+
+class NewCorrection(serializers.Serializer):
+    reason = serializers.CharField(max_length=publishing.LONGEST_REASON)
+    accept_gaps = serializers.BooleanField(default=False)
 
 
 class NewAnnouncement(serializers.Serializer):
@@ -93,6 +101,19 @@ def campaign(request: ApiRequest, campaign_id: int) -> Response:
     )
 
 
+@endpoint(
+    GET="See what publishing would correct, and what gold is lacking",
+    POST=Call("Publish a correction", NewCorrection),
+)
+def corrections(request: ApiRequest, campaign_id: int) -> Response:
+    found = access.campaign_to_organize(request.user, campaign_id)
+    if request.method == "GET":
+        changed = [track.pk for track in publishing.changed_tracks(found)]
+        return Response({"changed_tracks": changed, "gaps": publishing.gaps_in(found)})
+    made = publishing.correct(request.user, campaign_id, **validated(NewCorrection, request.data))
+    return Response(describe_correction(made), status=201)
+
+
 @endpoint(POST=Call("Make an announcement", NewAnnouncement))
 def announcements(request: ApiRequest, campaign_id: int) -> Response:
     access.campaign_to_organize(request.user, campaign_id)
@@ -139,6 +160,7 @@ def _describe(request: ApiRequest, found: Campaign) -> dict[str, Any]:
         "tracks": list(found.tracks.values("id", "kind")),
         "phases": [_phase(each) for each in found.phases.all()],
         "announcements": [_announcement(each) for each in found.announcements.order_by("-pk")],
+        "corrections": list(map(describe_correction, corrections_for(request.user, found))),
     }
 
 

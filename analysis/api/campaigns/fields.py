@@ -10,7 +10,7 @@ from rest_framework import serializers
 from rest_framework.decorators import permission_classes
 from rest_framework.permissions import IsAuthenticatedOrReadOnly
 
-from analysis.models.campaigns import Campaign
+from analysis.models.campaigns import Campaign, Correction
 from baobian.api.calls import Call
 from baobian.api.requests import View, endpoint, validated
 from baobian.paging import LARGEST_ID
@@ -60,6 +60,10 @@ def changes(campaign: Campaign, shape: type[serializers.Serializer], data: objec
 
 def local(campaign: Campaign, moment: datetime) -> str:
     return moment.astimezone(campaign.zone).isoformat(timespec="seconds")
+
+
+def describe_correction(found: Correction) -> dict[str, Any]:
+    return pick(found, "reason", "kinds") | {"created_at": local(found.campaign, found.created_at)}
 
 
 def pick(row: object, *names: str) -> dict[str, Any]:

@@ -108,4 +108,5 @@ def _receipt(run: Submission, official: Collection[Submission]) -> dict[str, Any
         "baseline": run.method or None,
         "received_at": local(run.track.campaign, run.received_at),
         "is_official": run in official,
+        **pick(run, "is_chosen", "is_blind"),
     }

@@ -14,6 +14,7 @@ from analysis.services.campaigns import teams as services
 from baobian.api.calls import Call, optional
 from baobian.api.requests import ApiRequest, endpoint, validated
 from baobian.models import User
+from baobian.stamps import stamp
 
 
 class NewTeam(serializers.Serializer):
@@ -26,6 +27,10 @@ class Newcomer(serializers.Serializer):
     username = serializers.CharField(max_length=150)
     password = serializers.CharField(max_length=1000, trim_whitespace=False)
     real_name = serializers.CharField(max_length=150, default="", allow_blank=True)
+
+
+class Acceptance(serializers.Serializer):
+    terms = serializers.CharField(allow_blank=True, trim_whitespace=False, required=False)
 
 
 class Decision(serializers.Serializer):
@@ -78,9 +83,11 @@ def approval(request: ApiRequest, team_id: int) -> Response:
     return Response(_describe(request, decided))
 
 
-@endpoint(POST="Accept the campaign's terms")
+@endpoint(POST=Call("Accept the campaign's terms", Acceptance))
 def terms(request: ApiRequest, team_id: int) -> Response:
-    return Response(_describe(request, services.accept_terms(request.user, team_id)))
+    read = validated(Acceptance, request.data).get("terms")
+    seen = None if read is None else stamp(read)
+    return Response(_describe(request, services.accept_terms(request.user, team_id, seen=seen)))
 
 
 @endpoint(POST=Call("Extend a team's deadline", NewExtension))
@@ -99,7 +106,7 @@ def member(request: ApiRequest, team_id: int, username: str) -> Response:
 def _person(request: Request) -> User:
     if isinstance(request.user, User):
         return request.user
-    return services.newcomer(**validated(Newcomer, request.data))
+    return services.newcomer(request, **validated(Newcomer, request.data))
 
 
 def _describe(request: Request, team: Team) -> dict[str, Any]:

@@ -24,6 +24,7 @@ from annotation.services.settings import MOST_CALIBRATION
 from baobian.api.calls import FILE, JOB, Call
 from baobian.api.requests import ApiRequest, endpoint, validated
 from baobian.downloads import CONTENT_TYPES, download
+from baobian.snapshots import of_one_moment
 
 _LARGEST_NUMBER = 2**31 - 1
 
@@ -97,7 +98,7 @@ def track(request: ApiRequest, track_id: int) -> Response:
 def file(request: ApiRequest, track_id: int, name: str) -> HttpResponseBase:
     found = access.track_for(request.user, track_id)
     _, chunks, suffix = handout_for(request.user, found, name)
-    return download(chunks(), f"{found.kind}-{name}.{suffix}", CONTENT_TYPES[suffix])
+    return download(of_one_moment(chunks()), f"{found.kind}-{name}.{suffix}", CONTENT_TYPES[suffix])
 
 
 @endpoint(
@@ -164,7 +165,7 @@ def _for_organizer(found: Track) -> dict[str, Any]:
         **{name: getattr(found, f"{name}_id") for name in ("corpus", "subset", "project")},
         "release": found.release and found.release.number,
         "training": training and {"project": training.project_id, "release": training.number},
-        "stage": status.stage,
+        **pick(status, "stage", "items", "judged", "is_calibrating"),
         "job": status.job and status.job.pk,
         "baselines": list(baselines.baseline_methods(found)),
     }

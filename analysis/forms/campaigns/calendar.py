@@ -8,8 +8,8 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from analysis.models.campaigns import Campaign, Phase
-from analysis.services.campaigns import lifecycle, phases
-from baobian.forms import Form
+from analysis.services.campaigns import lifecycle, phases, publishing
+from baobian.forms import Form, KeepsOthersChanges
 
 
 def moment_field(label: Any, **options: Any) -> forms.DateTimeField:
@@ -27,12 +27,18 @@ def _markdown_field(label: Any, help_text: Any, rows: int) -> forms.CharField:
     )
 
 
+class EditForm(KeepsOthersChanges, Form):
+    def changes(self) -> dict[str, Any]:
+        """The service is given only these, so it leaves the rest as it finds it under its lock."""
+        return {name: self.cleaned_data[name] for name in self.changed_data}
+
+
 class DescriptionForm(Form):
     name = forms.CharField(label=_("Name"), max_length=200)
     description = _markdown_field(_("Description"), _("For the public page, in Markdown."), 4)
 
 
-class SettingsForm(DescriptionForm):
+class SettingsForm(EditForm, DescriptionForm):
     terms = _markdown_field(
         _("Data terms"), _("A team accepts them before it gets data, and again if they change."), 4
     )
@@ -55,7 +61,16 @@ class AnnouncementForm(Form):
     )
 
 
-class PhaseForm(Form):
+class CorrectionForm(Form):
+    reason = forms.CharField(
+        label=_("What was wrong"),
+        help_text=_("Everyone can read this beside the results."),
+        max_length=publishing.LONGEST_REASON,
+        widget=forms.Textarea({"rows": 3}),
+    )
+
+
+class PhaseForm(EditForm):
     name = forms.CharField(label=_("Name"), max_length=100)
     opens_at = moment_field(_("Opens"))
     closes_at = moment_field(_("Deadline"))

@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from analysis.evaluation import TRACKS
-from analysis.forms.campaigns.calendar import DescriptionForm, moment_field
+from analysis.forms.campaigns.calendar import DescriptionForm, EditForm, moment_field
 from analysis.models.campaigns import Track
 from analysis.models.campaigns.calendar import USUAL_TIME_ZONE
 from analysis.services.campaigns import judging, lifecycle, tracks
@@ -100,7 +100,7 @@ class NewCampaignForm(NewTracksForm, DescriptionForm):
         return values
 
 
-class TrackForm(TopicsForm):
+class TrackForm(EditForm, TopicsForm):
     field_order = ["training", "project", "release"]
     training = forms.ChoiceField(
         label=_("Training data"),
@@ -122,12 +122,13 @@ class TrackForm(TopicsForm):
 
     def __init__(self, request: UserRequest, track: Track) -> None:
         super().__init__(request)
-        self.track, task, none = track, track.task, ("", _("None for now"))
-        releases = tracks.training_releases(request.user, track)
-        self.offer("training", [none, *((f"{r.project_id}:{r.number}", str(r)) for r in releases)])
-        self.offer(
-            "project", [none, *((p.pk, p.name) for p in tracks.gold_projects(request.user, track))]
-        )
+        task, none = track.task, ("", _("None for now"))
+        # What an admin chose is offered too, or saving would drop it.
+        releases = filter(None, [*tracks.training_releases(request.user, track), track.training])
+        titles = {f"{each.project_id}:{each.number}": str(each) for each in releases}
+        self.offer("training", [none, *titles.items()])
+        projects = filter(None, [*tracks.gold_projects(request.user, track), track.project])
+        self.offer("project", [none, *{each.pk: each.name for each in projects}.items()])
         numbers = track.project.releases.order_by("-number") if track.project else ()
         self.offer(
             "release",
@@ -146,12 +147,12 @@ class TrackForm(TopicsForm):
             self.initial["release"] = track.release.number
 
     def values(self) -> dict[str, Any]:
-        values = self.cleaned_data | {"topics": self.topics()}
+        values = self.changes() | {"topics": self.topics()}
         values.pop("topics_file", None)
-        values["training"] = (
-            tuple(map(int, values["training"].split(":"))) if values["training"] else None
-        )
-        if values["project"] != self.track.project_id:
+        if "training" in values:
+            chosen = values["training"]
+            values["training"] = tuple(map(int, chosen.split(":"))) if chosen else None
+        if "project" in values:
             values["release"] = None
         return values
 

@@ -5,7 +5,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from analysis.evaluation import list_mistakes
-from analysis.models.campaigns import Score
+from analysis.models.campaigns import Submission
 from analysis.services.campaigns import mistakes
 from analysis.services.campaigns.boards import parsed
 from analysis.services.campaigns.material import material_for
@@ -17,13 +17,18 @@ from baobian.uploads import delete_upload, stored
 
 
 def _list(attempt: Attempt) -> None:
-    unlisted = Score.objects.filter(submission=attempt.job.parameters["run"], mistakes="")
+    run = Submission.objects.get(pk=attempt.job.parameters["run"])
+    is_published = attempt.job.parameters.get("is_published", False)
+    track = run.track.as_published() if is_published else run.track
+    scores = (
+        run.scores.filter(is_published=True) if is_published else run.scores.filter(is_current=True)
+    )
+    unlisted = scores.filter(mistakes="")
     for score in unlisted.all():
-        run = score.submission
-        material = material_for(run.track, is_development=run.phase.is_development)
-        if material.stamp != score.stamp:
+        material = material_for(track, is_development=run.phase.is_development)
+        if material.stamp != score.stamp and not is_published:
             raise ConflictError(gettext_noop("The run is being scored again. Ask once that ends."))
-        found = list_mistakes(parsed(run), material.gold(), **run.track.options)
+        found = list_mistakes(parsed(run), material.gold(), **track.options)
         data, counts = mistakes.pack(found)
         with stored(ContentFile(data)) as name, attempt.step(cursor=0, progress=1):
             if not unlisted.filter(pk=score.pk).update(mistakes=name, mistake_counts=counts):

@@ -2,25 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import cache, cached_property, partial
+from functools import cached_property
 from typing import Any
 
 from django.core.files.base import ContentFile
-from django.db import transaction
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from analysis.evaluation import Standing, Units, compare, score
+from analysis.evaluation import Gold, Standing, Units, compare, score
 from analysis.models.campaigns import Board, Comparison, Score, Submission, Track
 from analysis.services.campaigns import boards
 from analysis.services.campaigns.access import lock_campaign
-from analysis.services.campaigns.judging import count_costs
+from analysis.services.campaigns.judging import count_costs, unjudged_answers
 from analysis.services.campaigns.material import Material, material_for
 from baobian.jobs.attempt import Attempt
 from baobian.jobs.registry import JOB_KINDS, JobKind
 from baobian.jobs.sharing import AlreadyDoneError, Shares
 from baobian.models import Job
-from baobian.uploads import delete_upload, read_upload, stored
+from baobian.uploads import read_upload, stored
 
 # The share of the progress bar that goes to scoring.
 _SCORING = 0.7
@@ -45,7 +44,7 @@ def _help(attempt: Attempt) -> None:
 
 class _Ranking:
     def __init__(self, attempt: Attempt) -> None:
-        self.attempt, self.own = attempt, Board.objects.filter(job=attempt.job)
+        self.attempt, self.own = attempt, Board.objects.filter(job=attempt.job, is_published=False)
         if not (board := self.own.select_related("track", "phase").first()):
             raise _OvertakenError
         self.board, self.track, self.phase = board, board.track, board.phase
@@ -56,21 +55,34 @@ class _Ranking:
     def _material(self) -> Material:
         return material_for(self.track, is_development=self.phase.is_development)
 
+    @cached_property
+    def _gold(self) -> Gold:
+        return self._material.gold()
+
     def run(self) -> None:
         track, phase = self.track, self.phase
         if track.task.pooled and not phase.is_development:
             costs = count_costs(track)
             with self._step(0):
                 Track.objects.filter(pk=track.pk).update(pool_costs=costs)
-        entries, comparisons = [], []
+        entries, unranked, comparisons, judged, unjudged = [], [], [], 0, 0
         if self.release:
             scores, official = self._scores(), boards.official_runs(track, phase)
-            if any(run.pk not in scores for run in official):
+            late = boards.unranked_runs(track, phase)
+            if any(run.pk not in scores for run in (*official, *late)):
                 raise _OvertakenError
-            entries = [self._entry(run, scores[run.pk]) for run in official]
+            (missed, unjudged), judged = self._gaps(official), len(self._gold.texts)
+            entries = [self._entry(r, scores[r.pk], missed_pool=r.pk in missed) for r in official]
+            unranked = [self._entry(run, scores[run.pk], missed_pool=False) for run in late]
             comparisons = list(self._comparisons([scores[run.pk] for run in official]))
         with self._step(1):
-            self.own.update(release=self.release, entries=entries)
+            self.own.update(
+                release=self.release,
+                entries=entries,
+                unranked=unranked,
+                judged=judged,
+                unjudged=unjudged,
+            )
             self.board.comparisons.all().delete()
             Comparison.objects.bulk_create(comparisons)
 
@@ -87,7 +99,9 @@ class _Ranking:
 
     def _scores(self) -> dict[int, Score]:
         runs = [run.pk for run in boards.standing_runs(self.track, self.phase)]
-        fresh = Score.objects.filter(submission__in=runs, stamp=self._material.stamp)
+        fresh = Score.objects.filter(
+            submission__in=runs, is_current=True, stamp=self._material.stamp
+        )
         scored = set(fresh.values_list("submission", flat=True))
         self.shares.offer([[run, self._material.stamp] for run in runs if run not in scored])
         self.shares.invite()
@@ -95,37 +109,46 @@ class _Ranking:
         return {each.submission_id: each for each in fresh}
 
     def score_shares(self) -> None:
-        gold, stamp = cache(self._material.gold), self._material.stamp
+        stamp = self._material.stamp
         for share in self.shares:
             run_id, wanted = share
             if wanted != stamp or not self.release:
                 raise _OvertakenError
             if not (run := Submission.objects.filter(pk=run_id).first()):
                 raise _OvertakenError
-            summary, units = score(boards.parsed(run), gold(), **self.track.options)
+            summary, units = score(boards.parsed(run), self._gold, **self.track.options)
             with (
                 suppress(AlreadyDoneError),
                 stored(ContentFile(units.dumps())) as name,
                 self.shares.step(share),
             ):
                 self._lock()
-                for replaced in Score.objects.filter(submission=run):
-                    replaced.delete()
-                    for file in filter(None, (replaced.units, replaced.mistakes)):
-                        transaction.on_commit(partial(delete_upload, file))
+                run.scores.update(is_current=False)
+                boards.drop_unused(run.scores.all())
                 Score.objects.create(
                     submission=run, release=self.release, stamp=stamp, summary=summary, units=name
                 )
 
-    def _entry(self, run: Submission, scored: Score) -> dict[str, Any]:
-        is_pooled = self.track.task.pooled and not self.phase.is_development
+    def _gaps(self, official: Sequence[Submission]) -> tuple[set[int], int]:
+        """The runs that the pool's gold does not cover, and how many test items lack gold."""
+        track, gold = self.track, self._gold
+        if self.phase.is_development:
+            return set(), 0
+        if not track.task.pooled:
+            return set(), sum(each.id not in gold.texts for each in self._material.texts())
+        lacking = unjudged_answers(track, official, gold)
+        items = {(pair.document, pair.subject) for pairs in lacking.values() for pair in pairs}
+        missed = {run for run, pairs in lacking.items() if pairs or run not in track.pooled_runs}
+        return missed, len(items | gold.unresolved)
+
+    def _entry(self, run: Submission, scored: Score, *, missed_pool: bool) -> dict[str, Any]:
         return {
             "run": run.pk,
             "name": run.name,
             "team": run.team.name if run.team else None,
             "baseline": run.method or None,
             "was_suggested": run.method in scored.release.summary["methods"],
-            "missed_pool": is_pooled and run.pk not in self.track.pooled_runs,
+            "missed_pool": missed_pool,
             "scores": scored.summary,
         }
 

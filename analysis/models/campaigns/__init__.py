@@ -1,4 +1,4 @@
-from analysis.models.campaigns.calendar import Announcement, Campaign, Phase
+from analysis.models.campaigns.calendar import Announcement, Campaign, Correction, Phase
 from analysis.models.campaigns.teams import Extension, Team, Teammate
 from analysis.models.campaigns.tracks import Board, Comparison, Score, Submission, Track
 
@@ -7,6 +7,7 @@ __all__ = [
     "Board",
     "Campaign",
     "Comparison",
+    "Correction",
     "Extension",
     "Phase",
     "Score",

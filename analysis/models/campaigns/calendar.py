@@ -6,6 +6,8 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from annotation.names import KIND_NAMES
+
 USUAL_TIME_ZONE = "Asia/Shanghai"
 
 
@@ -23,6 +25,8 @@ class Campaign(models.Model):
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="campaigns")
     state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
     takes_teams = models.BooleanField(default=True)
+    # Hiding the results again takes back no gold that teams have downloaded.
+    was_published = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
@@ -50,6 +54,23 @@ class Announcement(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="announcements")
     text = models.TextField()
     created_at = models.DateTimeField(default=timezone.now)
+
+
+class Correction(models.Model):
+    """A change to published results, shown beside them for good."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="corrections")
+    reason = models.TextField(blank=True)
+    # Of the tracks that changed.
+    kinds = models.JSONField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["pk"]
+
+    @property
+    def titles(self) -> list[str]:
+        return [str(KIND_NAMES[kind]) for kind in self.kinds]
 
 
 class Phase(models.Model):

@@ -1,4 +1,5 @@
-from typing import TYPE_CHECKING
+from copy import copy
+from typing import TYPE_CHECKING, Any, Self
 
 from django.conf import settings
 from django.db import models
@@ -24,6 +25,7 @@ TRACK_HINTS = {
     "retrieval": _("Find documents that take a view on each topic. Judged from a pool."),
     "emotion": _("Name the emotion of each sentence."),
 }
+_SCORING = ("release_id", "training_id", "keep_implicit", "keep_neutral", "depth", "topics")
 
 
 class Track(models.Model):
@@ -50,6 +52,8 @@ class Track(models.Model):
     depth = models.PositiveIntegerField(default=0)
     pooled_runs = models.JSONField(default=list)
     pool_costs = models.JSONField(default=list)
+    # Its `scoring` when the results were last published.
+    published_scoring = models.JSONField(default=dict)
 
     class Meta:
         ordering = ["pk"]
@@ -72,6 +76,18 @@ class Track(models.Model):
     @property
     def options(self) -> dict[str, bool]:
         return {"keep_implicit": self.keep_implicit, "keep_neutral": self.keep_neutral}
+
+    @property
+    def scoring(self) -> dict[str, Any]:
+        """The settings that its results depend on."""
+        return {name: getattr(self, name) for name in _SCORING}
+
+    def as_published(self) -> Self:
+        """A copy to read from, and never to save."""
+        track = copy(self)
+        for name, value in self.published_scoring.items():
+            setattr(track, name, value)
+        return track
 
     def release_for(self, phase: Phase) -> Release | None:
         return self.training if phase.is_development else self.release
@@ -108,6 +124,8 @@ class Submission(models.Model):
     is_withdrawn = models.BooleanField(default=False)
     # By its team, as an official run. A team that chooses none is ranked by its latest.
     is_chosen = models.BooleanField(default=False)
+    # False for a team's run that came once the gold was out. It is scored, but never ranked.
+    is_blind = models.BooleanField(default=True)
     received_at = models.DateTimeField(default=timezone.now)
 
     @property
@@ -122,9 +140,11 @@ class Submission(models.Model):
 
 
 class Score(models.Model):
-    """A run's latest scores."""
+    """A run's latest scores, or its published ones, or both."""
 
-    submission = models.OneToOneField(Submission, models.CASCADE, related_name="score")
+    submission = models.ForeignKey(Submission, models.CASCADE, related_name="scores")
+    is_current = models.BooleanField(default=True)
+    is_published = models.BooleanField(default=False)
     release = models.ForeignKey(Release, models.PROTECT, related_name="+")
     # Whatever else the scores depend on. When it changes, the run is scored again.
     stamp = models.CharField(max_length=200)
@@ -134,19 +154,35 @@ class Score(models.Model):
     mistakes = models.CharField(max_length=100, blank=True)
     mistake_counts = models.JSONField(default=dict)
 
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["submission"], condition=models.Q(is_current=True), name="one_current_score"
+            )
+        ]
+
 
 class Board(models.Model):
     """The official runs of a track and phase, all scored against one release."""
 
     track = models.ForeignKey(Track, models.CASCADE, related_name="boards", db_index=False)
     phase = models.ForeignKey(Phase, models.CASCADE, related_name="boards")
+    # Publishing makes a copy, which no job changes.
+    is_published = models.BooleanField(default=False)
     # The latest job. An earlier one that is still running writes nothing more.
     job = models.ForeignKey(Job, models.PROTECT, related_name="+")
     release = models.ForeignKey(Release, models.PROTECT, null=True, related_name="+")
     entries = models.JSONField(default=list)
+    # Like the entries, of runs that were not blind.
+    unranked = models.JSONField(default=list)
+    # How many test items have gold in the release, and how many lack it.
+    judged = models.PositiveIntegerField(default=0)
+    unjudged = models.PositiveIntegerField(default=0)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["track", "phase"], name="one_board")]
+        constraints = [
+            models.UniqueConstraint(fields=["track", "phase", "is_published"], name="one_board")
+        ]
 
 
 class Comparison(models.Model):

@@ -113,6 +113,15 @@ def submission_for(actor: User, submission_id: int) -> Submission:
     raise Http404
 
 
+def reads_published(visitor: Visitor, campaign: Campaign) -> bool:
+    """The organizer reads the latest scores and gold, from which a correction would be made."""
+    return campaign.is_published and not organizes(visitor, campaign)
+
+
+def as_seen_by(visitor: Visitor, track: Track) -> Track:
+    return track.as_published() if reads_published(visitor, track.campaign) else track
+
+
 def may_see_own_scores(visitor: Visitor, campaign: Campaign, phase: Phase) -> bool:
     return phase.is_development or may_see_gold(visitor, campaign)
 

@@ -1,16 +1,18 @@
 """Which runs are official, and keeping each leaderboard up to date."""
 
 from collections import defaultdict
+from collections.abc import Iterable
+from functools import partial
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from analysis.evaluation import ParsedRun
-from analysis.models.campaigns import Board, Campaign, Phase, Submission, Team, Track
+from analysis.models.campaigns import Board, Campaign, Phase, Score, Submission, Team, Track
 from analysis.services.campaigns import access
 from baobian.jobs.services import start_job
 from baobian.models import Job, User
-from baobian.uploads import read_upload
+from baobian.uploads import delete_upload, read_upload
 
 RANK_JOB = "rank"
 
@@ -22,9 +24,18 @@ def standing_runs(track: Track, phase: Phase) -> QuerySet[Submission]:
 
 
 def official_runs(track: Track, phase: Phase) -> list[Submission]:
-    """Every baseline, and of each team the runs that it chose or else its latest."""
+    """Every baseline, and of each team the runs that it chose or else its latest blind ones."""
+    return _picked(standing_runs(track, phase).filter(is_blind=True), phase)
+
+
+def unranked_runs(track: Track, phase: Phase) -> list[Submission]:
+    """Each team's latest of those that came once the gold was out."""
+    return _picked(standing_runs(track, phase).filter(is_blind=False), phase)
+
+
+def _picked(standing: Iterable[Submission], phase: Phase) -> list[Submission]:
     by_team = defaultdict(list)
-    for run in standing_runs(track, phase):
+    for run in standing:
         by_team[run.team_id].append(run)
     official = by_team.pop(None, [])
     for runs in by_team.values():
@@ -41,14 +52,26 @@ def parsed(run: Submission) -> ParsedRun:
     return ParsedRun.loads(read_upload(run.parsed))
 
 
+def working_boards(track: Track) -> QuerySet[Board]:
+    return track.boards.filter(is_published=False)
+
+
+def drop_unused(scores: QuerySet[Score]) -> None:
+    """The caller is in a transaction."""
+    for score in scores.filter(is_current=False, is_published=False):
+        score.delete()
+        for name in filter(None, (score.units, score.mistakes)):
+            transaction.on_commit(partial(delete_upload, name))
+
+
 def refresh(track: Track, phase: Phase) -> None:
     """Score what needs it, and rank again. The caller holds the campaign's lock."""
-    boards = track.boards.filter(phase=phase)
+    boards = working_boards(track).filter(phase=phase)
     is_wanted = track.release_for(phase) or (track.task.pooled and not phase.is_development)
     if boards.exists() or (is_wanted and standing_runs(track, phase).exists()):
         campaign = track.campaign
         job = start_job(campaign.owner, RANK_JOB, campaign.name, track=track.pk, phase=phase.pk)
-        Board.objects.update_or_create(track=track, phase=phase, defaults={"job": job})
+        track.boards.update_or_create(phase=phase, is_published=False, defaults={"job": job})
 
 
 def refresh_track(track: Track) -> None:
@@ -69,6 +92,9 @@ def rescore(actor: User, track_id: int) -> None:
 
 
 def is_scored(track: Track) -> bool:
-    ready = track.boards.filter(job__state=Job.State.DONE, release__isnull=False)
+    boards = working_boards(track).filter(phase__is_development=False)
+    if boards.exclude(job__state=Job.State.DONE).exists():
+        return False
+    ready = boards.filter(release__isnull=False)
     phases = {run.phase_id for run in official_test_runs(track)}
     return phases <= set(ready.values_list("phase", flat=True))

@@ -7,7 +7,7 @@ from typing import Any
 from django.db import transaction
 from django.utils.translation import get_language
 
-from analysis.evaluation import measures_deeper_than, pool, pool_costs
+from analysis.evaluation import Gold, measures_deeper_than, pool, pool_costs
 from analysis.models.campaigns import Submission, Track
 from analysis.services.campaigns import access, texts
 from analysis.services.campaigns.boards import official_test_runs, parsed, refresh_track
@@ -17,12 +17,13 @@ from annotation.kinds import TRIPLE
 from annotation.models import Project
 from annotation.pairs import NewTopic, Pair
 from annotation.queue.filling import item_rows
-from annotation.services.filling import DEEPEST, add_pairs
-from annotation.services.projects import create_project
+from annotation.services.filling import DEEPEST, add_pairs, ready_for_items
+from annotation.services.projects import create_project, crew_named
 from baobian.audit import record
 from baobian.errors import ConflictError, InputError, gettext_noop
 from baobian.jobs.services import start_job
 from baobian.models import Job, User
+from baobian.stamps import require_unchanged
 
 POOL_JOB = "pool"
 # COAE2011's for words; for retrieval, TREC's.
@@ -57,22 +58,32 @@ def start_judging(
     arbiters: Collection[str] = (),
     calibration: int = 50,
     depth: int | None = None,
+    seen: str | None = None,
 ) -> Job:
-    """A pooled track that has its project already gains the items that it lacks."""
-    campaign = access.lock_campaign(access.track_to_organize(actor, track_id).campaign_id)
+    """A pooled track that has its project already gains the items that it lacks.
+
+    What the pooling job would refuse is refused here. `seen` is the stamp of the project's id.
+    """
     track = access.track_to_organize(actor, track_id)
+    if track.project_id and track.task.pooled:
+        ready_for_items(actor, track.project_id)
+    campaign, checked = access.lock_campaign(track.campaign_id), track.project_id
+    track = access.track_to_organize(actor, track_id)
+    if track.project_id != checked:
+        raise ConflictError(gettext_noop("The track's project has changed. Pool again."))
+    require_unchanged(seen, track.project_id)
     people = {
         "annotators": list(annotators),
         "arbiters": list(arbiters),
         "calibration": calibration,
     }
     if not track.project_id:
-        if not annotators:
+        if len(set(annotators)) < 2:
             raise InputError(
                 gettext_noop("A project needs annotators: two or more to settle items.")
             )
-        named = User.objects.filter(username__in=[*annotators, *arbiters])
-        refuse_among(campaign, list(named.values_list("pk", flat=True)))
+        crew = crew_named(annotators, arbiters).values()
+        refuse_among(campaign, [person.pk for named in crew for person in named])
     if not track.task.pooled:
         return _judge_in_full(actor, track, people).job
     if track.pool_job and track.pool_job.is_active:
@@ -101,8 +112,19 @@ def count_costs(track: Track) -> list[int]:
 
 
 def new_pairs(track: Track, runs: Sequence[Submission], depth: int) -> list[Pair]:
+    return _judgeable(track, pool(map(parsed, runs), depth, _held_pairs(track)))
+
+
+def unjudged_answers(track: Track, runs: Sequence[Submission], gold: Gold) -> dict[int, set[Pair]]:
+    """By run id, the answers within the pool's depth that have no gold."""
+    judged = [(subject, document) for document, subject in gold.texts] if gold.is_pooled else []
+    lacking = {run.pk: set(pool([parsed(run)], track.depth, judged)) for run in runs}
+    judgeable = set(_judgeable(track, list(set().union(*lacking.values()))))
+    return {run: pairs & judgeable for run, pairs in lacking.items()}
+
+
+def _judgeable(track: Track, pairs: Sequence[Pair]) -> list[Pair]:
     """A string that runs across two sentences is no word, and so is left unjudged."""
-    pairs = pool(map(parsed, runs), depth, _held_pairs(track))
     wanted, found = defaultdict(list), set()
     for pair in pairs:
         wanted[pair.document].append(pair)

@@ -9,15 +9,15 @@ from zoneinfo import available_timezones
 from django.db import transaction
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
+from django.utils.text import normalize_newlines
 from django.utils.translation import gettext
 
 from analysis.models.campaigns import Announcement, Campaign
-from analysis.services.campaigns import access, phases, tracks
-from analysis.services.campaigns.boards import is_scored
+from analysis.services.campaigns import access, phases, publishing, tracks
 from baobian.accounts.access import require_organizer
 from baobian.audit import record
 from baobian.errors import ConflictError, InputError, gettext_noop
-from baobian.models import Job, User
+from baobian.models import User
 
 LONGEST_TEXT = 50_000
 USUAL_DAYS = 30
@@ -66,16 +66,27 @@ def set_up_campaign(actor: User, planned: Iterable[Mapping[str, Any]], **values:
 
 @transaction.atomic
 def change_campaign(
-    actor: User, campaign_id: int, *, state: str | None = None, **values: Any
+    actor: User,
+    campaign_id: int,
+    *,
+    state: str | None = None,
+    accept_gaps: bool = False,
+    **values: Any,
 ) -> Campaign:
     """A new time zone changes how deadlines are shown, and not when they fall."""
     campaign = access.locked_to_organize(actor, campaign_id)
+    # A browser sends other line ends, which must not make every team accept the terms again.
+    if normalize_newlines(values.get("terms", "")) == normalize_newlines(campaign.terms):
+        values.pop("terms", None)
     if changed := {name: new for name, new in values.items() if new != getattr(campaign, name)}:
         for name, new in changed.items():
             setattr(campaign, name, new)
         check_zone(campaign)
         record(actor, gettext_noop("Changed the campaign “%(name)s”."), name=campaign.name)
-    if state and state != campaign.state:
+    if state == Campaign.State.PUBLISHED and not campaign.is_published:
+        _check_open(campaign)
+        publishing.publish(actor, campaign, accept_gaps=accept_gaps)
+    elif state and state != campaign.state:
         check, message = _MOVES[state]
         check(campaign)
         campaign.state = state
@@ -87,8 +98,7 @@ def change_campaign(
 @transaction.atomic
 def delete_campaign(actor: User, campaign_id: int) -> None:
     campaign = access.locked_to_organize(actor, campaign_id)
-    if campaign.teams.exists():
-        raise ConflictError(gettext_noop("Teams have registered, so the campaign must stay."))
+    require_no_teams(campaign)
     for track in campaign.tracks.all():
         tracks.discard(track)
     campaign.delete()
@@ -115,7 +125,7 @@ def check_zone(campaign: Campaign) -> None:
         raise InputError(message, zone=campaign.time_zone)
 
 
-def _check_draft(campaign: Campaign) -> None:
+def require_no_teams(campaign: Campaign) -> None:
     if campaign.teams.exists():
         raise ConflictError(gettext_noop("Teams have registered, so the campaign must stay."))
 
@@ -125,28 +135,7 @@ def _check_open(campaign: Campaign) -> None:
         raise ConflictError(gettext_noop("Add a track first."))
 
 
-def _check_published(campaign: Campaign) -> None:
-    """Publishing hands out the gold, so nothing may still be on its way in."""
-    _check_open(campaign)
-    for phase in campaign.phases.filter(is_development=False):
-        if not phases.has_passed(deadline := phases.last_deadline(phase)):
-            raise ConflictError(
-                gettext_noop("“%(phase)s” takes runs until %(time)s. Wait, or close it now."),
-                phase=phase.name,
-                time=campaign.show_time(deadline),
-            )
-    for track in campaign.tracks.all():
-        is_checking = track.submissions.filter(job__state__in=Job.ACTIVE).exists()
-        if is_checking or not is_scored(track):
-            message = gettext_noop("The runs of “%(track)s” are not all scored yet.")
-            raise ConflictError(message, track=track.title)
-
-
 _MOVES: dict[str, tuple[Callable[[Campaign], None], str]] = {
-    Campaign.State.DRAFT: (_check_draft, gettext_noop("Made “%(name)s” a draft again.")),
+    Campaign.State.DRAFT: (require_no_teams, gettext_noop("Made “%(name)s” a draft again.")),
     Campaign.State.OPEN: (_check_open, gettext_noop("Made “%(name)s” public, without results.")),
-    Campaign.State.PUBLISHED: (
-        _check_published,
-        gettext_noop("Published the results of “%(name)s”."),
-    ),
 }

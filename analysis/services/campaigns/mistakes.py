@@ -44,7 +44,12 @@ def start_listing(actor: User, submission_id: int) -> Job:
     run = score_to_explain(actor, submission_id).submission
     active = actor.jobs.filter(is_closed=False, state__in=Job.ACTIVE, kind=MISTAKES_JOB)
     return active.filter(parameters__run=run.pk).first() or start_job(
-        actor, MISTAKES_JOB, run.name, run=run.pk, track=run.track_id
+        actor,
+        MISTAKES_JOB,
+        run.name,
+        run=run.pk,
+        track=run.track_id,
+        is_published=access.reads_published(actor, run.track.campaign),
     )
 
 

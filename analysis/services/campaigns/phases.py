@@ -13,8 +13,11 @@ from analysis.services.campaigns.boards import refresh_campaign
 from baobian.audit import record
 from baobian.errors import ConflictError, InputError, gettext_noop
 from baobian.models import User
+from baobian.stamps import require_unchanged
 
 MOST_PHASES, LARGEST_QUOTA, MOST_OFFICIAL = 10, 1000, 10
+# What a phase has that still means something once it takes no more runs.
+_SHOWN = {"name", "official_runs", "has_live_board"}
 _YEARS = range(2000, 3000)
 _SECOND = timedelta(seconds=1)
 
@@ -77,6 +80,7 @@ def last_test_phase(campaign: Campaign) -> Phase:
 @transaction.atomic
 def add_phase(actor: User, campaign_id: int, **values: Any) -> Phase:
     campaign = access.locked_to_organize(actor, campaign_id)
+    require_unpublished(campaign)
     if campaign.phases.count() >= MOST_PHASES:
         message = gettext_noop("A campaign has %(most)s phases at most.")
         raise ConflictError(message, most=MOST_PHASES)
@@ -86,13 +90,15 @@ def add_phase(actor: User, campaign_id: int, **values: Any) -> Phase:
 @transaction.atomic
 def change_phase(actor: User, phase_id: int, **values: Any) -> Phase:
     phase = _locked(actor, phase_id)
-    if values.get("is_development", phase.is_development) != phase.is_development:
-        _require_dispensable(phase)
-    is_reranked = values.get("official_runs", phase.official_runs) != phase.official_runs
+    changed = {name for name, value in values.items() if value != getattr(phase, name)}
+    if changed - _SHOWN:
+        require_unpublished(phase.campaign)
+    if "is_development" in changed:
+        require_dispensable(phase)
     for name, value in values.items():
         setattr(phase, name, value)
     _save(actor, phase)
-    if is_reranked:
+    if "official_runs" in changed:
         refresh_campaign(phase.campaign)
     return phase
 
@@ -110,17 +116,21 @@ def close_phase(actor: User, phase_id: int) -> Phase:
 @transaction.atomic
 def delete_phase(actor: User, phase_id: int) -> None:
     phase = _locked(actor, phase_id)
-    _require_dispensable(phase)
+    require_dispensable(phase)
     phase.delete()
     message = gettext_noop("Deleted the phase “%(phase)s” of “%(name)s”.")
     record(actor, message, phase=phase.name, name=phase.campaign.name)
 
 
 @transaction.atomic
-def extend(actor: User, team_id: int, *, phase: int, closes_at: datetime | None) -> None:
-    """With no time, the team's extension is taken back."""
+def extend(
+    actor: User, team_id: int, *, phase: int, closes_at: datetime | None, seen: str | None = None
+) -> None:
+    """With no time, the team's extension is taken back. `seen` is the stamp of `extensions_in`."""
     team = access.team_to_organize(actor, team_id)
     campaign = access.lock_campaign(team.campaign_id)
+    require_unpublished(campaign)
+    require_unchanged(seen, extensions_in(campaign))
     chosen = phase_named(campaign, phase)
     _check_years(closes_at)
     if closes_at is None:
@@ -141,12 +151,28 @@ def extend(actor: User, team_id: int, *, phase: int, closes_at: datetime | None)
     )
 
 
+def extensions_in(campaign: Campaign) -> list[str]:
+    """As the organizer's page shows them, which is in the zone that its form is read in."""
+    extensions = Extension.objects.filter(phase__campaign=campaign).order_by("pk")
+    shown = (f"{e.team_id} {e.phase_id} {campaign.show_time(e.closes_at)}" for e in extensions)
+    return [campaign.time_zone, *shown]
+
+
+def require_unpublished(campaign: Campaign) -> None:
+    if campaign.is_published:
+        raise ConflictError(
+            gettext_noop(
+                "The results are published, so no more runs are taken. Hide the results first."
+            )
+        )
+
+
 def _locked(actor: User, phase_id: int) -> Phase:
     access.lock_campaign(access.phase_to_organize(actor, phase_id).campaign_id)
     return access.phase_to_organize(actor, phase_id)
 
 
-def _require_dispensable(phase: Phase) -> None:
+def require_dispensable(phase: Phase) -> None:
     if phase.submissions.exists():
         raise ConflictError(gettext_noop("This phase has runs, so it must stay what it is."))
     if not phase.campaign.phases.filter(is_development=False).exclude(pk=phase.pk).exists():

@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 
 from analysis.evaluation import Table, overview
 from analysis.evaluation.measures import statistic_title
-from analysis.models.campaigns import Board, Campaign, Phase, Score, Submission, Track
+from analysis.models.campaigns import Board, Campaign, Correction, Phase, Score, Submission, Track
 from analysis.services.campaigns import access
 from baobian.errors import InputError, gettext_noop
 
@@ -25,16 +25,27 @@ class Leaderboard(NamedTuple):
     # Best first. Where the measure was tested, each has `low`, `high`, `beats` and `level_with`.
     rows: list[Row]
     is_tested: bool
+    # Sent once the gold was out.
+    unranked: list[Row]
+
+
+def shows_published(visitor: access.Visitor, campaign: Campaign, *, preview: bool) -> bool:
+    """The organizer too reads what is public, unless asking what a correction would publish."""
+    if preview and not access.organizes(visitor, campaign):
+        raise PermissionDenied
+    return campaign.is_published and not preview
 
 
 def visible_phases(visitor: access.Visitor, campaign: Campaign) -> list[Phase]:
-    """The one to show first is last."""
+    """The one to show first is last. An empty phase never hides one with published ranks."""
     phases = [
         each for each in campaign.phases.all() if access.may_see_board(visitor, campaign, each)
     ]
     if not phases:
         raise PermissionDenied
-    return sorted(phases, key=lambda phase: not phase.is_development)
+    ranked = Board.objects.filter(phase__in=phases, is_published=campaign.is_published)
+    filled = set(ranked.exclude(entries=[]).values_list("phase", flat=True))
+    return sorted(phases, key=lambda phase: (not phase.is_development, phase.pk in filled))
 
 
 def visible_phase(visitor: access.Visitor, campaign: Campaign, phase_id: int | None) -> Phase:
@@ -52,28 +63,44 @@ def leaderboard(
     measure: str = "",
     domain: str = "",
     macro: bool = False,
+    preview: bool = False,
 ) -> Leaderboard:
     shown, measure = visible_phase(visitor, track.campaign, phase), measure or track.task.primary
     if measure not in track.task.measures:
         raise InputError(gettext_noop("This track has no measure “%(name)s”."), name=measure)
-    board = scored_boards(shown).filter(track=track).first()
-    if not (board and board.entries):
-        return Leaderboard(shown, None, measure, "", False, [], [], False)
-    domains = sorted(board.entries[0]["scores"]["domains"])
+    is_published = shows_published(visitor, track.campaign, preview=preview)
+    board = scored_boards(shown, is_published=is_published).filter(track=track).first()
+    if not (board and (entries := board.entries or board.unranked)):
+        return Leaderboard(shown, None, measure, "", False, [], [], False, [])
+    domains = sorted(entries[0]["scores"]["domains"])
     if domain and domain not in domains:
         raise InputError(gettext_noop("The gold has no domain “%(name)s”."), name=domain)
     macro = macro and not domain and len(domains) > 1
     tested = board.comparisons.filter(measure=measure, domain=domain, is_macro=macro).first()
-    rows = []
-    for entry in board.entries:
+
+    def row_of(entry: Row) -> Row:
         scores = entry["scores"]
         values = scores["domains"][domain] if domain else scores["macro" if macro else "overall"]
         standing = tested.standings.get(str(entry["run"]), {}) if tested else {}
-        rows.append({**entry, **standing, "values": values, "value": values[measure]})
-    rows.sort(key=lambda row: -row["value"])
+        return {**entry, **standing, "values": values, "value": values[measure]}
+
+    rows = sorted(map(row_of, board.entries), key=lambda row: -row["value"])
     for row in rows:
         row["rank"] = 1 + sum(other["value"] > row["value"] + 1e-12 for other in rows)
-    return Leaderboard(shown, board, measure, domain, macro, domains, rows, bool(tested))
+    unranked = list(map(row_of, board.unranked))
+    return Leaderboard(shown, board, measure, domain, macro, domains, rows, bool(tested), unranked)
+
+
+def signs_of(row: Row) -> str:
+    return "†" * row["was_suggested"] + "‡" * row["missed_pool"] + "§" * ("rank" not in row)
+
+
+def corrections_for(
+    visitor: access.Visitor, campaign: Campaign, track: Track | None = None
+) -> list[Correction]:
+    """They are hidden with the results, of which their reasons may speak."""
+    found = campaign.corrections.all() if access.may_see_gold(visitor, campaign) else ()
+    return [each for each in found if not track or track.kind in each.kinds]
 
 
 def leaderboard_table(track: Track, shown: Leaderboard) -> Table:
@@ -85,23 +112,23 @@ def leaderboard_table(track: Track, shown: Leaderboard) -> Table:
     heads = [gettext("Rank"), gettext("Team"), gettext("Run"), f"{part} · {chosen.title(gettext)}"]
     rows = [
         [
-            row["rank"],
+            row.get("rank"),
             row["team"] or gettext("Baseline"),
-            row["name"] + "†" * row["was_suggested"] + "‡" * row["missed_pool"],
-            *(row[key] for key in ("value", *ends)),
+            row["name"] + signs_of(row),
+            *(row.get(key) for key in ("value", *ends)),
             *(row["values"][chosen.aspect.measure(each)] for each in others),
         ]
-        for row in shown.rows
+        for row in (*shown.rows, *shown.unranked)
     ]
     return Table([*heads, *ends.values(), *(statistic_title(s, gettext) for s in others)], rows)
 
 
-def scored_boards(phase: Phase) -> QuerySet[Board]:
-    boards = phase.boards.filter(release__isnull=False).select_related("track", "release", "job")
-    return boards.order_by("track")
+def scored_boards(phase: Phase, *, is_published: bool) -> QuerySet[Board]:
+    boards = phase.boards.filter(release__isnull=False, is_published=is_published)
+    return boards.select_related("track", "release", "job").order_by("track")
 
 
-def overview_table(phase: Phase) -> Table:
+def overview_table(phase: Phase, *, is_published: bool) -> Table:
     """Of the teams' official runs. A baseline would move the median."""
     tasks = (
         (
@@ -109,13 +136,20 @@ def overview_table(phase: Phase) -> Table:
             board.track.task,
             [e["scores"] for e in board.entries if e["team"]],
         )
-        for board in scored_boards(phase)
+        for board in scored_boards(phase, is_published=is_published)
     )
     return overview(tasks, gettext)
 
 
+def scores_for(visitor: access.Visitor, campaign: Campaign, phase: Phase) -> QuerySet[Score]:
+    """Empty while they are secret. The caller keeps to the runs that this visitor may read."""
+    if not access.may_see_own_scores(visitor, campaign, phase):
+        return Score.objects.none()
+    if access.reads_published(visitor, campaign):
+        return Score.objects.filter(is_published=True)
+    return Score.objects.filter(is_current=True)
+
+
 def score_for(visitor: access.Visitor, run: Submission) -> Score | None:
-    """None also while it is secret. The caller has fetched the run for this visitor."""
-    if not access.may_see_own_scores(visitor, run.track.campaign, run.phase):
-        return None
-    return Score.objects.filter(submission=run).select_related("release").first()
+    scores = scores_for(visitor, run.track.campaign, run.phase)
+    return scores.filter(submission=run).select_related("release").first()

@@ -2,9 +2,11 @@
 
 from typing import NamedTuple
 
-from analysis.models.campaigns import Campaign, Phase, Team, Track
+from django.db.models import Q
+
+from analysis.models.campaigns import Campaign, Phase, Submission, Team, Track
 from analysis.services.campaigns import judging, phases
-from analysis.services.campaigns.boards import is_scored, official_test_runs
+from analysis.services.campaigns.boards import is_scored, official_test_runs, working_boards
 from annotation.models import Item, Project
 from annotation.services.releases import release_jobs
 from baobian.models import Job
@@ -14,10 +16,14 @@ _UNSETTLED = [state for state in Item.State.values if state != Item.State.SETTLE
 
 class TrackStatus(NamedTuple):
     track: Track
-    # unjudged, working, late, judging, settled, failed or scored.
+    # unjudged, working, late, judging, settled, failed, partial or scored.
     stage: str
     runs: int
-    job: Job | None = None
+    job: Job | None
+    # How many test items there are, and how many had gold when the runs were scored.
+    items: int
+    judged: int
+    is_calibrating: bool
 
 
 class Steps(NamedTuple):
@@ -31,15 +37,20 @@ class Steps(NamedTuple):
 
 
 def status_of(track: Track) -> TrackStatus:
-    runs, project = len(official_test_runs(track)), track.project
-    ranking = [board.job for board in track.boards.select_related("job")]
+    project = track.project
+    boards = list(working_boards(track).select_related("job", "phase").defer("entries", "unranked"))
+    ranking = [board.job for board in boards]
+    counts = ((each.unjudged, each.judged) for each in boards if not each.phase.is_development)
+    unjudged, judged = max(counts, default=(0, 0))
     making = [project.job, project.filler, *release_jobs(project)] if project else []
-    for job in (track.pool_job, *making, *ranking):
-        if job and job.is_active:
-            return TrackStatus(track, "working", runs, job)
-    if failed := [job for job in ranking if job.state != Job.State.DONE]:
-        return TrackStatus(track, "failed", runs, failed[0])
-    return TrackStatus(track, _stage(track, project) if project else "unjudged", runs)
+    if job := next((j for j in (track.pool_job, *making, *ranking) if j and j.is_active), None):
+        stage = "working"
+    elif job := next((j for j in ranking if j.state != Job.State.DONE), None):
+        stage = "failed"
+    else:
+        stage = _stage(track, project, unjudged) if project else "unjudged"
+    runs, is_calibrating = len(official_test_runs(track)), bool(project and project.is_calibrating)
+    return TrackStatus(track, stage, runs, job, judged + unjudged, judged, is_calibrating)
 
 
 def steps_of(campaign: Campaign) -> Steps:
@@ -48,6 +59,7 @@ def steps_of(campaign: Campaign) -> Steps:
     waiting, approved = states.count(Team.State.PENDING), states.count(Team.State.APPROVED)
     tests = campaign.phases.filter(is_development=False)
     still_open = [phase for phase in tests if not phases.has_passed(phases.last_deadline(phase))]
+    baselines = Submission.objects.filter(track__campaign=campaign, team=None, is_withdrawn=False)
     done = {
         "tracks": tracks,
         "public": campaign.state != Campaign.State.DRAFT,
@@ -61,12 +73,12 @@ def steps_of(campaign: Campaign) -> Steps:
         waiting,
         approved,
         still_open,
-        campaign.tracks.filter(submissions__method__gt="").exists(),
+        baselines.filter(Q(is_accepted=True) | Q(job__state__in=Job.ACTIVE)).exists(),
         next((name for name, is_done in done.items() if not is_done), "finished"),
     )
 
 
-def _stage(track: Track, project: Project) -> str:
+def _stage(track: Track, project: Project, unjudged: int) -> str:
     if judging.unpooled_runs(track):
         return "late"
     is_settled = not project.items.filter(state__in=_UNSETTLED).exists()
@@ -75,6 +87,6 @@ def _stage(track: Track, project: Project) -> str:
         return "settled" if is_settled else "judging"
     # Items that were open at the release, or pooled after it, are missing from the scores.
     is_behind = project.filler and project.filler.created_at > release.created_at
-    if is_behind or (is_settled and release.summary["unresolved"] and track.follows_releases):
+    if track.follows_releases and (is_behind or (is_settled and release.summary["unresolved"])):
         return "settled" if is_settled else "judging"
-    return "scored"
+    return "partial" if unjudged else "scored"

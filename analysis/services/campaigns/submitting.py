@@ -15,11 +15,12 @@ from django.utils.translation import gettext
 from analysis.evaluation import check_run_size
 from analysis.models.campaigns import Phase, Submission, Team, Track
 from analysis.services.campaigns import access, phases
-from analysis.services.campaigns.boards import refresh, standing_runs
+from analysis.services.campaigns.boards import refresh, standing_runs, working_boards
 from baobian.audit import record
 from baobian.errors import ConflictError, InputError, UserError, gettext_noop
 from baobian.jobs.services import start_job
 from baobian.models import Job, User
+from baobian.stamps import require_unchanged
 from baobian.uploads import stored
 
 CHECK_JOB = "check-run"
@@ -36,7 +37,7 @@ def runs_left(track: Track, phase: Phase, team: Team, now: datetime) -> RunsLeft
     held = Q(is_accepted=True) | Q(job__state__in=Job.ACTIVE)
     runs = track.submissions.filter(held, phase=phase, team=team, is_withdrawn=False)
     if has_scoring_failed(track, phase):
-        runs = runs.exclude(is_accepted=True, score=None)
+        runs = runs.exclude(is_accepted=True, scores=None)
     zone = track.campaign.zone
     midnight = datetime.combine(now.astimezone(zone), time.min, zone)
     times = list(runs.values_list("received_at", flat=True))
@@ -48,9 +49,8 @@ def runs_left(track: Track, phase: Phase, team: Team, now: datetime) -> RunsLeft
 def has_scoring_failed(track: Track, phase: Phase) -> bool:
     """A test run needs no score to be entered, and its team hears nothing of the scoring."""
     stopped = (Job.State.FAILED, Job.State.CANCELLED)
-    return (
-        phase.is_development and track.boards.filter(phase=phase, job__state__in=stopped).exists()
-    )
+    boards = working_boards(track).filter(phase=phase, job__state__in=stopped)
+    return phase.is_development and boards.exists()
 
 
 def submit_run(
@@ -73,13 +73,24 @@ def submit_run(
     return run
 
 
+def chosen_runs(track: Track, phase: Phase, team: Team) -> list[int]:
+    runs = standing_runs(track, phase).filter(team=team, is_chosen=True)
+    return list(runs.values_list("pk", flat=True))
+
+
 @transaction.atomic
-def choose_official(actor: User, track_id: int, *, phase: int, runs: Collection[int]) -> None:
-    """With none chosen, the team's latest runs are official."""
+def choose_official(
+    actor: User, track_id: int, *, phase: int, runs: Collection[int], seen: str | None = None
+) -> None:
+    """With none chosen, the team's latest are official. `seen` is the stamp of `chosen_runs`."""
     track = access.track_for(actor, track_id)
     campaign = access.lock_campaign(track.campaign_id)
     team, chosen = access.admitted_team(actor, campaign), phases.phase_named(campaign, phase)
     phases.require_open(chosen, team, timezone.now())
+    if campaign.was_published:
+        message = gettext_noop("The scores have been published, so the official runs must stay.")
+        raise ConflictError(message)
+    require_unchanged(seen, chosen_runs(track, chosen, team))
     own = standing_runs(track, chosen).filter(team=team)
     if unknown := set(runs) - set(own.values_list("pk", flat=True)):
         message = gettext_noop("Your team has no accepted run %(id)s in this track and phase.")
@@ -95,6 +106,9 @@ def set_withdrawn(actor: User, submission_id: int, *, withdrawn: bool) -> Submis
     """Off the tables, and its place in the quota is given back. The run itself is kept."""
     run = access.submission_for(actor, submission_id)
     access.locked_to_organize(actor, run.track.campaign_id)
+    run.refresh_from_db()
+    if run.is_withdrawn == withdrawn:
+        return run
     run.is_withdrawn = withdrawn
     run.save(update_fields=["is_withdrawn"])
     refresh(run.track, run.phase)
@@ -148,4 +162,6 @@ def _admit(actor: User, track_id: int, phase_id: int | None, now: datetime) -> S
             most=phase.daily_quota,
             zone=campaign.time_zone,
         )
-    return Submission(track=track, phase=phase, team=team, sender=actor, received_at=now)
+    run = Submission(track=track, phase=phase, team=team, sender=actor, received_at=now)
+    run.is_blind = not campaign.was_published
+    return run

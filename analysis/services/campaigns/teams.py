@@ -4,7 +4,7 @@ from django.core.exceptions import PermissionDenied
 from django.core.signing import BadSignature
 from django.db import transaction
 from django.db.models import F
-from django.http import Http404
+from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
 from analysis.models.campaigns import Campaign, Team, Teammate
@@ -12,19 +12,24 @@ from analysis.services.campaigns import access
 from analysis.services.campaigns.boards import refresh_campaign
 from analysis.services.campaigns.separation import refuse_judges
 from baobian.accounts.services import insert_account, prepare_account
+from baobian.accounts.throttling import count_sign_up
 from baobian.audit import record
 from baobian.errors import ConflictError, InputError, gettext_noop
 from baobian.models import User
+from baobian.stamps import require_unchanged
 
 MOST_TEAMS, MOST_MEMBERS = 500, 20
+# So many may sign up together from one address.
+LARGEST_CLASS = 120
 _DECIDED = {
     Team.State.APPROVED: gettext_noop("Approved the team “%(team)s” in “%(name)s”."),
     Team.State.REJECTED: gettext_noop("Declined the team “%(team)s” in “%(name)s”."),
 }
 
 
-def newcomer(username: str, password: str, real_name: str = "") -> User:
+def newcomer(request: HttpRequest, username: str, password: str, real_name: str = "") -> User:
     """An account with no rights, which is saved only if it gets into a team."""
+    count_sign_up(request, "team", expected=LARGEST_CLASS)
     user = User(username=username, real_name=real_name)
     prepare_account(user, password)
     return user
@@ -72,13 +77,22 @@ def join_team(person: User, key: str) -> Team:
     return team
 
 
+def is_last_member(team: Team, username: str) -> bool:
+    names = team.members.filter(is_active=True).values_list("user__username", flat=True)
+    return list(names) == [username]
+
+
 @transaction.atomic
-def remove_teammate(actor: User, team_id: int, username: str) -> None:
-    """Also ends the team's link, which the person who leaves still has."""
+def remove_teammate(actor: User, team_id: int, username: str, *, seen: str | None = None) -> None:
+    """Also ends the team's link, which the person who leaves still has.
+
+    `seen` is the stamp of `is_last_member`.
+    """
     team = access.team_for(actor, team_id)
     access.lock_campaign(team.campaign_id)
     members = team.members.filter(is_active=True)
     member = get_object_or_404(members, user__username=username)
+    require_unchanged(seen, is_last_member(team, username))
     Team.objects.filter(pk=team.pk).update(link_version=F("link_version") + 1)
     if team.submissions.exists():
         members.filter(pk=member.pk).update(is_active=False)
@@ -91,13 +105,14 @@ def remove_teammate(actor: User, team_id: int, username: str) -> None:
 
 
 @transaction.atomic
-def decide_on_team(actor: User, team_id: int, *, approved: bool) -> Team:
+def decide_on_team(actor: User, team_id: int, *, approved: bool, seen: str | None = None) -> Team:
     """Declining a team later takes its runs out of the pool's next round and off the tables."""
     campaign = access.lock_campaign(access.team_to_organize(actor, team_id).campaign_id)
     team = get_object_or_404(campaign.teams, pk=team_id)
     state = Team.State.APPROVED if approved else Team.State.REJECTED
     if team.state == state:
         return team
+    require_unchanged(seen, team.state)
     team.state = state
     team.save(update_fields=["state"])
     if approved:
@@ -110,11 +125,14 @@ def decide_on_team(actor: User, team_id: int, *, approved: bool) -> Team:
 
 
 @transaction.atomic
-def accept_terms(actor: User, team_id: int) -> Team:
+def accept_terms(actor: User, team_id: int, *, seen: str | None = None) -> Team:
+    """`seen` is the stamp of the terms that were read."""
+    access.lock_campaign(access.team_for(actor, team_id).campaign_id)
     team = access.team_for(actor, team_id)
     if access.team_of(actor, team.campaign) != team:
         raise PermissionDenied
     if not team.has_accepted_terms:
+        require_unchanged(seen, team.campaign.terms)
         team.accepted_terms = team.campaign.terms
         team.save(update_fields=["accepted_terms"])
         message = gettext_noop("Accepted the data terms of “%(name)s” for the team “%(team)s”.")

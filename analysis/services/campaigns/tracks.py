@@ -152,11 +152,17 @@ def set_project(track: Track, project: Project | None) -> None:
 def delete_track(actor: User, track_id: int) -> Campaign:
     access.lock_campaign(access.track_to_organize(actor, track_id).campaign_id)
     track = access.track_to_organize(actor, track_id)
-    if track.submissions.exclude(team=None).exists():
-        raise ConflictError(gettext_noop("Teams have sent runs, so the track must stay."))
+    require_dispensable(track)
     _record(actor, gettext_noop("Deleted the track “%(track)s” of “%(name)s”."), track)
     discard(track)
     return track.campaign
+
+
+def require_dispensable(track: Track) -> None:
+    if track.submissions.exclude(team=None).exists():
+        raise ConflictError(gettext_noop("Teams have sent runs, so the track must stay."))
+    if track.boards.filter(is_published=True).exists():
+        raise ConflictError(gettext_noop("Its results were published, so the track must stay."))
 
 
 def discard(track: Track) -> None:

@@ -4,23 +4,25 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from analysis.evaluation import TRACKS
 from analysis.forms.campaigns.calendar import AnnouncementForm, SettingsForm
 from analysis.forms.campaigns.tracks import NewCampaignForm
-from analysis.models.campaigns import Campaign, Teammate
-from analysis.services.campaigns import access, lifecycle, phases
+from analysis.models.campaigns import Teammate
+from analysis.services.campaigns import access, lifecycle, phases, publishing
 from analysis.services.campaigns.baselines import enter_usual_baselines
 from analysis.services.campaigns.steps import steps_of
 from analysis.views.campaigns.frame import render_in
 from baobian.accounts.access import require_organizer
-from baobian.http import UserRequest, errors_as_messages, errors_in
+from baobian.http import UserRequest, confirmation, errors_as_messages, errors_in
 
 _A_PAGE = 20
+_QUOTED = 300
 
 
 @login_not_required
@@ -69,6 +71,7 @@ def manage(request: UserRequest, campaign_id: int) -> HttpResponse:
         campaign,
         "manage",
         steps=steps,
+        changed=publishing.changed_tracks(campaign),
         can_add_track=len(steps.tracks) < len(TRACKS) and not campaign.is_published,
         phases=[
             (phase, phases.has_passed(phases.last_deadline(phase)))
@@ -83,20 +86,10 @@ def settings_page(request: UserRequest, campaign_id: int) -> HttpResponse:
     form = SettingsForm(request, campaign)
     if form.is_valid():
         with errors_in(form):
-            lifecycle.change_campaign(request.user, campaign_id, **form.cleaned_data)
+            lifecycle.change_campaign(request.user, campaign_id, **form.changes())
             messages.success(request, _("The settings are saved."))
             return redirect("campaign", campaign_id)
     return render_in(request, campaign, "settings", form=form)
-
-
-@require_POST
-def set_state(request: UserRequest, campaign_id: int) -> HttpResponse:
-    access.campaign_to_organize(request.user, campaign_id)
-    if (state := request.POST.get("state")) in Campaign.State.values:
-        with errors_as_messages(request):
-            if lifecycle.change_campaign(request.user, campaign_id, state=state).is_published:
-                return redirect("campaign-results", campaign_id)
-    return redirect("campaign-manage", campaign_id)
 
 
 @require_POST
@@ -108,7 +101,13 @@ def enter_baselines(request: UserRequest, campaign_id: int) -> HttpResponse:
 
 @require_POST
 def delete(request: UserRequest, campaign_id: int) -> HttpResponse:
+    campaign = access.campaign_to_organize(request.user, campaign_id)
     with errors_as_messages(request):
+        lifecycle.require_no_teams(campaign)
+        question = _("Delete the campaign “%(name)s”?") % {"name": campaign.name}
+        lost = _("Its tracks, phases, baselines and results are deleted for good.")
+        if page := confirmation(request, question, [lost], _("Delete the campaign")):
+            return page
         lifecycle.delete_campaign(request.user, campaign_id)
         return redirect("campaigns")
     return redirect("campaign-settings", campaign_id)
@@ -124,5 +123,12 @@ def announce(request: UserRequest, campaign_id: int) -> HttpResponse:
 
 @require_POST
 def retract(request: UserRequest, campaign_id: int, announcement_id: int) -> HttpResponse:
+    campaign = access.campaign_to_organize(request.user, campaign_id)
+    text = get_object_or_404(campaign.announcements, pk=announcement_id).text
+    quoted = Truncator(text).chars(_QUOTED)
+    if page := confirmation(
+        request, _("Delete this announcement for good?"), [quoted], _("Delete")
+    ):
+        return page
     lifecycle.retract(request.user, campaign_id, announcement_id)
     return redirect("campaign", campaign_id)

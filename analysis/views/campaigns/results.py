@@ -28,14 +28,19 @@ _FIRST_MEASURE = 5
 def overview(request: HttpRequest, campaign_id: int) -> HttpResponse:
     campaign = access.campaign_for(request.user, campaign_id)
     phase = results.visible_phase(request.user, campaign, number_in(request, "phase"))
-    table = results.overview_table(phase)
+    preview = "preview" in request.GET
+    is_published = results.shows_published(request.user, campaign, preview=preview)
+    boards = results.scored_boards(phase, is_published=is_published).defer("entries", "unranked")
+    table = results.overview_table(phase, is_published=is_published)
     return render_in(
         request,
         campaign,
         "results",
         phase=phase,
         phases=results.visible_phases(request.user, campaign),
-        leaders=[_leaders(request, board.track, phase) for board in results.scored_boards(phase)],
+        is_published=is_published,
+        corrections=results.corrections_for(request.user, campaign),
+        leaders=[_leaders(request, board.track, phase, preview=preview) for board in boards],
         tasks=[
             (title, *_filled(table.columns, list(rows)))
             for title, rows in groupby(table.rows, lambda row: row[0])
@@ -55,7 +60,10 @@ def leaderboard(request: HttpRequest, track_id: int) -> HttpResponse:
             measure=asked.get("measure", ""),
             domain=asked.get("domain", ""),
             macro="macro" in asked,
+            preview=(preview := "preview" in asked),
         )
+        if is_published := results.shows_published(request.user, track.campaign, preview=preview):
+            track = track.as_published()
         return render_in(
             request,
             track.campaign,
@@ -63,6 +71,8 @@ def leaderboard(request: HttpRequest, track_id: int) -> HttpResponse:
             current="campaign-results",
             track=track,
             shown=shown,
+            is_published=is_published,
+            corrections=results.corrections_for(request.user, track.campaign, track),
             **_layout(track, shown),
         )
     return redirect("leaderboard", track_id)
@@ -74,8 +84,8 @@ def _filled(heads: Sequence[str], rows: list[Sequence[Cell]]) -> tuple[list[str]
     return [heads[n] for n in kept], [(r[1:3], r[4], [r[n] for n in kept]) for r in rows]
 
 
-def _leaders(request: HttpRequest, track: Track, phase: Phase) -> dict[str, Any]:
-    shown = results.leaderboard(request.user, track, phase=phase.pk)
+def _leaders(request: HttpRequest, track: Track, phase: Phase, *, preview: bool) -> dict[str, Any]:
+    shown = results.leaderboard(request.user, track, phase=phase.pk, preview=preview)
     return {
         "track": track,
         "measure": track.task.measures[shown.measure].title(_),
@@ -84,6 +94,7 @@ def _leaders(request: HttpRequest, track: Track, phase: Phase) -> dict[str, Any]
             for row in shown.rows[:_CHARTED]
         ],
         "count": len(shown.rows),
+        "board": shown.board,
     }
 
 
@@ -91,7 +102,8 @@ def _layout(track: Track, shown: results.Leaderboard) -> dict[str, Any]:
     chosen = track.task.measures[shown.measure]
     aspect, ranks = chosen.aspect, {row["run"]: row["rank"] for row in shown.rows}
     names = [aspect.measure(each) for each in aspect.statistics if each != chosen.statistic]
-    top = max((max(row["value"], row.get("high", 0)) for row in shown.rows), default=0) or 1
+    rows = [*shown.rows, *shown.unranked]
+    top = max((max(row["value"], row.get("high", 0)) for row in rows), default=0) or 1
     is_pooled = track.depth and not shown.phase.is_development
     return {
         "title": chosen.title(_),
@@ -117,7 +129,7 @@ def _layout(track: Track, shown: results.Leaderboard) -> dict[str, Any]:
                     key: f"{100 * row.get(key, 0) / top:.2f}" for key in ("low", "value", "high")
                 },
             }
-            for row in shown.rows
+            for row in rows
         ],
         "by_domain": [
             (_label(row), [(d, row["scores"]["domains"][d][shown.measure]) for d in shown.domains])
@@ -130,7 +142,7 @@ def _layout(track: Track, shown: results.Leaderboard) -> dict[str, Any]:
 
 
 def _label(row: dict[str, Any]) -> str:
-    return f"{row['team'] or _('Baseline')} · {row['name']}"
+    return f"{row['team'] or _('Baseline')} · {row['name']}{results.signs_of(row)}"
 
 
 def _spans(ranks: Iterable[int]) -> str:

@@ -24,6 +24,7 @@ from analysis.services.campaigns.material import material_for
 from analysis.views.campaigns.frame import render_in
 from annotation.names import LABEL_NAMES, LABEL_NAMES_IN
 from baobian.http import UserRequest, errors_as_messages, errors_in
+from baobian.stamps import stamp
 
 _MOST_LISTED = 200
 
@@ -65,8 +66,15 @@ def entry(request: UserRequest, track_id: int) -> HttpResponse:
 def choose(request: UserRequest, track_id: int) -> HttpResponse:
     phase, runs = next(_posted_ids(request, "phase"), 0), list(_posted_ids(request, "runs"))
     with errors_as_messages(request):
-        submitting.choose_official(request.user, track_id, phase=phase, runs=runs)
-        messages.success(request, _("Your official runs are saved."))
+        submitting.choose_official(
+            request.user, track_id, phase=phase, runs=runs, seen=request.POST.get("seen")
+        )
+        messages.success(
+            request,
+            _("The runs that you chose are official. A later upload does not replace them.")
+            if runs
+            else _("Your latest runs are official, also those that you upload later."),
+        )
     return redirect("track-entry", track_id)
 
 
@@ -83,6 +91,7 @@ def submission(request: UserRequest, submission_id: int) -> HttpResponse:
         run=run,
         track=track,
         is_official=run in boards.official_runs(track, run.phase),
+        has_choice=run.team and submitting.chosen_runs(track, run.phase, run.team),
         errors=submitting.errors_of(run),
         warnings=submitting.warnings_of(run),
         score=score,
@@ -109,7 +118,7 @@ def mistake_list(request: UserRequest, submission_id: int) -> HttpResponse:
 
 
 def _mistake_page(request: UserRequest, score: Score) -> HttpResponse:
-    track, counts = score.submission.track, score.mistake_counts
+    track, counts = access.as_seen_by(request.user, score.submission.track), score.mistake_counts
     kinds = [(name, _(title), counts[name]) for name, title in MISTAKES.items() if name in counts]
     asked = request.GET.get("kind", "")
     kind = asked if asked in counts else next((name for name, *_rest in kinds), "")
@@ -149,14 +158,15 @@ def _home(request: UserRequest, track: Track) -> str:
 
 def _phase_part(request: UserRequest, track: Track, phase: Phase, team: Team) -> dict[str, Any]:
     now, own = timezone.now(), track.submissions.filter(phase=phase, team=team)
-    values = {}
-    if shows_scores := access.may_see_own_scores(request.user, track.campaign, phase):
-        scores = Score.objects.filter(submission__in=own).values_list("submission", "summary")
-        values = {pk: summary["overall"][track.task.primary] for pk, summary in scores}
+    shows_scores = access.may_see_own_scores(request.user, track.campaign, phase)
+    scores = results.scores_for(request.user, track.campaign, phase).filter(submission__in=own)
+    values = {each.submission_id: each.summary["overall"][track.task.primary] for each in scores}
     official = boards.official_runs(track, phase)
     return {
         "phase": phase,
-        "is_open": phases.is_open(phase, team, now),
+        "is_open": (is_open := phases.is_open(phase, team, now)),
+        "can_choose": is_open and not track.campaign.was_published,
+        "seen": stamp(submitting.chosen_runs(track, phase, team)),
         "is_ahead": now < phase.opens_at,
         "deadline": phases.deadline_for(phase, team),
         "left": submitting.runs_left(track, phase, team, now),

@@ -21,8 +21,9 @@ from analysis.views.campaigns.frame import render_in
 from baobian.accounts.forms import SignUpForm
 from baobian.accounts.views import log_in
 from baobian.forms import Form
-from baobian.http import UserRequest, errors_as_messages, errors_in
+from baobian.http import UserRequest, confirmation, errors_as_messages, errors_in
 from baobian.models import User
+from baobian.stamps import stamp
 
 
 @login_not_required
@@ -64,10 +65,10 @@ def _enter(
     if form.is_valid() and (not account or account.is_valid()):
         with errors_in(form):
             given = account.cleaned_data if account else {}
-            admit(
-                person := person
-                or teams.newcomer(given["username"], given["password"], given["real_name"])
+            person = person or teams.newcomer(
+                request, given["username"], given["password"], given["real_name"]
             )
+            admit(person)
             if account:
                 log_in(request, person)
             return redirect("campaign-team", campaign.pk)
@@ -79,12 +80,13 @@ def _enter(
 def own_team(request: UserRequest, campaign_id: int) -> HttpResponse:
     campaign = access.campaign_for(request.user, campaign_id)
     team = access.own_team(request.user, campaign)
-    accepted = team.submissions.filter(is_accepted=True).values_list("track", flat=True)
-    counts = list(accepted)
+    accepted = team.submissions.filter(is_accepted=True, is_withdrawn=False)
+    counts = list(accepted.values_list("track", flat=True))
     return render_in(
         request,
         campaign,
         "team",
+        seen=stamp(campaign.terms),
         members=team.members.filter(is_active=True).select_related("user").order_by("pk"),
         link=request.build_absolute_uri(reverse("join-team", args=[team.key])),
         tracks=[(track, counts.count(track.pk)) for track in campaign.tracks.all()],
@@ -93,18 +95,37 @@ def own_team(request: UserRequest, campaign_id: int) -> HttpResponse:
 
 @require_POST
 def accept_terms(request: UserRequest, team_id: int) -> HttpResponse:
-    return redirect("campaign-team", teams.accept_terms(request.user, team_id).campaign_id)
+    team = access.team_for(request.user, team_id)
+    with errors_as_messages(request):
+        teams.accept_terms(request.user, team_id, seen=request.POST.get("seen"))
+    return redirect("campaign-team", team.campaign_id)
 
 
 @require_POST
 def remove_teammate(request: UserRequest, team_id: int, username: str) -> HttpResponse:
-    campaign = access.team_for(request.user, team_id).campaign
-    teams.remove_teammate(request.user, team_id, username)
+    team = access.team_for(request.user, team_id)
+    campaign, is_last = team.campaign, teams.is_last_member(team, username)
+    if is_last and (page := _ask_to_empty(request, team, username)):
+        return page
+    teams.remove_teammate(request.user, team_id, username, seen=stamp(is_last))
     if access.organizes(request.user, campaign):
         return redirect("campaign-teams", campaign.pk)
     return redirect(
         "campaign" if username == request.user.username else "campaign-team", campaign.pk
     )
+
+
+def _ask_to_empty(request: UserRequest, team: Team, username: str) -> HttpResponse | None:
+    names = {"person": username, "team": team.name}
+    question = _("Remove %(person)s, the last member of “%(team)s”?") % names
+    if not team.submissions.exists():
+        lost = _("The team is deleted for good, with its approval and any extension.")
+        return confirmation(request, question, [lost], _("Delete the team"))
+    lost = _(
+        "The team's runs stay and still count, but nobody can upload for it or read its scores. "
+        "Only the organizer can give out a new link to join it."
+    )
+    return confirmation(request, question, [lost], _("Remove"))
 
 
 def team_list(request: UserRequest, campaign_id: int) -> HttpResponse:
@@ -113,7 +134,8 @@ def team_list(request: UserRequest, campaign_id: int) -> HttpResponse:
         form = ExtensionForm(request, campaign)
         if form.is_valid():
             with errors_in(form):
-                phases.extend(request.user, form.cleaned_data.pop("team"), **form.cleaned_data)
+                team, seen = form.cleaned_data.pop("team"), request.POST.get("seen")
+                phases.extend(request.user, team, seen=seen, **form.cleaned_data)
                 messages.success(request, _("The deadline is saved."))
                 return redirect("campaign-teams", campaign_id)
     members = Teammate.objects.filter(is_active=True).select_related("user").order_by("pk")
@@ -122,18 +144,28 @@ def team_list(request: UserRequest, campaign_id: int) -> HttpResponse:
             Prefetch("members", members), "extensions__phase"
         )
     )
-    pending = [team for team in listed if team.state == Team.State.PENDING]
-    return render_in(request, campaign, "teams", teams=listed, pending=pending, form=form)
+    rows = [(team, f"{team.pk}:{stamp(team.state)}") for team in listed]
+    return render_in(
+        request,
+        campaign,
+        "teams",
+        teams=rows,
+        pending=[named for team, named in rows if team.state == Team.State.PENDING],
+        form=form,
+        seen=stamp(phases.extensions_in(campaign)),
+    )
 
 
 @require_POST
 def decide(request: UserRequest, campaign_id: int) -> HttpResponse:
-    """The form names each team, so that “all” means those whom the organizer saw."""
+    """The form names each team and its state, so that “all” means what the organizer saw."""
     campaign = access.campaign_to_organize(request.user, campaign_id)
     for field, approved in (("approve", True), ("decline", False)):
-        named = request.POST.get(field, "").split()
+        named = dict(each.partition(":")[::2] for each in request.POST.get(field, "").split())
         for pk in campaign.teams.values_list("pk", flat=True):
             if str(pk) in named:
                 with errors_as_messages(request):
-                    teams.decide_on_team(request.user, pk, approved=approved)
+                    teams.decide_on_team(
+                        request.user, pk, approved=approved, seen=named[str(pk)] or None
+                    )
     return redirect("campaign-teams", campaign_id)

@@ -15,10 +15,12 @@ from analysis.forms.campaigns.tracks import JudgingForm, NewTracksForm, TrackFor
 from analysis.models.campaigns import Track
 from analysis.services.campaigns import access, baselines, boards, judging, tracks
 from analysis.services.campaigns.handouts import handouts_for
+from analysis.services.campaigns.phases import last_test_phase
 from analysis.services.campaigns.steps import status_of
 from analysis.views.campaigns.frame import render_in
 from annotation.services.releases import start_release
-from baobian.http import UserRequest, errors_as_messages, errors_in
+from baobian.http import UserRequest, confirmation, errors_as_messages, errors_in
+from baobian.stamps import stamp
 
 _DEPTHS = (10, 20, 50, 100, 200, 500, 1000)
 _A_PAGE = 50
@@ -52,6 +54,7 @@ def track_page(request: UserRequest, track_id: int) -> HttpResponse:
         official={run.pk for phase in phases for run in boards.official_runs(track, phase)},
         methods={name: _(title) for name, title in baselines.baseline_methods(track).items()},
         phases=[phase for phase in phases[::-1] if track.training_id or not phase.is_development],
+        usual_phase=last_test_phase(track.campaign),
         handouts=handouts_for(request.user, track),
         too_deep=titles_too_deep(track, track.depth) if track.depth else "",
     )
@@ -74,7 +77,9 @@ def judge(request: UserRequest, track_id: int) -> HttpResponse:
     form = JudgingForm(request, track)
     if form.is_valid():
         with errors_in(form):
-            judging.start_judging(request.user, track_id, **form.cleaned_data)
+            judging.start_judging(
+                request.user, track_id, seen=request.POST.get("seen"), **form.cleaned_data
+            )
             return redirect(_HERE, track.campaign_id)
     return render_in(
         request,
@@ -84,6 +89,7 @@ def judge(request: UserRequest, track_id: int) -> HttpResponse:
         track=track,
         form=form,
         status=status_of(track),
+        seen=stamp(track.project_id),
         partner=tracks.partner_of(track),
         costs=list(_costs(track)) if track.pool_costs else [],
     )
@@ -116,7 +122,16 @@ def enter_baseline(request: UserRequest, track_id: int) -> HttpResponse:
 
 @require_POST
 def delete(request: UserRequest, track_id: int) -> HttpResponse:
+    track = access.track_to_organize(request.user, track_id)
     with errors_as_messages(request):
+        tracks.require_dispensable(track)
+        question = _("Delete the track “%(track)s”?") % {"track": track.title}
+        lost = _(
+            "Its settings, topics, baselines and their scores are deleted for good, and teams can "
+            "no longer get its texts. Its corpus and project stay."
+        )
+        if page := confirmation(request, question, [lost], _("Delete the track")):
+            return page
         campaign = tracks.delete_track(request.user, track_id)
         messages.success(request, _("The track is deleted."))
         return redirect(_HERE, campaign.pk)

@@ -129,9 +129,9 @@ def make_gold(world, track=None):
     return project
 
 
-def publish(world):
+def publish(world, **fields):
     call(world.organizer, "post", f"phases/{world.phase}/close/")
-    call(world.organizer, "patch", world.path, {"state": "published"})
+    call(world.organizer, "patch", world.path, {"state": "published"} | fields)
 
 
 def board(user, track, query=""):

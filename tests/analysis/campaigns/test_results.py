@@ -196,7 +196,7 @@ def test_the_published_gold_gives_the_same_scores_offline(kind, tmp_path):
     project = start_judging(world)
     label(world.judges, project, most=project.items.count() - 1)
     release(world, project)
-    publish(world)
+    publish(world, accept_gaps=True)
     (path := tmp_path / "gold.zip").write_bytes(fetch(user, f"tracks/{world.track}/files/gold/"))
     offline = Offline(TRACKS[kind])
     gold = offline.read_gold(path)
@@ -302,7 +302,7 @@ def test_what_a_campaign_depends_on_is_not_deleted():
 
 def test_a_cancelled_project_frees_its_track_and_an_unused_campaign_can_be_deleted():
     world = make_campaign()
-    body = {"annotators": [world.judges[0].username]}
+    body = {"annotators": [each.username for each in world.judges]}
     job = call(world.organizer, "post", f"tracks/{world.track}/judging/", body)["job"]
     call(world.organizer, "post", f"jobs/{job}/cancel/")
     JOB_KINDS["prepare"].close(Job.objects.get(pk=job))

@@ -119,7 +119,7 @@ def test_a_teammate_cannot_come_to_judge_the_test_gold(way):
         )
         said = said["detail"]
     elif way == "judging":
-        body = {"annotators": [world.judges[0].username], "arbiters": [name]}
+        body = {"annotators": [each.username for each in world.judges], "arbiters": [name]}
         said = call(organizer, "post", f"tracks/{world.tracks['word']}/judging/", body, 400)[
             "detail"
         ]
