@@ -11,6 +11,7 @@ from annotation.queue.replacing import NewSentence, replace_items
 from baobian.audit import record
 from baobian.errors import ConflictError, InputError, gettext_noop
 from baobian.models import User
+from baobian.stamps import require_unchanged
 from corpus.access import lock_corpus
 from corpus.models import Corpus, Document, Sentence
 from corpus.queries import documents_of
@@ -21,9 +22,18 @@ from corpus.splitting import Span, sentence_id
 
 @transaction.atomic
 def correct_split(
-    actor: User, corpus_id: int, position: int, *, join: int | None = None, cut: int | None = None
+    actor: User,
+    corpus_id: int,
+    position: int,
+    *,
+    join: int | None = None,
+    cut: int | None = None,
+    seen: str | None = None,
 ) -> None:
-    """Join or cut at an offset. The document's later sentences are renumbered, and no others."""
+    """Join or cut at an offset. The document's later sentences are renumbered, and no others.
+
+    `seen` is the stamp of the sentences' spans, as the actor saw them.
+    """
     corpus = lock_corpus(actor, corpus_id)
     document = get_object_or_404(documents_of(corpus), position=position)
     hooks.notify(hooks.BEFORE_RESPLITTING, document)
@@ -33,6 +43,7 @@ def correct_split(
             gettext_noop("This document was imported unsplit, or with its own sentence ids.")
         )
     before = {(row.start, row.end): row.pk for row in rows}
+    require_unchanged(seen, list(before))
     if join is not None and cut is None:
         spans = join_at(list(before), join)
     elif cut is not None and join is None:

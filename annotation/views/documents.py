@@ -9,6 +9,7 @@ from django.views.decorators.http import require_http_methods
 from annotation.services import documents as services
 from annotation.services.splits import can_be_resplit, correct_split
 from baobian.http import UserRequest, errors_as_messages
+from baobian.stamps import stamp
 from corpus.models import Corpus
 from corpus.queries import documents_of
 from corpus.resplitting import characters
@@ -33,7 +34,9 @@ def document_page(request: UserRequest, corpus: Corpus, position: int) -> HttpRe
                 set_aside(request.user, corpus.pk, [position], aside=request.POST["aside"] == "1")
             else:
                 edit = {name: number_in(request.POST, name) for name in ("join", "cut")}
-                correct_split(request.user, corpus.pk, position, **edit)
+                correct_split(
+                    request.user, corpus.pk, position, seen=request.POST.get("seen"), **edit
+                )
         return redirect(request.get_full_path())
     pages = Paginator(document.sentences.order_by("number"), SENTENCES_A_PAGE)
     sought = number_in(request.GET, "sentence") or 1
@@ -55,6 +58,7 @@ def document_page(request: UserRequest, corpus: Corpus, position: int) -> HttpRe
         "columns": list(document.columns.items()),
         "page": page,
         "shown": shown,
+        "seen": stamp(list(document.sentences.order_by("number").values_list("start", "end"))),
         "has_next": position + 1 < corpus.document_count,
         "can_resplit": can_be_resplit(corpus, document, sentences) and not any(settled.values()),
         "current": "corpus",

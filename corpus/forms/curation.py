@@ -1,7 +1,7 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from baobian.forms import Form
+from baobian.forms import Form, KeepsOthersChanges
 from corpus.sampling import MOST_DRAWN
 from corpus.search import LONGEST_QUERY
 from corpus.services.subsets import LARGEST_SEED
@@ -37,7 +37,7 @@ class SampleForm(Form):
     )
 
 
-class DictionaryForm(Form):
+class DictionaryForm(KeepsOthersChanges, Form):
     words = forms.CharField(
         label=_("Words, one on each line"),
         required=False,
@@ -50,7 +50,7 @@ class DictionaryForm(Form):
     )
 
 
-class CorpusForm(Form):
+class CorpusForm(KeepsOthersChanges, Form):
     name = forms.CharField(label=_("Name"), max_length=200)
     credit = forms.CharField(
         label=_("Credit"),

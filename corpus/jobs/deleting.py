@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, Min, QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
@@ -13,7 +13,7 @@ from baobian.errors import gettext_noop
 from baobian.jobs.attempt import Attempt
 from baobian.jobs.registry import JOB_KINDS, JobKind
 from baobian.models import Job
-from corpus.models import Corpus, Document
+from corpus.models import Corpus, Document, Sentence
 from corpus.services import deleting
 
 
@@ -30,7 +30,30 @@ def _close(job: Job) -> None:
     if not job.cursor:
         _doomed(job).update(is_ready=True)
     for corpus in _doomed(job):
-        _remove(job, corpus, lambda done: None)
+        if deleting.is_built_on(corpus):
+            _bring_back(job)
+        else:
+            _remove(job, corpus, lambda done: None)
+
+
+@transaction.atomic
+def _bring_back(job: Job) -> None:
+    """Something was built on it after removal began. The documents that are left move up."""
+    for corpus in _doomed(job).select_for_update():
+        left = corpus.documents.all()
+        if gap := left.aggregate(first=Min("position"))["first"]:
+            # No position is held twice, even within one statement.
+            for start in range(gap, corpus.document_count, gap):
+                moved = left.filter(position__gte=start, position__lt=start + gap)
+                moved.update(position=F("position") - gap)
+        _doomed(job).update(
+            is_ready=True,
+            is_archived=True,
+            document_count=left.count(),
+            sentence_count=Sentence.objects.filter(document__corpus=corpus).count(),
+        )
+        message = gettext_noop("Archived what is left of “%(corpus)s”, since a project uses it")
+        record(job.owner, message, corpus=corpus.name)
 
 
 def _doomed(job: Job) -> QuerySet[Corpus]:

@@ -10,6 +10,7 @@ from baobian.db import BATCH
 from baobian.errors import ConflictError, InputError, gettext_noop
 from baobian.jobs.services import start_job
 from baobian.models import Job, User
+from baobian.stamps import require_unchanged
 from corpus import access
 from corpus.models import Corpus, Document
 from corpus.models.curation import DuplicateScan
@@ -63,14 +64,34 @@ def set_aside(actor: User, corpus_id: int, positions: Collection[int], *, aside:
     return _mark(actor, corpus, list(positions), aside)
 
 
+def aside_in_group(scan: DuplicateScan, group: int) -> list[int]:
+    """The positions of its documents that are set aside, the original's too."""
+    copies = scan.copies.filter(group=group)
+    original = copies.filter(number=1, original__is_excluded=True)
+    aside = copies.filter(document__is_excluded=True).order_by("number")
+    return [
+        *original.values_list("original__position", flat=True),
+        *aside.values_list("document__position", flat=True),
+    ]
+
+
+def require_group_unchanged(corpus: Corpus, scan_id: int, group: int, seen: str | None) -> None:
+    """Or two people who each keep a different copy would keep none."""
+    require_unchanged(seen, aside_in_group(_shown_scan(corpus, scan_id), group))
+
+
+def _shown_scan(corpus: Corpus, scan_id: int) -> DuplicateScan:
+    if not (scan := finished_scan(corpus)) or scan.pk != scan_id:
+        raise ConflictError(gettext_noop("The findings have changed. Look through them again."))
+    return scan
+
+
 def set_copies_aside(
     actor: User, corpus_id: int, scan_id: int, *, group: int | None = None, identical: bool = False
 ) -> int:
     """Keeps a group whole if its original is set aside, since then a copy stands for it."""
     corpus = access.ready_corpus_for(actor, corpus_id)
-    if not (scan := finished_scan(corpus)) or scan.pk != scan_id:
-        raise ConflictError(gettext_noop("The findings have changed. Look through them again."))
-    copies = scan.copies.filter(original__is_excluded=False)
+    copies = _shown_scan(corpus, scan_id).copies.filter(original__is_excluded=False)
     copies = copies if group is None else copies.filter(group=group)
     copies = copies.filter(is_identical=True) if identical else copies
     return _mark(actor, corpus, list(copies.values_list("document__position", flat=True)), True)

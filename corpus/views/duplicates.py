@@ -6,8 +6,9 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
-from baobian.http import UserRequest, errors_as_messages
+from baobian.http import UserRequest, confirmation, errors_as_messages
 from baobian.models import Job
+from baobian.stamps import stamp
 from corpus.differences import compare
 from corpus.models import Corpus
 from corpus.models.curation import DuplicateScan
@@ -46,12 +47,23 @@ def duplicates_page(request: UserRequest, corpus: Corpus) -> HttpResponse:
 @on_corpus
 def aside_page(request: UserRequest, corpus: Corpus) -> HttpResponse:
     if request.method == "POST":
+        if "all_back" in request.POST and (page := _ask_before_all_back(request, corpus)):
+            return page
         with errors_as_messages(request):
             _change(request, corpus)
         return _back(request)
     pages = Paginator(services.documents_aside(corpus), _ROWS_A_PAGE)
     context = {"corpus": corpus, "page": pages.get_page(request.GET.get("page"))}
     return render(request, "corpus/aside.html", context)
+
+
+def _ask_before_all_back(request: UserRequest, corpus: Corpus) -> HttpResponse | None:
+    count = services.documents_aside(corpus).count()
+    consequences = [
+        _("Documents to bring back: %(count)s.") % {"count": count},
+        _("No record is kept of which ones were set aside."),
+    ]
+    return confirmation(request, _("Bring all documents back?"), consequences, _("Bring all back"))
 
 
 def _findings(request: UserRequest, scan: DuplicateScan | None) -> dict[str, object]:
@@ -65,8 +77,15 @@ def _findings(request: UserRequest, scan: DuplicateScan | None) -> dict[str, obj
     else:
         page = Paginator(range(1, scan.group_count + 1), _GROUPS_A_PAGE).get_page(number)
         group, copies = None, scan.copies.filter(group__in=list(page), number__lte=_COPIES_A_GROUP)
+    seen = {
+        each: stamp(services.aside_in_group(scan, each)) for each in ([group] if group else page)
+    }
     pairs = [
-        {"copy": copy, "comparison": compare(copy.original.text, copy.document.text)}
+        {
+            "copy": copy,
+            "comparison": compare(copy.original.text, copy.document.text),
+            "seen": seen[copy.group],
+        }
         for copy in copies.select_related("original", "document").order_by("group", "number")
     ]
     return {"page": page, "pairs": pairs, "one_group": group}
@@ -74,6 +93,9 @@ def _findings(request: UserRequest, scan: DuplicateScan | None) -> dict[str, obj
 
 def _change(request: UserRequest, corpus: Corpus) -> None:
     actor, posted = request.user, request.POST
+    scan_id = number_in(posted, "scan") or 0
+    if (group := number_in(posted, "in_group")) is not None:
+        services.require_group_unchanged(corpus, scan_id, group, posted.get("seen"))
     for name, aside in (("aside", True), ("back", False)):
         if (position := number_in(posted, name)) is not None:
             services.set_aside(actor, corpus.pk, [position], aside=aside)
@@ -85,7 +107,7 @@ def _change(request: UserRequest, corpus: Corpus) -> None:
         count = services.set_copies_aside(
             actor,
             corpus.pk,
-            number_in(posted, "scan") or 0,
+            scan_id,
             group=number_in(posted, "group"),
             identical="identical" in posted,
         )

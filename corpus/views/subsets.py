@@ -1,9 +1,10 @@
 from django.core.paginator import Paginator
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from baobian.http import UserRequest, errors_as_messages, errors_in
+from baobian.http import UserRequest, confirmation, errors_as_messages, errors_in
 from corpus.forms.curation import SampleForm
 from corpus.models import Corpus
 from corpus.services import subsets as services
@@ -27,6 +28,14 @@ def subsets_page(request: UserRequest, corpus: Corpus) -> HttpResponse:
 @require_POST
 @on_corpus
 def delete_subset(request: UserRequest, corpus: Corpus, subset_id: int) -> HttpResponse:
+    subset = get_object_or_404(corpus.subsets, pk=subset_id)
+    question = _("Delete the subset “%(name)s”?") % {"name": subset.name}
+    consequences = [
+        _("Its documents stay in the corpus."),
+        _("Once documents are added or set aside, the same seed draws a different sample."),
+    ]
+    if page := confirmation(request, question, consequences, _("Delete")):
+        return page
     with errors_as_messages(request):
         services.delete_subset(request.user, corpus.pk, subset_id)
     return redirect("corpus-subsets", corpus.pk)

@@ -5,7 +5,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from baobian.http import UserRequest, errors_as_messages, errors_in
+from baobian.http import UserRequest, confirmation, errors_as_messages, errors_in
 from corpus.forms.curation import CorpusForm, DictionaryForm
 from corpus.models import Corpus
 from corpus.services import deleting, upkeep
@@ -55,7 +55,15 @@ def archive(request: UserRequest, corpus: Corpus) -> HttpResponse:
 @require_POST
 @on_corpus
 def delete(request: UserRequest, corpus: Corpus) -> HttpResponse:
-    if "confirm" in request.POST:
-        with errors_as_messages(request):
-            return redirect("job", deleting.delete_corpus(request.user, corpus.pk).pk)
+    with errors_as_messages(request):
+        deleting.refuse_if_built_on(corpus)
+        question = _("Delete the corpus “%(name)s”?") % {"name": corpus.name}
+        counts = {"documents": corpus.document_count, "subsets": corpus.subsets.count()}
+        consequences = [
+            _("Documents: %(documents)s. Subsets: %(subsets)s.") % counts,
+            _("They go for good, with the corpus's dictionary and studies."),
+        ]
+        if page := confirmation(request, question, consequences, _("Delete the corpus")):
+            return page
+        return redirect("job", deleting.delete_corpus(request.user, corpus.pk).pk)
     return redirect("corpus-settings", corpus.pk)
