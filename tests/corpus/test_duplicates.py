@@ -127,5 +127,5 @@ def test_the_page_marks_differences_and_says_when_the_corpus_has_grown(corpus, c
     assert "have been added" in client.get(url).text
     client.post(url, {"aside": 2})
     assert REVERSED in client.get(f"/corpora/{corpus.pk}/aside/").text
-    client.post(f"/corpora/{corpus.pk}/aside/", {"all_back": ""})
+    client.post(f"/corpora/{corpus.pk}/aside/", {"back": 2})
     assert aside(corpus) == []
