@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from baobian.errors import InputError, UserError, gettext_noop
 from corpus.formats import Source, read_table
@@ -12,6 +12,7 @@ from corpus.formats import Source, read_table
 MOST_PEOPLE = 1000
 MOST_BYTES = 5 * 2**20
 _MOST_FAULTS = 20
+_LONGEST_LINE = 2000
 _NAMES = {
     "username": "user login account 用户名 账号 帐号 登录名 用戶名 帳號",
     "student_id": "studentno studentnumber sid 学号 学生学号 工号 学工号 学号/工号 學號",
@@ -19,13 +20,34 @@ _NAMES = {
     "password": "initialpassword 密码 初始密码 登录密码 密碼",
 }
 _COLUMNS = {key: names.split() for key, names in _NAMES.items()}
+_NAME_HEADINGS = {"realname", *_COLUMNS["real_name"]}
 _HEADINGS = {name.replace("_", "") for key, names in _COLUMNS.items() for name in (key, *names)}
 _SEPARATORS = re.compile(r"[\t,，;；]")
+_HAN = r"[\u3400-\u9fff\U00020000-\U0003ffff]"
 # As in a sign-up list from a group chat.
-_NUMBERING = re.compile(r"^\s*\d{1,3}(?:[、．)）]|\.(?=[\s\u3400-\u9fff]))")
-# Lists pad a two-character name to the width of three.
-_PADDING = re.compile(r"(?<=[\u3400-\u9fff]) (?=[\u3400-\u9fff])")
+_NUMBERING = re.compile(rf"^\s*\d{{1,3}}(?:[、．)）]|\.(?=\s|{_HAN}))")
 _SHORTENED_NUMBER = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
+_STUDENT_NUMBER = re.compile(r"'?[A-Za-z_.@-]*\d[\dA-Za-z_.@-]*")
+_CHINESE_NAME = re.compile(rf"{_HAN}{{1,4}}\d?|{_HAN}+(·{_HAN}+)+")
+# Each keyboard types another dot between the parts of a name such as 买买提·艾力.
+_NAME_DOT = re.compile(rf"(?<={_HAN}) ?[·•・‧∙･] ?(?={_HAN})")
+_SEXES = {"男", "女", "男生", "女生", "(男)", "(女)", "（男）", "（女）", "male", "female"}
+_LONG_SURNAMES = {"欧阳", "歐陽", "司马", "司徒", "上官", "诸葛", "皇甫", "东方", "夏侯", "令狐"}
+_TITLE = re.compile(r"名[单單册冊]|签到表|\b((class|name|student) list|roster)\b", re.IGNORECASE)
+_GROUP = re.compile(r"[班级級组組]$")
+_YEAR = re.compile(r"20\d\d(-(20)?\d\d.*)?")
+_TOTAL = re.compile(
+    r"([合总總共小] ?[计計]|[总總]?人[数數]|[总總一]?共|total) ?([\W\d]|$)|\d{1,4} ?[人名]$",
+    re.IGNORECASE,
+)
+_NOTE = re.compile(rf"{_HAN}+ ?[:：]")
+
+_IS_TITLE = gettext_noop("A title or a note, not a person")
+_IS_TOTAL = gettext_noop("A total, not a person")
+_IS_EXTRA = gettext_noop("Not part of the name")
+
+_T = TypeVar("_T")
+Row = tuple[int, dict[str, str]]
 
 
 class Person(NamedTuple):
@@ -35,12 +57,24 @@ class Person(NamedTuple):
     password: str = ""
 
 
+class LeftOut(NamedTuple):
+    line: int
+    text: str
+    # Marked with `gettext_noop`.
+    reason: str
+
+
+class ClassList(NamedTuple):
+    people: list[Person]
+    left_out: list[LeftOut]
+
+
 class ListError(InputError):
     """Every faulty line at once, so that the list is mended in one go."""
 
     def __init__(self, faults: Sequence[UserError]) -> None:
         super().__init__(
-            gettext_noop("No account was created. Lines to correct: %(count)s."), count=len(faults)
+            gettext_noop("Nothing was changed. Lines to correct: %(count)s."), count=len(faults)
         )
         self.faults = faults[:_MOST_FAULTS]
 
@@ -49,24 +83,77 @@ class ListError(InputError):
         return "\n".join([super().render(translate), *lines])
 
 
-def read_class_file(source: Source) -> list[Person]:
-    return _people(read_table(source, _COLUMNS, ()))
+def read_class_file(source: Source) -> ClassList:
+    return _class_list(read_table(source, _COLUMNS, ()), [])
 
 
-def read_pasted(text: str) -> list[Person]:
+def read_pasted(text: str) -> ClassList:
     """Without a row of column names, each line is a user name and perhaps a real name."""
-    lines = text.splitlines()
-    if not any(_is_heading(line) for line in lines[:5]):
-        return _people(_bare_rows(lines))
-    heading = next(filter(_is_heading, lines))
-    gaps = 0 if _fold(heading) in _HEADINGS else len(heading.split()) - 1
-    if not _SEPARATORS.search(heading if gaps else text):
-        text = "\n".join("\t".join(_cells(line, gaps)) for line in lines)
+    filled = ((number, line) for number, line in enumerate(text.splitlines(), 1) if _words(line))
+    lines, left_out = {}, []
+    for number, line in _within_limit(filled):
+        if len(line) > _LONGEST_LINE:
+            raise InputError(gettext_noop("Put each person on a line of their own."), line=number)
+        if reason := _not_a_person(" ".join(_words(line))):
+            left_out.append(LeftOut(number, line.strip(), reason))
+        else:
+            lines[number] = _NAME_DOT.sub("·", line)
+    spaced = {number for number, line in lines.items() if not _SEPARATORS.search(line.strip())}
+    heading = next((number for number in islice(lines, 5) if _is_heading(lines[number])), None)
+    for number in [n for n in lines if n < heading] if heading else _titles(lines):
+        left_out.append(LeftOut(number, lines.pop(number).strip(), _IS_TITLE))
+    if not heading:
+        return _class_list((_bare_row(*each, left_out) for each in lines.items()), left_out, spaced)
     try:
-        return read_class_file(Source("list.tsv", text.encode(errors="replace")))
+        table = Source("list.tsv", _as_table(lines, heading).encode(errors="replace"))
+        return _class_list(read_table(table, _COLUMNS, ()), left_out, spaced)
     except UserError as error:
         error.file = None
         raise
+
+
+def _within_limit(rows: Iterable[_T], most: int = 2 * MOST_PEOPLE) -> list[_T]:
+    """By default with room for lines that name nobody."""
+    if len(taken := list(islice(rows, most + 1))) > most:
+        raise InputError(gettext_noop("A list holds %(most)s people at most."), most=MOST_PEOPLE)
+    return taken
+
+
+def _words(line: str) -> list[str]:
+    return _SEPARATORS.sub(" ", line).split()
+
+
+def _not_a_person(text: str) -> str | None:
+    if _TOTAL.match(text):
+        return _IS_TOTAL
+    if _TITLE.search(text) or (_NOTE.match(text) and not re.search(r"\d{5}", text)):
+        return _IS_TITLE
+    return None
+
+
+def _titles(lines: dict[int, str]) -> list[int]:
+    """Lines that stand out from the people around them, in a list without column names."""
+    words = {number: _words(_NUMBERING.sub("", line)) or [""] for number, line in lines.items()}
+    ids = {n: next(filter(_STUDENT_NUMBER.fullmatch, each), "") for n, each in words.items()}
+    has_numbers = 2 * sum(map(bool, ids.values())) >= len(lines)
+    usual = sorted(map(len, ids.values()))[len(ids) // 2] if ids else 0
+    titles: list[int] = []
+    for place, (number, (first, *rest)) in enumerate(words.items()):
+        is_on_top = place == len(titles) < len(lines) - 1
+        if found := ids[number]:
+            is_year = _YEAR.fullmatch(found) and len(found) != usual
+            is_title = is_on_top and (is_year or _GROUP.search("".join(rest[:1])))
+        elif first.isascii():
+            has_name = rest and _CHINESE_NAME.fullmatch(rest[0])
+            is_title = is_on_top and has_numbers and not has_name
+        else:
+            is_odd = re.search(_HAN, first) and not _CHINESE_NAME.fullmatch(first)
+            # Four characters are more often a course than a person.
+            is_course = is_on_top and len(first) == 4 and "·" not in first
+            is_title = _GROUP.search(first) or (has_numbers and (is_odd or is_course))
+        if is_title:
+            titles.append(number)
+    return titles
 
 
 def _is_heading(line: str) -> bool:
@@ -77,36 +164,89 @@ def _fold(name: str) -> str:
     return re.sub(r"[\s_\-]", "", name).casefold()
 
 
-def _cells(line: str, gaps: int) -> list[str]:
-    """People who type a list do not keep to one separator."""
-    return _SEPARATORS.split(line) if _SEPARATORS.search(line) else line.split(maxsplit=gaps)
+def _as_table(lines: dict[int, str], heading: int) -> str:
+    """People who type a list do not keep to one separator. Lines keep their numbers."""
+    top = lines[heading]
+    columns = [top] if _fold(top) in _HEADINGS else top.split()
+    name = next((at for at, each in enumerate(columns) if _fold(each) in _NAME_HEADINGS), None)
+
+    def cells(line: str) -> list[str]:
+        if _SEPARATORS.search(line):
+            return _SEPARATORS.split(line)
+        words, start = line.split(), len(columns) - 1 if name is None else name
+        end = start + 1 + max(0, len(words) - len(columns))
+        return [*words[:start], " ".join(words[start:end]), *words[end:]]
+
+    table = [lines.get(number, "") for number in range(1, max(lines) + 1)]
+    if not _SEPARATORS.search(top if len(columns) > 1 else "".join(table)):
+        table = [line and "\t".join(cells(line)) for line in table]
+    return "\n".join(table)
 
 
-def _bare_rows(lines: Iterable[str]) -> Iterator[tuple[int, dict[str, str]]]:
-    for number, line in enumerate(lines, 1):
-        cells = _cells(_NUMBERING.sub("", line), gaps=1)
-        if not (cells := [cell.strip() for cell in cells if cell.strip()]):
-            continue
-        if len(cells) == 2 and _has_digit(cells[1]) and not _has_digit(cells[0]):
-            cells.reverse()
-        if len(cells) > 2 or any(map(_has_digit, cells[1:])):
-            message = gettext_noop(
-                "This line holds more than a user name and a real name. Add a first line that "
-                "names the columns, such as 学号, 姓名 and 密码."
-            )
-            raise InputError(message, line=number)
-        row = dict(zip(("username", "real_name"), cells, strict=False))
-        yield number, dict.fromkeys(_COLUMNS, "") | row
+def _bare_row(number: int, line: str, left_out: list[LeftOut]) -> Row:
+    line = _NUMBERING.sub("", line).strip()
+    is_spaced = not _SEPARATORS.search(line)
+    cells = [cell.strip() for cell in (line.split() if is_spaced else _SEPARATORS.split(line))]
+    cells = list(filter(None, cells)) or [""]
+    numbers = [cell for cell in cells if any(map(str.isdigit, cell))]
+    if numbers:
+        username = numbers[0]
+        cells.remove(username)
+    elif is_spaced and re.match(_HAN, line) and set(_split_name(line)[1].split()) <= _SEXES:
+        username = _split_name(line)[0]
+        cells = _split_name(line)[1].split()
+    else:
+        username = cells.pop(0)
+    # 李 男 is a padded name, so a sex is told from it later unless it comes first or has a cell.
+    extra = [cell for cell in (cells[:1] if is_spaced else cells) if cell.lower() in _SEXES]
+    cells = [cell for cell in cells if cell not in extra]
+    if not is_spaced:
+        cells, extra = cells[:1], extra + cells[1:]
+    name = " ".join(cells)
+    others = {*extra, *_split_name(name)[1].split()} - _SEXES
+    if len(numbers) > 1 or (others and not numbers and not username.isascii()):
+        message = gettext_noop(
+            "This line holds more than a user name and a real name. Add a first line that "
+            "names the columns, such as 学号, 姓名 and 密码."
+        )
+        raise InputError(message, line=number)
+    if extra:
+        left_out.append(LeftOut(number, " ".join(extra), _IS_EXTRA))
+    name = name or (username if "·" in username else "")
+    return number, dict.fromkeys(_COLUMNS, "") | {"username": username, "real_name": name}
 
 
-def _has_digit(cell: str) -> bool:
-    return any(map(str.isdigit, cell))
+def _split_name(text: str, *, is_cell: bool = False) -> tuple[str, str]:
+    """The name, and what follows it. In a cell of its own, only a sex can follow."""
+    name, *words = _NAME_DOT.sub("·", " ".join(text.split())).split() or [""]
+    for at, word in enumerate(words):
+        is_chinese = re.match(_HAN, word)
+        if word.lower() in _SEXES and len(name) > 1:
+            return name, " ".join(words[at:])
+        is_begun = len(name) == 1 or name in _LONG_SURNAMES
+        # Lists pad a two-character name to the width of three.
+        if is_chinese and re.match(_HAN, name[-1]) and (is_cell or is_begun or len(word) == 1):
+            name += word
+        elif is_cell or not is_chinese:
+            name += f" {word}"
+        else:
+            return name, " ".join(words[at:])
+    return name, ""
 
 
-def _people(table: Iterable[tuple[int, dict[str, str]]]) -> list[Person]:
-    rows = list(islice(table, MOST_PEOPLE + 1))
-    if len(rows) > MOST_PEOPLE:
-        raise InputError(gettext_noop("A list holds %(most)s people at most."), most=MOST_PEOPLE)
+def _class_list(
+    table: Iterable[Row], left_out: list[LeftOut], spaced: Container[int] = ()
+) -> ClassList:
+    """On `spaced` lines, nothing but a space ends the name."""
+    rows = []
+    for line, cells in _within_limit(table):
+        named = [cells[key].strip() for key in ("username", "student_id", "real_name")]
+        text = " ".join(filter(None, named))
+        is_heading = all(_fold(cell) in _HEADINGS for cell in named if cell) and " " in text
+        if reason := _IS_TITLE if is_heading else _not_a_person(text):
+            left_out.append(LeftOut(line, text, reason))
+        else:
+            rows.append((line, cells))
     filled = (key for key in _COLUMNS if any(cells[key].strip() for _, cells in rows))
     if (column := next(filled, "password")) == "password":
         raise InputError(
@@ -116,16 +256,24 @@ def _people(table: Iterable[tuple[int, dict[str, str]]]) -> list[Person]:
             )
         )
     people = []
-    for line, cells in rows:
-        real_name = _PADDING.sub("", " ".join(cells["real_name"].split()))
+    for line, cells in _within_limit(rows, MOST_PEOPLE):
+        real_name, extra = _split_name(
+            cells["real_name"][:_LONGEST_LINE], is_cell=line not in spaced
+        )
+        if extra:
+            left_out.append(LeftOut(line, extra, _IS_EXTRA))
         username = real_name.replace(" ", ".") if column == "real_name" else cells[column]
-        # An apostrophe is how people keep a spreadsheet from taking the cell for a number.
-        username = unicodedata.normalize("NFKC", username).strip().removeprefix("'")
-        if _SHORTENED_NUMBER.fullmatch(username):
-            message = gettext_noop(
-                "The spreadsheet shortened a number to %(value)s. Upload the Excel file itself, "
-                "or format the column as text."
-            )
-            raise InputError(message, value=username, line=line)
-        people.append(Person(line, username, real_name, cells["password"].strip()))
-    return people
+        people.append(Person(line, _username(username, line), real_name, cells["password"].strip()))
+    return ClassList(people, sorted(left_out))
+
+
+def _username(cell: str, line: int) -> str:
+    # An apostrophe is how people keep a spreadsheet from taking the cell for a number.
+    name = unicodedata.normalize("NFKC", _NAME_DOT.sub(".", cell)).strip().removeprefix("'")
+    if _SHORTENED_NUMBER.fullmatch(name):
+        message = gettext_noop(
+            "The spreadsheet shortened a number to %(value)s. Upload the Excel file itself, "
+            "or format the column as text."
+        )
+        raise InputError(message, value=name, line=line)
+    return name

@@ -19,6 +19,8 @@ class User(AbstractUser):
     )
     # The organizer or admin who made the account, or sent the invitation.
     created_by = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="+")
+    # Someone else knows it too, so its owner replaces it at their next login in a browser.
+    has_handed_password = models.BooleanField(default=False, db_default=False)
 
     REQUIRED_FIELDS = []
 

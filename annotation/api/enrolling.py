@@ -1,13 +1,14 @@
 from typing import Any
 
 from django.urls import reverse
+from django.utils.translation import gettext
 from rest_framework import serializers
 from rest_framework.response import Response
 
 from annotation.models import Member
 from annotation.models.invitations import Invitation
+from annotation.services import enrolling
 from annotation.services import invitations as services
-from annotation.services.enrolling import enrol
 from baobian.accounts.access import require_organizer
 from baobian.api.calls import Call
 from baobian.api.requests import ApiRequest, endpoint, validated
@@ -21,9 +22,14 @@ class Joining(serializers.Serializer):
     role = serializers.ChoiceField(Member.Role.values, required=False)
 
 
-class ClassList(Joining):
+class Listed(serializers.Serializer):
     file = serializers.FileField(required=False)
     text = serializers.CharField(trim_whitespace=False, required=False)
+    seen = serializers.CharField(required=False, help_text="The `stamp` of a preview.")
+
+
+class ClassList(Joining, Listed):
+    preview = serializers.BooleanField(default=False)
 
 
 class NewInvitation(Joining):
@@ -34,8 +40,24 @@ class NewInvitation(Joining):
 @endpoint(POST=Call("Make accounts from a class list", ClassList))
 def class_list(request: ApiRequest) -> Response:
     require_organizer(request.user)
-    people = enrol(request.user, **validated(ClassList, request.data))
-    return Response({"people": [each._asdict() for each in people]}, status=201)
+    data = validated(ClassList, request.data)
+    listed = enrolling.read_list(data.pop("file", None), data.pop("text", ""))
+    if data.pop("preview"):
+        plan = enrolling.plan_enrolment(request.user, listed, data.get("project"))
+        return Response(_describe_plan(plan, is_done=False))
+    plan = enrolling.enrol(request.user, listed, **data)
+    return Response(_describe_plan(plan, is_done=True), status=201)
+
+
+@endpoint(POST=Call("Preview a reset of a list's passwords, or with `seen` do it", Listed))
+def reset_list(request: ApiRequest) -> Response:
+    require_organizer(request.user)
+    data = validated(Listed, request.data)
+    listed = enrolling.read_list(data.get("file"), data.get("text", ""))
+    if "seen" not in data:
+        return Response(_describe_plan(enrolling.plan_reset(request.user, listed), is_done=False))
+    plan = enrolling.reset_passwords(request.user, listed, seen=data["seen"])
+    return Response(_describe_plan(plan, is_done=True))
 
 
 @endpoint(GET="List open invitations", POST=Call("Make an invitation link", NewInvitation))
@@ -51,6 +73,19 @@ def invitations(request: ApiRequest) -> Response:
 def invitation(request: ApiRequest, invitation_id: int) -> Response:
     services.revoke(request.user, invitation_id)
     return Response(status=204)
+
+
+def _describe_plan(plan: enrolling.Plan, *, is_done: bool) -> dict[str, Any]:
+    people = [
+        {
+            "username": each.user.username,
+            "real_name": each.user.real_name,
+            **{name: getattr(each, name) for name in ("is_new", "password", "membership")},
+        }
+        for each in plan.entries
+    ]
+    left_out = [each._asdict() | {"reason": gettext(each.reason)} for each in plan.left_out]
+    return {"done": is_done, "people": people, "left_out": left_out, "stamp": plan.stamp}
 
 
 def _describe(request: ApiRequest, invitation: Invitation) -> dict[str, Any]:

@@ -1,12 +1,17 @@
 from django import forms
+from django.core import signing
+from django.core.exceptions import BadRequest
 from django.utils.translation import gettext_lazy as _
 
+from annotation.class_lists import ClassList, LeftOut, Person
 from annotation.models import Member
 from annotation.services import invitations
-from annotation.services.enrolling import projects_to_join
+from annotation.services.enrolling import projects_to_join, read_list
 from baobian.forms import Form
 from baobian.http import UserRequest
 from corpus.formats import TABLE_SUFFIXES
+
+_LISTED = "annotation.class_list"
 
 
 class JoiningForm(Form):
@@ -27,8 +32,9 @@ class JoiningForm(Form):
         self.initial = {"project": request.GET.get("project")}
 
 
-class ClassListForm(JoiningForm):
-    field_order = ["text", "file"]
+class ListForm(Form):
+    """The preview sends it again with the list as it was read, since a file is not sent twice."""
+
     text = forms.CharField(
         label=_("Paste the list"),
         help_text=_("A person on each line: a user name or student number, then a real name."),
@@ -45,6 +51,23 @@ class ClassListForm(JoiningForm):
         widget=forms.FileInput({"accept": ",".join(TABLE_SUFFIXES)}),
         required=False,
     )
+
+    def read(self) -> ClassList:
+        if not (previewed := self.data.get("listed")):
+            return read_list(self.cleaned_data["file"], self.cleaned_data["text"])
+        try:
+            people, left_out = signing.loads(previewed, salt=_LISTED)
+        except signing.BadSignature:
+            raise BadRequest from None
+        return ClassList([Person(*each) for each in people], [LeftOut(*each) for each in left_out])
+
+    @staticmethod
+    def carry(listed: ClassList) -> str:
+        return signing.dumps(listed, salt=_LISTED, compress=True)
+
+
+class ClassListForm(JoiningForm, ListForm):
+    pass
 
 
 class InvitationForm(JoiningForm):

@@ -1,6 +1,9 @@
-"""Create a whole class's accounts at once, or none of them."""
+"""Create a whole class's accounts at once, or reset their passwords: all of them or none.
 
-from collections.abc import Sequence
+Both are planned first. The plan is the preview, and its stamp says that it is what was agreed to.
+"""
+
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from django.core.files import File
@@ -8,23 +11,51 @@ from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
 from annotation import access, hooks
-from annotation.class_lists import MOST_BYTES, ListError, Person, read_class_file, read_pasted
+from annotation.class_lists import (
+    MOST_BYTES,
+    ClassList,
+    LeftOut,
+    ListError,
+    Person,
+    read_class_file,
+    read_pasted,
+)
 from annotation.models import Member, Project
+from annotation.services.locking import locked_project
 from baobian import audit
 from baobian.accounts import passwords
-from baobian.accounts.access import require_organizer
-from baobian.accounts.services import check_names, name_taken
+from baobian.accounts.access import people_managed_by, require_organizer
+from baobian.accounts.services import check_names
 from baobian.errors import ConflictError, InputError, UserError, gettext_noop, located
 from baobian.models import User
+from baobian.stamps import require_unchanged, stamp
 from corpus.formats import Source
 
 
-class Enrolled(NamedTuple):
-    username: str
-    real_name: str
-    is_new: bool
+class Entry(NamedTuple):
+    person: Person
+    user: User
+    is_new: bool = False
+    # In the project that was chosen: "joins", "member" or "removed".
+    membership: str | None = None
     # Only if it was made up.
-    password: str | None
+    password: str | None = None
+
+    @property
+    def is_known_by_name_alone(self) -> bool:
+        return not (self.is_new or _is_number(self.user.username))
+
+
+class Plan(NamedTuple):
+    entries: list[Entry]
+    left_out: list[LeftOut]
+    # What must still hold when the plan is carried out.
+    facts: list[object]
+    project: Project | None = None
+
+    @property
+    def stamp(self) -> str:
+        return stamp(self.facts)
 
 
 def projects_to_join(actor: User) -> QuerySet[Project]:
@@ -40,36 +71,7 @@ def project_to_join(actor: User, project_id: int | None) -> Project | None:
     raise InputError(gettext_noop("You run no project with the id %(id)s."), id=project_id)
 
 
-def enrol(
-    actor: User,
-    *,
-    file: File | None = None,
-    text: str = "",
-    project: int | None = None,
-    role: str = Member.Role.ANNOTATOR,
-) -> list[Enrolled]:
-    """People whom the actor added before keep their accounts, so a list can be used again."""
-    require_organizer(actor)
-    joined, people = project_to_join(actor, project), _read(file, text)
-    users = _accounts_for(actor, people)
-    enrolled, new, chosen = [], [], []
-    for person, user in zip(people, users, strict=True):
-        made_up = None if user.pk or person.password else passwords.generate_password()
-        enrolled.append(Enrolled(user.username, user.real_name, not user.pk, made_up))
-        if not user.pk:
-            new.append(user)
-            chosen.append(made_up or person.password)
-    for user, hashed in zip(new, passwords.hash_list(chosen), strict=True):
-        user.password = hashed
-    try:
-        _save(actor, new, users, joined, role)
-    except IntegrityError as error:
-        message = gettext_noop("Some of these people were added just now. Send the list again.")
-        raise ConflictError(message) from error
-    return enrolled
-
-
-def _read(file: File | None, text: str) -> list[Person]:
+def read_list(file: File | None = None, text: str = "") -> ClassList:
     if bool(file) == bool(text.strip()):
         raise InputError(gettext_noop("Paste a list or choose a file, but not both."))
     if (file.size if file else len(text)) > MOST_BYTES:
@@ -77,57 +79,181 @@ def _read(file: File | None, text: str) -> list[Person]:
     return read_class_file(Source(str(file.name), file.read())) if file else read_pasted(text)
 
 
-def _accounts_for(actor: User, people: Sequence[Person]) -> list[User]:
-    known = User.objects.only("username", "real_name", "created_by", "is_active")
-    existing = {user.username.lower(): user for user in known}
-    users, faults, lines = [], [], dict[str, int]()
+def plan_enrolment(actor: User, listed: ClassList, project: int | None = None) -> Plan:
+    """People who have an account keep it as it is, so a list can be used again."""
+    require_organizer(actor)
+    joined = project_to_join(actor, project)
+    members = dict(joined.members.values_list("user", "is_active")) if joined else {}
+
+    def enter(person: Person, existing: User | None) -> Entry:
+        user = _known_account(actor, person, existing) if existing else _new_account(actor, person)
+        # A member keeps their role, and one who was removed stays out.
+        membership = {None: "joins", True: "member", False: "removed"}[members.get(user.pk)]
+        return Entry(person, user, not existing, membership if joined else None)
+
+    entries = _entries(listed.people, enter)
+    if joined:
+        known = [each.user for each in entries if each.membership == "joins" and not each.is_new]
+        with transaction.atomic():
+            hooks.notify(hooks.BEFORE_JOINING, joined, known)
+    facts = [(each.user.pk, each.user.title, each.membership) for each in entries]
+    return Plan(entries, listed.left_out, [*facts, project], joined)
+
+
+def enrol(
+    actor: User,
+    listed: ClassList,
+    project: int | None = None,
+    role: str = Member.Role.ANNOTATOR,
+    *,
+    seen: str | None = None,
+) -> Plan:
+    plan = plan_enrolment(actor, listed, project)
+    require_unchanged(seen, plan.facts)
+    entries = [_with_password(each) if each.is_new else each for each in plan.entries]
+    new = [each for each in entries if each.is_new]
+    for entry, hashed in zip(new, _hashes(new), strict=True):
+        entry.user.password = hashed
+    try:
+        with transaction.atomic():
+            actor.refresh_from_db()
+            require_organizer(actor)
+            if project:
+                locked_project(actor, project)
+            if plan_enrolment(actor, listed, project).facts != plan.facts:
+                raise _overtaken()
+            if User.objects.bulk_create(each.user for each in new):
+                message = gettext_noop("Created accounts from a list: %(count)s.")
+                audit.record(actor, message, count=len(new))
+            if plan.project:
+                joining = [each.user for each in entries if each.membership == "joins"]
+                _join(actor, plan.project, joining, role)
+    except IntegrityError as error:
+        raise _overtaken() from error
+    return plan._replace(entries=entries)
+
+
+def plan_reset(actor: User, listed: ClassList) -> Plan:
+    """Leaves out those whose password the actor could not reset one by one."""
+    require_organizer(actor)
+    managed = set(people_managed_by(actor).values_list("pk", flat=True))
+    left_out = list(listed.left_out)
+
+    def enter(person: Person, user: User | None) -> Entry | None:
+        if not user:
+            reason = gettext_noop("Has no account")
+        elif not _has_name(user, person):
+            reason = gettext_noop("The account has another real name")
+        elif user.pk not in managed:
+            reason = gettext_noop("Not an account that you manage: ask an admin")
+        elif not user.is_active:
+            reason = gettext_noop("The account is deactivated")
+        else:
+            if person.password:
+                passwords.check_strength(person.password, user)
+            return Entry(person, user)
+        left_out.append(LeftOut(person.line, f"{person.username} {person.real_name}", reason))
+        return None
+
+    entries = _entries(listed.people, enter)
+    return Plan(entries, sorted(left_out), [(each.user.pk, each.user.password) for each in entries])
+
+
+def reset_passwords(actor: User, listed: ClassList, *, seen: str) -> Plan:
+    plan = plan_reset(actor, listed)
+    require_unchanged(seen, plan.facts)
+    entries = [_with_password(each) for each in plan.entries]
+    hashes = _hashes(entries)
+    with transaction.atomic():
+        actor.refresh_from_db()
+        require_unchanged(seen, plan_reset(actor, listed).facts)
+        # In one order, so that two lists cannot wait for each other.
+        for entry, hashed in sorted(zip(entries, hashes, strict=True), key=lambda e: e[0].user.pk):
+            passwords.hand_over(actor, entry.user, hashed)
+    return plan._replace(entries=entries)
+
+
+def _entries(
+    people: Sequence[Person], enter: Callable[[Person, User | None], Entry | None]
+) -> list[Entry]:
+    existing = {user.username.lower(): user for user in User.objects.all()}
+    entries, faults, lines = [], [], dict[str, int]()
     for person in people:
         name = person.username.lower()
         try:
             with located(line=person.line):
-                if name and (first := lines.setdefault(name, person.line)) != person.line:
+                if not name:
+                    raise InputError(gettext_noop("The user name is missing."))
+                if (first := lines.setdefault(name, person.line)) != person.line:
                     message = gettext_noop("“%(name)s” is also on line %(first)s.")
                     raise InputError(message, name=person.username, first=first)
-                users.append(_account_for(actor, person, existing.get(name)))
+                if entry := enter(person, existing.get(name)):
+                    entries.append(entry)
         except UserError as fault:
             faults.append(fault)
     if faults:
         raise ListError(faults)
-    return users
+    return entries
 
 
-def _account_for(actor: User, person: Person, existing: User | None) -> User:
-    if not person.username:
-        raise InputError(gettext_noop("The user name is missing."))
-    if not existing:
-        user = User(username=person.username, real_name=person.real_name, created_by=actor)
-        check_names(user)
-        if person.password:
-            passwords.check_strength(person.password, user)
-        return user
-    if existing.created_by_id != actor.pk or person.real_name not in ("", existing.real_name):
-        raise name_taken(person.username)
-    if not existing.is_active:
-        raise InputError(gettext_noop("“%(name)s” is deactivated."), name=person.username)
-    return existing
+def _new_account(actor: User, person: Person) -> User:
+    user = User(
+        username=person.username,
+        real_name=person.real_name,
+        created_by=actor,
+        has_handed_password=True,
+    )
+    check_names(user)
+    if person.password:
+        passwords.check_strength(person.password, user)
+    return user
 
 
-@transaction.atomic
-def _save(
-    actor: User, new: list[User], everyone: list[User], project: Project | None, role: str
-) -> None:
-    if User.objects.bulk_create(new):
-        audit.record(
-            actor, gettext_noop("Created accounts from a list: %(count)s."), count=len(new)
+def _known_account(actor: User, person: Person, user: User) -> User:
+    """Names are shared, so an account that someone else made needs a matching number as well.
+
+    A stranger who signed up unasked could have taken any number and name.
+    """
+    is_vouched_for = user.created_by_id and person.real_name
+    is_same = user.created_by_id == actor.pk or (is_vouched_for and _is_number(user.username))
+    if not (is_same and _has_name(user, person)):
+        message = gettext_noop(
+            "The account %(name)s exists, and may be someone else's. If it is this person's, take "
+            "the line out and add them on the project's People page. If not, use another user name."
         )
-    if not project:
-        return
-    # A member keeps their role, and one who was removed stays out.
-    members = set(project.members.values_list("user", flat=True))
-    joining = [user for user in everyone if user.pk not in members]
-    hooks.notify(hooks.BEFORE_JOINING, project, joining)
-    if added := Member.objects.bulk_create(
-        Member(project=project, user=user, role=role) for user in joining
-    ):
+        raise InputError(message, name=user.title)
+    if not user.is_active:
+        raise InputError(gettext_noop("“%(name)s” is deactivated."), name=person.username)
+    return user
+
+
+def _is_number(username: str) -> bool:
+    return username.isascii() and any(map(str.isdigit, username))
+
+
+def _has_name(user: User, person: Person) -> bool:
+    listed, stored = ("".join(each.real_name.split()).casefold() for each in (person, user))
+    return listed in ("", stored)
+
+
+def _with_password(entry: Entry) -> Entry:
+    return (
+        entry if entry.person.password else entry._replace(password=passwords.generate_password())
+    )
+
+
+def _hashes(entries: Sequence[Entry]) -> list[str]:
+    """Slow, so it is done outside the transaction, which then checks the plan again."""
+    return passwords.hash_list([each.password or each.person.password for each in entries])
+
+
+def _overtaken() -> ConflictError:
+    return ConflictError(
+        gettext_noop("Some of these people were added just now. Send the list again.")
+    )
+
+
+def _join(actor: User, project: Project, people: Sequence[User], role: str) -> None:
+    if Member.objects.bulk_create(Member(project=project, user=user, role=role) for user in people):
         message = gettext_noop("Added people from a list: %(count)s.")
-        audit.record(actor, message, project=project.pk, count=len(added))
+        audit.record(actor, message, project=project.pk, count=len(people))

@@ -9,10 +9,11 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
-from annotation import hooks
+from annotation import access, hooks
 from annotation.models import Member
 from annotation.models.invitations import Invitation
 from annotation.services.enrolling import project_to_join
+from annotation.services.locking import hold_project
 from baobian import audit
 from baobian.accounts.access import require_organizer
 from baobian.accounts.services import insert_account, prepare_account
@@ -33,9 +34,10 @@ def invite(
     places: int = USUAL_PLACES,
 ) -> Invitation:
     require_organizer(actor)
+    joined = project_to_join(actor, project)
     invitation = Invitation.objects.create(
         inviter=actor,
-        project=project_to_join(actor, project),
+        project=joined and hold_project(joined.pk),
         role=role,
         places=places,
         expires_at=timezone.now() + timedelta(days=days),
@@ -93,6 +95,7 @@ def _admit(invitation: Invitation, user: User) -> None:
         raise Http404
     if invitation.project:
         hooks.notify(hooks.BEFORE_JOINING, invitation.project, [user])
+        hold_project(invitation.project.pk)
         invitation.project.members.create(user=user, role=invitation.role)
     message = gettext_noop("Joined through invitation link %(id)s.")
     audit.record(user, message, project=invitation.project_id, id=invitation.pk)
@@ -103,6 +106,7 @@ def _open() -> QuerySet[Invitation]:
     owns = Q(project=None) | Q(project__owner=F("inviter"))
     return Invitation.objects.select_related("project", "inviter").filter(
         Q(inviter__is_superuser=True) | Q(owns, inviter__is_organizer=True),
+        Q(project=None) | Q(project__in=access.living_projects()),
         inviter__is_active=True,
         is_revoked=False,
         expires_at__gt=timezone.now(),

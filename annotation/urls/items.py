@@ -29,10 +29,12 @@ urlpatterns = [
     path("projects/<id:project_id>/log/", log.log, name="project-log"),
     path("log/", log.log, name="site-log"),
     path("api/v1/users/class-list/", enrolling_api.class_list),
+    path("api/v1/users/class-list/reset/", enrolling_api.reset_list),
     path("api/v1/invitations/", enrolling_api.invitations),
     path("api/v1/invitations/<id:invitation_id>/", enrolling_api.invitation),
     path("people/class-list/", enrolling.class_list, name="class-list"),
     path("people/class-list/passwords/", enrolling.password_sheet, name="password-sheet"),
+    path("people/class-list/reset/", enrolling.reset_list, name="reset-list"),
     path("people/invitations/", enrolling.invitations, name="invitations"),
     path(
         "people/invitations/<id:invitation_id>/revoke/", enrolling.revoke, name="revoke-invitation"

@@ -10,7 +10,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from annotation.forms.enrolling import ClassListForm, InvitationForm
+from annotation.class_lists import ClassList
+from annotation.forms.enrolling import ClassListForm, InvitationForm, ListForm
+from annotation.models import Member
 from annotation.services import enrolling
 from annotation.services import invitations as services
 from baobian.accounts.access import require_organizer
@@ -28,18 +30,52 @@ _SHEET = "annotation.passwords"
 def class_list(request: UserRequest) -> HttpResponse:
     require_organizer(request.user)
     form = ClassListForm(request)
-    if form.is_valid():
+    if form.is_valid() and "edit" not in request.POST:
         with errors_in(form):
-            people = enrolling.enrol(request.user, **form.cleaned_data)
-            # The server keeps no password, so the page carries them for its download buttons.
-            rows = [(each.username, each.real_name, each.password) for each in people]
-            context = {
-                "people": people,
-                "created": sum(each.is_new for each in people),
-                "sheet": any(each.password for each in people) and signing.dumps(rows, salt=_SHEET),
-            }
-            return render(request, "annotation/accounts/enrolled.html", context)
+            listed, project, role = form.read(), form.cleaned_data["project"], form["role"].data
+            plan = enrolling.plan_enrolment(request.user, listed, project)
+            if request.POST.get("seen") != plan.stamp:
+                return _preview(request, form, listed, plan, role=Member.Role(role).label)
+            plan = enrolling.enrol(request.user, listed, project, role, seen=plan.stamp)
+            return _outcome(request, plan, role=Member.Role(role).label)
     return render(request, "annotation/accounts/class_list.html", {"form": form})
+
+
+@never_cache
+def reset_list(request: UserRequest) -> HttpResponse:
+    require_organizer(request.user)
+    form = ListForm(request)
+    if form.is_valid() and "edit" not in request.POST:
+        with errors_in(form):
+            plan = enrolling.plan_reset(request.user, listed := form.read())
+            if request.POST.get("seen") != plan.stamp:
+                return _preview(request, form, listed, plan, is_reset=True)
+            plan = enrolling.reset_passwords(request.user, listed, seen=plan.stamp)
+            return _outcome(request, plan, is_reset=True)
+    return render(request, "annotation/accounts/class_list.html", {"form": form, "is_reset": True})
+
+
+def _preview(
+    request: UserRequest, form: ListForm, listed: ClassList, plan: enrolling.Plan, **more: object
+) -> HttpResponse:
+    shown = {"form": form, "listed": form.carry(listed), "has_changed": "seen" in request.POST}
+    return render(request, "annotation/accounts/preview.html", _figures(plan) | shown | more)
+
+
+def _outcome(request: UserRequest, plan: enrolling.Plan, **more: object) -> HttpResponse:
+    # The server keeps no password, so the page carries them for its download buttons.
+    rows = [(each.user.username, each.user.real_name, each.password) for each in plan.entries]
+    sheet = any(each.password for each in plan.entries) and signing.dumps(rows, salt=_SHEET)
+    context = _figures(plan) | {"sheet": sheet, "is_done": True} | more
+    return render(request, "annotation/accounts/enrolled.html", context)
+
+
+def _figures(plan: enrolling.Plan) -> dict[str, object]:
+    return {
+        "plan": plan,
+        "created": sum(each.is_new for each in plan.entries),
+        "joining": sum(each.membership == "joins" for each in plan.entries),
+    }
 
 
 @require_POST

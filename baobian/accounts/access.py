@@ -11,7 +11,7 @@ WORKING_FOR_OTHERS: list[Callable[[User], Q]] = []
 
 
 def require_organizer(actor: User) -> None:
-    if not actor.organizes:
+    if not (actor.is_active and actor.organizes):
         raise PermissionDenied
 
 

@@ -8,12 +8,15 @@ from django.contrib.auth.forms import UserChangeForm
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.utils.module_loading import autodiscover_modules
 from django.utils.translation import gettext_lazy as _
 
-from baobian.accounts.services import disown, release_holdings, set_active
+from baobian import audit
+from baobian.accounts import services, throttling
 from baobian.accounts.views import LoginForm
+from baobian.errors import gettext_noop
+from baobian.forms import KeepsOthersChanges
 from baobian.http import errors_as_messages
 from baobian.models import User
 
@@ -35,7 +38,7 @@ site = Site()
 User._meta.app_config.verbose_name = _("People")
 
 
-class AccountForm(UserChangeForm):
+class AccountForm(KeepsOthersChanges, UserChangeForm):
     def clean_username(self) -> str:
         name: str = self.cleaned_data["username"]
         others = User.objects.exclude(pk=self.instance.pk)
@@ -47,6 +50,7 @@ class AccountForm(UserChangeForm):
 @admin.register(User, site=site)
 class AccountAdmin(UserAdmin):
     form = AccountForm
+    change_form_template = "admin/account_form.html"
     fieldsets = [
         (None, {"fields": ["username", "real_name", "password"]}),
         (None, {"fields": ["is_active", "is_organizer", "is_superuser"]}),
@@ -70,13 +74,42 @@ class AccountAdmin(UserAdmin):
         """Nobody locks themselves out, so there is always an admin."""
         return ["is_active", "is_superuser"] if obj == request.user else []
 
-    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+    def save_model(self, request: Any, obj: User, form: Any, change: bool) -> None:
+        if not change:
+            obj.created_by, obj.has_handed_password = request.user, True
+            obj.save()
+            services.record_creation(request.user, obj)
+            return
+        before = User.objects.get(pk=obj.pk)
+        changed = set(form.changed_data)
         obj.is_staff = obj.is_superuser
-        if obj.organizes and {"is_organizer", "is_superuser"} & set(form.changed_data):
-            disown(obj)
-        super().save_model(request, obj, form, change)
+        if obj.organizes and {"is_organizer", "is_superuser"} & changed:
+            services.disown(obj)
+        obj.save()
+        if changed & {"username", "real_name"}:
+            audit.record(request.user, services.RENAMED, old=before.title, new=obj.title)
+        for switch, messages in services.SWITCHED.items():
+            if switch in changed:
+                audit.record(request.user, messages[getattr(obj, switch)], name=obj.title)
         if not obj.is_active:
-            transaction.on_commit(lambda: release_holdings(obj))
+            transaction.on_commit(lambda: services.release_holdings(obj))
+
+    def user_change_password(self, request: Any, id: str, form_url: str = "") -> HttpResponse:
+        """Django saves this form without `save_model`."""
+        before = self.get_object(request, id)
+        response = super().user_change_password(request, id, form_url)
+        person = self.get_object(request, id)
+        if request.method == "POST" and before and person and person.password != before.password:
+            person.has_handed_password = person != request.user
+            person.save(update_fields=["has_handed_password"])
+            throttling.forgive(person.username)
+            message = (
+                gettext_noop("Set a new password for %(name)s.")
+                if person.has_usable_password()
+                else gettext_noop("Removed the password of %(name)s.")
+            )
+            audit.record(request.user, message, name=person.title)
+        return response
 
     @admin.action(description=_("Remove: deactivate, free their items and keep their answers"))
     def deactivate(self, request: HttpRequest, people: QuerySet[User]) -> None:
@@ -90,6 +123,6 @@ class AccountAdmin(UserAdmin):
         changed = 0
         for person in people.exclude(is_active=active):
             with errors_as_messages(request):
-                set_active(request.user, person.pk, active=active)
+                services.set_active(request.user, person.pk, active=active)
                 changed += 1
         self.message_user(request, _("Accounts changed: %(count)s.") % {"count": changed})

@@ -4,8 +4,9 @@ from django import forms
 from django.contrib.auth.forms import UsernameField
 from django.utils.translation import gettext_lazy as _
 
-from baobian.forms import Form
+from baobian.forms import Form, KeepsOthersChanges
 from baobian.http import UserRequest
+from baobian.models import User
 
 _PASSWORD_HELP = _("At least 8 characters, and not a common one.")
 
@@ -19,6 +20,12 @@ def _password_field(label: Any, help_text: Any = "", *, required: bool = True) -
 
 class NameForm(Form):
     real_name = forms.CharField(label=_("Real name"), max_length=150, required=False)
+
+
+class RenameForm(KeepsOthersChanges, NameForm):
+    def __init__(self, request: UserRequest, person: User) -> None:
+        super().__init__(request)
+        self.initial = {"real_name": person.real_name}
 
 
 class GivenPasswordForm(Form):
@@ -48,7 +55,9 @@ class SignUpForm(NameForm, FirstAdminForm):
 class AccountForm(NameForm):
     field_order = ["username"]
     username = UsernameField(label=_("User name"), max_length=150)
-    password = _password_field(_("Password"), _PASSWORD_HELP)
+    password = _password_field(
+        _("Password"), _("At least 8 characters. They replace it at their first login.")
+    )
     organizer = forms.BooleanField(
         label=_("Organizer"),
         help_text=_("May import corpora, create accounts and run projects."),

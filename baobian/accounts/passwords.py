@@ -1,9 +1,11 @@
 """Passwords without e-mail: made up for a list, set by an organizer, or chosen through a link."""
 
+import os
 import re
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
-from django.contrib.auth.hashers import PBKDF2PasswordHasher, get_hasher, make_password
+from django.contrib.auth.hashers import check_password, make_password
 from django.contrib.auth.password_validation import validate_password
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.core.exceptions import ValidationError
@@ -14,12 +16,12 @@ from django.utils.crypto import get_random_string
 from baobian import audit
 from baobian.accounts.access import people_managed_by, person_to_manage
 from baobian.accounts.throttling import forgive
-from baobian.errors import InputError, gettext_noop
+from baobian.errors import ConflictError, InputError, gettext_noop
 from baobian.models import User
+from baobian.stamps import require_unchanged
 
 # Nothing that is misread on paper: no 0, 1, i, l or o.
 _ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"
-_FULL_HASHES_A_LIST = 8
 _RESET_KEY = re.compile(r"([0-9]{1,18})-([0-9]{1,18})-([0-9a-z-]+)")
 
 
@@ -36,23 +38,43 @@ def check_strength(password: str, user: User) -> None:
 
 
 def hash_list(passwords: Sequence[str]) -> list[str]:
-    """Any list costs what a few passwords do. Django hashes each in full at its first login."""
-    hasher = type(get_hasher())()
-    if isinstance(hasher, PBKDF2PasswordHasher) and len(passwords) > _FULL_HASHES_A_LIST:
-        hasher.iterations = hasher.iterations * _FULL_HASHES_A_LIST // len(passwords)
-    return [make_password(password, hasher=hasher) for password in passwords]
+    """Each at full strength. hashlib lets go of the GIL, so every core takes a share."""
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return list(pool.map(make_password, passwords))
 
 
-def set_password(actor: User, user_id: int, password: str = "") -> str:
-    """Ends the person's logins, tokens and reset links. Without a password, makes one up."""
+def set_password(actor: User, user_id: int, password: str = "", *, seen: str | None = None) -> str:
+    """Without a password, makes one up."""
     person, password = person_to_manage(actor, user_id), password or generate_password()
+    require_unchanged(seen, person.password)
     check_strength(password, person)
-    person.set_password(password)
-    with transaction.atomic():
-        person.save(update_fields=["password"])
-        forgive(person.username)
-        audit.record(actor, gettext_noop("Set a new password for %(name)s."), name=person.title)
+    hand_over(actor, person, make_password(password))
     return password
+
+
+@transaction.atomic
+def hand_over(actor: User, person: User, hashed: str) -> None:
+    """Ends the person's logins, tokens and reset links. The caller has checked permission."""
+    _replace(person, hashed, is_handed=True)
+    audit.record(actor, gettext_noop("Set a new password for %(name)s."), name=person.title)
+
+
+def choose_password(person: User, password: str) -> None:
+    """The caller knows that the person themselves is asking."""
+    check_strength(password, person)
+    if person.has_handed_password and check_password(password, person.password):
+        raise InputError(gettext_noop("This is the password that you were given. Choose another."))
+    _replace(person, make_password(password), is_handed=False)
+
+
+def _replace(person: User, hashed: str, *, is_handed: bool) -> None:
+    """Hashing is slow, and a password that was set meanwhile is never replaced unseen."""
+    unchanged = User.objects.filter(pk=person.pk, password=person.password)
+    if not unchanged.update(password=hashed, has_handed_password=is_handed):
+        message = gettext_noop("The password of %(name)s was changed just now. Try again.")
+        raise ConflictError(message, name=person.title)
+    person.password, person.has_handed_password = hashed, is_handed
+    forgive(person.username)
 
 
 def issue_reset_key(actor: User, user_id: int) -> str:
@@ -76,13 +98,8 @@ def person_resetting(key: str) -> User:
 
 def reset_password(key: str, password: str) -> User:
     person = person_resetting(key)
-    check_strength(password, person)
-    unchanged = User.objects.filter(pk=person.pk, password=person.password)
-    person.set_password(password)
-    with transaction.atomic():
-        if not unchanged.update(password=person.password):
-            raise Http404
-        audit.record(person, gettext_noop("Chose a new password through a link."))
+    choose_password(person, password)
+    audit.record(person, gettext_noop("Chose a new password through a link."))
     return person
 
 

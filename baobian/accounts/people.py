@@ -11,9 +11,10 @@ from django.views.decorators.http import require_POST, require_safe
 
 from baobian.accounts import passwords, services
 from baobian.accounts.access import people_managed_by, person_to_manage
-from baobian.accounts.forms import AccountForm, GivenPasswordForm, NameForm
+from baobian.accounts.forms import AccountForm, GivenPasswordForm, RenameForm
 from baobian.http import UserRequest, errors_as_messages, errors_in
 from baobian.models import User
+from baobian.stamps import stamp
 
 _PEOPLE_A_PAGE = 100
 
@@ -41,10 +42,11 @@ def person(request: UserRequest, user_id: int) -> HttpResponse:
 
 @require_POST
 def rename(request: UserRequest, user_id: int) -> HttpResponse:
-    person_to_manage(request.user, user_id)
-    if (form := NameForm(request)).is_valid():
-        services.set_real_name(request.user, user_id, form.cleaned_data["real_name"])
-        messages.success(request, _("The name has been saved."))
+    form = RenameForm(request, person_to_manage(request.user, user_id))
+    if not form.is_valid():
+        return _person_page(request, user_id, name_form=form)
+    services.set_real_name(request.user, user_id, form.cleaned_data["real_name"])
+    messages.success(request, _("The name has been saved."))
     return redirect("person", user_id)
 
 
@@ -54,8 +56,8 @@ def set_password(request: UserRequest, user_id: int) -> HttpResponse:
     form, made_up = GivenPasswordForm(request), None
     if form.is_valid():
         with errors_in(form):
-            given = form.cleaned_data["password"]
-            made_up = passwords.set_password(request.user, user_id, given)
+            given, seen = form.cleaned_data["password"], request.POST.get("seen")
+            made_up = passwords.set_password(request.user, user_id, given, seen=seen)
             if given:
                 messages.success(request, _("The password has been changed."))
                 return redirect("person", user_id)
@@ -90,8 +92,9 @@ def new_reset_link(request: HttpRequest, actor: User, user_id: int) -> str:
 
 
 def _person_page(request: UserRequest, user_id: int, **shown: object) -> HttpResponse:
-    context = {
-        "person": person_to_manage(request.user, user_id),
-        "form": GivenPasswordForm(request),
-    }
+    person = person_to_manage(request.user, user_id)
+    forms = {"form": GivenPasswordForm(request), "name_form": RenameForm(request, person)}
+    for form in forms.values():  # The one that was posted comes with `shown`.
+        form.is_bound = False
+    context = {"person": person, "seen": stamp(person.password), **forms}
     return render(request, "baobian/person.html", context | shown)

@@ -12,6 +12,19 @@ from baobian.accounts.passwords import check_strength
 from baobian.errors import InputError, gettext_noop
 from baobian.models import User
 
+RENAMED = gettext_noop("Renamed %(old)s to %(new)s.")
+# What the log says when each of an account's switches is turned off, and on.
+SWITCHED = {
+    "is_active": (gettext_noop("Deactivated %(name)s."), gettext_noop("Reactivated %(name)s.")),
+    "is_organizer": (
+        gettext_noop("Ended the organizer role of %(name)s."),
+        gettext_noop("Made %(name)s an organizer."),
+    ),
+    "is_superuser": (
+        gettext_noop("Ended the admin role of %(name)s."),
+        gettext_noop("Made %(name)s an admin."),
+    ),
+}
 # Apps add a handler here to take back what a deactivated person was holding.
 ON_DEACTIVATION: list[Callable[[User], None]] = []
 
@@ -32,14 +45,19 @@ def create_account(
     if organizer:
         require_admin(actor)
     user = User(username=username, real_name=real_name, is_organizer=organizer, created_by=actor)
+    user.has_handed_password = True
     save_new_account(user, password)
+    record_creation(actor, user)
+    return user
+
+
+def record_creation(actor: User, user: User) -> None:
     message = (
         gettext_noop("Created the organizer %(name)s.")
-        if organizer
+        if user.is_organizer
         else gettext_noop("Created the account %(name)s.")
     )
     audit.record(actor, message, name=user.title)
-    return user
 
 
 def setup_key() -> str | None:
@@ -102,7 +120,7 @@ def set_real_name(actor: User, user_id: int, real_name: str) -> None:
     if user.real_name != real_name:
         before, user.real_name = user.title, real_name
         user.save(update_fields=["real_name"])
-        audit.record(actor, gettext_noop("Renamed %(old)s to %(new)s."), old=before, new=user.title)
+        audit.record(actor, RENAMED, old=before, new=user.title)
 
 
 @transaction.atomic
@@ -113,13 +131,8 @@ def set_organizer(actor: User, user_id: int, *, organizer: bool) -> User:
         user.is_organizer = organizer
         if organizer:
             disown(user)
-        user.save()
-        message = (
-            gettext_noop("Made %(name)s an organizer.")
-            if organizer
-            else gettext_noop("Ended the organizer role of %(name)s.")
-        )
-        audit.record(actor, message, name=user.title)
+        user.save(update_fields=["is_organizer", "created_by", "password"])
+        audit.record(actor, SWITCHED["is_organizer"][organizer], name=user.title)
     return user
 
 
@@ -137,14 +150,9 @@ def set_active(actor: User, user_id: int, *, active: bool) -> User:
     user = person_to_manage(actor, user_id)
     if user.is_active != active:
         user.is_active = active
-        message = (
-            gettext_noop("Reactivated %(name)s.")
-            if active
-            else gettext_noop("Deactivated %(name)s.")
-        )
         with transaction.atomic():
             user.save(update_fields=["is_active"])
-            audit.record(actor, message, name=user.title)
+            audit.record(actor, SWITCHED["is_active"][active], name=user.title)
     if not active:
         release_holdings(user)
     return user

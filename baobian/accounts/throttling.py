@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from datetime import timedelta
 from typing import Any
 
-from django.contrib.auth.backends import ModelBackend
+from django.contrib.auth.backends import AllowAllUsersModelBackend, ModelBackend
 from django.db import transaction
 from django.http import HttpRequest
 from django.utils import timezone
 from rest_framework.throttling import BaseThrottle
 
-from baobian.errors import ThrottledError, gettext_noop
+from baobian.errors import InputError, ThrottledError, gettext_noop
 from baobian.models import LoginAttempt, User
 
 WINDOW = timedelta(minutes=10)
@@ -38,8 +38,10 @@ class ThrottledBackend(ModelBackend):
         # People type passwords into the name's field, so only its digest is kept.
         who = {"name": _digest(username or ""), "address": _digest(_address_of(request))}
         _count_attempt(who, MOST_FAILURES)
-        if user := super().authenticate(request, username, password, **others):
+        if user := AllowAllUsersModelBackend().authenticate(request, username, password, **others):
             LoginAttempt.objects.filter(**who).delete()
+            if not user.is_active:  # Told only to someone who knows the password.
+                raise InputError(gettext_noop("This account is deactivated. Ask your organizer."))
         return user
 
 

@@ -3,14 +3,17 @@
 from typing import Any
 
 from django.contrib import messages
-from django.contrib.auth import login, views
+from django.contrib.auth import login, update_session_auth_hash, views
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.forms import AuthenticationForm, UsernameField
-from django.contrib.messages.views import SuccessMessageMixin
+from django.contrib.auth.forms import (
+    AuthenticationForm,
+    PasswordChangeForm,
+    SetPasswordForm,
+    UsernameField,
+)
 from django.forms import TextInput
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse_lazy
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
@@ -36,10 +39,22 @@ class LogIn(views.LoginView):
     extra_context = {"needs_first_admin": lambda: services.setup_key() is not None}
 
 
-class ChangePassword(SuccessMessageMixin, views.PasswordChangeView):
+class ChangePassword(views.RedirectURLMixin, views.PasswordChangeView):
+    request: UserRequest
     template_name = "baobian/password.html"
-    success_url = reverse_lazy("projects")
-    success_message = gettext_lazy("Your password has been changed.")
+    next_page = "projects"
+
+    def get_form_class(self) -> Any:
+        """A handed password was typed a moment ago, at the login."""
+        return SetPasswordForm if self.request.user.has_handed_password else PasswordChangeForm
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        with errors_in(form):
+            passwords.choose_password(self.request.user, form.cleaned_data["new_password1"])
+            update_session_auth_hash(self.request, self.request.user)
+            messages.success(self.request, _("Your password has been changed."))
+            return redirect(self.get_success_url())
+        return self.form_invalid(form)
 
 
 def log_in(request: HttpRequest, user: User) -> None:

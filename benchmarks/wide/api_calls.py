@@ -34,6 +34,7 @@ _ACCOUNTS = [
     post("users/{user_id}/password/"),
     post("users/{user_id}/reset-link/"),
     post("users/class-list/", text="学号,姓名\n1001,某人"),
+    post("users/class-list/reset/", text=OUTSIDER),
     post("invitations/"),
     _delete("invitations/{invitation_id}/"),
     get("log/", ADMIN),

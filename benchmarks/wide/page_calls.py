@@ -76,6 +76,7 @@ _ACCOUNTS = [
     post(f"{_PERSON}active/"),
     post(f"{_PERSON}organizer/", ADMIN, promote=1),
     post("people/class-list/", ORGANIZER, 200, text="学号,姓名\n1001,某人", role="annotator"),
+    post("people/class-list/reset/", ORGANIZER, 200, text=OUTSIDER),
     post("people/class-list/passwords/", ORGANIZER, 200, sheet="{sheet}"),
     post("people/invitations/", role="annotator", days=7, places=9),
     post("people/invitations/{invitation_id}/revoke/"),

@@ -5,7 +5,8 @@ import pytest
 
 from annotation.models import Judgment
 from baobian.accounts.admin import site
-from tests.factories import answer, export, make_project, make_user, take
+from baobian.models import Action, User
+from tests.factories import PASSWORD, answer, export, make_project, make_user, take
 
 pytestmark = pytest.mark.django_db
 PEOPLE, EXPORTS = "/admin/baobian/user/", "/admin/annotation/projectexport/"
@@ -74,3 +75,34 @@ def test_promotion_ends_a_password_that_an_organizer_may_know(client, admin):
     person.refresh_from_db()
     assert person.is_superuser
     assert not person.has_usable_password()
+
+
+def test_every_change_is_logged_and_no_password_is(client, admin):
+    twice = {"password1": PASSWORD, "password2": PASSWORD, "usable_password": "true"}
+    client.post(f"{PEOPLE}add/", {"username": "a"} | twice)
+    page = f"{PEOPLE}{(pk := User.objects.get(username='a').pk)}/"
+    promoted = {"username": "b", "real_name": "张三", "is_organizer": "on", "is_superuser": "on"}
+    for form in (promoted, promoted, {"username": "b", "real_name": "张三", "is_active": "on"}):
+        client.post(f"{page}change/", form)
+    client.post(f"{page}password/", twice | {"password2": "mistyped"})
+    client.post(f"{page}password/", twice)
+    client.post(f"{page}password/", {"usable_password": "false", "unset-password": ""})
+    client.post(PEOPLE, {"_selected_action": [pk], "action": "deactivate"})
+    assert [str(each).replace("张三 (b)", "X") for each in Action.objects.order_by("pk")] == [
+        "Created the account a.",
+        "Renamed a to X.",
+        *("Deactivated X.", "Made X an organizer.", "Made X an admin."),
+        *("Reactivated X.", "Ended the organizer role of X.", "Ended the admin role of X."),
+        *("Set a new password for X.", "Removed the password of X.", "Deactivated X."),
+    ]
+    assert set(Action.objects.values_list("actor", flat=True)) == {admin.pk}
+
+
+def test_a_stale_form_does_not_bring_back_someone_who_was_deactivated(client, admin):
+    person = make_user("a")
+    page = client.get(url := f"{PEOPLE}{person.pk}/change/").text
+    shown = unescape(re.search('name="shown" value="([^"]*)"', page)[1])
+    client.post(PEOPLE, {"_selected_action": [person.pk], "action": "deactivate"})
+    client.post(url, {"username": "a", "real_name": "张三", "is_active": "on", "shown": shown})
+    person.refresh_from_db()
+    assert (person.real_name, person.is_active) == ("张三", False)

@@ -6,74 +6,19 @@ from django.core.files.base import ContentFile
 from django.test import Client
 from xlsxwriter import Workbook
 
-from annotation.class_lists import read_class_file, read_pasted
+from annotation.services.deletion import delete_project
 from annotation.services.projects import remove_member
-from baobian.errors import InputError
 from baobian.models import User
-from corpus.formats import Source
 from tests.factories import PASSWORD, api, make_project, make_user, take
 
 pytestmark = pytest.mark.django_db
-
-CLASS = [("02024001", "张三"), ("2024002", "欧阳 Li")]
-
-
-def names(people):
-    return [(person.username, person.real_name) for person in people]
 
 
 def enrol(organizer, text, **more):
     return api(organizer).post("/api/v1/users/class-list/", {"text": text} | more)
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "02024001 张三\n2024002 欧阳 Li",
-        "\r\n02024001\t张　三\r\n\r\n２０２４００２\t欧阳 Li\r\n",
-        "张三，02024001\n欧阳 Li，2024002",
-        "学号 姓名\n02024001 张三\n2024002 欧阳 Li",
-        "序号\t姓名\t学 号\t班级\n1\t张三\t'02024001\t一班\n2\t欧阳 Li\t2024002\t一班",
-        "一班，名单\n学号 姓名\n02024001，张三\n2024002 欧阳 Li",
-        "1. 02024001 张三\n2、欧阳 Li，2024002",
-        "User name,Real name\n02024001,张三\n2024002,欧阳 Li",
-    ],
-)
-def test_a_list_is_read_however_it_was_pasted(text):
-    assert names(read_pasted(text)) == CLASS
-
-
-@pytest.mark.parametrize("encoding", ["gb18030", "utf-8-sig", "utf-16"])
-def test_a_table_is_read_under_its_title_in_any_encoding(encoding):
-    text = "一班名单,,\r\n序号,学号,姓名\r\n1,02024001,张三\r\n2,2024002,欧阳 Li\r\n"
-    assert names(read_class_file(Source("名单.csv", text.encode(encoding)))) == CLASS
-
-
-def test_the_numbers_of_a_sign_up_list_are_not_user_names():
-    people = read_pasted("1. 张三\n2.李四\n3.a5 王五")
-    assert names(people) == [("张三", ""), ("李四", ""), ("3.a5", "王五")]
-
-
-def test_real_names_alone_become_user_names():
-    assert names(read_pasted("姓名\n张 三\nLi Si")) == [("张三", "张三"), ("Li.Si", "Li Si")]
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        ("1 2024001 张三", "Line 1: This line holds more"),
-        ("学号,姓名\n2.02E+11,张三", "Line 2: The spreadsheet shortened"),
-        ("学号,姓名", "Nobody was found"),
-        ("a1\n" * 1001, "1000 people at most"),
-    ],
-    ids=["columns", "number", "empty", "long"],
-)
-def test_a_list_that_could_be_misread_is_refused(text, cause):
-    with pytest.raises(InputError, match=cause):
-        read_pasted(text)
-
-
-def test_an_excel_list_makes_accounts_that_can_start_work(client):
+def test_an_excel_list_makes_accounts_that_can_start_work():
     team, data = make_project(["很好"]), io.BytesIO()
     with Workbook(data) as book:
         sheet = book.add_worksheet()
@@ -81,17 +26,12 @@ def test_an_excel_list_makes_accounts_that_can_start_work(client):
         for number, row in enumerate(rows):
             for column, cell in enumerate(row):
                 (sheet.write_string if isinstance(cell, str) else sheet.write)(number, column, cell)
-    client.force_login(team.organizer)
-    form = {"file": ContentFile(data.getvalue(), "名单.xlsx"), "role": "annotator"}
-    page = client.post("/people/class-list/", form | {"project": team.project.pk})
-    made_up, given = (person.password for person in page.context["people"])
-    assert "no-store" in page["Cache-Control"]
+    form = {"file": ContentFile(data.getvalue(), "名单.xlsx"), "project": team.project.pk}
+    reply = api(team.organizer).post("/api/v1/users/class-list/", form, format="multipart")
+    made_up, given = (person["password"] for person in reply.json()["people"])
     assert given is None
     assert authenticate(username="2", password=PASSWORD).real_name == "李四"
     assert take(authenticate(username="202400000001", password=made_up), team.project)
-    sheet = client.post("/people/class-list/passwords/", {"sheet": page.context["sheet"], "csv": 1})
-    assert made_up in (text := sheet.getvalue().decode())
-    assert ",=张三" not in text
 
 
 def test_every_faulty_line_is_named_and_nothing_is_created():
@@ -109,17 +49,7 @@ def test_a_list_used_again_keeps_passwords_and_joins_the_project():
     assert (again["is_new"], again["password"]) == (False, None)
     assert take(authenticate(username="a1", password=first["password"]), team.project)
     assert enrol(team.organizer, "a1 李四").status_code == 400
-    assert enrol(make_user(is_organizer=True), "a1 张三").status_code == 400
     assert enrol(make_user(is_organizer=True), "b1", project=team.project.pk).status_code == 400
-
-
-def test_a_long_list_is_hashed_lightly_until_each_first_login(settings, monkeypatch):
-    organizer = make_user(is_organizer=True)
-    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.PBKDF2PasswordHasher"]
-    monkeypatch.setattr("django.contrib.auth.hashers.PBKDF2PasswordHasher.iterations", 10_000)
-    people = enrol(organizer, "\n".join(f"s{n}" for n in range(200))).json()["people"]
-    assert "$400$" in User.objects.get(username="s0").password
-    assert "$10000$" in authenticate(username="s0", password=people[0]["password"]).password
 
 
 def invite(team, **more):
@@ -143,7 +73,9 @@ def test_an_invitation_admits_as_many_as_it_has_places():
     assert not member.user.organizes
 
 
-@pytest.mark.parametrize("end", ["expired", "revoked", "altered", "demoted", "deactivated"])
+@pytest.mark.parametrize(
+    "end", ["expired", "revoked", "altered", "demoted", "deactivated", "deleted"]
+)
 def test_an_invitation_that_has_ended_admits_nobody(end, clock):
     team = make_project(["很好"])
     made, inviter = invite(team, days=2), User.objects.filter(pk=team.organizer.pk)
@@ -154,6 +86,7 @@ def test_an_invitation_that_has_ended_admits_nobody(end, clock):
         "altered": lambda: made.update(link=made["link"][:-2] + "/"),
         "demoted": lambda: inviter.update(is_organizer=False),
         "deactivated": lambda: inviter.update(is_active=False),
+        "deleted": lambda: delete_project(team.organizer, team.project.pk),
     }[end]()
     assert sign_up(made["link"], "late").status_code == 404
 

@@ -43,8 +43,9 @@ def enrol(page, class_list):
     click(page, "People", "link")
     page.locator("main a[href$='/class-list/']").click()
     page.fill("[name=text]", class_list)
+    click(page, "Preview")
     with page.expect_navigation():
-        page.locator("main button.primary").click()
+        page.get_by_role("button", name="Create the accounts").press("Enter")
     rows = (row.split("\t") for row in page.locator("tbody tr").all_inner_texts())
     return {row[0]: row[-1] for row in rows}
 
@@ -93,6 +94,9 @@ def test_three_people_go_from_import_to_export(server, new_page):
     first, second = new_page(), new_page()
     for page, login in zip((first, second), passwords.items(), strict=True):
         log_in(page, server.url, *login)
+        for field in ("new_password1", "new_password2"):
+            page.fill(f"[name={field}]", PASSWORD)
+        click(page, "Change password")
 
     click(first, "Start labelling", "link")
     wait_for_item(first, AGREED)

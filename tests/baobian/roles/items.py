@@ -18,10 +18,12 @@ ALLOWED = {
     "api/v1/log/": ADMIN,
     "people/class-list/": ORGANIZERS,
     "people/class-list/passwords/": ORGANIZERS,
+    "people/class-list/reset/": ORGANIZERS,
     "people/invitations/": ORGANIZERS,
     "people/invitations/<invitation_id>/revoke/": OWNER,
     "join/<key>/": set(),
     "api/v1/users/class-list/": ORGANIZERS,
+    "api/v1/users/class-list/reset/": ORGANIZERS,
     "api/v1/invitations/": ORGANIZERS,
     "api/v1/invitations/<invitation_id>/": OWNER,
 }
