@@ -4,6 +4,7 @@ from rest_framework.response import Response
 from annotation import access
 from annotation.browsing.filters import FILTER_NAMES, Filters
 from annotation.browsing.history import summaries
+from annotation.queue.practice import check_items, checks_left
 from annotation.services import browsing, rework
 from baobian.api.calls import JOB, Call
 from baobian.api.requests import ApiRequest, endpoint, validated
@@ -53,16 +54,24 @@ def item(request: ApiRequest, item_id: int) -> Response:
 def reopen(request: ApiRequest, project_id: int) -> Response:
     access.project_to_organize(request.user, project_id)
     choice = validated(Choice, request.data)
-    chosen = list(browsing.items_to_change(request.user, project_id, "reopen", **choice))
+    chosen = browsing.items_to_change(request.user, project_id, "reopen", **choice).ids
     job = rework.reopen_items(request.user, project_id, chosen)
     return Response({"job": job.pk, "count": len(chosen)}, status=202)
 
 
 @endpoint(POST=Call("Make items hidden checks, or undo that", CheckChoice))
 def checks(request: ApiRequest, project_id: int) -> Response:
-    access.project_to_organize(request.user, project_id)
+    project = access.project_to_organize(request.user, project_id)
     choice = validated(CheckChoice, request.data)
     is_check = choice.pop("check")
     change = "check" if is_check else "uncheck"
     chosen = browsing.items_to_change(request.user, project_id, change, **choice)
-    return Response({"count": rework.set_checks(request.user, project_id, chosen, is_check)})
+    count = rework.set_checks(request.user, project_id, chosen.ids, is_check)
+    left = checks_left(project, check_items(project))
+    return Response(
+        {
+            "count": count,
+            "examples": chosen.examples,
+            "left": {member.user.username: each for member, each in left.items()},
+        }
+    )

@@ -58,7 +58,7 @@ class Changes(Workflow):
 
 class NewMember(serializers.Serializer):
     username = serializers.CharField()
-    role = serializers.ChoiceField(Member.Role.values, default=Member.Role.ANNOTATOR)
+    role = serializers.ChoiceField(Member.Role.values, required=False)
 
 
 @endpoint(GET="List your projects", POST=Call("Make a project", NewProject, reply=STARTED))
@@ -102,7 +102,11 @@ def new_documents(request: ApiRequest, project_id: int) -> Response:
 
 @endpoint(POST=Call("Add a member, or change their role", NewMember))
 def members(request: ApiRequest, project_id: int) -> Response:
-    member = services.add_member(request.user, project_id, **validated(NewMember, request.data))
+    found = access.project_to_organize(request.user, project_id)
+    given = validated(NewMember, request.data)
+    known = found.members.filter(user__username=given["username"]).first()
+    given.setdefault("role", known.role if known else Member.Role.ANNOTATOR)
+    member = services.add_member(request.user, project_id, **given)
     return Response({"username": member.user.username, "role": member.role})
 
 

@@ -1,6 +1,7 @@
 """An organizer who also labels must answer as blind as anyone else."""
 
 from annotation.models import Assignment, Item, Project
+from annotation.queue.practice import yet_to_calibrate
 from baobian.models import User
 
 _TAKING_ANSWERS = (Item.State.CALIBRATION, Item.State.OPEN, Item.State.THIRD)
@@ -18,9 +19,7 @@ class Blindfold:
         own = self.member.assignments
         self.coming.update(own.filter(state=Assignment.State.LEASED).values_list("item", flat=True))
         if not self.member.is_calibrated:
-            items = project.items.filter(position__lte=project.calibration)
-            unseen = items.exclude(assignments__member=self.member)
-            self.coming.update(unseen.values_list("pk", flat=True))
+            self.coming.update(yet_to_calibrate(self.member).values_list("pk", flat=True))
 
     def covers(self, item: Item) -> bool:
         return bool(self.member) and (item.state in _TAKING_ANSWERS or item.pk in self.coming)

@@ -77,6 +77,7 @@ def _assignment(assignment: Assignment, *, hidden: bool) -> Row:
         "purpose": assignment.purpose,
         "state": assignment.state,
         "seat": assignment.seat,
+        "unseated": assignment.state == Assignment.State.LATE and bool(assignment.unseated_at),
         "given_at": assignment.leased_at,
         "skip_reason": assignment.skip_reason,
         "suggestion": None if hidden else _suggestion(assignment.suggestion),
@@ -110,10 +111,12 @@ def _standing(judgment_id: int, voting_id: int) -> str:
 
 
 def _resolution(resolution: Resolution, item: Item) -> Row:
+    by = None if resolution.is_from_calibration else resolution.ruled_by
     return {
         "answer": resolution.answer,
         "basis": resolution.basis,
-        "by": resolution.ruled_by and _who(resolution.ruled_by),
+        "by": by and _who(by),
+        "in_calibration": resolution.is_from_calibration,
         "note": resolution.note,
         "at": resolution.created_at,
         "is_gold": resolution.pk == item.gold_id,

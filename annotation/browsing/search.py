@@ -5,6 +5,7 @@ So a page is first sought nearby, and only then from the side of the narrowest f
 """
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from django.db.models import Exists, Expression, F, Max, OuterRef, Q, QuerySet
@@ -12,7 +13,7 @@ from django.db.models import Exists, Expression, F, Max, OuterRef, Q, QuerySet
 from annotation.browsing.blindness import Blindfold
 from annotation.browsing.filters import Filters
 from annotation.kinds import RETRIEVAL
-from annotation.models import Assignment, Item, Project, Resolution
+from annotation.models import Assignment, Item, Occurrence, Project, Resolution
 from annotation.models.items import LabelOf
 from annotation.queue.stuck import stuck_items
 from baobian.models import User
@@ -58,7 +59,7 @@ class Search:
     def __init__(self, actor: User, project: Project, filters: Filters) -> None:
         self.project, self.filters, self.blindfold = project, filters, Blindfold(actor, project)
         self.size: int = project.items.aggregate(last=Max("position"))["last"] or 0
-        self._conditions = list(self._each_condition())
+        self._others = list(self._each_condition())
 
     def page(self, limit: int, *, after: int = 0, before: int | None = None) -> Page:
         found = self._ids(after, before, limit + 1)
@@ -74,11 +75,36 @@ class Search:
     def everything(self) -> QuerySet[Item]:
         return self.project.items.filter(*self._conditions)
 
+    @cached_property
+    def _conditions(self) -> list[Q]:
+        """For many items. Ids have no index, as it would slow each import: they are read once."""
+        if not (q := self.filters.q):
+            return self._others
+        documents = Document.objects.filter(corpus=self.project.corpus_id, key=q)
+        sentences = [
+            Sentence.objects.filter(document__in=documents.values("pk")),
+            Sentence.objects.filter(key=q),
+        ]
+        named = Q(key=q)
+        for rows in sentences:
+            if rows.exists():
+                occurrences = self.project.occurrences.filter(sentence__in=rows.values("pk"))
+                named |= Q(pk__in=occurrences.values("item"))
+        return [_holding(q) | named, *self._others]
+
+    def _near_conditions(self) -> list[Q]:
+        """The same, for a few items."""
+        if not (q := self.filters.q):
+            return self._others
+        named = Q(sentence__key=q) | Q(sentence__document__key=q)
+        occurs = Exists(Occurrence.objects.filter(named, item=OuterRef("pk")))
+        return [_holding(q) | Q(key=q) | Q(occurs), *self._others]
+
     def _ids(self, after: int, before: int | None, count: int) -> list[int]:
         way = _Way(-1 if before else 1)
         start = before - 1 if before else after + 1
         edge = start + way.step * NEARBY
-        matching = self.everything().filter(way.from_("position", start))
+        matching = self.project.items.filter(way.from_("position", start), *self._near_conditions())
         nearby = matching.filter(way.back.from_("position", edge - way.step))
         found = way.first(nearby, "position", count)
         if len(found) == count or not 1 <= edge <= self.size:
@@ -141,10 +167,8 @@ class Search:
             yield _golds("", self.filters.basis)
 
     def _each_condition(self) -> Iterator[Q]:
-        """Each is quick to test on one item."""
+        """For all filters but `q`. Each is quick to test on one item."""
         filters = self.filters
-        if filters.q:
-            yield _holding(filters.q) | Q(key=filters.q)
         if filters.state:
             yield Q(state=filters.state)
         if filters.label or filters.basis:

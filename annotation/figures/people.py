@@ -7,7 +7,7 @@ from datetime import date, datetime, time
 from statistics import median
 from typing import Any
 
-from django.db.models import Count, QuerySet, Sum
+from django.db.models import Case, Count, F, Q, QuerySet, Sum, Value, When
 from django.utils import timezone
 
 from annotation.agreement.labels import ratio
@@ -21,6 +21,7 @@ from annotation.figures.reading import (
     votes_in_batches,
 )
 from annotation.models import Assignment, Project
+from annotation.queue.practice import check_items, checks_left
 from annotation.queue.seats import THIRD
 
 State, Purpose = Assignment.State, Assignment.Purpose
@@ -38,8 +39,10 @@ def people_of(project: Project) -> dict[str, Any]:
     # Third answers are on the hardest items, so they are no fair ground for a warning.
     warned = {name: often_wrong(scores[name]) for name in ("partner", "gold", "checks")}
     warned["speed"] = too_fast(seconds)
+    left = {each.pk: count for each, count in checks_left(project, check_items(project)).items()}
     members = project.members.order_by("user__username").values_list("pk", "user__username")
     return {
+        "check_items": check_items(project).count(),
         "people": [
             {
                 "username": username,
@@ -47,10 +50,11 @@ def people_of(project: Project) -> dict[str, Any]:
                 "skipped": skipped.get(pk, 0),
                 "median_seconds": round(median(seconds[pk]), 2) if pk in seconds else None,
                 **{name: _score(*found.get(pk, (0, 0))) for name, found in scores.items()},
+                "checks_left": left.get(pk, 0),
                 "warnings": [name for name, people in warned.items() if pk in people],
             }
             for pk, username in members
-        ]
+        ],
     }
 
 
@@ -63,10 +67,17 @@ def work_of(
         answers = answers.filter(created_at__gte=_local(since, time.min))
     if until:
         answers = answers.filter(created_at__lte=_local(until, time.max))
-    rows = answers.values_list("assignment__member", "assignment__state", "assignment__purpose")
+    # A third answer that lost its seat through someone else's withdrawal was given in time.
+    unseated = Q(assignment__state=State.LATE, assignment__unseated_at__isnull=False)
+    sorts = Case(
+        When(assignment__state=State.NOTED, then=F("assignment__purpose")),
+        When(unseated, then=Value(State.COUNTED.value)),
+        default=F("assignment__state"),
+    )
+    rows = answers.values_list("assignment__member", sorts)
     work: dict[int, dict[str, float]] = defaultdict(lambda: defaultdict(float))
-    for member, state, purpose, count, seconds in rows.annotate(Count("pk"), Sum("seconds")):
-        work[member][purpose if state == State.NOTED else state] += count
+    for member, sort, count, seconds in rows.annotate(Count("pk"), Sum("seconds")):
+        work[member][sort] += count
         work[member]["seconds"] += seconds or 0
     return work
 
@@ -89,7 +100,9 @@ def _seconds(project: Project) -> dict[int, array]:
 
 def _scores(project: Project) -> dict[str, Scores]:
     read = answer_reader(project)
-    checks = assignments_in(project).filter(state=State.NOTED, purpose=Purpose.CHECK)
+    # The score that led to a withdrawal stays on show.
+    answered = (State.NOTED, State.WITHDRAWN)
+    checks = assignments_in(project).filter(state__in=answered, purpose=Purpose.CHECK)
     batches = list(votes_in_batches(project))
     return {
         "partner": _against_partner((votes.filter(seat__lt=THIRD) for votes in batches), read),

@@ -1,5 +1,14 @@
-"""An item's gold, written out as a worked example."""
+"""An item's gold, written out as a worked example.
 
+Organizers edit the text freely, so an example is known by what it quotes, and by nothing else.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+
+from django.db.models import QuerySet
+from django.db.models.functions import Left
 from django.utils import translation
 from django.utils.translation import gettext
 
@@ -11,18 +20,55 @@ _SIGNS = {POSITIVE: "＋", NEGATIVE: "－", NEUTRAL: "○"}
 _LONGEST_QUOTE = 300
 # Stored texts are searched for these, so they must not change with the catalogue.
 _HEADINGS = {"zh-hans": "## 已定示例", "en": "## Worked examples"}
+_EXAMPLE = re.compile(r"\n*^> (?P<quote>.*)\n\n- (?P<first>.*)(?:\n- .*)*", re.MULTILINE)
 
 
-def with_example(
-    text: str, language: str, project: Project, item: Item, gold: Answer, comment: str
-) -> str:
-    """The text as it was, if it has that example already."""
-    with translation.override(language):
-        example = _example(project, item, gold, comment)
-    if f"\n\n{example}\n\n" in f"{text}\n\n":
-        return text
-    heading = _HEADINGS[language]
-    return "\n\n".join([text, example] if heading in text else [text, heading, example])
+class Shown:
+    """The examples in some texts."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        self.firsts: dict[str, set[str]] = defaultdict(set)
+        for text in texts:
+            for found in _EXAMPLE.finditer(text):
+                self.firsts[found["quote"]].add(found["first"])
+
+    def includes(self, item: Item) -> bool:
+        """An item with a topic or a candidate word has that as its first point."""
+        subject = escape(item.topic.query if item.topic else item.candidate_word)
+        named = (f": {subject}", f"：{subject}") if subject else ""
+        return any(first.endswith(named) for first in self.firsts.get(_quote(item.text), ()))
+
+    def among(self, items: QuerySet[Item]) -> list[int]:
+        if not self.firsts:
+            return []
+        rows = items.values_list("pk", Left("text", _LONGEST_QUOTE + 1))
+        quoted = [pk for pk, text in rows.iterator() if _quote(text) in self.firsts]
+        found = Item.objects.select_related("topic").in_bulk(quoted).values()
+        return [item.pk for item in found if self.includes(item)]
+
+
+def examples_among(items: QuerySet[Item], project: Project) -> list[int]:
+    """In any version, since members can read them all."""
+    versions = project.guidelines.values_list("texts", flat=True).iterator(20)
+    return Shown(text for texts in versions for text in texts.values()).among(items)
+
+
+def with_example(text: str, language: str, project: Project, item: Item, comment: str = "") -> str:
+    """With the item's present gold in place of any example of it. With no gold, it has none."""
+    example = ""
+    if item.gold:
+        with translation.override(language):
+            example = _example(project, item, project.scheme.load(item.gold.answer), comment)
+    own = [each for each in _EXAMPLE.finditer(text) if Shown([each[0]]).includes(item)]
+    if not own:
+        heading = [] if _HEADINGS[language] in text else [_HEADINGS[language]]
+        return "\n\n".join([text, *heading, example]) if example else text
+    if example and f"{own[0][0].strip()}\n".startswith(f"{example}\n"):
+        example = own[0][0].strip()  # Adding it again with no comment keeps the comment.
+    for each in reversed(own):
+        new = f"\n\n{example}" if example and each is own[0] else ""
+        text = text[: each.start()] + new + text[each.end() :]
+    return text.strip().removesuffix(f"\n\n{_HEADINGS[language]}")
 
 
 def without_examples(text: str, language: str) -> str:
@@ -30,7 +76,6 @@ def without_examples(text: str, language: str) -> str:
 
 
 def _example(project: Project, item: Item, gold: Answer, comment: str) -> str:
-    quote = item.text[:_LONGEST_QUOTE] + "…" * (len(item.text) > _LONGEST_QUOTE)
     points = []
     if item.topic:
         points.append(gettext("Topic: %(query)s") % {"query": item.topic.query})
@@ -42,4 +87,8 @@ def _example(project: Project, item: Item, gold: Answer, comment: str) -> str:
             f"{' · '.join(filter(None, (mark.target, mark.text)))} {_SIGNS[mark.polarity]}"
         )
     listed = "\n".join(f"- {escape(point)}" for point in (*points, comment) if point.strip())
-    return f"> {escape(quote)}\n\n{listed}"
+    return f"> {_quote(item.text)}\n\n{listed}"
+
+
+def _quote(text: str) -> str:
+    return escape(text[:_LONGEST_QUOTE] + "…" * (len(text) > _LONGEST_QUOTE))

@@ -25,9 +25,10 @@ def _apply(change: Callable[[Sheet, Job], None], attempt: Attempt) -> None:
         batch = item_ids[first : first + _ITEMS_A_STEP]
         owners = Item.objects.filter(pk__in=batch).values_list("pk", "project")
         with attempt.step(cursor=first + len(batch), progress=(first + len(batch)) / len(item_ids)):
-            # Read afresh, since its way of arbitration may change while this runs.
             for project in Project.objects.filter(pk=job.parameters["project"]):
                 sheets = open_sheets(project, [pk for pk, owner in owners if owner == project.pk])
+                if sheets:  # Calibration may have ended while we waited for their locks.
+                    project.refresh_from_db()
                 for sheet in sheets:
                     change(sheet, job)
                 advance(sheets)

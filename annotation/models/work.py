@@ -49,7 +49,7 @@ class Assignment(models.Model):
     purpose = models.CharField(
         max_length=12, choices=Purpose, default=Purpose.VOTE, db_default="vote"
     )
-    # 0 unless it is a vote.
+    # 0 unless it is a vote, or a calibration answer from before the item was reopened.
     round = models.PositiveSmallIntegerField()
     state = models.CharField(max_length=10, choices=State)
     seat = models.PositiveSmallIntegerField(null=True)
@@ -63,6 +63,8 @@ class Assignment(models.Model):
         "Judgment", models.PROTECT, null=True, related_name="+", db_index=False
     )
     skip_reason = models.TextField(blank=True)
+    # When this third answer lost its seat, since one of the first two was withdrawn.
+    unseated_at = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [

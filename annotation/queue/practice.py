@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import orjson
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet, TextField
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, TextField
 from django.db.models.functions import Cast
 from django.utils import timezone
 
@@ -41,26 +41,58 @@ def calibration_items(project: Project) -> QuerySet[Item]:
     return project.items.filter(position__lte=project.calibration).order_by("position")
 
 
+def belongs_in_calibration(project: Project, item: Item) -> bool:
+    return project.is_calibrating and item.position <= project.calibration
+
+
+def calibration_work() -> QuerySet[Assignment]:
+    """As `Sheet.calibration`: less what was done before an item was reopened."""
+    return Assignment.objects.filter(purpose=Purpose.CALIBRATION, round=0)
+
+
+def yet_to_calibrate(member: Member) -> QuerySet[Item]:
+    seen = Assignment.objects.filter(
+        Q(round=0) | Q(round=OuterRef("round")), item=OuterRef("pk"), member=member
+    )
+    return calibration_items(member.project).filter(~Exists(seen))
+
+
 def lease_calibration(member: Member, wanted: int) -> None:
     """Sets `is_calibrated` once the member has done their part and the project has opened."""
     held = member.assignments.filter(state=State.LEASED)
     if held.count() >= wanted:
         return
     # What the meeting left unsettled is back in the queue, and has no gold to learn from.
-    items = calibration_items(member.project).filter(
-        state__in=[Item.State.CALIBRATION, Item.State.SETTLED]
-    )
+    useful = Q(state__in=[Item.State.CALIBRATION, Item.State.SETTLED])
+    items = calibration_items(member.project).filter(useful)
     with transaction.atomic():
-        lock_member(member)
+        if not lock_member(member):
+            return
         # Someone who left and has come back takes up what they were holding.
         given_up = member.assignments.filter(purpose=Purpose.CALIBRATION, state=State.EXPIRED)
         if given_up.filter(item__in=items.values("pk")).update(state=State.LEASED):
             return
-        if item_ids := _unseen(member, items)[:_BATCH]:
+        unseen = yet_to_calibrate(member).filter(useful)
+        if item_ids := unseen.values_list("pk", flat=True)[:_BATCH]:
             insert(*(_lease(member, item_id, Purpose.CALIBRATION) for item_id in item_ids))
         elif member.project.calibration_ended and not held.exists():
             member.is_calibrated = True
             member.save(update_fields=["is_calibrated"])
+
+
+def check_items(project: Project) -> QuerySet[Item]:
+    return project.items.filter(is_check=True).exclude(gold=None)
+
+
+def checks_left(project: Project, checks: QuerySet[Item]) -> dict[Member, int]:
+    """How many of these each present member can still get: nobody gets an item twice."""
+    seen = Assignment.objects.filter(item__in=checks.values("pk")).exclude(
+        purpose=Purpose.CHECK, state=State.LEASED
+    )
+    counts = dict(seen.values_list("member").annotate(Count("item", distinct=True)))
+    members = project.members.filter(is_active=True, user__is_active=True).select_related("user")
+    total = checks.count()
+    return {each: total - counts.get(each.pk, 0) for each in members.order_by("user__username")}
 
 
 @contextmanager
@@ -72,8 +104,9 @@ def among_checks(member: Member, batch: int) -> Iterator[None]:
     gap = max(1, member.project.check_every - 1)
     item_ids: list[int] = []
     if member.project.check_every and random.random() * gap < batch:
-        checks = member.project.items.filter(is_check=True).exclude(gold=None)
-        item_ids = list(_unseen(member, checks)[: max(1, batch // gap)])
+        seen = Assignment.objects.filter(item=OuterRef("pk"), member=member)
+        unseen = check_items(member.project).filter(~Exists(seen))
+        item_ids = list(unseen.values_list("pk", flat=True)[: max(1, batch // gap)])
     before = random.randint(0, len(item_ids))
     for item_id in item_ids[:before]:
         insert(_lease(member, item_id, Purpose.CHECK))
@@ -84,9 +117,7 @@ def among_checks(member: Member, batch: int) -> Iterator[None]:
 
 def calibration_camps(project: Project, items: Iterable[Item]) -> dict[int, list[Camp]]:
     """For each item, its calibration answers in groups of equal ones, the largest first."""
-    answered = Assignment.objects.filter(
-        item__in=[item.pk for item in items], purpose=Purpose.CALIBRATION, state=State.NOTED
-    )
+    answered = calibration_work().filter(item__in=[item.pk for item in items], state=State.NOTED)
     rows = answered.order_by("pk").values_list(
         "item", "member", "judgment", "judgment__note", Cast("judgment__answer", TextField())
     )
@@ -99,11 +130,6 @@ def calibration_camps(project: Project, items: Iterable[Item]) -> dict[int, list
             camp = camps[item][key] = Camp(first, [])
         camp.voices.append((users[member], note))
     return {pk: sorted(found.values(), key=lambda camp: -camp.size) for pk, found in camps.items()}
-
-
-def _unseen(member: Member, items: QuerySet[Item]) -> QuerySet[Item, int]:
-    seen = Assignment.objects.filter(item=OuterRef("pk"), member=member)
-    return items.filter(~Exists(seen)).values_list("pk", flat=True)
 
 
 def _lease(member: Member, item_id: int, purpose: str) -> Assignment:

@@ -1,6 +1,9 @@
 """What an organizer can take back on a locked item. The caller then calls `advance`."""
 
+from django.utils import timezone
+
 from annotation.models import Assignment, Item
+from annotation.queue.practice import belongs_in_calibration
 from annotation.queue.seats import THIRD
 from annotation.queue.sheets import Sheet
 
@@ -9,10 +12,15 @@ State = Assignment.State
 
 def reopen(sheet: Sheet) -> None:
     """Start a new round. Earlier answers and gold stay in the item's history."""
-    item, project = sheet.item, sheet.project
-    if not (item.gold_id or any(each.judgment_id for each in sheet.assignments)):
+    item, calibrating = sheet.item, belongs_in_calibration(sheet.project, sheet.item)
+    trial = sheet.calibration if calibrating else []
+    if not (item.gold_id or any(each.judgment_id for each in (*sheet.assignments, *trial))):
         return
-    calibrating = project.is_calibrating and item.position <= project.calibration
+    if done := [each for each in trial if each.state not in (State.LEASED, State.EXPIRED)]:
+        # Round 0 is cleared for the new answers. Imported votes keep a round of their own.
+        item.round += bool(sheet.assignments)
+        for assignment in done:
+            assignment.round = item.round
     item.state = Item.State.CALIBRATION if calibrating else Item.State.OPEN
     item.round += 1
     item.gold, item.flagged_at, item.is_check = None, None, False
@@ -27,11 +35,11 @@ def requeue(sheet: Sheet) -> None:
 
 def withdraw(sheet: Sheet, member_id: int) -> None:
     """A ruling stands, as it was the arbiter's own word. Other gold is voted on again."""
-    voted = any(vote.member_id == member_id for vote in sheet.votes)
     for assignment in sheet.every_round:
         if assignment.member_id == member_id and assignment.judgment_id:
             assignment.move_to(State.WITHDRAWN)
-    if not voted or sheet.is_ruled:
+    # Three votes that are left decide as before. Any fewer are free to change again.
+    if sheet.is_decided:
         return
     for vote in sheet.votes:
         if sheet.item.flagged_at:
@@ -39,4 +47,5 @@ def withdraw(sheet: Sheet, member_id: int) -> None:
             vote.judgment = vote.judgments.latest("pk")
         if vote.seat == THIRD:
             vote.move_to(State.LATE)
+            vote.unseated_at = timezone.now()
     sheet.item.flagged_at = None

@@ -5,7 +5,7 @@ A caller opens sheets, which locks their items, records what a person did on the
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from typing import Any
 
@@ -23,8 +23,11 @@ _ASSIGNMENTS = Assignment.objects.select_related("judgment")
 _ITEM_FIELDS = ("state", "gold_id", "flagged_at", "round", "is_check")
 _ASSIGNMENT_FIELDS = (
     *("round", "state", "seat", "leased_at", "expires_at"),
-    *("suggestion_id", "judgment_id", "skip_reason"),
+    *("suggestion_id", "judgment_id", "skip_reason", "unseated_at"),
 )
+
+# Each is told, by item id, which gold has just been replaced or taken back.
+AFTER_GOLD_CHANGES: list[Callable[[Project, dict[int, int]], None]] = []
 
 
 class Sheet:
@@ -143,6 +146,13 @@ def advance(sheets: Sequence[Sheet]) -> None:
         for lease in needless_leases(sheet):
             lease.move_to(State.EXPIRED)
     _save(sheets)
+    if former := {
+        sheet.item.pk: gold
+        for sheet in sheets
+        if (gold := sheet.stored_item["gold_id"]) not in (None, sheet.item.gold_id)
+    }:
+        for handler in AFTER_GOLD_CHANGES:
+            handler(sheets[0].project, former)
 
 
 def verdict(sheet: Sheet) -> tuple[Item.State, Outcome | None]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from django.db.models import Exists, Max, OuterRef
 
 from annotation.models import Assignment, Item, Project, Resolution, Ticket
+from annotation.queue.practice import belongs_in_calibration
 from annotation.queue.sheets import Sheet, has_gold, needless_leases, sheets_of, verdict
 
 State = Assignment.State
@@ -49,10 +50,6 @@ def faults_in(project: Project, *, is_rejudging: bool) -> Iterator[Fault]:
     owned = Item.objects.filter(pk=OuterRef("item"), project=project)
     for pk in project.tickets.filter(~Exists(owned)).values_list("pk", flat=True).iterator():
         yield Fault(project.pk, pk, "", "ticket", "A ticket stands for no item of this project.")
-
-
-def belongs_in_calibration(project: Project, item: Item) -> bool:
-    return project.is_calibrating and item.position <= project.calibration
 
 
 def _answer(sheet: Sheet) -> str | None:

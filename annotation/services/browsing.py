@@ -1,7 +1,7 @@
 """Look at items, and change the ones that a filter finds."""
 
 from collections.abc import Collection, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.shortcuts import get_object_or_404
@@ -12,12 +12,24 @@ from annotation.browsing.filters import Filters
 from annotation.browsing.history import Row, history
 from annotation.browsing.search import Search
 from annotation.figures.reading import open_skips
+from annotation.guidelines.examples import examples_among
 from annotation.models import Assignment, Item, Project
+from annotation.queue.practice import calibration_work
 from baobian.errors import InputError, gettext_noop
 from baobian.models import User
 
 CHANGES = ("reopen", "requeue", "check", "uncheck")
 _IN_ROUND = Assignment.objects.filter(item=OuterRef("pk"), round=OuterRef("round"))
+
+
+class Choice(NamedTuple):
+    items: QuerySet[Item]
+    # How many more would have become checks, had the guideline not shown their gold.
+    examples: int
+
+    @property
+    def ids(self) -> list[int]:
+        return list(self.items.values_list("pk", flat=True))
 
 
 def search_items(actor: User, project_id: int, filters: Mapping[str, Any]) -> Search:
@@ -39,7 +51,7 @@ def items_to_change(
     *,
     filters: Mapping[str, Any] | None = None,
     items: Collection[int] | None = None,
-) -> QuerySet[Item, int]:
+) -> Choice:
     search = search_items(actor, project_id, filters or {})
     if filters is None and items is None:
         raise InputError(gettext_noop("Say which items, with “items” or “filters”."))
@@ -49,13 +61,18 @@ def items_to_change(
         known = Item.objects.filter(pk__in=items).values_list("pk", "project")
         if strange := set(items) - {pk for pk, owner in known if owner == project_id}:
             raise InputError(gettext_noop("The project has no item %(id)s."), id=min(strange))
-    return found.filter(_affected(search.project, change)).values_list("pk", flat=True)
+    found = found.filter(_affected(search.project, change))
+    examples = examples_among(found, search.project) if change == "check" else []
+    return Choice(found.exclude(pk__in=examples), len(examples))
 
 
 def _affected(project: Project, change: str) -> Q:
     """The items on which the change has an effect, so that the count to confirm is the true one."""
+    tried = calibration_work().filter(item=OuterRef("pk")).exclude(judgment=None)
     return {
-        "reopen": Q(gold__isnull=False) | Q(Exists(_IN_ROUND.exclude(judgment=None))),
+        "reopen": Q(gold__isnull=False)
+        | Q(Exists(_IN_ROUND.exclude(judgment=None)))
+        | Q(Q(state=Item.State.CALIBRATION), Exists(tried)),
         "requeue": Q(pk__in=open_skips(project).values("item")),
         "check": Q(gold__isnull=False, is_check=False),
         "uncheck": Q(is_check=True),

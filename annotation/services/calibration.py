@@ -7,14 +7,15 @@ from django.db import transaction
 from django.db.models import Count
 from django.shortcuts import get_object_or_404
 
-from annotation import access
 from annotation.models import Assignment, Item, Judgment, Member, Project, Resolution
-from annotation.queue.practice import Camp, calibration_camps, calibration_items
+from annotation.queue.practice import Camp, calibration_camps, calibration_items, calibration_work
 from annotation.queue.sheets import Sheet, advance, open_sheets
-from annotation.services.locking import locked_project
+from annotation.services.locking import locked_project, require_prepared
+from annotation.services.rework import require_gold_may_move
 from baobian import audit
 from baobian.errors import ConflictError, gettext_noop
 from baobian.models import User
+from baobian.stamps import require_unchanged, stamp
 
 State, Purpose = Assignment.State, Assignment.Purpose
 
@@ -26,6 +27,15 @@ class Case(NamedTuple):
     @property
     def answers(self) -> int:
         return sum(camp.size for camp in self.camps)
+
+    @property
+    def is_unanimous(self) -> bool:
+        return len(self.camps) == 1 and self.answers > 1
+
+    @property
+    def stamp(self) -> str:
+        """Further answers may come in without making a page out of date."""
+        return stamp(self.item.round, self.item.gold_id)
 
     @property
     def gold_was_given(self) -> bool:
@@ -55,9 +65,8 @@ def agenda(project: Project) -> list[Case]:
 
 def attendance(project: Project) -> list[tuple[Member, int]]:
     """How many of the items each member has answered or skipped."""
-    done = Assignment.objects.filter(
+    done = calibration_work().filter(
         item__in=calibration_items(project).values("pk"),
-        purpose=Purpose.CALIBRATION,
         state__in=[State.NOTED, State.SKIPPED],
     )
     counts = Counter(dict(done.values_list("member").annotate(Count("pk"))))
@@ -70,7 +79,7 @@ def lessons(member: Member) -> list[Lesson]:
     project = member.project
     if project.is_calibrating:
         return []
-    own = member.assignments.filter(purpose=Purpose.CALIBRATION, state=State.NOTED)
+    own = calibration_work().filter(member=member, state=State.NOTED)
     found, load = [], project.scheme.load
     for each in own.select_related("item__gold", "item__topic", "judgment").order_by("pk"):
         if each.judgment and (gold := each.item.gold):
@@ -80,37 +89,47 @@ def lessons(member: Member) -> list[Lesson]:
 
 
 @transaction.atomic
-def adopt(actor: User, project_id: int, judgment_id: int) -> Item:
-    """Rule that this calibration answer is right."""
-    project = access.project_to_organize(actor, project_id)
+def adopt(actor: User, project_id: int, judgment_id: int, seen: str | None = None) -> Item:
+    """Rule that this calibration answer is right. `seen` is its case's stamp."""
+    project = locked_project(actor, project_id)
     answers = Judgment.objects.filter(
         assignment__item__project=project, assignment__purpose=Purpose.CALIBRATION
     )
     judgment = get_object_or_404(answers, pk=judgment_id)
     [sheet] = open_sheets(project, [judgment.assignment.item_id])
-    if not (sheet.item.gold and sheet.item.gold.answer == judgment.answer):
-        _fix(sheet, actor, judgment, "ruled")
-        advance([sheet])
-    return sheet.item
+    item, load = sheet.item, project.scheme.load
+    if item.gold and item.gold.answer == judgment.answer:
+        return item
+    require_gold_may_move(project)
+    require_unchanged(seen, item.round, item.gold_id)
+    camps = calibration_camps(project, [item]).get(item.pk, [])
+    if load(judgment.answer).key not in (load(camp.first.answer).key for camp in camps):
+        raise ConflictError(
+            gettext_noop("That answer has since been revised, withdrawn or asked for again.")
+        )
+    _fix(sheet, actor, judgment, "ruled")
+    advance([sheet])
+    if not project.is_calibrating:
+        message = gettext_noop("Adopted a calibration answer as the gold of %(item)s.")
+        audit.record(actor, message, project=project.pk, item=item.key)
+    return item
 
 
 @transaction.atomic
 def end_calibration(actor: User, project_id: int) -> Project:
     """Unanimous items become gold, and the rest that have no ruling rejoin the queue."""
-    project = locked_project(actor, project_id)
-    if project.state == Project.State.PREPARING:
-        raise ConflictError(gettext_noop("The project is still being prepared."))
+    require_prepared(project := locked_project(actor, project_id))
     if not project.is_calibrating:
         return project
+    require_gold_may_move(project)
     item_ids = calibration_items(project).values_list("pk", flat=True)
     sheets = open_sheets(project, item_ids, leaving_out=[State.NOTED])
     camps = calibration_camps(project, (sheet.item for sheet in sheets))
     for sheet in sheets:
         if sheet.item.state == Item.State.CALIBRATION:
             sheet.item.state = Item.State.OPEN
-            match camps.get(sheet.item.pk):
-                case [Camp(judgment, [_, _, *_])]:
-                    _fix(sheet, actor, judgment, "agreed")
+            if (case := Case(sheet.item, camps.get(sheet.item.pk, []))).is_unanimous:
+                _fix(sheet, actor, case.camps[0].first, "agreed")
     # Items that nobody reached were not discussed, so they count as ordinary ones.
     reached = (each.item for each in sheets if each.item.pk in camps or each.is_ruled)
     project.calibration = max((item.position for item in reached), default=0)

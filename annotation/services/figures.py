@@ -18,6 +18,7 @@ from annotation.models import Project
 from annotation.models.figures import Snapshot
 from annotation.progress import item_count
 from annotation.services.rulings import count_disputes
+from baobian import snapshots
 from baobian.errors import InputError, gettext_noop
 from baobian.jobs.services import start_job
 from baobian.models import Job, User
@@ -74,8 +75,9 @@ def work_done(
     project = access.project_to_organize(actor, project_id)
     if since and until and since > until:
         raise InputError(gettext_noop("The first day is after the last."))
-    work = work_of(project, since, until)
-    members = project.members.select_related("user").order_by("user__username")
+    with snapshots.snapshot():
+        work = work_of(project, since, until)
+        members = list(project.members.select_related("user").order_by("user__username"))
     return (
         [
             member.user.username,
@@ -84,7 +86,7 @@ def work_done(
             sum(counts),
             round(work[member.pk]["seconds"] / 60, 1),
         ]
-        for member in list(members)
+        for member in members
     )
 
 

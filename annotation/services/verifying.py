@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterator
 from django.db import transaction
 
 from annotation.models import Item, Project, Ticket
+from annotation.queue.practice import belongs_in_calibration
 from annotation.queue.sheets import advance, open_sheets
-from annotation.queue.verifying import Fault, belongs_in_calibration, faults_in
+from annotation.queue.verifying import Fault, faults_in
 from annotation.services.rework import REJUDGE_JOB
 from baobian.models import Job
 from baobian.snapshots import snapshot

@@ -7,9 +7,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from annotation import access
+from annotation.models import Project
 from annotation.services import calibration
 from annotation.services.guidelines import add_example
-from baobian.http import UserRequest, errors_as_messages
+from annotation.services.rework import require_gold_may_move
+from baobian.http import UserRequest, confirmation, errors_as_messages
 
 _CASES_A_PAGE = 50
 
@@ -24,7 +26,7 @@ def meeting(request: UserRequest, project_id: int) -> HttpResponse:
         "size": len(cases),
         "page": Paginator(answered, _CASES_A_PAGE).get_page(request.GET.get("page")),
         "attendance": calibration.attendance(project),
-        "unanimous": sum(case.answers > 1 and not case.disagreement for case in cases),
+        "unanimous": sum(case.is_unanimous for case in cases),
         "disputed": sum(bool(case.disagreement) for case in cases),
         "unruled": sum(bool(case.disagreement) and not case.item.gold for case in cases),
     }
@@ -33,22 +35,57 @@ def meeting(request: UserRequest, project_id: int) -> HttpResponse:
 
 @require_POST
 def decide(request: UserRequest, project_id: int) -> HttpResponse:
-    access.project_to_organize(request.user, project_id)
-    place = ""
+    project = access.project_to_organize(request.user, project_id)
+    place, seen = f"?page={_number(request, 'page')}", request.POST.get("seen")
     with errors_as_messages(request):
         if "adopt" in request.POST:
-            item = calibration.adopt(request.user, project_id, _number(request, "adopt"))
-            place = f"?page={_number(request, 'page')}#item-{item.pk}"
+            item = calibration.adopt(request.user, project_id, _number(request, "adopt"), seen)
+            place += f"#item-{item.pk}"
         elif "example" in request.POST:
             item_id, comment = _number(request, "example"), request.POST.get("comment", "")
-            comment = comment.replace("\0", "")
-            add_example(request.user, project_id, item_id, comment)
-            place = f"?page={_number(request, 'page')}&added={item_id}#item-{item_id}"
+            add_example(request.user, project_id, item_id, comment.replace("\0", ""), seen)
+            place += f"&added={item_id}#item-{item_id}"
         elif "open" in request.POST:
-            calibration.end_calibration(request.user, project_id)
-            messages.success(request, _("The project is open. Everyone can go on labelling."))
-            return redirect("project", project_id)
+            return _open(request, project)
     return redirect(reverse("calibration", args=[project_id]) + place)
+
+
+def _open(request: UserRequest, project: Project) -> HttpResponse:
+    if not project.is_calibrating:
+        messages.info(request, _("Calibration had already ended."))
+        return redirect("project", project.pk)
+    require_gold_may_move(project)
+    question = _("End calibration and open the project?")
+    if page := confirmation(request, question, _on_opening(project), _("Open the project")):
+        return page
+    if calibration.end_calibration(request.user, project.pk).state == Project.State.OPEN:
+        messages.success(request, _("The project is open. Everyone can go on labelling."))
+    else:
+        paused = _("Calibration has ended, but nobody gets work until you resume the project.")
+        messages.warning(request, paused)
+    return redirect("project", project.pk)
+
+
+def _on_opening(project: Project) -> list[str]:
+    cases = calibration.agenda(project)
+    unruled = [case for case in cases if not case.item.gold]
+    unanimous = sum(case.is_unanimous for case in unruled)
+    differing = sum(bool(case.disagreement) for case in unruled)
+    counts = {
+        _("Items that you ruled on, which keep their gold: %(count)s."): len(cases) - len(unruled),
+        _("Unanimous items, which become gold: %(count)s."): unanimous,
+        _("Items with differences and no ruling, which are labelled afresh: %(count)s."): differing,
+        _("Items with fewer than two answers, which join the queue: %(count)s."): (
+            len(unruled) - unanimous - differing
+        ),
+        _("People who have not finished, and will calibrate on their own: %(count)s."): sum(
+            done < len(cases) for _member, done in calibration.attendance(project)
+        ),
+    }
+    lines = [line % {"count": count} for line, count in counts.items() if count]
+    if project.state == Project.State.PAUSED:
+        lines.append(_("Nobody is given work while the project is paused."))
+    return [*lines, _("Calibration cannot be started again.")]
 
 
 @require_safe

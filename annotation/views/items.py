@@ -9,10 +9,12 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
 from annotation import access
+from annotation.browsing import confirmed
 from annotation.browsing.filters import FILTER_NAMES, domains_of
 from annotation.browsing.history import summaries
 from annotation.models import Item, Project
 from annotation.names import BASIS_NAMES
+from annotation.queue.practice import checks_left
 from annotation.services import browsing, rework
 from baobian.http import UserRequest, errors_as_messages
 from baobian.paging import number_in
@@ -20,8 +22,6 @@ from baobian.paging import number_in
 _ITEMS_A_PAGE = 50
 # Counting reads the whole project, so a list is counted only in one of up to this size.
 _COUNTED_UP_TO = 100_000
-# The page that confirms a change stops counting here.
-_CONFIRMED_UP_TO = 20_000
 
 
 @require_safe
@@ -57,7 +57,7 @@ def item(request: UserRequest, item_id: int) -> HttpResponse:
         "current": "items",
         "can_requeue": browsing.items_to_change(
             request.user, project.pk, "requeue", items=[item_id]
-        ).exists(),
+        ).items.exists(),
     }
     return render(request, "annotation/items/history.html", context)
 
@@ -74,23 +74,32 @@ def change(request: UserRequest, project_id: int, change: str) -> HttpResponse:
             request.user, project_id, change, filters=given, items=chosen
         )
         back = reverse("item", args=chosen) if chosen else back
-        if request.method == "GET":
-            context = {
-                "project": project,
-                "current": "items",
-                "change": change,
-                "count": (count := found[: _CONFIRMED_UP_TO + 1].count()),
-                "shown": f"{_CONFIRMED_UP_TO:,}+" if count > _CONFIRMED_UP_TO else f"{count:,}",
-                "is_everything": not (given or chosen),
-                "back": back,
-            }
-            return render(request, "annotation/items/confirm.html", context)
+        seen = request.POST.get("seen")
+        if request.method == "GET" or not seen:
+            context = {"change": change, "is_everything": not (given or chosen), "back": back}
+            return _ask(request, project, found, context)
+        item_ids, others = confirmed.among(found.items, seen)
+        if others:
+            left_alone = _("Left alone, as they changed after you were asked: %(count)s.")
+            messages.warning(request, left_alone % {"count": others})
         if change in ("reopen", "requeue"):
             start = rework.reopen_items if change == "reopen" else rework.requeue_skipped
-            return redirect("job", start(request.user, project_id, found).pk)
-        count = rework.set_checks(request.user, project_id, found, change == "check")
+            return redirect("job", start(request.user, project_id, item_ids).pk)
+        count = rework.set_checks(request.user, project_id, item_ids, change == "check")
         messages.success(request, _("Items changed: %(count)s.") % {"count": count})
     return redirect(back)
+
+
+def _ask(
+    request: UserRequest, project: Project, found: browsing.Choice, context: dict[str, Any]
+) -> HttpResponse:
+    seen, count = confirmed.note(found.items)
+    context |= {"project": project, "current": "items", "seen": seen, "examples": found.examples}
+    context |= {"count": count, "shown": f"{count:,}"}
+    if context["change"] == "check" and count:
+        left = checks_left(project, found.items)
+        context |= {"left": list(left.items()), "reaches_nobody": not any(left.values())}
+    return render(request, "annotation/items/confirm.html", context)
 
 
 def _filters_in(request: UserRequest) -> dict[str, str]:

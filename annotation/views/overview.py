@@ -40,8 +40,8 @@ def project_page(request: UserRequest, project_id: int) -> HttpResponse:
 @require_POST
 def requeue(request: UserRequest, project_id: int) -> HttpResponse:
     access.project_to_organize(request.user, project_id)
-    item = request.POST.get("item")
-    chosen = None if item is None else [int(item)] if item.isdecimal() and len(item) < 20 else []
+    item = request.POST.get("item", "")
+    chosen = [int(item)] if item.isdecimal() and len(item) < 20 else []
     with errors_as_messages(request):
         return redirect("job", requeue_skipped(request.user, project_id, chosen).pk)
     return redirect("project", project_id)

@@ -9,13 +9,15 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from annotation import access
-from annotation.models import Assignment, Member
+from annotation.models import Member
 from annotation.services import figures, projects, rework
 from annotation.views.counting import figures_context, show
 from baobian.downloads import table_download
+from baobian.errors import ConflictError, gettext_noop
 from baobian.forms import Form
 from baobian.http import UserRequest, errors_as_messages
 from baobian.models import User
+from baobian.stamps import require_unchanged, stamp
 
 _DATE = forms.DateInput({"type": "date"})
 
@@ -43,7 +45,9 @@ def people_page(request: UserRequest, project_id: int) -> HttpResponse:
     joined = project.members.filter(is_active=True).values("user")
     others = User.objects.filter(is_active=True).exclude(pk__in=joined).order_by("username")
     context |= {
-        "members": [(member, counted.get(member.user.username)) for member in members],
+        "members": [
+            (each, counted.get(each.user.username), stamp(*_standing(each))) for each in members
+        ],
         "accounts": others.values_list("username", "real_name"),
         "member_form": MemberForm(request),
         "period_form": PeriodForm(),
@@ -53,10 +57,17 @@ def people_page(request: UserRequest, project_id: int) -> HttpResponse:
 
 @require_POST
 def change_members(request: UserRequest, project_id: int) -> HttpResponse:
-    access.project_to_organize(request.user, project_id)
-    form = MemberForm(request)
+    """A member's own row sends `seen`. Without it, someone is being added."""
+    project = access.project_to_organize(request.user, project_id)
+    form, seen = MemberForm(request), request.POST.get("seen")
     with errors_as_messages(request):
         if form.is_valid():
+            name = form.cleaned_data["username"]
+            member = project.members.filter(user__username=name).first()
+            if member and member.is_active and seen is None:
+                message = gettext_noop("%(name)s is already in the project, as: %(role)s.")
+                raise ConflictError(message, name=name, role=member.get_role_display())
+            require_unchanged(seen, *_standing(member) if member else ())
             projects.add_member(request.user, project_id, **form.cleaned_data)
         elif "remove" in request.POST and "username" in form.cleaned_data:
             projects.remove_member(request.user, project_id, form.cleaned_data["username"])
@@ -71,14 +82,23 @@ def withdraw(request: UserRequest, project_id: int, username: str) -> HttpRespon
     member = get_object_or_404(project.members.select_related("user"), user__username=username)
     if request.method == "POST":
         with errors_as_messages(request):
-            if "remove" in request.POST:
+            rework.require_gold_may_move(project)
+            # Removed first, or someone at work would outrun each new count.
+            if "remove" in request.POST and member.is_active:
                 projects.remove_member(request.user, project_id, username)
-            return redirect("job", rework.withdraw_answers(request.user, project_id, username).pk)
-    standing = (Assignment.State.COUNTED, Assignment.State.LATE, Assignment.State.NOTED)
+                removed = gettext("Removed %(name)s from the project.")
+                messages.success(request, removed % {"name": member.user.title})
+            seen = request.POST.get("seen")
+            return redirect(
+                "job", rework.withdraw_answers(request.user, project_id, username, seen).pk
+            )
+        return redirect(request.path)
+    count = rework.standing_answers(member).count()
     context = {
         "project": project,
         "member": member,
-        "count": member.assignments.filter(state__in=standing).count(),
+        "count": count,
+        "seen": stamp(count),
         "current": "project-people",
     }
     return render(request, "annotation/figures/withdraw.html", context)
@@ -97,3 +117,7 @@ def work_done(request: UserRequest, project_id: int) -> HttpResponseBase:
             return table_download(columns, rows, stem, request.GET.get("as", "xlsx"))
         messages.error(request, gettext("Write dates as year-month-day."))
     return redirect("project-people", project_id)
+
+
+def _standing(member: Member) -> tuple[str, bool]:
+    return member.role, member.is_active

@@ -53,6 +53,11 @@ def post(team, call, **body):
     return api(team.organizer).post(f"/api/v1/projects/{team.project.pk}/{call}/", body)
 
 
+def confirm(client, url, page=None):
+    seen = (page or client.get(url)).context["seen"]
+    return client.post(url, {"seen": seen}, follow=True)
+
+
 @pytest.fixture(
     params=[(100, 100, 100), (1, 1, 100), (1, 100, 0), (1, 1, 0)],
     ids=["nearby", "by a narrow filter", "by leads", "by scan"],
@@ -139,7 +144,7 @@ def test_reopening_confirms_the_count_and_keeps_the_history(team, client):
     url = f"/projects/{team.project.pk}/items/reopen/"
     assert "Reopen 3 items?" in client.get(url).text
     assert "Reopen 1 item?" in client.get(url + "?label=negative").text
-    client.post(url + "?label=negative")
+    confirm(client, url + "?label=negative")
     run_jobs()
     assert [row["id"] for row in export(team)] == ["D1"]
     while take(team.annotators[0], team.project):
@@ -149,12 +154,54 @@ def test_reopening_confirms_the_count_and_keeps_the_history(team, client):
     assert second["assignments"][0]["answers"][0]["answer"] == {"label": "mixed"}
 
 
+def test_a_change_leaves_alone_what_matched_only_after_it_was_asked_about(team, client):
+    client.force_login(team.organizer)
+    url = f"/projects/{team.project.pk}/items/reopen/?label=negative"
+    page = client.get(url)
+    rule(team.organizer, disputes(team.organizer, team.project)[0], "negative")
+    assert "changed after you were asked: 1." in confirm(client, url, page).text
+    run_jobs()
+    assert [row["id"] for row in export(team)] == ["D1", "D3"]
+
+
+def test_an_old_tab_does_not_reopen_an_item_a_second_time(client):
+    team = make_project(["很好"], "sentence")
+    client.force_login(team.organizer)
+    url = f"/projects/{team.project.pk}/items/reopen/"
+    answer(team.annotators[0], team.project, "none")
+    page = client.get(url)
+    for _ in range(2):
+        confirm(client, url, page)
+        run_jobs()
+        for person in team.annotators:
+            if take(person, team.project):
+                answer(person, team.project, "positive")
+    assert history(team, "D1")["round"] == 2
+
+
+def test_a_change_that_was_not_asked_about_changes_nothing(team, client):
+    client.force_login(team.organizer)
+    url = f"/projects/{team.project.pk}/items/reopen/"
+    assert "Reopen 3 items?" in client.post(url).text
+    assert "notice error" in client.post(url, {"seen": "x"}, follow=True).text
+    run_jobs()
+    assert len(export(team)) == 2
+
+
+def test_search_finds_any_sentence_or_document_that_an_item_stands_for(reach):
+    team = make_project(["很好。很差。", "一般。", "还行。很好。", "另说。"], split="auto")
+    assert keys(team, q="D3-2") == ["D1-1"]
+    assert keys(team, q="D3") == ["D1-1", "D3-1"]
+    assert keys(team, q="D4") == ["D4-1"]
+    assert keys(team, q="D3", state="settled") == keys(team, q="D5") == []
+
+
 def test_an_item_that_everyone_skipped_is_listed_with_reasons_and_can_be_requeued(team, client):
     client.force_login(team.organizer)
     page = client.get(f"/projects/{team.project.pk}/items/?skipped=1").text
     assert "方言" in page
     assert "缺上下文" in page
-    client.post(f"/projects/{team.project.pk}/items/requeue/?skipped=1")
+    confirm(client, f"/projects/{team.project.pk}/items/requeue/?skipped=1")
     run_jobs()
     assert keys(team, skipped=1) == []
     for person in team.annotators:
@@ -164,9 +211,9 @@ def test_an_item_that_everyone_skipped_is_listed_with_reasons_and_can_be_requeue
 
 
 def test_only_settled_items_become_checks(team, client):
-    assert post(team, "checks", filters={}, check=True).json() == {"count": 2}
+    assert post(team, "checks", filters={}, check=True).json()["count"] == 2
     client.force_login(team.organizer)
-    client.post(f"/projects/{team.project.pk}/items/uncheck/?item={pk_of(team, 'D1')}")
+    confirm(client, f"/projects/{team.project.pk}/items/uncheck/?item={pk_of(team, 'D1')}")
     assert keys(team, check=1) == ["D2"]
 
 
@@ -276,12 +323,3 @@ def test_a_projects_log_has_its_own_actions_and_the_sites_has_all(team, client, 
     assert visit(before=visit(after=second[2])[1]) == second
     newest = api(make_user(is_superuser=True)).get("/api/v1/log/").json()["actions"][0]
     assert (newest["message"], newest["username"]) == ("Elsewhere.", team.organizer.username)
-
-
-def test_the_count_to_confirm_stops_at_a_limit(client, monkeypatch):
-    monkeypatch.setattr("annotation.views.items._CONFIRMED_UP_TO", 1)
-    team = make_project(["很好", "很差"], "sentence")
-    client.force_login(team.organizer)
-    for shown in ("Reopen 1 item?", "Reopen 1+ items?"):
-        answer(team.annotators[0], team.project, "none")
-        assert shown in client.get(f"/projects/{team.project.pk}/items/reopen/").text

@@ -1,8 +1,9 @@
 import pytest
 
-from annotation.models import Assignment, Suggestion
+from annotation.models import Assignment, Project, Suggestion
 from annotation.services.projects import add_member, remove_member
-from tests.factories import answer, api, ask, export, make_project, make_user, send, take
+from annotation.services.verifying import find_faults
+from tests.factories import answer, api, ask, export, make_project, make_user, run_jobs, send, take
 
 pytestmark = pytest.mark.django_db
 
@@ -140,3 +141,112 @@ def test_an_organizers_pages_name_people_and_not_only_their_student_numbers(team
     client.force_login(team.organizer)
     for page in ("", "calibration/", "agreement/", "questions/"):
         assert f"张三 ({first.username})" in client.get(f"/projects/{team.project.pk}/{page}").text
+
+
+def organize(team, path, **body):
+    reply = api(team.organizer).post(f"/api/v1/projects/{team.project.pk}/{path}/", body)
+    run_jobs()
+    assert list(find_faults()) == []
+    return reply
+
+
+def gold(team):
+    return [(row["id"], row["label"]) for row in export(team)]
+
+
+def decide(client, team, **body):
+    client.force_login(team.organizer)
+    return client.post(f"/projects/{team.project.pk}/calibration/decide/", body, follow=True)
+
+
+def test_gold_agreed_in_calibration_falls_with_the_answers_that_it_rests_on(team):
+    first, second, third = team.annotators
+    label(team, first, "positive", "positive", "mixed")
+    label(team, second, "positive", "positive", "none")
+    label(team, third, "positive")
+    [disputed, *_] = call(team)["items"]
+    call(team, "adopt/", {"judgment": disputed["answers"][0]["judgment"]})
+    call(team, "end/")
+    label(team, third, "positive", "none")  # After the opening, so no ground for D2's gold.
+    organize(team, f"members/{first.username}/withdraw")
+    assert gold(team) == [("D1", "positive"), ("D3", "mixed")]
+    for user in (second, third):
+        assert "D2" in label(team, user, *["negative"] * 4)
+    assert ("D2", "negative") in gold(team)
+
+
+def test_gold_agreed_in_calibration_is_not_shown_as_the_organizers(team):
+    hold_meeting(team)
+    item = team.project.items.get(key="D1")
+    rounds = api(team.organizer).get(f"/api/v1/items/{item.pk}/history/").json()["rounds"]
+    [shown] = rounds[-1]["resolutions"]
+    assert (shown["basis"], shown["by"], shown["in_calibration"]) == ("agreed", None, True)
+
+
+@pytest.mark.parametrize("redone", [True, False])
+def test_reopening_during_calibration_asks_everyone_again(team, redone):
+    first, second, third = team.annotators
+    old = answer(first, team.project, "positive")
+    label(team, second, "positive")
+    send(third, take(third, team.project), {"reason": "看不懂"}, "skip")
+    [stale] = call(team)["items"][0]["answers"]
+    assert organize(team, "reopen", filters={}).json()["count"] == 1
+    send(first, old, {"label": "mixed", "revise": True})
+    assert set(call(team)["done"].values()) == {0}
+    assert organize(team, "calibration/adopt", judgment=stale["judgment"]).status_code == 409
+    for user in team.annotators if redone else ():
+        assert sorted(label(team, user, *["none"] * 3)) == ["D1", "D2", "D3"]
+    organize(team, "calibration/end")
+    assert gold(team) == [(key, "none") for key in ("D1", "D2", "D3") if redone]
+    assert [row["label"] for row in export(team, "history")][:3] == [
+        "positive",
+        "positive",
+        "mixed",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("state", "news"), [("open", "Everyone can go on"), ("paused", "nobody gets work until")]
+)
+def test_opening_says_what_will_happen_and_asks_again_if_that_changes(team, client, state, news):
+    label(team, team.annotators[0], "none", "none")
+    label(team, team.annotators[1], "none")
+    page = decide(client, team, open="")
+    assert "Unanimous items, which become gold: 1." in page.text
+    label(team, team.annotators[1], "none")
+    Project.objects.update(state=state)
+    page = decide(client, team, open="", confirmed=page.context["asked"])
+    assert "Unanimous items, which become gold: 2." in page.text
+    assert gold(team) == []
+    assert news in decide(client, team, open="", confirmed=page.context["asked"]).text
+    assert len(gold(team)) == 2
+    assert "had already ended" in decide(client, team, open="").text
+
+
+def test_an_old_meeting_page_overrules_nothing_and_a_later_adoption_is_logged(team, client):
+    label(team, team.annotators[0], "none")
+    label(team, team.annotators[1], "mixed")
+    [case] = decide(client, team).context["page"]
+    one, other = (camp.first.pk for camp in case.camps)
+    decide(client, team, adopt=one, seen=case.stamp)
+    for stale in ({"adopt": other}, {"example": case.item.pk}):
+        assert "changed after you opened" in decide(client, team, seen=case.stamp, **stale).text
+    assert gold(team) == [("D1", "none")]
+    call(team, "end/")
+    call(team, "adopt/", {"judgment": other})
+    log = api(team.organizer).get(f"/api/v1/projects/{team.project.pk}/log/").json()["actions"]
+    assert log[0]["message"] == "Adopted a calibration answer as the gold of D1."
+
+
+def test_no_gold_moves_in_an_archived_project(team):
+    for user in team.annotators:
+        label(team, user, "none")
+    [held] = call(team)["items"][0]["answers"]
+    Project.objects.update(state="archived")
+    for path, body in (
+        ("calibration/adopt", {"judgment": held["judgment"]}),
+        ("calibration/end", {}),
+        ("reopen", {"filters": {}}),
+        (f"members/{team.annotators[0].username}/withdraw", {}),
+    ):
+        assert organize(team, path, **body).status_code == 409

@@ -7,9 +7,11 @@ from annotation.guidelines import guideline_html, guideline_markdown
 from annotation.guidelines.defaults import default_texts
 from annotation.guidelines.markdown import to_html
 from annotation.kinds import KINDS
+from annotation.pairs import NewTopic
+from annotation.services import rework
 from annotation.services.guidelines import add_example
 from baobian.errors import InputError
-from tests.factories import answer, api, make_project, triple
+from tests.factories import answer, api, make_project, rule, run_jobs, take, triple
 
 pytestmark = pytest.mark.django_db
 
@@ -126,3 +128,76 @@ def test_an_example_needs_gold_that_is_no_secret():
     url = f"/api/v1/projects/{other.project.pk}/guideline/examples/"
     assert api(other.organizer).post(url, {"item": item.pk}).status_code == 404
     assert api(other.organizer).post(url, {"item": other.project.items.get().pk}).status_code == 400
+
+
+def examples(team):
+    team.project.refresh_from_db()
+    return guideline_markdown(team.project, "en").partition("## Worked examples")[2].strip()
+
+
+def correct(team, item, label):
+    url = f"/api/v1/projects/{team.project.pk}/disputes/?item={item.pk}"
+    [dispute] = api(team.organizer).get(url).json()["disputes"]
+    assert rule(team.organizer, dispute, label).status_code == 200
+
+
+def all_settled(texts, kind="sentence", **settings):
+    team = make_project(texts, kind, **settings)
+    for user in team.annotators:
+        while take(user, team.project):
+            answer(user, team.project, "positive")
+    return team, list(team.project.items.order_by("position"))
+
+
+def make_checks(team):
+    url = f"/api/v1/projects/{team.project.pk}/checks/"
+    reply = api(team.organizer).post(url, {"filters": {}, "check": True}).json()
+    return reply["count"], reply["examples"]
+
+
+def test_an_example_follows_its_gold_and_stands_once(django_capture_on_commit_callbacks):
+    team, (first, second) = all_settled(["很好", "很好用"])
+    for item, comment in ((first, "甲"), (second, "乙"), (first, "丙"), (first, "")):
+        add_example(team.organizer, team.project.pk, item.pk, comment)
+    other = "> 很好用\n\n- Positive\n- 乙"
+    for label, points in (("positive", "- Positive\n- 丙"), ("none", "- No opinion")):
+        with django_capture_on_commit_callbacks(execute=True):
+            correct(team, first, label)
+        assert examples(team) == f"> 很好\n\n{points}\n\n{other}"
+    assert team.project.guideline_version == 5
+    for item, left in ((first, other), (second, "")):
+        with django_capture_on_commit_callbacks(execute=True):
+            rework.reopen_items(team.organizer, team.project.pk, [item.pk])
+            run_jobs()
+        assert examples(team) == left
+    assert (
+        guideline_markdown(team.project, "zh-hans") == default_texts("sentence")["zh-hans"].strip()
+    )
+
+
+def test_adding_an_example_again_replaces_its_outdated_copies():
+    team, [item] = all_settled(["很好"])
+    copies = "> 很好\n\n- Negative\n- 旧\n\n> 很好\n\n- Mixed"
+    save(team, 1, en=f"Rules\n\n## Worked examples\n\n{copies}\n\nThe end")
+    add_example(team.organizer, team.project.pk, item.pk)
+    assert examples(team) == "> 很好\n\n- Positive\n\nThe end"
+
+
+def test_nothing_is_both_an_example_and_a_hidden_check(client):
+    team, (shown, _twin, other) = all_settled(["很好", "很好", "不错"], share_duplicates=False)
+    add_example(team.organizer, team.project.pk, shown.pk)
+    assert rework.set_checks(team.organizer, team.project.pk, [shown.pk], True) == 0
+    save(team, 2, en="Rules", zh="")  # Version 2 can still be read.
+    client.force_login(team.organizer)
+    assert "as an example: 2." in client.get(f"/projects/{team.project.pk}/items/check/").text
+    assert make_checks(team) == (1, 2)
+    refused = save(team, 3, en="Rules\n\n> 不错\n\n- Positive")
+    assert refused.status_code == 400
+    assert f"{other.key} is a hidden check" in refused.text
+
+
+def test_a_document_is_an_example_under_one_topic_only():
+    topics = [NewTopic("T1", "手机"), NewTopic("T2", "屏幕")]
+    team, items = all_settled(["手机屏幕很好"], "retrieval", topics=topics)
+    add_example(team.organizer, team.project.pk, items[0].pk)
+    assert make_checks(team) == (1, 1)

@@ -1,12 +1,13 @@
 """Any order of events keeps every answer, leaves the queue consistent, and lets the work end."""
 
 from collections import defaultdict
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import timedelta
 from unittest.mock import patch
 
 import pytest
 from django.db import transaction
+from django.http import Http404
 from django.utils import timezone
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
@@ -19,16 +20,22 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from annotation.models import Assignment, Item, Judgment, Resolution, Ticket
+from annotation.models import Assignment, Item, Judgment, Project, Resolution, Ticket
 from annotation.queue.expiry import expire_overdue_leases
 from annotation.queue.sheets import open_sheets
 from annotation.services import answering, calibration, offers, rework, rulings
+from annotation.services.deletion import delete_project
+from annotation.services.importing import import_labels
 from annotation.services.projects import add_member, remove_member
-from baobian.errors import ConflictError
-from tests.factories import make_project, make_user, run_jobs
+from annotation.services.settings import change_settings
+from annotation.services.splits import correct_split
+from annotation.services.verifying import find_faults
+from baobian.errors import ConflictError, InputError
+from baobian.models import Job, User
+from tests.factories import jsonl, make_project, make_user, run_jobs
 from tests.fuzz import EFFORT
 
-LABELS = st.sampled_from(["positive", "negative", "none"])
+LABELS = st.sampled_from(["positive", "positive", "negative", "none"])
 # Taken modulo the length of a list.
 ANY = st.integers(0, 59)
 
@@ -46,16 +53,34 @@ class Queue(RuleBasedStateMachine):
         self.undo.callback(transaction.set_rollback, True)
         now = timezone.now
         self.undo.enter_context(patch.object(timezone, "now", lambda: now() + self.late))
-        self.given, self.said, self.skipped = {}, defaultdict(list), set()
-        self.withdrawn, self.ruled, self.golds = set(), {}, []
 
-    @initialize(arbiters=st.integers(0, 1), trial=st.sampled_from([0, 0, 1]), review=ANY)
+    @initialize(arbiters=st.integers(0, 1), trial=st.sampled_from([0, 1, 2]), review=ANY)
     def start(self, arbiters, trial, review):
-        texts = [f"第{n}句" for n in range(3)]
+        self.given, self.said, self.skipped = {}, defaultdict(list), set()
+        # `spent` are the answers that were withdrawn, or given before a reopening.
+        self.spent, self.ruled, self.golds = set(), {}, []
         options = {"calibration": trial, "arbitration": pick(["vote", "vote", "review"], review)}
-        team = make_project(texts, "sentence", 4, arbiters, check_every=2, **options)
+        texts = ["屏幕很好。电池很差。", "周五到货。", "屏幕很好。"]
+        team = make_project(texts, "sentence", 4, arbiters, "auto", check_every=2, **options)
         self.project, self.boss = team.project, team.organizer
-        self.items = sorted(self.project.items.values_list("pk", flat=True))
+        self.place = self.boss, self.project.pk
+        User.objects.filter(memberships__project=self.project).update(created_by=self.boss)
+
+    @property
+    def items(self):
+        return sorted(self.project.items.values_list("pk", flat=True))
+
+    @contextmanager
+    def organizing(self, refused=False):
+        """What is refused changes nothing, as the invariants then show."""
+        with pytest.raises(ConflictError) if refused else ExitStack():
+            yield
+        run_jobs()
+        self.project.refresh_from_db()
+
+    @property
+    def is_archived(self):
+        return self.project.state == Project.State.ARCHIVED
 
     def member(self, number):
         return pick(self.project.members.select_related("user").order_by("pk"), number)
@@ -76,6 +101,12 @@ class Queue(RuleBasedStateMachine):
         for held, label in zip(self._ask(who, len(labels)), labels, strict=False):
             self._answer(held.id, label, revise=False)
 
+    @rule(who=ANY, label=LABELS)
+    def agree(self, who, label):
+        """Chance alone would seldom get as far as gold."""
+        for number in (who, who + 1):
+            self.work(number, [label] * 2)
+
     @precondition(lambda self: self.given)
     @rule(which=ANY, label=LABELS, revise=st.booleans())
     def answer_again_or_late(self, which, label, revise):
@@ -87,8 +118,8 @@ class Queue(RuleBasedStateMachine):
             answering.submit_answer(self.given[key], key, {"label": label}, revise=revise)
         except ConflictError:
             assert earlier
-            assert not revise
-            assert label not in earlier
+            is_present = Assignment.objects.get(pk=key).member.is_active
+            assert (self.is_archived or not is_present) if revise else label not in earlier
             return
         if not earlier or (revise and label != earlier[-1]):
             self.said[key].append(label)
@@ -115,36 +146,114 @@ class Queue(RuleBasedStateMachine):
     def give_a_ruling(self, which, label):
         if found := rulings.list_disputes(self.boss, self.project, after=0, limit=3):
             dispute = pick(found, which)
-            rulings.rule(self.boss, dispute.item.pk, {"label": label}, stamp=dispute.stamp)
-            self.ruled[dispute.item.pk] = label
+            with self.organizing(refused=self.is_archived):
+                rulings.rule(self.boss, dispute.item.pk, {"label": label}, stamp=dispute.stamp)
+                self.ruled[dispute.item.pk] = label
 
     @precondition(lambda self: self.said)
     @rule(who=ANY)
     def withdraw(self, who):
         user = self.given[pick(self.said, who)]
-        rework.withdraw_answers(self.boss, self.project.pk, user.username)
-        run_jobs()
-        self.withdrawn |= {key for key in self.said if self.given[key] == user}
+        with self.organizing(refused=self.is_archived):
+            rework.withdraw_answers(*self.place, user.username)
+            self.spent |= {key for key in self.said if self.given[key] == user}
 
-    @rule(step=st.sampled_from(["open", "reopen", "requeue", "check", "leave"]), which=ANY)
-    def organize(self, step, which):
-        place, item = (self.boss, self.project.pk), pick(self.items, which)
-        if step == "open":
-            calibration.end_calibration(*place)
-        elif step == "reopen":
-            rework.reopen_items(*place, [item])
+    @rule(which=ANY)
+    def reopen(self, which):
+        item = pick(self.items, which)
+        with self.organizing(refused=self.is_archived):
+            rework.reopen_items(*self.place, [item])
             self.ruled.pop(item, None)
-        elif step == "requeue":
-            rework.requeue_skipped(*place)
-            self.skipped.clear()
-        elif step == "check":
-            rework.set_checks(*place, [item], True)
-        else:
-            member = self.member(which)
-            remove_member(*place, member.user.username)
-            add_member(*place, member.user.username, member.role)
+            done = Assignment.objects.filter(item=item).exclude(judgment=None)
+            if not self.project.is_calibrating:
+                done = done.filter(purpose="vote")
+            self.spent |= set(done.values_list("pk", flat=True))
+            self.skipped -= set(Assignment.objects.filter(item=item).values_list("pk", flat=True))
+
+    @precondition(lambda self: self.project.calibration)
+    @rule(which=ANY, step=st.sampled_from(["adopt", "open"]))
+    def calibrate(self, which, step):
+        cases = calibration.agenda(self.project)
+        if step == "open":
+            with self.organizing(refused=self.is_archived and self.project.is_calibrating):
+                calibration.end_calibration(*self.place)
+        elif camps := [(case.item, camp.first) for case in cases for camp in case.camps]:
+            item, said = pick(camps, which)
+            assert not self.spent & {Judgment.objects.get(pk=said.pk).assignment_id}
+            is_new = not item.gold or item.gold.answer != said.answer
+            with self.organizing(refused=is_new and self.is_archived):
+                calibration.adopt(*self.place, said.pk)
+                self.ruled |= {item.pk: said.answer["label"]} if is_new else {}
+
+    @rule(step=st.sampled_from(["requeue", "check", "uncheck", "arbitration", "state"]), which=ANY)
+    def organize(self, step, which):
+        with self.organizing():
+            if step == "requeue":
+                rework.requeue_skipped(*self.place)
+                self.skipped.clear()
+            elif step == "arbitration":
+                change_settings(*self.place, arbitration=pick(["vote", "review"], which))
+            elif step == "state":
+                change_settings(*self.place, state=pick(["open", "paused", "archived"], which))
+            else:
+                rework.set_checks(*self.place, [pick(self.items, which)], step == "check")
+
+    @precondition(lambda self: self.project.state != "open")
+    @rule()
+    def resume(self):
+        with self.organizing():
+            change_settings(*self.place, state="open")
+
+    @rule(who=ANY, role=st.sampled_from([None, "annotator", "annotator", "arbiter"]))
+    def change_the_team(self, who, role):
+        name = self.member(who).user.username
+        add_member(*self.place, name, role) if role else remove_member(*self.place, name)
+
+    @rule(which=ANY, who=ANY, label=LABELS, use=st.sampled_from(["gold", "judgments"]))
+    def bring_in(self, which, who, label, use):
+        item, user = Item.objects.get(pk=pick(self.items, which)), self.member(who).user
+        row = {"id": item.key, "text": item.text, "label": label}
+        row |= {} if use == "gold" else {"annotator": user.username}
+        with self.organizing(refused=self.is_archived):
+            import_labels(*self.place, file=jsonl([row]), use=use, replace=True)
+        if self.is_archived:
+            return
+        if use == "gold":
+            if not item.gold or item.gold.answer["label"] != label:
+                self.ruled[item.pk] = label
+        elif (key := item.assignments.get(member__user=user, round=item.round).pk) not in self.said:
+            self.given[key], self.said[key] = user, [label]
+            self.skipped.discard(key)
+
+    @rule(document=st.integers(0, 2), step=st.sampled_from([{"cut": 2}, {"join": 2}, {"join": 5}]))
+    def resplit(self, document, step):
+        with self.organizing(), suppress(ConflictError, InputError):
+            correct_split(self.boss, self.project.corpus_id, document, **step)
+        gone = set(self.given) - set(Assignment.objects.values_list("pk", flat=True))
+        assert not gone & set(self.said)
+        self._forget(gone)
+
+    @rule(trial=st.integers(0, 2))
+    def delete(self, trial):
+        is_deleted = delete_project(*self.place)
         run_jobs()
+        assert bool(is_deleted) == (not self.said and not self.golds)
+        if is_deleted:
+            assert not Item.objects.exists()
+            self._forget(list(self.given))
+            self.start(0, trial, 0)
         self.project.refresh_from_db()
+
+    def _forget(self, keys):
+        for key in keys:
+            with pytest.raises(Http404):
+                answering.submit_answer(self.given.pop(key), key, {"label": "none"})
+            self.skipped.discard(key)
+
+    @invariant()
+    def verify_finds_nothing_and_no_job_fails(self):
+        assert list(find_faults()) == []
+        assert not Job.objects.exclude(state=Job.State.DONE).exists()
 
     @invariant()
     def every_acknowledged_answer_is_stored_once(self):
@@ -159,18 +268,22 @@ class Queue(RuleBasedStateMachine):
         assert self.golds[: len(earlier)] == earlier
 
     @invariant()
-    def tickets_and_gold_follow_from_the_votes(self):
-        tickets = {each.item_id: (each.seat, each.lane) for each in Ticket.objects.all()}
+    def gold_is_what_people_gave(self):
+        """Worked out here from what was sent, and not by the rules that `verify` shares."""
         for sheet in open_sheets(self.project, self.items):
             item, labels = sheet.item, [vote.judgment.answer["label"] for vote in sheet.votes]
             gold = {item.gold.answer["label"]} if item.gold else set()
-            assert tickets.get(item.pk) == sheet.ticket
-            assert bool(gold) == (item.state == Item.State.SETTLED)
-            assert not self.withdrawn & {vote.pk for vote in sheet.votes}
-            assert len(labels) < 3 or labels[0] != labels[1]
+            assert not self.spent & {vote.pk for vote in sheet.votes}
             if item.pk in self.ruled:
                 assert gold == {self.ruled[item.pk]}
                 continue
+            if item.gold and item.gold.is_from_calibration:
+                tried = {each.pk for each in sheet.every_round if each.purpose == "calibration"}
+                assert sum(gold <= set(self.said.get(key, ())) for key in tried - self.spent) > 1
+                continue
+            if item.state == Item.State.CALIBRATION:
+                continue
+            assert len(labels) < 3 or labels[0] != labels[1]
             assert gold == {label for label in labels if labels.count(label) > 1}
             assert len(labels) != 1 or sheet.votes[0].seat != 3
             # A revision counts, or else an arbiter is told of it.
@@ -178,12 +291,13 @@ class Queue(RuleBasedStateMachine):
 
     def teardown(self):
         with self.undo:
-            if hasattr(self, "items"):
+            if hasattr(self, "place"):
                 self._finish()
 
     def _finish(self):
         """Whatever came before, newcomers and rulings settle every item."""
-        calibration.end_calibration(self.boss, self.project.pk)
+        self.resume()
+        calibration.end_calibration(*self.place)
         self.project.refresh_from_db()
         self.expire()
         for role in ("annotator", "annotator", "arbiter"):
@@ -195,6 +309,7 @@ class Queue(RuleBasedStateMachine):
             self.give_a_ruling(0, "none")
         assert not self.project.items.exclude(state=Item.State.SETTLED).exists()
         assert not Ticket.objects.exists()
+        assert list(find_faults()) == []
 
 
 def test_any_order_of_events_keeps_answers_tickets_and_gold_true(db):

@@ -27,6 +27,8 @@ def test_a_team_calibrates_meets_and_goes_on(visit):
     case.get_by_label("Why it is right").fill("程度副词属于短语")
     case.get_by_role("button", name="Make it a guideline example").click()
     expect(case).to_contain_text("Added to the guideline")
+    meeting.get_by_role("button", name="Open the project").click()
+    expect(meeting.locator("main")).to_contain_text("Unanimous items, which become gold: 1.")
     with meeting.expect_navigation():
         meeting.get_by_role("button", name="Open the project").click()
 

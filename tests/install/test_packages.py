@@ -58,6 +58,7 @@ def check_demo(program, tmp_path):
         page = annotator.session.get(f"{server.url}/login/", headers={"Accept-Language": "zh-CN"})
         assert "请使用组织者为你创建的账号" in page.text
         assert annotator.session.get(f"{server.url}/static/baobian/base.css").ok
+        server.run("verify").check_returncode()
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])

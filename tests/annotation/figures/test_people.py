@@ -7,6 +7,7 @@ from django.utils import timezone
 from openpyxl import load_workbook
 
 from annotation.models import Judgment
+from baobian.stamps import stamp
 from tests.annotation.figures.helpers import (
     browse,
     get,
@@ -94,9 +95,11 @@ def test_members_are_added_changed_and_removed_on_the_people_page():
     member = team.project.members.filter(user=newcomer).values_list("role", "is_active")
     for posted, expected in (
         ({"role": "annotator"}, ("annotator", True)),
-        ({"role": "arbiter"}, ("arbiter", True)),
+        ({"role": "arbiter", "seen": stamp("annotator", True)}, ("arbiter", True)),
+        ({"role": "annotator"}, ("arbiter", True)),  # "Add someone" changes no role.
         ({"remove": ""}, ("arbiter", False)),
-        ({"role": "arbiter"}, ("arbiter", True)),
+        ({"role": "annotator", "seen": stamp("arbiter", True)}, ("arbiter", False)),  # An old tab.
+        ({"role": "arbiter", "seen": stamp("arbiter", False)}, ("arbiter", True)),
     ):
         assert "王五" in browse(team, "members/", {"username": "王五"} | posted).text
         assert member.get() == expected
@@ -117,3 +120,64 @@ def test_withdrawal_is_confirmed_first_and_the_work_stays_on_record():
     assert get(team, "agreement/")["all"]["n"] == 0
     assert people(team)[name]["answers"]["withdrawn"] == 2
     assert not team.project.members.get(user__username=name).is_active
+
+
+def test_a_withdrawal_asks_again_if_more_answers_have_come():
+    team = sentences(2)
+    user = team.annotators[0]
+    label(user, team, "+")
+    where = f"members/{user.username}/withdraw/"
+    seen = browse(team, where).context["seen"]
+    label(user, team, "+")
+    again = browse(team, where, {"seen": seen, "remove": "on"})
+    run_jobs()
+    assert f"Removed {user.username} from the project." in again.text
+    assert again.context["count"] == people(team)[user.username]["answers"]["counted"] == 2
+    browse(team, where, {"seen": again.context["seen"]})
+    run_jobs()
+    assert people(team)[user.username]["answers"]["withdrawn"] == 2
+
+
+def test_a_withdrawal_costs_the_third_person_no_pay_and_hides_no_check_score():
+    team = sentences(2, arbiters=1)
+    (first, second), [third] = team.annotators, team.arbiters
+    for user, sign in ((first, "+"), (second, "-"), (third, "-")):
+        label(user, team, sign * 2)
+    spammer = make_user()
+    browse(team, "members/", {"username": spammer.username, "role": "annotator"})
+    note(team, spammer, 1, "check", "+")
+    browse(team, f"members/{spammer.username}/withdraw/", {})
+    run_jobs()
+    assert people(team)[spammer.username]["checks"] == {"n": 1, "right": 0, "share": 0}
+    browse(team, f"members/{first.username}/withdraw/", {})
+    run_jobs()
+    [row] = [row for row in get(team, "work-done/?as=json") if row["username"] == third.username]
+    assert (row["counted"], row["late"]) == (2, 0)
+
+
+def test_adding_a_member_again_with_no_role_keeps_theirs():
+    team = sentences(1, arbiters=1)
+    url, body = (
+        f"/api/v1/projects/{team.project.pk}/members/",
+        {"username": team.arbiters[0].username},
+    )
+    assert api(team.organizer).post(url, body).json()["role"] == "arbiter"
+    assert api(team.organizer).post(url, body | {"role": "annotator"}).json()["role"] == "annotator"
+
+
+def test_the_organizer_is_shown_who_can_still_get_the_checks():
+    team = sentences(2)
+    for user in team.annotators:
+        label(user, team, "++")
+    assert "only someone who joins later" in browse(team, "items/check/").text
+    newcomer = make_user()
+    browse(team, "members/", {"username": newcomer.username, "role": "annotator"})
+    page = browse(team, "items/check/")
+    assert f"{newcomer.username} · 2" in page.text
+    assert "only someone who joins later" not in page.text
+    url = f"/api/v1/projects/{team.project.pk}/checks/"
+    left = api(team.organizer).post(url, {"filters": {}, "check": True}).json()["left"]
+    assert left == {user.username: 0 for user in team.annotators} | {newcomer.username: 2}
+    note(team, newcomer, 1, "check", "+")
+    assert people(team)[newcomer.username]["checks_left"] == 1
+    assert "1 still to get" in browse(team, "people/").text
