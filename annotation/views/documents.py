@@ -15,7 +15,7 @@ from corpus.queries import documents_of
 from corpus.resplitting import characters
 from corpus.services.duplicates import set_aside
 from corpus.services.tallies import corpus_figures
-from corpus.views.frame import number_in, on_corpus
+from corpus.views.frame import back_to_page, number_in, on_corpus
 
 SENTENCES_A_PAGE = 50
 _LONGEST_CUT = 3000
@@ -37,7 +37,7 @@ def document_page(request: UserRequest, corpus: Corpus, position: int) -> HttpRe
                 correct_split(
                     request.user, corpus.pk, position, seen=request.POST.get("seen"), **edit
                 )
-        return redirect(request.get_full_path())
+        return back_to_page(request)
     pages = Paginator(document.sentences.order_by("number"), SENTENCES_A_PAGE)
     sought = number_in(request.GET, "sentence") or 1
     page = pages.get_page(request.GET.get("page") or (sought - 1) // SENTENCES_A_PAGE + 1)

@@ -13,7 +13,7 @@ from corpus.differences import compare
 from corpus.models import Corpus
 from corpus.models.curation import DuplicateScan
 from corpus.services import duplicates as services
-from corpus.views.frame import number_in, on_corpus
+from corpus.views.frame import back_to_page, number_in, on_corpus
 
 _THRESHOLDS = (50, 60, 70, 80, 90, 100)
 _GROUPS_A_PAGE = 10
@@ -31,7 +31,7 @@ def duplicates_page(request: UserRequest, corpus: Corpus) -> HttpResponse:
                     "job", services.start_scan(request.user, corpus.pk, percent / 100).pk
                 )
             _change(request, corpus)
-        return _back(request)
+        return back_to_page(request)
     scan = services.finished_scan(corpus)
     context = {
         "corpus": corpus,
@@ -51,7 +51,7 @@ def aside_page(request: UserRequest, corpus: Corpus) -> HttpResponse:
             return page
         with errors_as_messages(request):
             _change(request, corpus)
-        return _back(request)
+        return back_to_page(request)
     pages = Paginator(services.documents_aside(corpus), _ROWS_A_PAGE)
     context = {"corpus": corpus, "page": pages.get_page(request.GET.get("page"))}
     return render(request, "corpus/aside.html", context)
@@ -114,8 +114,3 @@ def _change(request: UserRequest, corpus: Corpus) -> None:
         messages.success(request, _("Documents set aside: %(count)s.") % {"count": count})
     else:
         raise BadRequest
-
-
-def _back(request: UserRequest) -> HttpResponse:
-    """The browser keeps the fragment of the form's address, and so its place on the page."""
-    return redirect(request.get_full_path())

@@ -2,6 +2,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect
@@ -21,6 +22,12 @@ def on_corpus(view: View) -> View:
         return view(request, corpus, **more) if corpus.is_ready else redirect("job", corpus.job_id)
 
     return page
+
+
+def back_to_page(request: UserRequest) -> HttpResponse:
+    """The browser keeps the form's fragment, and so its place, unless a message waits."""
+    has_news = bool(messages.get_messages(request))
+    return redirect(request.get_full_path() + ("#top" if has_news else ""))
 
 
 def number_in(values: QueryDict, name: str) -> int | None:
