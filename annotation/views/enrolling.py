@@ -1,5 +1,7 @@
 """Class lists and invitation links."""
 
+from collections import defaultdict
+
 from django.contrib.auth.decorators import login_not_required
 from django.core import signing
 from django.core.exceptions import BadRequest
@@ -71,8 +73,13 @@ def _outcome(request: UserRequest, plan: enrolling.Plan, **more: object) -> Http
 
 
 def _figures(plan: enrolling.Plan) -> dict[str, object]:
+    # A column of 男 and 女 would otherwise bury the lines that matter.
+    lines = defaultdict(list)
+    for line, text, reason in plan.left_out:
+        lines[text, reason].append(line)
     return {
         "plan": plan,
+        "left_out": [(numbers, *what) for what, numbers in lines.items()],
         "created": sum(each.is_new for each in plan.entries),
         "joining": sum(each.membership == "joins" for each in plan.entries),
     }

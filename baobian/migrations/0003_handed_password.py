@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations, models
 
 
-def mark_unused_accounts(apps, schema_editor):
+def mark_unused_accounts(apps: Any, schema_editor: Any) -> None:
     """Someone else made them, and their owners cannot have changed the password yet."""
     people = apps.get_model("baobian", "User").objects
     people.filter(created_by__isnull=False, last_login=None).update(has_handed_password=True)

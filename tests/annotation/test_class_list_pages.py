@@ -59,6 +59,11 @@ def test_a_list_is_previewed_then_made_once_and_a_reload_shows_the_passwords(cli
     assert team.project.members.filter(role="arbiter").count() == User.objects.count() - before == 2
 
 
+def test_what_is_left_out_of_many_lines_is_shown_once(client, team):
+    page = client.post(PAGE, {"text": "9001 张三 男\n9002 李四 男", "role": "annotator"})
+    assert (page.text.count("<td>男</td>"), page.text.count(">1, 2</td>")) == (1, 1)
+
+
 def test_a_file_is_previewed_without_being_sent_again(client, team):
     file = ContentFile(f"学号,姓名,密码\n9001,=张三,\n9002,李四,{PASSWORD}".encode(), "a.csv")
     made = press(client, client.post(PAGE, {"file": file, "role": "annotator"}), "Create the")
