@@ -103,10 +103,9 @@ def _clauses(text: str) -> list[str]:
 
 
 def _sentences(text: str) -> set[str]:
-    """None, if it is one sentence. A list's number is no sentence."""
+    """None, if it is one sentence."""
     spans = split_text(text)
-    found = (essence(text[start:end]) for start, end in spans) if len(spans) > 1 else ()
-    return {each for each in found if any(map(str.isalpha, each))}
+    return {essence(text[start:end]) for start, end in spans} if len(spans) > 1 else set()
 
 
 def _lengths_by_beginning(pieces: dict[str, int]) -> dict[str, tuple[int, ...]]:

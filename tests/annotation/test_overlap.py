@@ -40,7 +40,6 @@ def reasons(training, test):
         ("屏幕不错", "不错", "", ""),
         ("不错，就是贵", "不错", "", ""),
         ("屏幕不是很清晰", "是很清晰", "", ""),
-        ("1！屏幕很亮", "1！电池不行", "", ""),
     ],
 )
 def test_what_gives_a_text_away(one, other, reason, reverse):

@@ -11,7 +11,7 @@ from analysis.api.campaigns.fields import changes, id_field, local, pick
 from analysis.api.campaigns.submissions import describe_run
 from analysis.evaluation import TRACKS
 from analysis.models.campaigns import Track
-from analysis.services.campaigns import access, baselines, boards, judging, phases
+from analysis.services.campaigns import access, baselines, boards, clearing, judging, phases
 from analysis.services.campaigns import tracks as services
 from analysis.services.campaigns.handouts import handout_for, handouts_for
 from analysis.services.campaigns.steps import status_of
@@ -165,6 +165,7 @@ def _for_organizer(found: Track) -> dict[str, Any]:
         **{name: getattr(found, f"{name}_id") for name in ("corpus", "subset", "project")},
         "release": found.release and found.release.number,
         "training": training and {"project": training.project_id, "release": training.number},
+        "left_out": clearing.count_left_out(found),
         **pick(status, "stage", "items", "judged", "is_calibrating"),
         "job": status.job and status.job.pk,
         "baselines": list(baselines.baseline_methods(found)),

@@ -4,14 +4,14 @@ It goes by the test texts and topics, so it holds before there is any test gold.
 checked permission.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
 
 from django.core.cache import cache
 from django.db.models import Count, Max, Sum
 
-from analysis.models.campaigns import Track
+from analysis.models.campaigns import Campaign, Team, Track
 from analysis.services.campaigns import texts
 from analysis.services.campaigns.texts import Text
 from annotation.models.releases import Release
@@ -37,7 +37,19 @@ def left_out_rows(track: Track, release: Release) -> Iterator[Row]:
     return (row | {"left_out": reason} for row, reason in _judged(track, release) if reason)
 
 
-def reasons(track: Track, release: Release) -> list[str]:
+def count_left_out(track: Track) -> Counter[str]:
+    """By reason."""
+    return Counter(filter(None, _reasons(track, track.training)) if track.training else ())
+
+
+def count_handed_out(campaign: Campaign) -> int:
+    """The rows that teams can get now, and so may have."""
+    if not campaign.teams.filter(state=Team.State.APPROVED).exists():
+        return 0
+    return sum(_reasons(t, t.training).count("") for t in campaign.tracks.all() if t.training)
+
+
+def _reasons(track: Track, release: Release) -> list[str]:
     """Why each train row, and then each dev row, is left out. It is empty for one that is kept."""
     # A retrieval track tests its topics, on documents that any training topic may share.
     others = (t for t in track.campaign.tracks.all() if t.pk != track.pk or not t.task.has_topics)
@@ -51,7 +63,7 @@ def reasons(track: Track, release: Release) -> list[str]:
 
 
 def _judged(track: Track, release: Release) -> Iterator[tuple[Row, str]]:
-    return zip(reading.release_rows(release, TRAIN, DEV), reasons(track, release), strict=True)
+    return zip(reading.release_rows(release, TRAIN, DEV), _reasons(track, release), strict=True)
 
 
 def _split_state(corpus_id: int) -> object:

@@ -33,6 +33,7 @@ class Handout(NamedTuple):
 
 def handouts_for(actor: User, track: Track) -> dict[str, Handout]:
     """Texts come once their phase has opened, and gold once the results are published."""
+    track = access.as_seen_by(actor, track)
     campaign, now = track.campaign, timezone.now()
     if not (is_organizer := access.organizes(actor, campaign)):
         access.admitted_team(actor, campaign)
@@ -50,7 +51,7 @@ def handouts_for(actor: User, track: Track) -> dict[str, Handout]:
         found["training"] = Handout(_("Training data"), lambda: jsonl_chunks(training_rows(track)))
     if is_organizer and (training := track.training):
         found["left-out"] = Handout(
-            _("Training and development rows that teams do not get"),
+            _("Left out of the training and development data"),
             lambda: jsonl_chunks(clearing.left_out_rows(track, training)),
         )
     if track.training_id and any(phase.is_development for phase in begun):

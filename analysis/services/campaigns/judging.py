@@ -11,6 +11,7 @@ from analysis.evaluation import Gold, measures_deeper_than, pool, pool_costs
 from analysis.models.campaigns import Submission, Track
 from analysis.services.campaigns import access, texts
 from analysis.services.campaigns.boards import official_test_runs, parsed, refresh_track
+from analysis.services.campaigns.covering import cover, scope_of
 from analysis.services.campaigns.separation import lock_project, refuse_among
 from analysis.services.campaigns.tracks import partner_of, set_project
 from annotation.kinds import TRIPLE
@@ -60,12 +61,12 @@ def start_judging(
     depth: int | None = None,
     seen: str | None = None,
 ) -> Job:
-    """A pooled track that has its project already gains the items that it lacks.
+    """A track that has its project already gains the items that it lacks.
 
     What the pooling job would refuse is refused here. `seen` is the stamp of the project's id.
     """
     track = access.track_to_organize(actor, track_id)
-    if track.project_id and track.task.pooled:
+    if track.project_id:
         ready_for_items(actor, track.project_id)
     campaign, checked = access.lock_campaign(track.campaign_id), track.project_id
     track = access.track_to_organize(actor, track_id)
@@ -85,7 +86,7 @@ def start_judging(
         crew = crew_named(annotators, arbiters).values()
         refuse_among(campaign, [person.pk for named in crew for person in named])
     if not track.task.pooled:
-        return _judge_in_full(actor, track, people).job
+        return _judge_in_full(actor, track, people)
     if track.pool_job and track.pool_job.is_active:
         raise ConflictError(gettext_noop("A job is working on this track. Wait until it ends."))
     if not official_test_runs(track):
@@ -157,16 +158,18 @@ def add_pool(job: Job, track: Track, runs: Sequence[Submission], pairs: Sequence
     record(job.owner, message, project=track.project_id, depth=track.depth, count=len(pairs))
 
 
-def _judge_in_full(actor: User, track: Track, people: dict[str, Any]) -> Project:
+def _judge_in_full(actor: User, track: Track, people: dict[str, Any]) -> Job:
     if track.project_id:
+        if job := cover(actor, track):
+            return job
         raise ConflictError(gettext_noop("This track has its project already."))
-    partner = partner_of(track)
-    named_after = partner if partner and partner.kind == TRIPLE.name else track
-    project = _new_project(actor, named_after, **people)
-    for each in filter(None, (track, partner)):
+    served = list(filter(None, (track, partner_of(track))))
+    named_after = next((each for each in served if each.kind == TRIPLE.name), track)
+    project = _new_project(actor, named_after, scope=scope_of(*served), **people)
+    for each in served:
         set_project(each, project)
         each.save()
-    return project
+    return project.job
 
 
 def _new_project(actor: User, track: Track, **values: Any) -> Project:

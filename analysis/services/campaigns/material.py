@@ -20,7 +20,7 @@ from annotation.releases.reading import Row
 from annotation.releases.splits import DEV, TRAIN
 from baobian.errors import ConflictError, InputError, gettext_noop
 
-# The state of a test sentence that the release lacks, or has from before its split was corrected.
+# The state of a test sentence that the release knows nothing of.
 MISSING = "missing"
 _TOPIC_FIELDS = ("id", "query", "domain", "description", "narrative")
 
@@ -78,9 +78,9 @@ class Material:
         settled = {row["id"] for row in self.gold_rows()}
         states = {row["id"]: row["state"] for row in rows}
         return (
-            {"id": key, "document": each.document, "state": states.get(key, MISSING)}
-            for key, each in self._sentences.items()
-            if key not in settled
+            {"id": each.id, "document": each.document, "state": states.get(each.id, MISSING)}
+            for each in self.texts()
+            if each.id not in settled
         )
 
     def judged_topics(self) -> list[Row]:
@@ -98,15 +98,8 @@ class Material:
     def _documents(self) -> set[str]:
         return set(texts.document_keys(self.track))
 
-    @cached_property
-    def _sentences(self) -> dict[str, Text]:
-        return {each.id: each for each in texts.sentences(self.track)}
-
     def _within(self, rows: Iterable[Row]) -> Iterator[Row]:
-        """The project may have judged more than the track asks about, or an earlier split."""
-        if not self.task.pooled:
-            asked = self._sentences
-            return (r for r in rows if r["id"] in asked and asked[r["id"]].text == r["text"])
+        """The project may have judged more than the track asks about."""
         documents, topics = self._documents, {None, *(topic["id"] for topic in self.topics())}
         return (row for row in rows if row["document"] in documents and row.get("topic") in topics)
 

@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from analysis.models.campaigns import Campaign, Score, Track
 from analysis.services.campaigns import access, texts
 from analysis.services.campaigns.boards import refresh_campaign, refresh_track
+from analysis.services.campaigns.covering import cover
 from analysis.services.campaigns.material import require_rows_to_hand_out
 from analysis.services.campaigns.separation import lock_project, refuse_as_gold
 from annotation.access import projects_of
@@ -111,7 +112,7 @@ def _change(
     track = access.track_to_organize(actor, track_id)
     if topics:
         _set_topics(track, topics)
-    if project not in (_UNCHANGED, track.project_id):
+    if is_another := project not in (_UNCHANGED, track.project_id):
         set_project(track, _gold_project(actor, track, project) if project else None)
         _share_with_partner(track)
     if release is not _UNCHANGED:
@@ -119,6 +120,8 @@ def _change(
     for name, value in fields.items():
         setattr(track, name, value)
     track.save()
+    if is_another and track.project and track.project.state != Project.State.ARCHIVED:
+        cover(actor, track)
     refresh_track(track)
     _record(actor, gettext_noop("Changed the track “%(track)s” of “%(name)s”."), track)
     return track

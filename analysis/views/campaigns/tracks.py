@@ -13,11 +13,13 @@ from django.views.decorators.http import require_POST, require_safe
 from analysis.evaluation.measures import statistic_title
 from analysis.forms.campaigns.tracks import JudgingForm, NewTracksForm, TrackForm
 from analysis.models.campaigns import Track
-from analysis.services.campaigns import access, baselines, boards, judging, tracks
+from analysis.services.campaigns import access, baselines, boards, clearing, judging, tracks
+from analysis.services.campaigns.covering import count_lacking
 from analysis.services.campaigns.handouts import handouts_for
 from analysis.services.campaigns.phases import last_test_phase
 from analysis.services.campaigns.steps import status_of
 from analysis.views.campaigns.frame import render_in
+from annotation.releases.card import OVERLAP_NAMES
 from annotation.services.releases import start_release
 from baobian.http import UserRequest, confirmation, errors_as_messages, errors_in
 from baobian.stamps import stamp
@@ -31,9 +33,18 @@ def new_tracks(request: UserRequest, campaign_id: int) -> HttpResponse:
     campaign = access.campaign_to_organize(request.user, campaign_id)
     form = NewTracksForm(request, set(campaign.tracks.values_list("kind", flat=True)))
     if form.is_valid():
-        with errors_in(form), transaction.atomic():
-            for planned in form.planned():
-                tracks.add_track(request.user, campaign_id, **planned)
+        handed_out = clearing.count_handed_out(campaign)
+        with errors_in(form):
+            with transaction.atomic():
+                for planned in form.planned():
+                    tracks.add_track(request.user, campaign_id, **planned)
+            if (given_away := handed_out - clearing.count_handed_out(campaign)) > 0:
+                warning = _(
+                    "Training rows that give away the new test texts: %(count)s. They are left "
+                    "out from now on, but teams may have downloaded them. To be safe, delete the "
+                    "track and add it with other texts."
+                )
+                messages.warning(request, warning % {"count": given_away})
             return redirect(_HERE, campaign_id)
     return render_in(request, campaign, "new_tracks", form=form, current=_HERE)
 
@@ -56,6 +67,8 @@ def track_page(request: UserRequest, track_id: int) -> HttpResponse:
         phases=[phase for phase in phases[::-1] if track.training_id or not phase.is_development],
         usual_phase=last_test_phase(track.campaign),
         handouts=handouts_for(request.user, track),
+        left_out=_left_out(track),
+        lacking=count_lacking(track),
         too_deep=titles_too_deep(track, track.depth) if track.depth else "",
     )
 
@@ -141,6 +154,14 @@ def delete(request: UserRequest, track_id: int) -> HttpResponse:
 def titles_too_deep(track: Track, depth: int) -> str:
     deeper = (track.task.measures[name] for name in judging.deeper_measures(track, depth))
     return ", ".join(dict.fromkeys(statistic_title(each.statistic, _) for each in deeper))
+
+
+def _left_out(track: Track) -> list[tuple[object, int]]:
+    if not (counts := clearing.count_left_out(track)):
+        return []
+    titles = OVERLAP_NAMES | {clearing.TOPIC: _("On a test topic")}
+    found = [(title, counts[reason]) for reason, title in titles.items() if counts[reason]]
+    return [*found, (_("Total"), counts.total())]
 
 
 def _costs(track: Track) -> Iterable[dict[str, object]]:

@@ -232,16 +232,6 @@ def test_training_data_and_baselines_share_no_text_with_the_test(monkeypatch):
     assert call(world.organizer, "get", f"{world.path}overview/")["rows"] == []
 
 
-@pytest.mark.parametrize(("kind", "rows"), [("sentence", 2), ("triple", 1)])
-def test_no_training_mark_gives_away_a_word_that_the_pool_asks_for(kind, rows):
-    world = make_campaign()
-    wider = make_corpus(world.organizer, ["物流很快"])
-    call(world.organizer, "post", f"{world.path}tracks/", {"kind": "word", "corpus": wider.pk})
-    with_training(world, ["很好", "物流很快"], kind, dev_percent=0)
-    texts = [row["text"] for row in file_rows(make_team(world), world.track, "training")]
-    assert texts == ["很好", "物流很快"][:rows]
-
-
 def test_training_data_that_is_all_test_text_is_refused():
     said = with_training(make_campaign(), ["屏幕清晰"], status=400)
     assert "would give teams nothing" in said["detail"]

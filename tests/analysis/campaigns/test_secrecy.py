@@ -118,10 +118,28 @@ def test_retrieval_training_shares_its_own_collection_but_no_other_track_s_text(
     assert texts_of(world) == documents[:1]
 
 
-def test_only_the_organizer_gets_the_rows_that_were_left_out_and_why():
+def test_only_the_organizer_gets_the_rows_that_were_left_out_and_why(client):
     world = make_campaign(REVIEWS, "auto")
     train_on(world, [*REVIEWS, OTHER])
     rows = file_rows(world.organizer, world.track, "left-out")
     assert [(row["id"], row["left_out"]) for row in rows] == [("D1", "contains"), ("D2", "same")]
+    assert call(world.organizer, "get", f"tracks/{world.track}/")["left_out"] == {
+        "contains": 1,
+        "same": 1,
+    }
+    client.force_login(world.organizer)
+    assert 'Total</th><td class="number">2<' in client.get(f"/tracks/{world.track}/").text
     call(world.organizer, "patch", world.path, {"state": "open"})
     call(make_team(world), "get", f"tracks/{world.track}/files/left-out/", status=404)
+
+
+def test_adding_a_track_says_when_teams_may_have_its_texts_already(client):
+    world = make_campaign(["周末去爬山"], "auto")
+    train_on(world, [*REVIEWS, OTHER])
+    call(world.organizer, "patch", world.path, {"state": "open"})
+    make_team(world)
+    client.force_login(world.organizer)
+    texts = make_corpus(world.organizer, REVIEWS, "auto").pk
+    body = {"kinds": ["triple"], "judged_texts": texts, "pooled_texts": texts}
+    page = client.post(f"/{world.path}tracks/new/", body, follow=True).text
+    assert "give away the new test texts: 2." in page
