@@ -58,6 +58,16 @@ def clean_span(text: str, mark: Mapping[str, Any], field: str) -> tuple[str, Spa
     return trimmed, (start, start + len(trimmed))
 
 
+def length_of(mark: Mapping[str, Any], field: str) -> int:
+    """How much `clean_span` would copy. What is malformed is left for it to refuse."""
+    match mark.get(f"{field}_span"), mark.get(field):
+        case [int(start), int(end)], _:
+            return max(end - start, 0)
+        case _, str(string):
+            return len(string)
+    return 0
+
+
 def _as_code(raw: object) -> str:
     """Spreadsheets and data frames write 1 as 1.0, and people vary case and spacing."""
     return str(raw).strip().lower().removesuffix(".0")

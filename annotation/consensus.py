@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple, TypeVar
 
-from annotation.answers import Answer, Mark, Span, in_reading_order, keys_of
+from annotation.answers import VOID, Answer, Mark, Span, in_reading_order, keys_of
 from annotation.kinds import Kind
 
 T = TypeVar("T")
@@ -15,11 +15,12 @@ class Group(NamedTuple):
     """Marks that overlap, directly or through a chain. A person's vote is their marks here."""
 
     span: Span
-    votes: tuple[Marks, ...]
+    # One for each answer. A void answer has no vote, which is None.
+    votes: tuple[Marks | None, ...]
 
     @property
     def settled(self) -> Marks | None:
-        return _twice(self.votes, keys_of)
+        return _twice([vote for vote in self.votes if vote is not None], keys_of)
 
 
 class Outcome(NamedTuple):
@@ -64,7 +65,9 @@ def _merge(kind: Kind, answers: Sequence[Answer]) -> Answer | None:
     return Answer(label, marks)
 
 
-def _within(span: Span, answer: Answer) -> Marks:
+def _within(span: Span, answer: Answer) -> Marks | None:
+    if answer.label == VOID:
+        return None
     return tuple(mark for mark in answer.marks if span[0] <= mark.span[0] < span[1])
 
 

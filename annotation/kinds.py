@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from annotation.answers import VOID, Answer, Mark, in_reading_order, label_from_polarities
-from annotation.cleaning import clean_label, clean_polarity, clean_span
+from annotation.cleaning import clean_label, clean_polarity, clean_span, length_of
 from baobian.errors import InputError, gettext_noop
 
 MOST_MARKS = 200
+MOST_MARKED_CHARACTERS = 20_000
 MARK_LISTS = ("words", "triples")
 VOID_REASONS = ("garbled", "literary", "greeting", "advert")
+_MARK_PARTS = ("word", "target", "phrase")
 _SENTENCE_LABELS = ("positive", "negative", "mixed", "none", VOID)
 
 Row = dict[str, Any]
@@ -78,10 +80,7 @@ class Kind:
             raise InputError(
                 gettext_noop("“%(field)s” must be a list of objects."), field=self.marks_field
             )
-        if len(marks) > MOST_MARKS:
-            raise InputError(
-                gettext_noop("An answer holds %(most)s marks at most."), most=MOST_MARKS
-            )
+        _refuse_too_many(marks)
         return marks
 
     def refuse_foreign_marks(self, row: Mapping[str, Any]) -> None:
@@ -131,6 +130,29 @@ class Kind:
         polarity = clean_polarity(raw.get("polarity"), allow_neutral=allow_neutral)
         target = clean_span(text, raw, "target") if self.has_targets else None
         return Mark(*opinion, polarity, *(target or (None, None)))
+
+
+def refuse_oversized(row: Mapping[str, Any]) -> None:
+    """Each mark stores its text, so a short row of wide spans would fill the memory.
+
+    This needs neither the kind nor the text, so it can come before any lock.
+    """
+    characters = 0
+    for field in MARK_LISTS:
+        if isinstance(marks := row.get(field), list):
+            _refuse_too_many(marks)
+            shaped = (mark for mark in marks if isinstance(mark, dict))
+            characters += sum(length_of(mark, part) for mark in shaped for part in _MARK_PARTS)
+    if characters > MOST_MARKED_CHARACTERS:
+        raise InputError(
+            gettext_noop("The marks of an answer cover %(most)s characters at most, added up."),
+            most=MOST_MARKED_CHARACTERS,
+        )
+
+
+def _refuse_too_many(marks: list[Any]) -> None:
+    if len(marks) > MOST_MARKS:
+        raise InputError(gettext_noop("An answer holds %(most)s marks at most."), most=MOST_MARKS)
 
 
 WORD = Kind("word", ("usable", VOID), marks_field="words", span_field="word")

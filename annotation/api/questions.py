@@ -4,6 +4,7 @@ from django.core.paginator import Paginator
 from rest_framework import serializers
 from rest_framework.response import Response
 
+from annotation.api.absence import absence_explained
 from annotation.models import Question
 from annotation.services import questions as services
 from annotation.services.own_work import assignment_for
@@ -23,8 +24,9 @@ class Text(serializers.Serializer):
 
 @endpoint(POST=Call("Ask the organizer about an item", Text))
 def ask(request: ApiRequest, assignment_id: int) -> Response:
-    assignment_for(request.user, assignment_id)
-    question = services.ask(request.user, assignment_id, **validated(Text, request.data))
+    with absence_explained():
+        assignment_for(request.user, assignment_id)
+        question = services.ask(request.user, assignment_id, **validated(Text, request.data))
     return Response({"id": question.pk})
 
 

@@ -7,12 +7,13 @@ from rest_framework.response import Response
 
 from annotation import access
 from annotation.answers import Mark
+from annotation.api.absence import absence_explained
 from annotation.api.rows import Row
 from annotation.consensus import group_marks, settled_label
 from annotation.kinds import Kind
 from annotation.models import Item
 from annotation.presenting import document_around, edition_of, present
-from annotation.services import rulings
+from annotation.services import offers, rulings
 from baobian.api.calls import Call
 from baobian.api.requests import ApiRequest, endpoint, validated
 
@@ -26,11 +27,15 @@ class Window(serializers.Serializer):
 class RulingDetails(serializers.Serializer):
     stamp = serializers.CharField(max_length=100)
     note = serializers.CharField(max_length=2000, default="", allow_blank=True)
+    override = serializers.BooleanField(
+        default=None, allow_null=True, help_text="If false, a label against the marks is refused."
+    )
 
 
 @endpoint(GET=Call("List disputes", query=Window))
 def disputes(request: ApiRequest, project_id: int) -> Response:
-    project = access.project_to_rule(request.user, project_id)
+    with absence_explained():
+        project = access.project_to_rule(request.user, project_id)
     window = validated(Window, request.query_params)
     if chosen := window.pop("item"):
         found = [rulings.dispute_for(request.user, project, chosen)]
@@ -40,6 +45,7 @@ def disputes(request: ApiRequest, project_id: int) -> Response:
     return Response(
         {
             "count": rulings.count_disputes(request.user, project),
+            "third_answers": offers.count_third_answers(request.user, project),
             "edition": edition_of(project),
             "disputes": [_describe(project.scheme, dispute) | row for dispute, row in rows],
         }
@@ -54,7 +60,8 @@ def document(request: ApiRequest, item_id: int) -> Response:
 
 @endpoint(POST=Call("Rule on an item", (Row, RulingDetails)))
 def ruling(request: ApiRequest, item_id: int) -> Response:
-    rulings.rule(request.user, item_id, request.data, **validated(RulingDetails, request.data))
+    with absence_explained():
+        rulings.rule(request.user, item_id, request.data, **validated(RulingDetails, request.data))
     return Response({"basis": "ruled"})
 
 
@@ -75,7 +82,7 @@ def _describe(kind: Kind, dispute: rulings.Dispute) -> dict[str, Any]:
         "groups": [
             {
                 "span": group.span,
-                "votes": [rows(vote) for vote in group.votes],
+                "votes": [rows(vote or ()) for vote in group.votes],
                 "settled": None if group.settled is None else rows(group.settled),
             }
             for group in group_marks(answers)

@@ -2,13 +2,12 @@
 
 from typing import Any, TypedDict
 
-from django.http import Http404
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
-from rest_framework.exceptions import NotFound
 from rest_framework.response import Response
 
 from annotation import access
+from annotation.api.absence import absence_explained
 from annotation.api.rows import Row
 from annotation.models import Assignment, Member
 from annotation.presenting import edition_of, present
@@ -29,7 +28,9 @@ _MESSAGES = {
     ),
     "paused": _("The organizer has paused the project. Your answers are kept."),
     "archived": _("The project is archived, and gives out no more items."),
+    "removed": _("You were removed from this project. The answers that you gave are kept."),
 }
+_RULINGS_WAIT = _("Nothing to label now, but there are disputes for you to rule on.")
 
 
 class Lookahead(serializers.Serializer):
@@ -62,6 +63,8 @@ class Offer(TypedDict, total=False):
     assignment: Offered | None
     reason: str
     message: str
+    disputes: int
+    revision: str
 
 
 def _offering(summary: str, *body: Shape) -> Call:
@@ -70,32 +73,33 @@ def _offering(summary: str, *body: Shape) -> Call:
 
 @endpoint(POST=_offering("Get your next item, the same one until it is answered"))
 def next_item(request: ApiRequest, project_id: int) -> Response:
-    try:
+    with absence_explained():
         member = access.member_for(request.user, project_id)
-    except Http404:
-        # An open editor shows this to someone who has just been removed.
-        raise NotFound(_("You are not a member of this project. Ask its organizer.")) from None
-    return _offer(member, **_lookahead(request))
+    return Response(_offer(member, **_lookahead(request)))
 
 
 @endpoint(POST=_offering("Answer, and get your next item", Row, AnswerDetails))
 def answer(request: ApiRequest, assignment_id: int) -> Response:
     lookahead, details = _lookahead(request), validated(AnswerDetails, request.data)
-    member = answering.submit_answer(request.user, assignment_id, request.data, **details)
-    return _offer(member, **lookahead)
+    with absence_explained():
+        receipt = answering.submit_answer(request.user, assignment_id, request.data, **details)
+    revision = {"revision": receipt.revision.value} if receipt.revision else {}
+    return Response(_offer(receipt.member, **lookahead) | revision)
 
 
 @endpoint(POST=_offering("Skip, and get your next item", Skip))
 def skip(request: ApiRequest, assignment_id: int) -> Response:
     lookahead, details = _lookahead(request), validated(Skip, request.data)
-    return _offer(answering.skip(request.user, assignment_id, **details), **lookahead)
+    with absence_explained():
+        member = answering.skip(request.user, assignment_id, **details)
+    return Response(_offer(member, **lookahead))
 
 
 def _lookahead(request: ApiRequest) -> dict[str, Any]:
     return validated(Lookahead, request.query_params) if "ahead" in request.query_params else {}
 
 
-def _offer(member: Member, ahead: int = 0, have: str = "") -> Response:
+def _offer(member: Member, ahead: int = 0, have: str = "") -> dict[str, Any]:
     leases = offers.offer_work(member, ahead or 1)
     known = set(have.split(","))
     sent = _within_reach(leases if ahead else leases[:1], known)
@@ -109,10 +113,12 @@ def _offer(member: Member, ahead: int = 0, have: str = "") -> Response:
     if not leases:
         reason = offers.why_no_work(member)
         reply |= {"reason": reason, "message": _MESSAGES[reason]}
+        if disputes := offers.count_disputes_for(member):
+            reply |= {"disputes": disputes, "message": _RULINGS_WAIT}
     if ahead:
         more = len(sent) < len(leases)
         reply |= {"held": shown, "more": more, "edition": edition_of(member.project)}
-    return Response(reply)
+    return reply
 
 
 def _within_reach(leases: list[offers.Lease], known: set[str]) -> list[offers.Lease]:

@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from annotation.answers import VOID, Answer
-from annotation.kinds import KINDS, RETRIEVAL, Kind
+from annotation.kinds import KINDS, RETRIEVAL, Kind, refuse_oversized
 from annotation.names import KIND_NAMES, LABEL_NAMES, LABEL_NAMES_IN, REASON_NAMES
 from baobian.errors import InputError, gettext_noop
 from baobian.models import Job
@@ -103,6 +103,7 @@ class Project(models.Model):
     ) -> Answer:
         """An item given out before the choices were narrowed may be answered by the old ones."""
         wider = bool(given_at and self.narrowed_at and given_at < self.narrowed_at)
+        refuse_oversized(row)
         self.scheme.refuse_foreign_marks(row)
         answer = self.scheme.clean(
             text, row, allow_neutral=self.allow_neutral or wider, reasons=self.reasons

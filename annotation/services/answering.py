@@ -1,15 +1,20 @@
 """Answers and skips. Each may arrive twice, or late."""
 
 from collections.abc import Mapping
-from typing import Any
+from enum import StrEnum
+from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import Http404
+from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
-from annotation.models import Assignment, Judgment, Member
+from annotation.kinds import refuse_oversized
+from annotation.models import Assignment, Judgment, Member, Project
+from annotation.queue.seats import lock_member
 from annotation.queue.sheets import Sheet, advance, sheet_of
+from annotation.services.locking import hold_project
 from baobian.db import insert
 from baobian.errors import ConflictError, gettext_noop
 from baobian.models import User
@@ -18,7 +23,19 @@ from baobian.prepared import prepared
 State = Assignment.State
 
 
-@transaction.atomic
+class Revision(StrEnum):
+    """What became of a revision. Each kind is stored."""
+
+    REPLACED = "replaced"
+    FLAGGED = "flagged"  # The item was decided: the earlier answer votes, and an arbiter looks.
+    UNCOUNTED = "uncounted"  # The answer was withdrawn, or the item reopened.
+
+
+class Receipt(NamedTuple):
+    member: Member
+    revision: Revision | None = None
+
+
 def submit_answer(
     actor: User,
     assignment_id: int,
@@ -28,17 +45,32 @@ def submit_answer(
     seconds: float | None = None,
     revise: bool = False,
     guideline_version: int | None = None,
-) -> Member:
+) -> Receipt:
     """`guideline_version` is the one that the person had in front of them, if not the latest."""
-    member, sheet = _open_own(actor, assignment_id)
-    assignment, project = sheet.find(assignment_id), member.project
-    cleaned = project.clean_answer(sheet.item.text, row, given_at=assignment.leased_at)
-    answer = project.scheme.dump(cleaned)
-    if assignment.judgment_id and not _is_revision(assignment, answer, note, revise):
-        return member
-    judgment = Judgment(assignment=assignment, answer=answer, note=note, seconds=seconds)
-    latest = project.guideline_version
-    judgment.guideline_version = min(guideline_version or latest, latest)
+    refuse_oversized(row)
+    with transaction.atomic():
+        if revise:
+            _hold_membership(actor, assignment_id)
+        member, sheet = _open_own(actor, assignment_id)
+        assignment, project = sheet.find(assignment_id), member.project
+        cleaned = project.clean_answer(sheet.item.text, row, given_at=assignment.leased_at)
+        judgment = Judgment(
+            assignment=assignment, answer=project.scheme.dump(cleaned), note=note, seconds=seconds
+        )
+        latest = project.guideline_version
+        judgment.guideline_version = min(guideline_version or latest, latest)
+        was_answered = bool(assignment.judgment_id)
+        if repeated := was_answered and _repeated(assignment, judgment, revise):
+            judgment = repeated
+        else:
+            if was_answered or assignment.state == State.SKIPPED:
+                _require_open_to_change(member)
+            _record(sheet, assignment, judgment)
+        revision = _fate_of(judgment, assignment, sheet) if was_answered and revise else None
+    return Receipt(member, revision)
+
+
+def _record(sheet: Sheet, assignment: Assignment, judgment: Judgment) -> None:
     insert(judgment)
     if assignment in sheet.votes and sheet.is_decided:
         sheet.item.flagged_at = timezone.now()
@@ -46,7 +78,32 @@ def submit_answer(
         assignment.judgment = judgment
         assignment.move_to(_state_once_answered(assignment), assignment.seat)
     advance([sheet])
-    return member
+
+
+def _fate_of(revision: Judgment, assignment: Assignment, sheet: Sheet) -> Revision:
+    is_vote = assignment.purpose == Assignment.Purpose.VOTE
+    if assignment.state == State.WITHDRAWN or (is_vote and assignment.round != sheet.item.round):
+        return Revision.UNCOUNTED
+    return Revision.REPLACED if assignment.judgment_id == revision.pk else Revision.FLAGGED
+
+
+def _hold_membership(actor: User, assignment_id: int) -> None:
+    """A removal or an archiving now either comes first and is seen, or waits for the revision."""
+    member = get_object_or_404(Member, user=actor, assignments=assignment_id)
+    hold_project(member.project_id)
+    lock_member(member)
+
+
+def _require_open_to_change(member: Member) -> None:
+    """A first answer may have been on its way. A change of mind would undo finished work."""
+    if not (member.is_active and member.user.is_active):
+        raise ConflictError(
+            gettext_noop("You were removed from this project, so you cannot change your answers.")
+        )
+    if member.project.state == Project.State.ARCHIVED:
+        raise ConflictError(
+            gettext_noop("The project is archived, so its answers cannot be changed.")
+        )
 
 
 def _state_once_answered(assignment: Assignment) -> State:
@@ -73,7 +130,10 @@ def skip(actor: User, assignment_id: int, reason: str) -> Member:
 def _open_own(actor: User, assignment_id: int) -> tuple[Member, Sheet]:
     """Someone removed from the project may still hand in what they were given."""
     for assignment in _lock_item_of(assignment_id, actor.pk):
-        return assignment.member, sheet_of(assignment.member.project, assignment.item)
+        sheet = sheet_of(assignment.member.project, assignment.item)
+        # It may have been deleted while we waited for the lock.
+        if any(each.pk == assignment_id for each in sheet.every_round):
+            return assignment.member, sheet
     raise Http404
 
 
@@ -83,13 +143,14 @@ def _lock_item_of(assignment: Any, user: Any) -> QuerySet[Assignment]:
     return own.select_related("item", "member__project").select_for_update(no_key=True, of=["item"])
 
 
-def _is_revision(assignment: Assignment, answer: dict[str, Any], note: str, revise: bool) -> bool:
-    """False for a repeat, which changes nothing."""
-    earlier = list(assignment.judgments.order_by("pk").values_list("answer", "note"))
+def _repeated(assignment: Assignment, new: Judgment, revise: bool) -> Judgment | None:
+    """The stored answer that this one repeats, and so changes nothing. None for a revision."""
+    earlier = list(assignment.judgments.order_by("-pk"))
+    for old in earlier[:1] if revise else earlier:
+        if (old.answer, old.note) == (new.answer, new.note):
+            return old
     if revise:
-        return (answer, note) != earlier[-1]
-    if (answer, note) in earlier:
-        return False
+        return None
     raise ConflictError(
         gettext_noop("You have already given a different answer to this item. Revise it instead.")
     )

@@ -4,13 +4,16 @@ from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 
+from annotation import access
 from annotation.models import Assignment, Item, Member, Project
 from annotation.queue.expiry import expire_overdue_leases
 from annotation.queue.leasing import lease, lease_end
 from annotation.queue.practice import lease_calibration
-from annotation.queue.seats import THIRD
+from annotation.queue.seats import THIRD, Team, members_in
+from annotation.services.rulings import count_disputes
+from baobian.models import User
 from baobian.prepared import prepared
 
 
@@ -55,6 +58,8 @@ def offer_work(member: Member, wanted: int = 1) -> list[Lease]:
 
 def why_no_work(member: Member) -> str:
     project = member.project
+    if not member.is_active:
+        return "removed"
     if project.state != Project.State.OPEN:
         return project.state
     if project.is_calibrating:
@@ -63,6 +68,27 @@ def why_no_work(member: Member) -> str:
         return "third_needed"
     unsettled = project.items.filter(state__in=[Item.State.OPEN, Item.State.DISPUTED])
     return "waiting" if unsettled.exists() else "finished"
+
+
+def count_disputes_for(member: Member) -> int:
+    """What waits for them on the ruling page."""
+    project = member.project
+    if not member.is_active or project.state == Project.State.ARCHIVED:
+        return 0
+    rules = member.role == Member.Role.ARBITER or access.organizes(member.user, project)
+    return count_disputes(member.user, project) if rules else 0
+
+
+def count_third_answers(actor: User, project: Project) -> int:
+    """The items that wait in the editor for a third answer which the actor may give."""
+    member = project.members.filter(user=actor).first()
+    if project.state != Project.State.OPEN or not member:
+        return 0
+    if member.pk not in Team(project).takers(THIRD):
+        return 0
+    lanes = project.tickets.filter(seat=THIRD).values_list("lane").annotate(count=Count("*"))
+    held = member.assignments.filter(state=Assignment.State.LEASED, seat=THIRD)
+    return held.count() + sum(count for lane, count in lanes if member.pk not in members_in(lane))
 
 
 def shown_suggestion(project: Project, held: Lease) -> dict[str, Any] | None:

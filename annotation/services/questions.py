@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from annotation import access
 from annotation.models import Member, Question
+from annotation.services.locking import hold_project
 from annotation.services.own_work import assignment_for
 from baobian import audit
 from baobian.errors import InputError, gettext_noop
@@ -18,6 +19,8 @@ LONGEST_TEXT = 2000
 @transaction.atomic
 def ask(actor: User, assignment_id: int, text: str) -> Question:
     """The same question again changes nothing, since an outbox may send it twice."""
+    hold_project(assignment_for(actor, assignment_id).member.project_id)
+    # A deletion may have come first.
     assignment = assignment_for(actor, assignment_id)
     return assignment.questions.filter(text=text).first() or assignment.questions.create(
         project_id=assignment.member.project_id, text=text

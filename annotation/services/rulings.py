@@ -7,17 +7,20 @@ from typing import Any, NamedTuple
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import QuerySet
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from annotation import access, hooks
 from annotation.browsing.blindness import Blindfold
+from annotation.kinds import Row, refuse_oversized
 from annotation.models import Assignment, Item, Judgment, Project, Resolution
 from annotation.queue.practice import calibration_camps
-from annotation.queue.seats import THIRD
-from annotation.queue.sheets import advance, open_sheets
+from annotation.queue.seats import THIRD, lock_member
+from annotation.queue.sheets import Sheet, advance, open_sheets
 from annotation.queue.stuck import closed_lanes
+from annotation.services.locking import hold_project
 from baobian import audit
-from baobian.errors import ConflictError, gettext_noop
+from baobian.errors import ConflictError, InputError, gettext_noop
 from baobian.models import User
 
 
@@ -80,16 +83,48 @@ def disputes_on(items: Sequence[Item]) -> list[Dispute]:
     return disputes
 
 
-@transaction.atomic
-def rule(actor: User, item_id: int, row: Mapping[str, Any], *, stamp: str, note: str = "") -> None:
-    project = access.project_to_rule(actor, get_object_or_404(Item, pk=item_id).project_id)
-    [sheet] = open_sheets(project, [item_id])
-    item = sheet.item
-    answer = project.scheme.dump(project.clean_answer(item.text, row))
+def rule(
+    actor: User,
+    item_id: int,
+    row: Mapping[str, Any],
+    *,
+    stamp: str,
+    note: str = "",
+    override: bool | None = None,
+) -> None:
+    """`override` is the arbiter's word that the label may contradict the marks.
+
+    The page always states it. A script that does not has written out both, and is taken at that.
+    """
+    refuse_oversized(row)
+    with transaction.atomic():
+        sheet = _open_to_rule(actor, item_id)
+        kind, answer = sheet.project.scheme, sheet.project.clean_answer(sheet.item.text, row)
+        if override is False and kind.contradicts(answer.label, answer.marks):
+            raise InputError(
+                gettext_noop("The label contradicts the marks. Change one of them, or override.")
+            )
+        _settle(actor, sheet, kind.dump(answer), stamp, note)
+
+
+def _open_to_rule(actor: User, item_id: int) -> Sheet:
+    """A deletion, an archiving or the arbiter's removal either comes first, or waits."""
+    project_id = get_object_or_404(Item.objects.only("project"), pk=item_id).project_id
+    for member in hold_project(project_id).members.filter(user=actor):
+        lock_member(member)
+    for sheet in open_sheets(access.project_to_rule(actor, project_id), [item_id]):
+        return sheet
+    raise Http404
+
+
+def _settle(actor: User, sheet: Sheet, answer: Row, stamp: str, note: str) -> None:
+    project, item = sheet.project, sheet.item
     gold = None if item.flagged_at else item.gold
     is_repeat = gold and (gold.ruled_by_id, gold.answer, gold.note) == (actor.pk, answer, note)
     if is_repeat and not _is_questioned(actor, project, item):
         return
+    if project.state == Project.State.ARCHIVED:
+        raise ConflictError(gettext_noop("The project is archived, so its gold cannot be changed."))
     if stamp != disputes_on([item])[0].stamp:
         raise ConflictError(
             gettext_noop("This item changed while you had it open. Look at it again.")

@@ -19,6 +19,7 @@ from annotation.models import Project
 from annotation.modifiers import MODIFIERS
 from annotation.presenting import edition_of
 from annotation.services.rulings import dispute_for
+from baobian.api.authentication import identity_of
 from baobian.http import UserRequest
 
 _POLARITIES = [
@@ -80,6 +81,7 @@ def _config(request: UserRequest, project: Project) -> dict[str, Any]:
         "api": "/api/v1/",
         "csrfCookie": settings.CSRF_COOKIE_NAME,
         "project": project.pk,
+        "owner": identity_of(request.user),
         # Ids start again in a new data folder at the same address; what browsers kept must not.
         "scope": f"{request.user.pk}:{project.pk}:{request.user.date_joined.timestamp():.0f}",
         "marksField": kind.marks_field,

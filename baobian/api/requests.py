@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from functools import wraps
 from typing import Any, cast
 
 from django.http import HttpResponseBase
@@ -6,6 +7,7 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.serializers import Serializer
 
+from baobian.api.authentication import require_page_owner
 from baobian.api.calls import Call
 from baobian.models import User
 
@@ -23,7 +25,12 @@ def endpoint(**calls: Call | str) -> Callable[[View], View]:
     """DRF's `api_view`, given each method's `Call`, or just its summary."""
 
     def decorate(function: View) -> View:
-        view: Any = api_view(list(calls))(function)
+        @wraps(function)
+        def for_its_owner(request: Request, **ids: Any) -> HttpResponseBase:
+            require_page_owner(request)
+            return function(request, **ids)
+
+        view: Any = api_view(list(calls))(for_its_owner)
         view.calls = {
             method: Call(call) if isinstance(call, str) else call for method, call in calls.items()
         }

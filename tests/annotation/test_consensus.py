@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotation.consensus import group_marks, settle
-from annotation.kinds import SENTENCE, TRIPLE
+from annotation.kinds import SENTENCE, TRIPLE, WORD
 from tests.factories import triple
 
 TEXT = "画面很清晰，但电池不耐用，画面偏冷"
@@ -54,6 +54,12 @@ def test_a_merge_that_contradicts_its_label_is_no_gold():
 
 def test_a_merge_may_not_lose_every_mark():
     assert settle(TRIPLE, [said(WEAK), said(COLD), said(label="negative")]) is None
+
+
+def test_void_is_no_vote_for_leaving_a_mark_out():
+    rows = [{"words": [{"word": "清晰", "polarity": 1}]}, {"label": "void"}, {"words": []}]
+    assert settle(WORD, [WORD.clean(TEXT, row) for row in rows]) is None
+    assert settle(TRIPLE, [said(WEAK, COLD), said(label="void"), said(WEAK)]) is None
 
 
 def test_marks_that_only_touch_are_separate_groups_and_a_chain_is_one():

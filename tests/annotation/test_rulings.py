@@ -1,7 +1,22 @@
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
-from annotation.models import Resolution
-from tests.factories import answer, ask, disputes, export, make_project, rule, send, take, triple
+from annotation.models import Judgment, Resolution
+from annotation.services import answering, rulings
+from baobian.errors import InputError
+from tests.factories import (
+    answer,
+    api,
+    ask,
+    disputes,
+    export,
+    make_project,
+    rule,
+    send,
+    take,
+    triple,
+)
 
 pytestmark = pytest.mark.django_db
 TEXT = "画面很清晰，但电池不耐用"
@@ -89,3 +104,52 @@ def test_an_arbiter_cannot_rule_on_an_item_that_is_not_in_dispute():
     team = make_project([TEXT], arbiters=1)
     guess = {"id": team.project.items.get().pk, "stamp": "1-0-0"}
     assert rule(team.arbiters[0], guess, "none").status_code == 403
+
+
+@pytest.mark.parametrize(("stated", "status"), [(False, 400), (True, 200), (None, 200)])
+def test_a_label_against_the_marks_needs_an_override_from_who_states_one(team, stated, status):
+    [dispute] = disputes(team.arbiters[0], team.project)
+    body = said("清晰") | {"label": "none"} | ({} if stated is None else {"override": stated})
+    assert rule(team.arbiters[0], dispute, body).status_code == status
+    assert Resolution.objects.exists() == (status == 200)
+
+
+def test_the_list_of_disputes_counts_the_third_answers_that_one_may_give():
+    team = make_project(["还行", "一般"], "sentence", arbiters=1)
+    for user, label in zip(team.annotators * 2, ["none", "mixed"] * 2, strict=True):
+        answer(user, team.project, label)
+    [arbiter] = team.arbiters
+
+    def count(user):
+        return (
+            api(user).get(f"/api/v1/projects/{team.project.pk}/disputes/").json()["third_answers"]
+        )
+
+    held = take(arbiter, team.project)
+    assert (count(arbiter), count(team.organizer)) == (2, 0)
+    send(arbiter, held, {"reason": "不懂"}, "skip")
+    assert count(arbiter) == 1
+
+
+def wide(count):
+    return {"triples": [{"phrase_span": [n, n + 10_000], "polarity": 1} for n in range(count)]}
+
+
+@pytest.mark.parametrize("count", [3, 200, 201])
+def test_marks_that_cover_too_much_are_refused_before_the_database_is_touched(count):
+    with CaptureQueriesContext(connection) as queries:
+        with pytest.raises(InputError, match="at most"):
+            answering.submit_answer(None, 1, wide(count))
+        with pytest.raises(InputError, match="at most"):
+            rulings.rule(None, 1, wide(count), stamp="")
+    assert len(queries) == 0
+
+
+def test_marks_up_to_the_limit_are_taken_and_stored_ones_beyond_it_still_count():
+    team = make_project(["好" * 11_000], arbitration="review")
+    answer(team.annotators[0], team.project, wide(2))
+    kind = team.project.scheme
+    Judgment.objects.update(answer=kind.dump(kind.clean("好" * 11_000, wide(5))))
+    answer(team.annotators[1], team.project, "none")
+    [dispute] = disputes(team.organizer, team.project)
+    assert len(dispute["answers"][0]["triples"]) == 5

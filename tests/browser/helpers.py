@@ -1,6 +1,10 @@
 """What a person does in the editor and on the ruling page, with a real mouse and real keys."""
 
+from contextlib import contextmanager
+
 from axe_playwright_python.sync_playwright import Axe
+from django.conf import settings
+from django.test import Client
 from playwright.sync_api import expect
 
 from tests.factories import export
@@ -38,6 +42,29 @@ def fill_login(page, name, password):
     page.fill("[name=password]", password)
     with page.expect_navigation():
         page.press("[name=password]", "Enter")
+
+
+def switch_login(page, user):
+    """As if they had logged in on another tab."""
+    client = Client()
+    client.force_login(user)
+    name = settings.SESSION_COOKIE_NAME
+    origin = page.evaluate("location.origin")
+    page.context.add_cookies([{"name": name, "value": client.cookies[name].value, "url": origin}])
+
+
+def click_again(page):
+    """The second half of a double click, wherever the mouse is."""
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+
+
+@contextmanager
+def stopped_clock(page):
+    page.clock.install()
+    page.clock.pause_at("2100-01-01")
+    yield
+    page.clock.resume()
 
 
 def sentence(page):

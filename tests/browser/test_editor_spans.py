@@ -86,6 +86,29 @@ def test_dragging_over_a_selection_corrects_it(start):
     assert spans_of(team) == [([4, 6], [6, 9])]
 
 
+@pytest.mark.parametrize("by_word", [False, True])
+def test_selecting_the_target_again_corrects_it_and_keeps_the_phrase(start, by_word):
+    team, page = start("这款手机屏幕很清晰")
+    drag(page, "机屏幕")
+    drag(page, "很清晰")
+    if by_word:
+        page.mouse.dblclick(*ends_of(page, "屏幕")[0])
+    else:
+        drag(page, "屏幕")
+    press(page, "1")
+    submit(page)
+    assert spans_of(team) == [([4, 6], [6, 9])]
+
+
+def test_a_phrase_can_be_stretched_over_its_target(start):
+    team, page = start("这款手机屏幕很清晰")
+    drag(page, "屏幕")
+    drag(page, "很清晰")
+    mark(page, None, "屏幕很清晰", 1)
+    submit(page)
+    assert spans_of(team) == [([4, 6], [4, 9])]
+
+
 def test_a_triple_can_be_made_from_the_keyboard_alone(start):
     team, page = start("到了，👍屏幕很清晰，不错")
     press(page, "ArrowDown", "ArrowRight", "Shift+ArrowRight", "Shift+ArrowRight")

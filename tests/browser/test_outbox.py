@@ -4,20 +4,25 @@ import pytest
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
+from annotation.services.projects import remove_member
 from tests.browser.helpers import (
+    click_again,
     drag,
+    ends_of,
     exported,
     fill_login,
     log_in,
     mark,
     press,
     sentence,
+    stopped_clock,
     submit,
+    switch_login,
     tinted,
     wait_for_item,
     wait_until_saved,
 )
-from tests.factories import PASSWORD, make_project
+from tests.factories import PASSWORD, answer, make_project
 
 TEXTS = ["屏幕很亮，电池不耐用，就是太贵", "今天下午三点发货", "包装很结实"]
 
@@ -111,7 +116,7 @@ def test_an_answer_that_the_server_fails_on_survives_a_reload_and_blocks_no_othe
         ),
     )
     press(page, "3")
-    expect(page.get_by_text("The server has a fault")).to_be_visible()
+    expect(page.locator("#trouble").get_by_text("The server has a fault")).to_be_visible()
     page.reload()
     wait_for_item(page, TEXTS[1])
     press(page, "Space")
@@ -140,12 +145,10 @@ def test_enter_twice_on_a_slow_link_gives_one_answer(start):
 
 def test_a_key_that_bounces_or_is_held_down_answers_one_item(start):
     team, page = start(kind="sentence")
-    page.clock.install()
-    page.clock.pause_at("2100-01-01")
-    press(page, "1")
-    page.keyboard.down("1")
-    expect(page.get_by_text("that key was ignored")).to_be_visible()
-    page.clock.resume()
+    with stopped_clock(page):
+        press(page, "1")
+        page.keyboard.down("1")
+        expect(page.get_by_text("that key was ignored")).to_be_visible()
     wait_for_item(page, TEXTS[1])
     page.keyboard.down("1")
     wait_until_saved(page)
@@ -208,3 +211,78 @@ def test_the_next_person_at_this_browser_gets_none_of_the_waiting_work(start, li
     wait_until_saved(page)
     expect(page.locator("#marks li")).to_have_count(0)
     assert exported(team) == []
+
+
+def test_a_tab_stops_under_another_login_and_sends_when_its_owner_is_back(start):
+    team, page = start(kind="sentence")
+    owner, other = team.annotators
+    switch_login(page, other)
+    press(page, "1")
+    expect(page.get_by_text(f"This page belongs to {owner.username}")).to_be_visible()
+    expect(sentence(page)).to_be_hidden()
+    press(page, "2")
+    assert not team.project.members.get(user=other).assignments.exists()
+    switch_login(page, owner)
+    wait_until_saved(page)
+    wait_for_item(page, TEXTS[1])
+    assert [(row["annotator"], row["label"]) for row in exported(team)] == [
+        (owner.username, "positive")
+    ]
+
+
+def test_someone_removed_is_told_why_a_revision_was_not_saved(start):
+    team, page = start(kind="sentence")
+    submit(page, "1")
+    answer(team.annotators[1], team.project, "positive")
+    remove_member(team.organizer, team.project.pk, team.annotators[0].username)
+    press(page, "b", "2")
+    expect(page.locator(".refusal")).to_contain_text("You were removed from this project")
+    assert [row["label"] for row in exported(team, "gold")] == ["positive"]
+
+
+def test_a_revision_that_replaces_nothing_says_so(start):
+    team, page = start(kind="sentence", annotators=3)
+    submit(page, "1")
+    for person in team.annotators[1:]:
+        assert answer(person, team.project, "none")["text"] == TEXTS[0]
+    press(page, "b", "2")
+    expect(page.get_by_text("Your revision of D1 went to an arbiter")).to_be_visible()
+
+
+def test_a_slow_double_click_answers_one_item_and_marks_no_other(start):
+    team, page = start()
+    page.get_by_role("button", name="No opinion").click()
+    wait_for_item(page, TEXTS[1])
+    click_again(page)
+    # A dialog's button may lie over the next sentence.
+    page.mouse.move(*ends_of(page, "今天")[0])
+    click_again(page)
+    wait_until_saved(page)
+    assert (labels_of(team), tinted(page, "picked")) == ({TEXTS[0]: "none"}, "")
+
+
+def test_a_reason_key_that_bounces_gives_the_next_item_no_label(start):
+    _, page = start()
+    with stopped_clock(page):
+        press(page, "v", "1", "1")
+    wait_for_item(page, TEXTS[1])
+    expect(page.locator("#labels [aria-pressed=true]")).to_have_count(0)
+
+
+@pytest.mark.parametrize(("key", "dialog"), [("o", "source"), ("h", "history"), ("q", "question")])
+def test_an_expired_login_is_called_that_in_each_dialog(start, key, dialog):
+    _, page = start()
+    Session.objects.all().delete()
+    press(page, key)
+    expect(page.locator(f"#{dialog}-dialog").get_by_text("Your login has expired")).to_be_visible()
+
+
+def test_a_half_typed_question_stays_with_its_item(start):
+    _, page = start(kind="sentence")
+    press(page, "q")
+    page.keyboard.insert_text("这句")
+    press(page, "Escape")
+    submit(page, "1")
+    expect(page.locator("#question")).to_have_value("")
+    press(page, "b")
+    expect(page.locator("#question")).to_have_value("这句")

@@ -3,14 +3,18 @@ from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
 from annotation.pairs import NewTopic, Pair
+from annotation.services.settings import change_settings
 from tests.browser.helpers import (
+    click_again,
     exported,
     log_in,
     mark,
     press,
     sentence,
     serious_findings,
+    stopped_clock,
     submit,
+    switch_login,
     tinted,
     triples_of,
     wait_for_item,
@@ -74,7 +78,7 @@ def test_several_parts_take_a_key_each_and_the_label_follows(dispute):
     team, page = dispute(rows_with(PICTURE, BATTERY))
     press(page, key_beside(page, "清晰"), "Enter")
     press(page, key_beside(page, "不太耐用"))
-    expect(page.locator("#outcome")).to_have_text("Mixed")
+    expect(page.locator("#outcome > .tag")).to_have_text("Mixed")
     press(page, "Enter")
     row = gold_once_done(team, page)
     assert (row["label"], triples_of(row)) == ("mixed", [PICTURE[0], SOUND, BATTERY[2]])
@@ -211,3 +215,123 @@ def test_a_link_opens_one_item_to_correct_its_gold_and_leads_back(visit, live_se
     page.wait_for_url(f"{live_server.url}{back}")
     [row] = exported(team, "gold")
     assert (row["basis"], triples_of(row)) == ("ruled", [SOUND, BATTERY[2]])
+
+
+APART = "屏幕很亮，电池不行，物流很快"
+SCREEN, POWER = ("屏幕", "很亮", 1), ("电池", "不行", -1)
+
+
+def marking(*marks, **fields):
+    return {"triples": [triple(APART, *each) for each in marks], **fields}
+
+
+def drawn(page):
+    return sorted(page.locator(".band:not(.target)").all_text_contents())
+
+
+def shown_gold(page):
+    outcome = page.locator("#outcome")
+    phrases = outcome.locator("[data-slot=phrase]").all_text_contents()
+    return outcome.locator("> .tag").text_content(), phrases
+
+
+@pytest.mark.parametrize(
+    ("keys", "label", "marks"),
+    [("11", "positive", [SCREEN]), ("12", "mixed", [SCREEN, POWER]), ("33", "none", [])],
+)
+def test_with_no_mark_in_common_each_is_drawn_and_what_is_shown_is_saved(
+    dispute, keys, label, marks
+):
+    team, page = dispute([marking(SCREEN), marking(POWER), marking()], [APART])
+    assert drawn(page) == ["A +", "B −"]
+    expect(page.get_by_role("button", name="Rule Enter")).to_be_disabled()
+    press(page, *keys)
+    assert shown_gold(page) == (team.project.title_of(label), [each[1] for each in marks])
+    press(page, "Enter")
+    row = gold_once_done(team, page)
+    assert (row["label"], triples_of(row)) == (label, marks)
+
+
+def test_no_opinion_is_never_saved_with_the_marks_of_the_other_two(dispute):
+    rows = [marking(), marking(SCREEN, POWER), marking(SCREEN, label="negative")]
+    team, page = dispute(rows, [APART])
+    assert drawn(page) == ["B +", "B −", "C +"]
+    press(page, "1")
+    assert shown_gold(page) == ("Positive", ["很亮"])
+    assert serious_findings(page) == []
+    press(page, "ArrowUp", "1")
+    assert shown_gold(page) == ("No opinion", [])
+    press(page, "Enter")
+    row = gold_once_done(team, page)
+    assert (row["label"], triples_of(row)) == ("none", [])
+
+
+@pytest.mark.parametrize(("keys", "label", "words"), [("11", "usable", ["亮"]), ("13", "void", [])])
+def test_words_with_nothing_in_common_are_shown_beside_a_void(dispute, keys, label, words):
+    rows = [{"words": [{"word": word, "polarity": 1}]} for word in "亮快"]
+    team, page = dispute([*rows, {"label": "void", "reason": "advert"}], [APART], "word")
+    expect(page.locator(".part").first.locator(".side")).to_contain_text(["亮", "Nothing", "Void"])
+    press(page, *keys, "Enter")
+    row = gold_once_done(team, page)
+    assert (row["label"], [each["word"] for each in row["words"]]) == (label, words)
+
+
+@pytest.mark.parametrize(
+    ("keys", "choice", "label"), [(["e"], "y", "none"), (["m", "2", "Enter"], "l", "positive")]
+)
+def test_a_label_against_the_marks_is_saved_only_by_an_override(dispute, keys, choice, label):
+    rows = [marking(SCREEN, label=each) for each in ("positive", "mixed", "none")]
+    team, page = dispute(rows, [APART])
+    press(page, *keys, keys[-1])
+    expect(page.get_by_text("The label contradicts the marks")).to_be_visible()
+    assert exported(team, "gold") == []
+    press(page, choice)
+    row = gold_once_done(team, page)
+    assert (row["label"], triples_of(row)) == (label, [SCREEN])
+
+
+LABELS = [{"label": label} for label in ("positive", "negative", "mixed")]
+
+
+def test_a_slow_double_click_or_a_repeated_key_leaves_the_next_item_alone(dispute):
+    team, page = dispute(LABELS, ["第一句", "第二句", "第三句", "第四句"], "sentence")
+    page.locator(".side").first.click()
+    wait_for_item(page, "第二句")
+    click_again(page)
+    page.keyboard.down("2")
+    wait_for_item(page, "第三句")
+    page.keyboard.down("2")
+    with stopped_clock(page):
+        press(page, "k", "k", "1")
+    wait_for_item(page, "第四句")
+    assert [row["text"] for row in exported(team, "gold")] == ["第一句", "第二句"]
+
+
+def test_a_ruling_waits_while_someone_else_is_logged_in(dispute):
+    team, page = dispute(LABELS, ["还行吧"], "sentence", failing_requests=True)
+    switch_login(page, team.organizer)
+    press(page, "1")
+    expect(page.get_by_role("heading", name="Someone else is now logged in")).to_be_visible()
+    assert exported(team, "gold") == []
+    switch_login(page, team.arbiters[0])
+    expect(page.get_by_text("Nothing to rule on")).to_be_visible(timeout=15_000)
+    assert team.project.items.get().gold.ruled_by == team.arbiters[0]
+
+
+def test_a_ruling_in_a_project_archived_meanwhile_is_refused_with_the_cause(dispute):
+    team, page = dispute(LABELS, ["还行吧"], "sentence", failing_requests=True)
+    change_settings(team.organizer, team.project.pk, state="archived")
+    press(page, "1")
+    expect(page.locator("#trouble [data-case=refused]:visible")).to_contain_text("archived")
+    assert exported(team, "gold") == []
+
+
+def test_the_ruling_page_and_the_editor_lead_an_arbiter_to_each_other(visit):
+    team = make_project(["还行吧"], "sentence", arbiters=1)
+    for person, row in zip(team.annotators, LABELS, strict=False):
+        answer(person, team.project, row)
+    page = visit(team.arbiters[0], team.project, "rulings")
+    page.locator("#rest").get_by_role("link", name="Give third answers 1").click()
+    submit(page, "3")
+    page.get_by_role("link", name="Rule on disputes").click()
+    expect(page.locator(".side")).to_have_count(3)

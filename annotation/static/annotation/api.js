@@ -1,4 +1,5 @@
 import { config } from "./dom.js";
+import { setStopped } from "./owner.js";
 
 export const TIMEOUT_MS = 15000;
 
@@ -26,6 +27,7 @@ export async function call(path, body) {
         Accept: "application/json",
         "Content-Type": "application/json",
         "X-CSRFToken": csrfToken(),
+        "X-Page-Owner": config.owner,
       },
       body: body && JSON.stringify(body),
       signal: AbortSignal.timeout(TIMEOUT_MS),
@@ -35,6 +37,8 @@ export async function call(path, body) {
   }
   // A Wi-Fi portal's page says 200 too, so only JSON counts as a reply.
   const data = await response.json().catch(() => null);
+  if (data?.code === "other_user") setStopped(true);
+  else if (data && response.status !== 401) setStopped(false);
   if (response.ok) return data ? { data } : { problem: "offline" };
   return { problem: problemOf(response.status), detail: data?.detail };
 }

@@ -6,31 +6,37 @@ import { slice } from "./text.js";
 const NAMES = ["A", "B", "C"];
 const WHOLE_KEYS = ["Q", "W", "E"];
 
-function partElement(ruling, part, index) {
+/** With one part, a side is that person's whole answer, so its label is shown too. */
+function sideElements(ruling, part, side) {
   const { text, answers, candidate } = ruling.dispute;
+  const marks = markElements(text, part.votes?.[side] ?? []);
+  const label = labelElement(answers[side], candidate);
+  if (!part.votes || ruling.isVoid(side)) return [label];
+  if (candidate) return marks.length ? marks : [label];
+  const shown = marks.length ? marks : [copy("no-mark")];
+  return config.hasTargets && ruling.parts.length === 1 ? [label, ...shown] : shown;
+}
+
+function partElement(ruling, part, index) {
+  const { text, answers } = ruling.dispute;
   const isCurrent = index === ruling.current;
   const element = copy(part.votes ? "part" : "label-part", { text: slice(text, part.span) });
   if (isCurrent) element.setAttribute("aria-current", "true");
-  const buttons = answers.map((answer, side) => {
+  const buttons = answers.map((_, side) => {
     const button = withKey(copy("side", { name: NAMES[side] }), isCurrent ? `${side + 1}` : null);
     Object.assign(button.dataset, { part: index, side });
-    button.setAttribute("aria-pressed", ruling.sides[index] === side);
-    const shown = markElements(text, part.votes?.[side] ?? []);
-    if (!part.votes || (candidate && !shown.length)) shown.push(labelElement(answer, candidate));
-    if (shown.length) find(".answer", button).replaceChildren(...shown);
+    button.setAttribute("aria-pressed", ruling.isChosen(index, side));
+    find(".answer", button).append(...sideElements(ruling, part, side));
     return button;
   });
   find(".sides", element).append(...buttons);
   return element;
 }
 
-function wholeElement({ dispute, parts }, answer, side) {
+function wholeElement(dispute, answer, side) {
   const element = copy("whole", { name: NAMES[side], note: answer.note });
   withKey(action("whole", element), WHOLE_KEYS[side]).dataset.side = side;
-  const elements = answerElements(dispute, answer);
-  // Where marks are open, the column above has already shown them.
-  const shown = parts[0].votes ? elements.slice(0, 1) : elements;
-  find(".answer", element).append(...shown);
+  find(".answer", element).append(...answerElements(dispute, answer));
   return element;
 }
 
@@ -47,8 +53,8 @@ function drawOverText(passage, ruling) {
   const tints = open
     .filter((part) => part === current || ruling.sides[ruling.parts.indexOf(part)] === null)
     .map((part) => ({ span: part.span, tone: part === current ? "open current" : "open" }));
-  const settledBands = bandsOf(ruling.settled, () => "✓");
-  passage.draw([...tintsOf(ruling.marks), ...tints], [...bands, ...settledBands]);
+  const commonBands = bandsOf(ruling.common, () => "✓");
+  passage.draw([...tintsOf(ruling.marks), ...tints], [...bands, ...commonBands]);
 }
 
 function showAnswer(selector, elements) {
@@ -60,13 +66,17 @@ export function showComparison(passage, ruling) {
   const { text, answers, gold } = ruling.dispute;
   const parts = ruling.parts.map((part, index) => partElement(ruling, part, index));
   find("#parts").replaceChildren(...parts);
-  find("#wholes").replaceChildren(...answers.map((each, side) => wholeElement(ruling, each, side)));
+  const wholes = answers.map((answer, side) => wholeElement(ruling.dispute, answer, side));
+  find("#wholes").replaceChildren(...wholes);
   find("#parts").hidden = !answers.length;
   find("#wholes-section").hidden = !answers.some((answer) => config.marksField || answer.note);
-  showAnswer("#settled", markElements(text, ruling.settled));
+  showAnswer("#settled", markElements(text, ruling.common));
   showAnswer("#gold", gold ? answerElements(ruling.dispute, gold) : []);
   for (const element of findAll("[data-several]")) element.hidden = parts.length === 1;
   action("rule").disabled = !ruling.isComplete;
-  find("#outcome").replaceChildren(ruling.isComplete ? labelElement(ruling.row) : "");
+  const outcome = ruling.isComplete
+    ? answerElements(ruling.dispute, ruling.row)
+    : [...markElements(text, ruling.marks), copy("undecided")];
+  find("#outcome").replaceChildren(...outcome);
   drawOverText(passage, ruling);
 }

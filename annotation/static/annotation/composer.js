@@ -13,13 +13,14 @@ export class Composer {
   #chosenMark = 0;
 
   /** `onEdit(state)` follows each change; `onAnswer(row)` is given the finished answer. */
-  constructor(passage, { onEdit, onAnswer }) {
-    Object.assign(this, { passage, onEdit, onAnswer });
+  constructor(passage, gate, { onEdit, onAnswer }) {
+    Object.assign(this, { passage, gate, onEdit, onAnswer });
     this.root = find("#composer");
     this.note = find("#note");
     this.picker = new Picker(passage, this);
     this.note.addEventListener("input", () => {
       this.draft.state = { ...this.draft.state, note: this.note.value };
+      gate.open();
       onEdit(this.draft.state);
     });
     this.root.addEventListener("click", () => this.picker.settle(), true);
@@ -35,7 +36,10 @@ export class Composer {
       remove: (button) => this.#edit((draft) => draft.removeMark(markOf(button))),
       "next-mark": () => this.#chooseNextMark(),
       label: (button) => this.#chooseLabel(button.value),
-      void: () => find("#void-dialog").showModal(),
+      void: () => {
+        gate.open();
+        find("#void-dialog").showModal();
+      },
       reason: (button) => this.#answer(VOID, [], button.value),
       note: () => this.note.focus(),
       submit: () => this.#submit(),
@@ -87,6 +91,7 @@ export class Composer {
     const { marks } = this.draft.state;
     if (marks.length !== count) this.#chosenMark = marks.length - 1;
     this.render();
+    this.gate.open();
     this.onEdit(this.draft.state);
   }
 
@@ -103,6 +108,7 @@ export class Composer {
   }
 
   #chooseLabel(label) {
+    if (!this.gate.isOpen) return this.hint("unseen");
     if (this.draft.hasPick) return this.hint("unfinished");
     const { marks, suggested } = this.draft.state;
     const nothingHere = label === config.emptyLabel && (suggested || !marks.length);
@@ -118,6 +124,7 @@ export class Composer {
   }
 
   #answer(label, marks, reason) {
+    if (!this.gate.isOpen) return this.hint("unseen");
     const note = this.note.value.trim();
     const row = rowOf(this.passage.text, label, marks);
     this.onAnswer({ ...row, ...(reason && { reason }), ...(note && { note }) });

@@ -1,7 +1,7 @@
 // An answer in the making, with undo. `state` is plain data, so it can be stored as it is.
 import { config } from "./dom.js";
 import { VOID, impliedLabel, isOffered, marksOf, sameSpan } from "./marks.js";
-import { overlap } from "./text.js";
+import { likeness, overlap } from "./text.js";
 
 const NOTHING_PICKED = { target: null, phrase: null };
 const BLANK = { marks: [], override: null, reason: "", suggested: false, ...NOTHING_PICKED };
@@ -47,19 +47,26 @@ export class Draft {
     this.state = { ...this.#past.pop(), note: this.state.note };
   }
 
-  /** The target and phrase once `span` is picked. Picking over the last span corrects it. */
+  /** The target and phrase once `span` is picked. Picking over either of them corrects it. */
   withPick(span) {
     const { target, phrase } = this.state;
+    if (this.#correctsTarget(span)) return { target: span, phrase };
     const wasTarget = config.hasTargets && !target && phrase && !overlap(phrase, span);
     return { target: wasTarget ? phrase : target, phrase: span };
   }
 
   /** Growing one character, as a double click does, is no step of its own for undo. */
   pick(span) {
-    const { phrase } = this.state;
-    const grows = phrase && phrase[1] - phrase[0] === 1 && overlap(phrase, span);
-    if (grows) this.state = { ...this.state, phrase: span };
+    const old = this.#correctsTarget(span) ? this.state.target : this.state.phrase;
+    const grows = old && old[1] - old[0] === 1 && overlap(old, span);
+    if (grows) this.state = { ...this.state, ...this.withPick(span) };
     else this.#change(this.withPick(span));
+  }
+
+  // A target that still lacks its phrase stays, since a phrase may overlap its target.
+  #correctsTarget(span) {
+    const { target, phrase } = this.state;
+    return Boolean(target && phrase) && likeness(target, span) > likeness(phrase, span);
   }
 
   dropPick() {

@@ -15,8 +15,9 @@ export async function renew(edition) {
     .catch(() => "");
   busy = false;
   const fresh = new DOMParser().parseFromString(html, "text/html");
-  if (!find("#config", fresh)) return false;
-  Object.assign(config, JSON.parse(find("#config", fresh).textContent));
+  const renewed = JSON.parse(find("#config", fresh)?.textContent ?? "{}");
+  if (renewed.owner !== config.owner) return false;
+  Object.assign(config, renewed);
   for (const part of findAll("[data-live]")) {
     part.replaceChildren(...find(`#${part.id}`, fresh).childNodes);
   }

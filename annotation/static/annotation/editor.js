@@ -11,17 +11,18 @@ import * as memory from "./memory.js";
 import * as outbox from "./outbox.js";
 import { Passage } from "./passage.js";
 import { Queue } from "./queue.js";
-import { refusalAt, showSaving } from "./saving.js";
+import { refusalAt, showRevision, showSaving } from "./saving.js";
 import { showSource } from "./source.js";
 import { Standing } from "./standing.js";
 import { Stopwatch } from "./stopwatch.js";
+import { showFailure } from "./trouble.js";
 import { fetchWords } from "./words.js";
 
 const page = find("#workbench");
 const gate = new Gate(page);
 const stopwatch = new Stopwatch();
 const passage = new Passage();
-const composer = new Composer(passage, { onEdit: keepDraft, onAnswer: answer });
+const composer = new Composer(passage, gate, { onEdit: keepDraft, onAnswer: answer });
 const standing = new Standing();
 const history = new History((assignment, row) => revisit(assignment, row, Boolean(row)));
 const queue = new Queue(() => {
@@ -29,14 +30,23 @@ const queue = new Queue(() => {
   else showNext();
   standing.keepFresh();
   renew(queue.edition).then((renewed) => renewed && work && composer.render());
-});
+}, showRevision);
 
 /** On screen: `{assignment, state, seconds?, revisit?, revise?}`, or null. */
 let work = null;
 let justAnswered = false;
 let hasHandedIn = false;
+/** By assignment, what was typed into a dialog and not sent. */
+const halfTyped = new Map();
+
+function swapHalfTyped(from, to) {
+  const fields = [find("#question"), find("#skip-reason")];
+  halfTyped.set(from, fields.map((field) => field.value));
+  fields.forEach((field, index) => (field.value = halfTyped.get(to)?.[index] ?? ""));
+}
 
 function show(next) {
+  swapHalfTyped(work?.assignment.id, next?.assignment.id);
   work = next;
   find("#item").hidden = !work;
   if (work) {
@@ -110,18 +120,17 @@ function render() {
   const rest = fill(find("#rest"), { message: queue.end?.message });
   rest.hidden = Boolean(work);
   const stalled = queue.trouble || outbox.refused().length;
-  if (queue.end) showCase(rest, queue.end.reason === "finished" ? "finished" : "nothing");
+  if (queue.end?.disputes) showCase(rest, "disputes");
+  else if (queue.end) showCase(rest, queue.end.reason === "finished" ? "finished" : "nothing");
   else showCase(rest, stalled ? "stalled" : "loading");
 }
 
 function keepDraft(state) {
-  gate.open();
   memory.keepDraft({ ...work, state, seconds: stopwatch.seconds });
   render();
 }
 
 function answer(row) {
-  if (!gate.isOpen) return composer.hint("unseen");
   const revision = work.revise && { revise: true };
   const details = { seconds: stopwatch.seconds, guideline_version: config.guidelineVersion };
   hand("answer", { ...row, ...details, ...revision }, row);
@@ -158,12 +167,13 @@ onActions(page, {
   source: () => showSource(`assignments/${work.assignment.id}/document/`, work.assignment),
   async "open-asked"(button) {
     const isOnScreen = Number(button.value) === work?.assignment.id;
-    const { data } = isOnScreen ? {} : await call(`assignments/${button.value}/`);
-    if (data || isOnScreen) find("#question-dialog").close();
-    const row = data && latestAnswer(data);
-    if (data) revisit(data.assignment, row, Boolean(row));
+    const reply = isOnScreen ? {} : await call(`assignments/${button.value}/`);
+    if (reply.problem) return showFailure(find("#question-dialog"), reply);
+    find("#question-dialog").close();
+    const row = reply.data && latestAnswer(reply.data);
+    if (reply.data) revisit(reply.data.assignment, row, Boolean(row));
   },
-  void: () => gate.open(),
+  dismiss: (button) => button.closest(".notice").remove(),
   skip: () => find("#skip-dialog").showModal(),
   "skip-because": (button) => skip(button.value),
   "skip-other": () => find("#skip-reason").focus(),
@@ -182,8 +192,9 @@ onActions(page, {
 });
 
 find("#skip-form").addEventListener("submit", (event) => {
-  skip(find("#skip-reason").value);
+  const reason = find("#skip-reason").value;
   event.target.reset();
+  skip(reason);
 });
 
 find("#question-form").addEventListener("submit", (event) => {

@@ -6,6 +6,7 @@ for (const event of ["pointerdown", "keydown"]) addEventListener(event, () => (i
 async function isCounting() {
   try {
     const reply = await fetch(counting.dataset.counting);
+    if (reply.status === 401) inUse = false; // The reload leads to the login.
     return reply.ok ? (await reply.json()).counting : reply.status >= 500;
   } catch {
     return true; // The count goes on without us; ask again when the connection is back.

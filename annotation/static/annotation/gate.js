@@ -1,7 +1,7 @@
 // Nobody reads a sentence this fast, so an answer that comes sooner is a key that bounced.
 const UNSEEN_MS = 400;
 
-/** Holds back answers to an item that has only just replaced the last one. */
+/** Holds back what would act on an item that has only just replaced the last one. */
 export class Gate {
   constructor(element) {
     this.element = element;

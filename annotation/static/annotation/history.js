@@ -3,6 +3,7 @@ import { call } from "./api.js";
 import { action, config, copy, find, onActions, showCase, withKey } from "./dom.js";
 import { answerElements } from "./mark-view.js";
 import * as outbox from "./outbox.js";
+import { showFailure } from "./trouble.js";
 
 const PAGE = 30;
 const TYPING_MS = 250;
@@ -50,9 +51,13 @@ export class History {
   async #load(shown) {
     const request = ++this.#requests;
     const before = shown.at(-1)?.assignment.id ?? 0;
-    const { data } = await fetchAnswers({ before, search: search.value });
+    const reply = await fetchAnswers({ before, search: search.value });
     if (request !== this.#requests) return;
-    if (!data) return this.#show(shown, "failed", true);
+    const { data } = reply;
+    if (!data) {
+      this.#show(shown, null, true);
+      return showFailure(dialog, reply);
+    }
     const entries = [...shown, ...data.answers];
     this.#show(entries, entries.length ? null : "empty", data.answers.length === PAGE);
   }

@@ -1,13 +1,15 @@
 // A shortcut presses the first usable button that names it in `data-key`, so keys, mouse and touch
 // share one path. Keys are read by position (`event.code`), which an input method leaves alone.
 import { find, findAll } from "./dom.js";
+import "./double-click.js";
+import { isStopped } from "./owner.js";
 
 const FIELDS = "input, textarea, select";
 const CONTROLS = "button, a[href], summary";
 
 /** The key's name, or null if it belongs to a text field, an input method or the browser. */
 export function shortcutOf(event) {
-  if (event.isComposing || event.target.closest(FIELDS)) return null;
+  if (isStopped() || event.isComposing || event.target.closest(FIELDS)) return null;
   const name = event.code.replace(/^(Key|Digit|Numpad)/, "");
   if (event.altKey) return null;
   if (event.ctrlKey || event.metaKey) return name === "Z" && !event.shiftKey ? name : null;

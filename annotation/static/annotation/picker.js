@@ -24,6 +24,7 @@ export class Picker {
     on("pointermove", (event) => this.#dragFrom !== null && listener.preview(this.#dragged(event)));
     on("pointerup", (event) => this.#dragFrom !== null && this.#finish(this.#dragged(event)));
     on("pointercancel", () => this.#finish(null));
+    on("mousedown", (event) => event.defaultPrevented && this.#finish(null));
     on("touchmove", (event) => this.#claimSidewaysTouch(event));
     on("dblclick", (event) => this.#pickWord(event));
     document.addEventListener("keydown", (event) => listener.isPicking && this.#moveCaret(event));

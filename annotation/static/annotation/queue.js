@@ -12,7 +12,7 @@ const FEWEST_HELD = 3;
 
 export class Queue {
   held = [];
-  /** Why the server has nothing more: `{reason, message}`, or null. */
+  /** Why the server has nothing more: `{reason, message, disputes?}`, or null. */
   end = null;
   /** What stands between us and the server: `{problem, detail}`, or null. */
   trouble = null;
@@ -24,15 +24,16 @@ export class Queue {
   #failures = 0;
   #answered = new Set();
 
-  constructor(onChange) {
-    this.onChange = onChange;
+  /** `onRevised(assignment, fate)` hears what the server made of each revision. */
+  constructor(onChange, onRevised) {
+    Object.assign(this, { onChange, onRevised });
     outbox.watch((entry) => {
       if (entry && outbox.endsItem(entry)) this.drop(entry.assignment);
       onChange();
       if (!entry && !outbox.waiting().length) this.sync();
       else this.#syncIn(RETRY_MS[0]);
     });
-    addEventListener("online", () => this.sync());
+    for (const type of ["online", "focus"]) addEventListener(type, () => this.sync());
     document.addEventListener("visibilitychange", () => document.hidden || this.sync());
   }
 
@@ -74,6 +75,7 @@ export class Queue {
       const reply = await this.#request(`assignments/${assignment.id}/${verb}/`, body);
       if (reply.data) {
         outbox.remove(entry);
+        if (reply.data.revision) this.onRevised(assignment, reply.data.revision);
         outcome.sent ||= outbox.endsItem(entry);
       } else if (["refused", "conflict"].includes(reply.problem)) {
         outbox.refuse(entry, reply.detail);
@@ -96,12 +98,12 @@ export class Queue {
     const have = [...known.keys(), ...this.#answered].slice(0, MOST_NAMED);
     const reply = await call(`${path}?ahead=${AHEAD}&have=${have}`, body);
     if (reply.data?.held) {
-      const { held, reason, message, edition, more } = reply.data;
+      const { held, reason, message, disputes, edition, more } = reply.data;
       const open = held.filter(({ id }) => !this.#answered.has(id));
       this.held = open.map((assignment) => known.get(assignment.id) ?? assignment);
       this.edition = edition;
       this.#hasMore = more;
-      this.end = held.length ? null : { reason, message };
+      this.end = held.length ? null : { reason, message, disputes };
     }
     return reply;
   }

@@ -1,20 +1,52 @@
-// One dispute and the sides chosen so far. Its open parts are the groups of marks that differ or,
-// where none does, the label.
-import { impliedLabel, marksOf, readMark, rowOf } from "./marks.js";
+// One dispute and the sides chosen so far. Its parts are the groups of marks on which the answers
+// differ or, where they differ on none, the label.
+import { VOID, impliedLabel, marksOf, readMark, rowOf } from "./marks.js";
 import { slice } from "./text.js";
 
 export class Ruling {
-  current = 0;
+  /** The marks that everyone made. */
+  common = [];
+  parts = [];
+  #lastSide = null;
 
   constructor(dispute) {
     this.dispute = dispute;
-    const { groups } = dispute;
-    this.settled = groups.flatMap((group) => group.settled ?? []).map(readMark);
-    this.parts = groups
-      .filter((group) => !group.settled)
-      .map(({ span, votes }) => ({ span, votes: votes.map((vote) => vote.map(readMark)) }));
-    if (!this.parts.length) this.parts = [{ span: null, votes: null }];
-    this.sides = this.parts.map(() => null);
+    for (const group of dispute.groups) this.#addGroup(group);
+    if (!this.parts.length) this.parts = [{ span: null, votes: null, majority: null }];
+    this.sides = this.parts.map((part) => part.majority);
+    this.current = Math.max(this.sides.indexOf(null), 0);
+  }
+
+  // Two votes for marks choose a side in advance. Two for nothing do not: only the arbiter drops
+  // an opinion that someone found.
+  #addGroup({ span, votes: rows, settled }) {
+    const votes = rows.map((vote) => vote.map(readMark));
+    const marks = (settled ?? []).map(readMark);
+    const backs = votes.map((vote) => marks.length > 0 && this.#areSame(vote, marks));
+    if (backs.every((does, side) => does || this.isVoid(side))) this.common.push(...marks);
+    else this.parts.push({ span, votes, majority: marks.length ? backs.indexOf(true) : null });
+  }
+
+  #areSame(one, other) {
+    const keyOf = ({ span, polarity, target }) =>
+      JSON.stringify([span, polarity, slice(this.dispute.text, target)]);
+    const keysOf = (marks) => [...new Set(marks.map(keyOf))].sort().join();
+    return keysOf(one) === keysOf(other);
+  }
+
+  isVoid(side) {
+    return this.dispute.answers[side]?.label === VOID;
+  }
+
+  /** Whether that side's marks are the chosen ones of the part. Two people may share them. */
+  isChosen(part, side) {
+    const [{ votes }, chosen] = [this.parts[part], this.sides[part]];
+    if (!votes || chosen === null || this.isVoid(side) || this.isVoid(chosen)) return side === chosen;
+    return this.#areSame(votes[side], votes[chosen]);
+  }
+
+  get isUntouched() {
+    return this.#lastSide === null;
   }
 
   get isComplete() {
@@ -22,12 +54,16 @@ export class Ruling {
   }
 
   get marks() {
+    if (this.isVoid(this.#lastSide)) return [];
     const chosen = this.parts.flatMap((part, index) => part.votes?.[this.sides[index]] ?? []);
-    return [...this.settled, ...chosen].sort((a, b) => a.span[0] - b.span[0]);
+    return [...this.common, ...chosen].sort((a, b) => a.span[0] - b.span[0]);
   }
 
+  /** Void is said of the whole item, so it is chosen, and given up, for all parts at once. */
   choose(part, side) {
-    this.sides[part] = side;
+    if (this.isVoid(side)) this.sides.fill(side);
+    else if (this.isVoid(this.#lastSide)) this.sides = this.parts.map((each) => each.majority);
+    this.sides[part] = this.#lastSide = side;
     this.current = this.isComplete ? part : this.sides.indexOf(null);
   }
 
@@ -35,19 +71,13 @@ export class Ruling {
     this.current = (this.current + by + this.parts.length) % this.parts.length;
   }
 
-  /** The answer that the chosen sides add up to. */
+  /** The answer that the chosen sides add up to. The page shows this, and saves this. */
   get row() {
-    const { text, answers } = this.dispute;
     const { marks } = this;
-    const chosen = this.sides.map((side) => answers[side]);
-    const keyOf = (list) =>
-      list.map((mark) => [mark.span, mark.polarity, slice(text, mark.target)]).sort().join(";");
+    const answer = this.dispute.answers[this.#lastSide];
     // Whoever marked exactly this also said what label goes with it.
-    const author = this.parts[0].votes
-      ? chosen.find((answer) => keyOf(marksOf(answer)) === keyOf(marks))
-      : chosen[0];
-    const label = author?.label ?? impliedLabel(marks);
-    return { ...rowOf(text, label, marks), ...(author?.reason && { reason: author.reason }) };
+    if (answer && this.#areSame(marksOf(answer), marks)) return this.whole(answer);
+    return rowOf(this.dispute.text, impliedLabel(marks), marks);
   }
 
   /** One person's whole answer, or the gold, without its note. */

@@ -2,11 +2,13 @@
 import { call } from "./api.js";
 import { showComparison } from "./comparison.js";
 import { Composer } from "./composer.js";
-import { action, config, fill, find, onActions, showCase } from "./dom.js";
+import { action, config, fill, find, findAll, onActions, showCase } from "./dom.js";
 import { stateOf } from "./draft.js";
 import { renew } from "./edition.js";
 import { Gate } from "./gate.js";
 import { listenForKeys } from "./keys.js";
+import { confirmLabel } from "./override.js";
+import { isStopped } from "./owner.js";
 import { Passage } from "./passage.js";
 import { Ruling } from "./ruling.js";
 import { showSource } from "./source.js";
@@ -22,7 +24,7 @@ const PASSING = ["offline", "server", "login"];
 const page = find("#workbench");
 const gate = new Gate(page);
 const passage = new Passage();
-const composer = new Composer(passage, { onEdit: keepOwn, onAnswer: rule });
+const composer = new Composer(passage, gate, { onEdit: keepOwn, onAnswer: rule });
 
 let disputes = [];
 let count = 0;
@@ -47,8 +49,13 @@ async function request(path, body) {
 async function ask(query) {
   const reply = await request(`projects/${config.project}/disputes/?${query}`);
   count = reply.data?.count ?? count;
+  if (reply.data) showThirdAnswers(reply.data.third_answers);
   renew(reply.data?.edition).then((renewed) => renewed && redraw());
   return reply;
+}
+
+function showThirdAnswers(count) {
+  for (const link of findAll(".third-answers")) fill(link, { count }).hidden = !count;
 }
 
 /** One item by choice, whether or not it waits for a ruling. */
@@ -70,6 +77,8 @@ async function load() {
 function show() {
   const [dispute] = disputes;
   ruling = dispute ? new Ruling(dispute) : null;
+  gate.close();
+  for (const dialog of findAll("dialog[open]")) dialog.close();
   fill(find("#waiting"), { count }).hidden = Boolean(config.item);
   fill(find("#item-name"), { item: dispute?.item });
   find("#rest").hidden = Boolean(ruling);
@@ -103,8 +112,8 @@ function compare() {
 
 function compose() {
   const { id, gold } = ruling.dispute;
-  const isUntouched = ruling.sides.every((side) => side === null);
-  const start = gold && isUntouched ? stateOf(gold) : stateOf(null, { marks: ruling.marks });
+  const { isUntouched, marks } = ruling;
+  const start = gold && isUntouched ? stateOf(gold) : stateOf(null, { marks });
   setComposing(true);
   composer.open(store.read(`own:${id}`)?.state ?? start);
 }
@@ -122,7 +131,6 @@ function showCurrentPart() {
 // A further change withdraws a ruling that could not be sent: it is no longer what they mean.
 function keepOwn(state) {
   const { id, stamp } = ruling.dispute;
-  gate.open();
   store.remove(`unsent:${id}`);
   store.write(`own:${id}`, { stamp, state });
 }
@@ -132,24 +140,29 @@ async function moveOn() {
   if (config.next) return location.assign(config.next);
   if (config.item) showCase(find("#rest"), "ruled");
   else if (!disputes.length) await load();
-  gate.close();
   show();
 }
 
+const mayAct = () => !busy && gate.isOpen;
+
 function rule(row) {
-  if (busy || !gate.isOpen) return;
+  if (!mayAct()) return;
   const { id, stamp } = ruling.dispute;
-  const entry = { id, body: { stamp, ...row } };
-  store.write(`unsent:${id}`, entry);
-  send(entry);
+  confirmLabel(ruling.dispute, row, (confirmed) => {
+    const entry = { id, body: { stamp, ...confirmed } };
+    store.write(`unsent:${id}`, entry);
+    if (!busy) send(entry);
+  });
 }
 
 async function send({ id, body }) {
-  const { problem } = await request(`items/${id}/ruling/`, body);
+  const { problem, detail } = await request(`items/${id}/ruling/`, { override: false, ...body });
   if (PASSING.includes(problem)) return;
   store.remove(`unsent:${id}`);
   const isOnScreen = ruling?.dispute.id === id;
-  if (problem === "conflict") return isOnScreen ? showChanged() : showTrouble({ problem: "gone" });
+  if (problem === "conflict") {
+    return isOnScreen ? showChanged(detail) : showTrouble({ problem: "gone" });
+  }
   if (problem) return;
   store.remove(`own:${id}`);
   store.write("last-ruled", id);
@@ -167,17 +180,24 @@ async function sendUnsent() {
 const isWaiting = ({ flagged, state }) => flagged || ["disputed", "third"].includes(state);
 
 // The arbiter must see what changed, but finds their own marks again under "Mark it myself".
-async function showChanged() {
-  const { id, chosen } = ruling.dispute;
+async function showChanged(detail) {
+  const { id, stamp, chosen } = ruling.dispute;
   const { dispute, problem } = await askFor(id);
   if (PASSING.includes(problem)) return;
+  if (dispute?.stamp === stamp) return showTrouble({ problem: "refused", detail });
   const isStillOpen = dispute && (chosen || isWaiting(dispute));
   if (isStillOpen) {
     disputes[0] = { ...dispute, chosen };
-    gate.close();
     show();
   } else await moveOn();
   showTrouble({ problem: isStillOpen ? "conflict" : "gone" });
+}
+
+// Any call tells whose login the browser has now.
+async function checkOwner() {
+  const wasStopped = isStopped();
+  const { data } = await call(`projects/${config.project}/disputes/?limit=1`);
+  if (data && wasStopped) showTrouble(null);
 }
 
 async function restart() {
@@ -188,7 +208,7 @@ async function restart() {
 
 onActions(page, {
   side({ dataset }) {
-    if (busy || !gate.isOpen) return;
+    if (!mayAct()) return;
     store.remove(`unsent:${ruling.dispute.id}`);
     ruling.choose(Number(dataset.part), Number(dataset.side));
     showCurrentPart();
@@ -204,7 +224,6 @@ onActions(page, {
   compose,
   compare,
   undo: () => composer.draft.canUndo && composer.undo(),
-  void: () => gate.open(),
   source: () => showSource(`items/${ruling.dispute.id}/document/`, ruling.dispute),
   async reopen() {
     const { dispute } = busy ? {} : await askFor(lastRuled());
@@ -213,7 +232,7 @@ onActions(page, {
     show();
   },
   later() {
-    if (busy) return;
+    if (!mayAct()) return;
     if (!ruling.dispute.chosen) passed = ruling.dispute.id;
     showTrouble(null);
     moveOn();
@@ -224,5 +243,7 @@ onActions(page, {
 listenForKeys();
 // The item comes first, so that a ruling left from before a reload meets it on screen.
 await restart();
+gate.open();
 sendUnsent();
-setInterval(sendUnsent, RETRY_MS);
+setInterval(() => (isStopped() ? checkOwner() : sendUnsent()), RETRY_MS);
+addEventListener("focus", checkOwner);

@@ -28,6 +28,16 @@ export function showSaving(trouble) {
   list.dataset.keys = keys;
 }
 
+/** Only a revision that did not take the answer's place needs a word. */
+export function showRevision({ id, item }, fate) {
+  find(`#revisions [data-assignment="${id}"]`)?.remove();
+  if (fate === "replaced") return;
+  const notice = copy("revision", { item });
+  notice.dataset.assignment = id;
+  showCase(notice, fate);
+  find("#revisions").append(notice);
+}
+
 export function refusalAt(button) {
   const key = button.closest("[data-entry]").dataset.entry;
   return outbox.refused().find((entry) => entry.key === key);

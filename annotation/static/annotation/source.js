@@ -3,6 +3,7 @@ import { call } from "./api.js";
 import { fill, find, showCase } from "./dom.js";
 import { blocksOf, hitsOf } from "./reading.js";
 import { slice } from "./text.js";
+import { showFailure } from "./trouble.js";
 
 const dialog = find("#source-dialog");
 const box = find(".document", dialog);
@@ -14,10 +15,11 @@ export async function showSource(path, { item, text, topic, partial }) {
   fill(dialog, { id: "" });
   showCase(dialog, "loading");
   dialog.showModal();
-  const { data } = topic && !partial ? { data: { id: item, text } } : await call(path);
+  const reply = topic && !partial ? { data: { id: item, text } } : await call(path);
   if (latest !== path) return;
-  showCase(dialog, data ? null : "failed");
-  if (!data) return;
+  const { data } = reply;
+  if (!data) return showFailure(dialog, reply);
+  showCase(dialog, null);
   const sentence = data.span && [data.span.map((edge) => slice(data.text, [0, edge]).length)];
   fill(dialog, { id: data.id });
   box.replaceChildren(blocksOf(data.text, sentence ?? hitsOf(data.text, topic?.terms)));

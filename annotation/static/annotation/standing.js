@@ -3,6 +3,7 @@ import { call } from "./api.js";
 import { action, config, copy, fill, find, showCase } from "./dom.js";
 import * as outbox from "./outbox.js";
 import * as store from "./store.js";
+import { showFailure } from "./trouble.js";
 
 const FRESH_MS = 60000;
 
@@ -25,8 +26,9 @@ export class Standing {
     if (!this.#isStale || document.hidden || outbox.waiting().length) return;
     this.#isStale = false;
     const changes = this.#changes;
-    const { data } = await call(`projects/${config.project}/me/`);
-    if (!data) return;
+    const reply = await call(`projects/${config.project}/me/`);
+    const { data } = reply;
+    if (!data) return showFailure(find("#question-dialog"), reply);
     this.#questions = data.questions;
     if (changes === this.#changes) this.#counts = data;
     else this.#isStale = true;
@@ -46,6 +48,7 @@ export class Standing {
   }
 
   openQuestions() {
+    showCase(find("#question-dialog"), null);
     find("#question-dialog").showModal();
     this.#render();
     this.expectChange();

@@ -16,6 +16,10 @@ function segment(segmenter, text) {
 export const cellsOf = (text) => segment(graphemes, text);
 export const slice = (text, span) => span && [...text].slice(...span).join("");
 export const overlap = (a, b) => a[0] < b[1] && b[0] < a[1];
+/** The share that two spans have in common, of all that they cover. */
+export const likeness = (a, b) =>
+  Math.max(Math.min(a[1], b[1]) - Math.max(a[0], b[0]), 0) /
+  (Math.max(a[1], b[1]) - Math.min(a[0], b[0]));
 export const roughWordAround = (text, span) =>
   segment(words, text).find((word) => overlap(word.span, span)).span;
 
