@@ -86,13 +86,21 @@ def check_items(project: Project) -> QuerySet[Item]:
 
 def checks_left(project: Project, checks: QuerySet[Item]) -> dict[Member, int]:
     """How many of these each present member can still get: nobody gets an item twice."""
-    seen = Assignment.objects.filter(item__in=checks.values("pk")).exclude(
-        purpose=Purpose.CHECK, state=State.LEASED
-    )
-    counts = dict(seen.values_list("member").annotate(Count("item", distinct=True)))
     members = project.members.filter(is_active=True, user__is_active=True).select_related("user")
-    total = checks.count()
-    return {each: total - counts.get(each.pk, 0) for each in members.order_by("user__username")}
+    # Whoever has yet to finish calibration will meet its items there.
+    later = checks.filter(position__gt=project.calibration)
+    tally = cache(lambda is_calibrated: _seen_among(checks if is_calibrated else later))
+    left = {}
+    for member in members.order_by("user__username"):
+        total, seen = tally(member.is_calibrated)
+        left[member] = total - seen.get(member.pk, 0)
+    return left
+
+
+def _seen_among(checks: QuerySet[Item]) -> tuple[int, dict[int, int]]:
+    given = Assignment.objects.filter(item__in=checks.values("pk"))
+    seen = given.exclude(purpose=Purpose.CHECK, state=State.LEASED).values_list("member")
+    return checks.count(), dict(seen.annotate(Count("item", distinct=True)))
 
 
 @contextmanager

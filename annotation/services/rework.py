@@ -13,6 +13,7 @@ from django.shortcuts import get_object_or_404
 from annotation import access
 from annotation.guidelines.examples import examples_among
 from annotation.models import Assignment, Item, Member, Project
+from annotation.queue.sheets import advance, open_sheets
 from annotation.services.locking import locked_project, require_prepared
 from baobian import audit
 from baobian.db import BATCH
@@ -71,13 +72,16 @@ def set_checks(actor: User, project_id: int, item_ids: Iterable[int], is_check: 
     changed, rest = 0, iter(sorted(item_ids))
     while batch := list(islice(rest, BATCH)):
         with transaction.atomic():
-            locked_project(actor, project_id)  # No example is added meanwhile.
+            project = locked_project(actor, project_id)  # No example is added meanwhile.
             # Locked in the order in which everyone else locks items.
             chosen = items.filter(pk__in=batch, is_check=not is_check).order_by("pk")
             if is_check:
                 chosen = chosen.exclude(pk__in=examples_among(chosen, project))
             locked = list(chosen.select_for_update(no_key=True).values_list("pk", flat=True))
             changed += Item.objects.filter(pk__in=locked).update(is_check=is_check)
+            # What is no longer a check is taken back from whoever holds it as one.
+            held = Assignment.objects.filter(item__in=locked, state=Assignment.State.LEASED)
+            advance(open_sheets(project, list(held.values_list("item", flat=True))))
     if changed:
         message = (
             gettext_noop("Made items hidden checks: %(count)s.")

@@ -29,6 +29,7 @@ _COMMANDS = [
     f"duplicates {{corpus_id}} {_AS}",
     f"export {{project_id}} -o gold.jsonl {_AS}",
     f"release {{project_id}} {_AS}",
+    "verify",
     "backup backup.zip",
     f"import tenth_file.jsonl {_AS}",
     f"pull {{address}}/short_file.jsonl --user {ADMIN}",

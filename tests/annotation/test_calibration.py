@@ -250,3 +250,9 @@ def test_no_gold_moves_in_an_archived_project(team):
         (f"members/{team.annotators[0].username}/withdraw", {}),
     ):
         assert organize(team, path, **body).status_code == 409
+
+
+def test_a_calibration_item_is_no_check_for_someone_who_has_yet_to_calibrate(team):
+    hold_meeting(team)
+    reply = organize(team, "checks", filters={}, check=True).json()
+    assert (reply["count"], set(reply["left"].values())) == (2, {0})

@@ -3,6 +3,7 @@ import pytest
 from annotation.models import Assignment, Judgment, Project
 from annotation.queue.stuck import stuck_items
 from annotation.services import rework
+from annotation.services.projects import remove_member
 from tests.factories import (
     answer,
     api,
@@ -140,3 +141,17 @@ def test_a_hidden_check_goes_once_to_each_newcomer_and_moves_no_gold():
     assert gold(team)[0] == ("positive", "agreed")
     checks = Assignment.objects.filter(purpose="check")
     assert set(checks.values_list("member__user", "state")) == {(newcomer.pk, "noted")}
+
+
+def test_what_is_no_longer_a_check_is_taken_back_from_whoever_holds_it():
+    team = make_project(["很好", "很差"], "sentence", 3, check_every=2)
+    vote(team, "positive", "positive")
+    check = [team.project.items.get(key="D1").pk]
+    for user in team.annotators[:2]:
+        remove_member(team.organizer, team.project.pk, user.username)
+    rework.set_checks(team.organizer, team.project.pk, check, True)
+    take(team.annotators[2], team.project)
+    held = Assignment.objects.get(purpose="check", state="leased")
+    rework.set_checks(team.organizer, team.project.pk, check, False)
+    held.refresh_from_db()
+    assert held.state == "expired"
