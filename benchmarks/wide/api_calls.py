@@ -141,6 +141,7 @@ _CAMPAIGNS = [
     _delete("campaigns/{draft}/"),
     post("campaigns/{campaign_id}/announcements/", text="new"),
     _delete("campaigns/{campaign_id}/announcements/{announcement_id}/"),
+    post("campaigns/{campaign_id}/corrections/", reason="new", accept_gaps=True),
     post("campaigns/{open}/phases/", name="new", closes_at=_DEADLINE, is_development=True),
     post("campaigns/{open}/teams/", OUTSIDER, name="new"),
     post("campaigns/{draft}/tracks/", kind="triple", corpus="{corpus_id}"),

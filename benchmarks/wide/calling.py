@@ -35,6 +35,7 @@ class Call:
     who: str = ORGANIZER
     # Only if it is not the usual one for success.
     status: int | None = None
+    is_confirmed: bool = False
 
     @property
     def name(self) -> str:
@@ -60,6 +61,7 @@ class Call:
         has_file = any(isinstance(value, ContentFile) for value in body.values())
         is_page = not self.path.startswith("api/")
         options = {} if is_page or has_file else {"content_type": "application/json"}
+        body |= _confirmed(client, url, body) if self.is_confirmed else {}
         with watch.running() if watch else nullcontext():
             if self.method == "GET":
                 reply: Any = client.get(url)
@@ -96,12 +98,22 @@ def post(path: str, who: str = ORGANIZER, status: int | None = None, /, **body: 
     return Call("POST", path, body, who, status)
 
 
+def confirmed(path: str, /, **body: Any) -> Call:
+    """A page's action that asks first. Only the answer is timed."""
+    return Call("POST", path, body, is_confirmed=True)
+
+
 @cache
 def client_of(username: str) -> Client:
     client = Client(SERVER_NAME="localhost", raise_request_exception=False)
     if username:
         client.force_login(User.objects.get(username=username))
     return client
+
+
+def _confirmed(client: Client, url: str, body: dict[str, Any]) -> dict[str, str]:
+    asked = re.search(r'name="confirmed" value="(\w+)"', client.post(url, body).text)
+    return {"confirmed": asked[1]} if asked else {}
 
 
 def _filled(value: Any, site: Site) -> Any:

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from analysis.models.campaigns import Campaign, Track
 from analysis.rehearsal import Rehearsal
-from analysis.services.campaigns import lifecycle, phases, submitting
+from analysis.services.campaigns import lifecycle, phases, submitting, tracks
 from analysis.services.campaigns.mistakes import start_listing
 from analysis.simulation import Known, Simulation, finish_jobs
 from annotation.pairs import NewTopic
@@ -47,6 +47,8 @@ def publish(site: Site) -> None:
     rehearsal.release()
     rehearsal.publish()
     lifecycle.announce(rehearsal.organizer, rehearsal.campaign.pk, "结果已公布。")
+    # So that there is a correction to publish.
+    tracks.change_track(rehearsal.organizer, site["pooled_track"], keep_neutral=True)
     start_listing(rehearsal.organizer, site["submission_id"])
     finish_jobs()
 

@@ -1,6 +1,6 @@
 """Each page and form that is more than the organizer's plain GET."""
 
-from benchmarks.wide.calling import get, post
+from benchmarks.wide.calling import confirmed, get, post
 from benchmarks.wide.site import (
     ADMIN,
     AHEAD,
@@ -181,10 +181,11 @@ _CAMPAIGNS = [
     post("campaigns/new/", name="new", time_zone="UTC", **_TRACKS),
     post(f"{_CAMPAIGN}settings/", name="new", time_zone="UTC"),
     post("campaigns/{draft}/state/", state="open"),
+    post(f"{_CAMPAIGN}correction/", reason="new"),
     post("campaigns/{open}/baselines/"),
-    post("campaigns/{draft}/delete/"),
+    confirmed("campaigns/{draft}/delete/"),
     post(f"{_CAMPAIGN}announcements/", text="new"),
-    post(f"{_CAMPAIGN}announcements/{{announcement_id}}/delete/"),
+    confirmed(f"{_CAMPAIGN}announcements/{{announcement_id}}/delete/"),
     post("campaigns/{draft}/phases/new/", is_development=1, **_PHASE),
     post("campaigns/{draft}/tracks/new/", **_TRACKS),
     get("campaigns/{open}/register/", OUTSIDER),
@@ -193,12 +194,12 @@ _CAMPAIGNS = [
     post("campaigns/{open}/teams/", team="{team_id}", phase="{phase_id}"),
     post("campaigns/{open}/teams/decide/", approve="{team_id}"),
     post("phases/{phase_id}/", **_PHASE),
-    post("phases/{phase_id}/close/"),
-    post("phases/{spare_phase}/delete/"),
+    confirmed("phases/{phase_id}/close/"),
+    confirmed("phases/{spare_phase}/delete/"),
     get("teams/join/{team_key}/", OUTSIDER),
     post("teams/join/{team_key}/", OUTSIDER),
     post("teams/{team_id}/terms/", CAPTAIN),
-    post(f"teams/{{team_id}}/members/{CAPTAIN}/remove/"),
+    confirmed(f"teams/{{team_id}}/members/{CAPTAIN}/remove/"),
     get("tracks/{pooled_track}/"),
     post("tracks/{open_track}/settings/"),
     get("tracks/{pooled_track}/judging/"),
@@ -207,7 +208,7 @@ _CAMPAIGNS = [
     post("tracks/{track_id}/release/"),
     post("tracks/{track_id}/rescore/"),
     post("tracks/{open_track}/baselines/"),
-    post("tracks/{draft_track}/delete/"),
+    confirmed("tracks/{draft_track}/delete/"),
     get("tracks/{track_id}/entry/", CAPTAIN),
     post("tracks/{open_track}/entry/", CAPTAIN, file="{entry_file}"),
     post("tracks/{open_track}/official/", CAPTAIN, phase="{phase_id}", runs="{open_run}"),

@@ -1,9 +1,11 @@
 """A small campaign, driven through the API."""
 
 import json
+from html.parser import HTMLParser
 from types import SimpleNamespace
 
 from django.core.files.base import ContentFile
+from django.test import Client
 
 from analysis.simulation import finish_jobs
 from annotation.models import Project
@@ -146,3 +148,39 @@ def fetch(user, path):
 
 def file_rows(user, track, name):
     return [json.loads(line) for line in fetch(user, f"tracks/{track}/files/{name}/").splitlines()]
+
+
+def logged_in(user):
+    client = Client()
+    client.force_login(user)
+    return client
+
+
+def fields_of(page):
+    """What a browser would send from the page's main part, with nothing touched."""
+    found = {}
+
+    class Reader(HTMLParser):
+        def handle_starttag(self, tag, pairs):
+            given = dict(pairs)
+            if tag in ("select", "textarea"):
+                self.name = given["name"]
+            elif tag == "option" and ("selected" in given or self.name not in found):
+                found[self.name] = given["value"]
+            elif tag == "input" and "name" in given and given.get("type") != "file":
+                is_unticked = given.get("type") in ("checkbox", "radio") and "checked" not in given
+                if not is_unticked:
+                    found[given["name"]] = given.get("value", "on" * ("checked" in given))
+
+        def handle_data(self, data):
+            if self.lasttag == "textarea":
+                found.setdefault(self.name, data.strip())
+
+    Reader().feed(page.text.split("<main")[1].split("</main")[0])
+    # Each post is to be a new press, and not the same one again.
+    del found["csrfmiddlewaretoken"]
+    return found
+
+
+def confirm(client, asking):
+    return client.post(asking.wsgi_request.path, fields_of(asking))
