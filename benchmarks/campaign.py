@@ -149,7 +149,7 @@ def show_baselines(rehearsal: "Rehearsal") -> None:
         for run in track.submissions.filter(team=None):
             statistic = track.task.measures[track.task.primary].statistic
             names = [aspect.measure(statistic) for aspect in track.task.aspects]
-            overall = run.score.summary["overall"]
+            overall = run.scores.get().summary["overall"]
             values = ", ".join(f"{name} {overall[name]:.3f}" for name in names)
             print(f"Baseline {run.method}, {track.kind}: {values}")
 

@@ -92,7 +92,8 @@ def leaderboard(
 
 
 def signs_of(row: Row) -> str:
-    return "†" * row["was_suggested"] + "‡" * row["missed_pool"] + "§" * ("rank" not in row)
+    signs = {"†": row["was_suggested"], "‡": row["missed_pool"], "§": "rank" not in row}
+    return "".join(sign for sign, is_due in signs.items() if is_due)
 
 
 def corrections_for(

@@ -41,7 +41,7 @@ def status_of(track: Track) -> TrackStatus:
     boards = list(working_boards(track).select_related("job", "phase").defer("entries", "unranked"))
     ranking = [board.job for board in boards]
     counts = ((each.unjudged, each.judged) for each in boards if not each.phase.is_development)
-    unjudged, judged = max(counts, default=(0, 0))
+    unjudged, judged = max(counts, default=_counts_without_runs(track))
     making = [project.job, project.filler, *release_jobs(project)] if project else []
     if job := next((j for j in (track.pool_job, *making, *ranking) if j and j.is_active), None):
         stage = "working"
@@ -76,6 +76,12 @@ def steps_of(campaign: Campaign) -> Steps:
         baselines.filter(Q(is_accepted=True) | Q(job__state__in=Job.ACTIVE)).exists(),
         next((name for name, is_done in done.items() if not is_done), "finished"),
     )
+
+
+def _counts_without_runs(track: Track) -> tuple[int, int]:
+    """Unjudged and judged, in the whole release: only scoring counts the track's own items."""
+    summary = track.release.summary if track.release else {}
+    return sum(summary.get("unresolved", {}).values()), summary.get("rows", 0)
 
 
 def _stage(track: Track, project: Project, unjudged: int) -> str:

@@ -206,10 +206,11 @@ def test_a_published_track_of_baselines_cannot_be_deleted():
 
 def test_a_barely_judged_track_says_so_and_is_published_only_knowingly():
     world = make_campaign()
-    hand_in(make_team(world), world.track, RUN)
     project, client = start_judging(world), logged_in(world.organizer)
     label(world.judges, project, most=1)
     release(world, project)
+    assert call(world.organizer, "get", f"tracks/{world.track}/")["stage"] == "partial"
+    hand_in(make_team(world), world.track, RUN)
     found = call(world.organizer, "get", f"tracks/{world.track}/")
     assert (found["stage"], found["judged"], found["items"]) == ("partial", 1, 6)
     page = client.get(f"/{world.path}organize/").text
