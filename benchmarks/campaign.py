@@ -140,7 +140,7 @@ def time_long_run(rehearsal: "Rehearsal", captain: "User") -> None:
     with timed(f"Upload, check, score and rank a {count:,}-line triple run"):
         run = submitting.submit_run(captain, track.pk, file=ContentFile(data, "long.txt"))
         finish_jobs()
-    assert track.submissions.get(pk=run.pk).score
+    assert track.submissions.get(pk=run.pk).scores.exists()
     phases.close_phase(organizer, phase.pk)
 
 

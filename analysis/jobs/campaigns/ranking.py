@@ -132,10 +132,8 @@ class _Ranking:
     def _gaps(self, official: Sequence[Submission]) -> tuple[set[int], int]:
         """The runs that the pool's gold does not cover, and how many test items lack gold."""
         track, gold = self.track, self._gold
-        if self.phase.is_development:
-            return set(), 0
-        if not track.task.pooled:
-            return set(), sum(each.id not in gold.texts for each in self._material.texts())
+        if self.phase.is_development or not track.task.pooled:
+            return set(), len(gold.unresolved)
         lacking = unjudged_answers(track, official, gold)
         items = {(pair.document, pair.subject) for pairs in lacking.values() for pair in pairs}
         missed = {run for run, pairs in lacking.items() if pairs or run not in track.pooled_runs}
