@@ -31,13 +31,14 @@ def sentence_rows(project: Project) -> Iterator[Row]:
 def gold_rows(project: Project, **more: str) -> Iterator[Row]:
     """One row for each settled sentence. `more` names further keys, and their look-ups."""
     more = {"basis": "item__gold__basis", **more}
+    at = len(more)
     for window in occurrence_windows(project):
         # The join drops unsettled items. Asking by state would tempt SQLite to the wrong index.
         settled = window.filter(item__gold__isnull=False).order_by(*_ORDER)
-        for answer, *rest in settled.values_list(
-            raw("item__gold__answer"), *more.values(), *_head(project)
+        for cells in settled.values_list(
+            *more.values(), raw("item__gold__answer"), *_head(project)
         ):
-            yield _row(project, rest[len(more) :], answer, **dict(zip(more, rest, strict=False)))
+            yield _row(project, cells[at + 1 :], cells[at], zip(more, cells, strict=False))
 
 
 def judgment_rows(project: Project, *, with_suggestions: bool = False) -> Iterator[Row]:
@@ -54,7 +55,7 @@ def judgment_rows(project: Project, *, with_suggestions: bool = False) -> Iterat
             *_head(project),
         )
         for answer, member, seat, note, shown, method, confidence, *head in rows:
-            row = _row(project, head, answer, annotator=names[member], seat=seat)
+            row = _row(project, head, answer, {"annotator": names[member], "seat": seat})
             row["suggested"] = shown is not None
             if shown and with_suggestions:
                 row["suggestion"] = dict(orjson.loads(shown), method=method, confidence=confidence)
@@ -77,17 +78,8 @@ def history_rows(project: Project) -> Iterator[Row]:
         ):
             answer, current_round, member, round_, state, voting, pk, note, seconds, at, *head = row
             counted = (state, voting, round_) == (Assignment.State.COUNTED, pk, current_round)
-            yield _row(
-                project,
-                head,
-                answer,
-                annotator=names[member],
-                round=round_,
-                counted=counted,
-                note=note,
-                seconds=seconds,
-                at=at.isoformat(),
-            )
+            more = (names[member], round_, counted, note, seconds, at.isoformat())
+            yield _row(project, head, answer, zip(_COLUMNS["history"], more, strict=True))
 
 
 def all_rows(project: Project) -> Iterator[Row]:
@@ -178,8 +170,10 @@ def _head(project: Project) -> tuple[str, ...]:
     return "sentence__key", *rest, *(["item__candidate"] if project.has_candidates else [])
 
 
-def _row(project: Project, head: Any, answer: str, **more: Any) -> Row:
-    row = {"id": head[0], "text": head[1], **orjson.loads(answer), **more}
+def _row(project: Project, head: Any, answer: str, more: Any = ()) -> Row:
+    """`more` is a mapping or pairs."""
+    row = {"id": head[0], "text": head[1], **orjson.loads(answer)}
+    row.update(more)
     if head[2]:
         row["domain"] = head[2]
     if len(head) > 3:

@@ -32,7 +32,8 @@ def jsonl_chunks(rows: Iterable[Mapping[str, Any]]) -> Iterator[bytes]:
     while chunk := b"".join(islice(lines, _ROWS_A_CHUNK)):
         # Python's `splitlines`, and some editors, would break a row at these three.
         for separator in "\u2028\u2029\x85":
-            chunk = chunk.replace(separator.encode(), rb"\u%04x" % ord(separator))
+            if (encoded := separator.encode())[0] in chunk:  # One byte is found far sooner.
+                chunk = chunk.replace(encoded, rb"\u%04x" % ord(separator))
         yield chunk
 
 
