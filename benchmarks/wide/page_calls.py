@@ -109,11 +109,11 @@ _CORPORA = [
     post(f"{_CORPUS}duplicates/", percent=70),
     post(f"{_CORPUS}aside/", back="{position}"),
     post(f"{_CORPUS}subsets/", name="new", size=100, seed=1),
-    post(f"{_CORPUS}subsets/{{subset_id}}/delete/"),
+    confirmed(f"{_CORPUS}subsets/{{subset_id}}/delete/"),
     post(f"{_CORPUS}dictionary/", words="给力"),
     post(f"{_CORPUS}settings/", name="new"),
     post("corpora/{spare_corpus}/archive/"),
-    post("corpora/{spare_corpus}/delete/", confirm=1),
+    confirmed("corpora/{spare_corpus}/delete/"),
 ]
 _PROJECTS = [
     get("", AHEAD),
