@@ -9,10 +9,12 @@ from django.forms.widgets import DateTimeBaseInput
 from django.http import HttpRequest, QueryDict
 from django.utils.choices import flatten_choices
 from django.utils.http import urlencode
-from django.utils.text import normalize_newlines
+from django.utils.text import Truncator, normalize_newlines
 from django.utils.translation import gettext as _
 
 from baobian.stamps import stamp
+
+_LONGEST_QUOTED = 2000
 
 
 class Renderer(TemplatesSetting):
@@ -113,4 +115,5 @@ def _as_texts(value: Any) -> list[str]:
 def _in_words(field: forms.BoundField) -> str:
     choices: Any = flatten_choices(getattr(field.field, "choices", []))
     titles = {str(value): str(title) for value, title in choices}
-    return ", ".join(titles.get(text, text) for text in _as_texts(_present(field)))
+    words = ", ".join(titles.get(text, text) for text in _as_texts(_present(field)))
+    return Truncator(words).chars(_LONGEST_QUOTED)

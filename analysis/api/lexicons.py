@@ -12,6 +12,7 @@ from annotation.access import project_to_organize
 from baobian.api.calls import FILE, STARTED, Call
 from baobian.api.requests import ApiRequest, endpoint, validated
 from baobian.downloads import CONTENT_TYPES, download
+from baobian.snapshots import snapshot
 
 
 def _cell(**options: Any) -> serializers.CharField:
@@ -118,7 +119,8 @@ def words(request: ApiRequest, lexicon_id: int) -> Response:
 
 @endpoint(GET=Call("Download a lexicon as CSV", reply=FILE))
 def export(request: ApiRequest, lexicon_id: int | None = None) -> HttpResponseBase:
-    whole = reading.load_lexicon(access.lexicon_or_builtin(request.user, lexicon_id))
+    with snapshot():
+        whole = reading.load_lexicon(access.lexicon_or_builtin(request.user, lexicon_id))
     return download([write_table(whole)], f"{whole.name}.csv", CONTENT_TYPES["csv"])
 
 

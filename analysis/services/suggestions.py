@@ -6,10 +6,10 @@ from analysis.methods import DEFAULT_METHOD, METHODS, Method
 from analysis.models import Preannotation
 from analysis.services.queues import queue_for
 from analysis.services.recipes import write_recipe
-from annotation.access import project_to_organize
 from annotation.models import Project
+from annotation.services.locking import locked_project, require_prepared
 from baobian.audit import record
-from baobian.errors import ConflictError, InputError, gettext_noop
+from baobian.errors import InputError, gettext_noop
 from baobian.jobs.services import start_job
 from baobian.models import Job, User
 
@@ -25,9 +25,8 @@ def preannotate(
     actor: User, project_id: int, method: str = DEFAULT_METHOD, **options: Any
 ) -> Preannotation:
     """`options` are as for `write_recipe`. Asking for a pass that is under way gives that one."""
-    project = project_to_organize(actor, project_id)
-    if project.state == Project.State.PREPARING:
-        raise ConflictError(gettext_noop("The project is still being prepared."))
+    project = locked_project(actor, project_id)
+    require_prepared(project)
     if not (methods := methods_for(project)):
         raise InputError(gettext_noop("No method suggests answers for this kind of project."))
     work = Preannotation(project=project, **write_recipe(actor, methods, method, **options))

@@ -13,7 +13,7 @@ from annotation.progress import item_count
 from annotation.services import deletion, filling
 from annotation.services.settings import change_settings
 from baobian.http import UserRequest, errors_as_messages, errors_in
-from baobian.stamps import require_unchanged, stamp
+from baobian.stamps import stamp
 
 _STATES = (Project.State.OPEN, Project.State.PAUSED, Project.State.ARCHIVED)
 _MOST_SHOWN = 200
@@ -81,15 +81,14 @@ def pairs_page(request: UserRequest, project_id: int) -> HttpResponse:
 
 def delete(request: UserRequest, project_id: int) -> HttpResponse:
     project = access.project_to_organize(request.user, project_id)
-    is_kept = deletion.is_depended_on(project)
     if request.method == "POST":
         with errors_as_messages(request):
-            require_unchanged(request.POST.get("seen"), is_kept)
-            if deletion.delete_project(request.user, project_id):
+            if deletion.delete_project(request.user, project_id, seen=request.POST.get("seen")):
                 messages.success(request, gettext("The project is deleted."))
             else:
                 messages.success(request, gettext("The project is archived, with all its work."))
             return redirect("projects")
+    is_kept = deletion.is_depended_on(project)
     context = {
         "project": project,
         "current": "project-settings",

@@ -6,6 +6,7 @@ from annotation.models import Assignment, Item, Judgment, Project
 from annotation.pairs import NewTopic
 from annotation.services.projects import add_member, remove_member
 from baobian.models import Action
+from baobian.stamps import stamp
 from tests.factories import (
     answer,
     api,
@@ -201,3 +202,24 @@ def test_a_large_project_is_sampled_in_the_list_with_no_more_queries(client, mon
     with CaptureQueriesContext(connection) as large:
         assert "About 100% of 5 items settled" in client.get("/").text
     assert len(large) == count
+
+
+def test_a_page_that_offered_to_archive_does_not_delete(client):
+    team = make_project(TEXTS)
+    client.force_login(team.organizer)
+    url = f"/projects/{team.project.pk}/settings/delete/"
+    assert "This changed after" in client.post(url, {"seen": stamp(True)}).text
+    assert client.post(url, {"seen": client.get(url).context["seen"]}).status_code == 302
+    run_jobs()
+    assert not Project.objects.exists()
+
+
+def test_a_request_whose_project_is_deleted_under_it_is_refused_and_not_a_fault(
+    client, monkeypatch
+):
+    team = make_project(TEXTS)
+    client.force_login(team.organizer)
+    client.raise_request_exception = False
+    monkeypatch.setattr("annotation.views.settings.item_count", lambda _: Project.objects.get(pk=0))
+    reply = client.get(f"/projects/{team.project.pk}/settings/")
+    assert (reply.status_code, "was deleted in the meantime" in reply.text) == (409, True)

@@ -74,10 +74,7 @@ class Server:
         best = sorted(worth, key=lambda item: (-worth[item], item))[:depth]
         positions = {item: rank - len(best) for rank, item in enumerate(best)}
         for batch in batches(best, _ITEMS_A_STEP):
-            with self._step():
-                Project.objects.filter(pk=project.pk, was_reordered=False).update(
-                    was_reordered=True
-                )
+            with self._step(reorders=True):
                 front.promote({item: positions[item] for item in batch})
         for batch in batches([item for item in before if item not in positions], _ITEMS_A_STEP):
             with self._step():
@@ -99,8 +96,11 @@ class Server:
             yield from (pk for pk, seat, lane in rows if (seat, lane) == (1, ""))
 
     @contextmanager
-    def _step(self) -> Iterator[None]:
+    def _step(self, *, reorders: bool = False) -> Iterator[None]:
         with self._attempt.step(cursor=0, progress=self._progress.reached):
+            if reorders:  # A project is locked before its learner.
+                unmarked = Project.objects.filter(pk=self._project.pk, was_reordered=False)
+                unmarked.update(was_reordered=True)
             now = learner_of(self._attempt, locked=True)
             if not now.is_on or now.orders_actively != self._learner.orders_actively:
                 raise _SwitchedError

@@ -7,9 +7,10 @@ from django.db.models import F, QuerySet
 
 from analysis.models.learning import Doubt, Learner
 from analysis.services.learning.learners import locked_learner
-from annotation.access import project_to_organize, project_to_rule
+from annotation.access import project_to_rule
 from annotation.browsing.blindness import Blindfold
 from annotation.models import Item, Project
+from annotation.services.locking import locked_project
 from annotation.services.rulings import disputes_on, rule
 from baobian.audit import record
 from baobian.errors import ConflictError, gettext_noop
@@ -21,7 +22,7 @@ DOUBT_JOB = "doubt"
 
 @transaction.atomic
 def look_for_doubts(actor: User, project_id: int) -> Job:
-    project = project_to_organize(actor, project_id)
+    project = locked_project(actor, project_id)
     record(actor, gettext_noop("Had a model look for errors in the gold."), project=project.pk)
     return start_doubting(actor, locked_learner(project))
 
@@ -43,7 +44,9 @@ def settle_doubt(actor: User, project_id: int, doubt_id: int, *, keeps_gold: boo
             gettext_noop("This item changed while you had it open. Look at it again.")
         )
     answer = doubt.gold.answer if keeps_gold else doubt.answer
-    rule(actor, doubt.item_id, answer, stamp=disputes_on([doubt.item])[0].stamp)
+    rule(
+        actor, doubt.item_id, answer, stamp=disputes_on([doubt.item])[0].stamp, override=keeps_gold
+    )
 
 
 def list_doubts(actor: User, project_id: int) -> QuerySet[Doubt]:

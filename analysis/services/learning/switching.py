@@ -14,6 +14,7 @@ from analysis.services.recipes import choose_lexicons
 from annotation.access import project_to_organize
 from annotation.models import Project
 from annotation.progress import item_count
+from annotation.services.locking import locked_project
 from baobian.audit import record
 from baobian.errors import ConflictError, InputError, gettext_noop
 from baobian.jobs.services import error_of
@@ -42,7 +43,7 @@ def change_learning(
     lexicons: Sequence[int] | None = None,
 ) -> None:
     """None leaves a setting as it is."""
-    project = project_to_organize(actor, project_id)
+    project = locked_project(actor, project_id)
     learner = locked_learner(project)
     on = learner.is_on if on is None else on
     if active_ordering and not on:
@@ -70,7 +71,7 @@ def change_learning(
 
 @transaction.atomic
 def train_now(actor: User, project_id: int) -> Job:
-    learner = locked_learner(project_to_organize(actor, project_id))
+    learner = locked_learner(locked_project(actor, project_id))
     if not learner.is_on:
         raise ConflictError(gettext_noop("Switch learning on first."))
     learner.next_gold = learner.count_at = 0
