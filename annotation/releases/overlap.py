@@ -21,7 +21,7 @@ SAME, CONTAINS, PART, SENTENCE, NEAR = "same", "contains", "part", "sentence", "
 SIMILARITY = 0.7
 # In characters. 不错 is in every other review by chance, so a short text must stand by itself.
 _SHORTEST_CLAUSE, _SHORTEST_ANYWHERE = 4, 8
-# A longer text is sought by its beginning, which bounds the work at each place.
+# A longer text is sought by its middle, which bounds the work at each place.
 _LONGEST_SOUGHT = 64
 # What more texts hold than both of these is a stock phrase, such as a site's footer.
 _STOCK_COUNT, _STOCK_SHARE = 10, 0.01
@@ -47,9 +47,9 @@ class Overlaps:
         for place, text in enumerate(texts):
             found = _clauses(text)
             spaced.append(" ".join(found))
-            wholes.append(pieces.setdefault("".join(found)[:_LONGEST_SOUGHT], len(pieces)))
+            wholes.append(pieces.setdefault(_middle("".join(found)), len(pieces)))
             for sentence in _sentences(text):
-                owned.extend((place, pieces.setdefault(sentence[:_LONGEST_SOUGHT], len(pieces))))
+                owned.extend((place, pieces.setdefault(_middle(sentence), len(pieces))))
         lengths = _lengths_by_beginning(pieces)
         for place, text in enumerate(spaced):
             found = text.split()
@@ -100,6 +100,12 @@ def _clauses(text: str) -> list[str]:
     """A text with no letter or digit, such as an emoji, is compared as it is."""
     folded = fold(text)
     return _CLAUSE.findall(folded) or ["".join(folded.split())]
+
+
+def _middle(text: str) -> str:
+    """Not its beginning or end, which may be a header or footer that all texts have."""
+    start = max(0, len(text) - _LONGEST_SOUGHT) // 2
+    return text[start : start + _LONGEST_SOUGHT]
 
 
 def _sentences(text: str) -> set[str]:

@@ -11,6 +11,7 @@ from corpus.resplitting import cut_at, join_at
 from corpus.splitting import SPLIT_MODES, split_text
 
 LONG = "这台电脑的屏幕很亮而且电池能用一整天出差带着非常方便"
+ESSAY = "".join(map(chr, range(0x4E00, 0x4E80)))
 
 
 def reasons(training, test):
@@ -32,7 +33,7 @@ def reasons(training, test):
         ("屏幕很亮 电池不行", "电池不行。", "contains", "part"),
         ("快，很好，不错，还会再来买的", "很好，不错", "contains", "part"),
         ("我觉得这台电脑的屏幕很亮但是太重了不方便带", "这台电脑的屏幕很亮。", "contains", "part"),
-        (f"前言。{LONG * 5}", LONG * 5, "contains", "part"),
+        (LONG * 4 + ESSAY, ESSAY, "contains", "part"),
         ("屏幕很亮。电池不行。", "电池不行。物流很快。", "sentence", "sentence"),
         ("贵。客服的态度特别好。", "客服的态度特别好，可是发货太慢了一点", "sentence", "sentence"),
         (LONG, LONG.replace("很", "不"), "near", "near"),
@@ -96,10 +97,12 @@ def test_near_duplicates_are_found_as_by_comparing_every_pair():
     assert list(map(bool, reasons(training, test))) == wanted
 
 
-@pytest.mark.parametrize("shape", ["{}。本文来自某某点评网站。", "回复@USER：{}"])
+@pytest.mark.parametrize(
+    "shape", ["{}。本文来自某某点评网站。", "回复@USER：{}", LONG * 3 + "：{}"]
+)
 def test_a_stock_phrase_does_not_take_the_training_data_along(shape):
     rng = random.Random(1)
-    texts = [shape.format(han(rng, 20)) for _ in range(30)]
+    texts = [shape.format(han(rng, 40)) for _ in range(30)]
     assert not any(reasons(texts[:25], [*texts[25:], "@USER"]))
 
 

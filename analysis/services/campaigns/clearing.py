@@ -54,7 +54,7 @@ def _reasons(track: Track, release: Release) -> list[str]:
     # A retrieval track tests its topics, on documents that any training topic may share.
     others = (t for t in track.campaign.tracks.all() if t.pk != track.pk or not t.task.has_topics)
     tests = {(t.corpus_id, t.subset_id, t.document_count, *t.left_out): t for t in others}
-    splits = [_split_state(corpus) for corpus in sorted({scope[0] for scope in tests})]
+    splits = [_split_state(corpus) for corpus in sorted({t.corpus_id for t in tests.values()})]
     inputs = release.archive, list(tests), splits, track.topics
     key = f"cleared:{sha256(repr(inputs).encode()).hexdigest()}"
     if (found := cache.get(key)) is None:
@@ -81,7 +81,7 @@ def _find(track: Track, release: Release, tests: Iterable[Track]) -> list[str]:
         ranks.append(RANKS[row["split"]])
         topics.append(row.get("topic"))
     held_out: dict[str, None] = {}
-    test_documents = set()
+    test_documents: set[int] = set()
     for test in tests:
         held_out.update((each.text, None) for each in texts.sentences(test))
         test_documents.update(hash(essence(each.text)) for each in texts.documents(test))
