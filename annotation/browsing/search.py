@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Exists, Expression, F, Max, OuterRef, Q, QuerySet
+from django.db.models import Exists, Expression, F, Max, OuterRef, Q, QuerySet, Subquery
 
 from annotation.browsing.blindness import Blindfold
 from annotation.browsing.filters import Filters
@@ -81,15 +81,14 @@ class Search:
         if not (q := self.filters.q):
             return self._others
         documents = Document.objects.filter(corpus=self.project.corpus_id, key=q)
-        sentences = [
-            Sentence.objects.filter(document__in=documents.values("pk")),
-            Sentence.objects.filter(key=q),
-        ]
         named = Q(key=q)
-        for rows in sentences:
-            if rows.exists():
-                occurrences = self.project.occurrences.filter(sentence__in=rows.values("pk"))
-                named |= Q(pk__in=occurrences.values("item"))
+        for field, rows in (("document", documents), ("pk", Sentence.objects.filter(key=q))):
+            if ids := list(rows.values_list("pk", flat=True)):
+                sentences = Sentence.objects.filter(**{f"{field}__in": ids}).values("pk")
+                occurrences = self.project.occurrences.filter(sentence__in=sentences)
+                # Beside a subquery, PostgreSQL reads the texts several times more slowly.
+                few = list((items := occurrences.values_list("item", flat=True))[: LEADS + 1])
+                named |= Q(pk__in=few if len(few) <= LEADS else items)
         return [_holding(q) | named, *self._others]
 
     def _near_conditions(self) -> list[Q]:
@@ -97,8 +96,9 @@ class Search:
         if not (q := self.filters.q):
             return self._others
         named = Q(sentence__key=q) | Q(sentence__document__key=q)
-        occurs = Exists(Occurrence.objects.filter(named, item=OuterRef("pk")))
-        return [_holding(q) | Q(key=q) | Q(occurs), *self._others]
+        # With EXISTS, PostgreSQL would read every occurrence before it looked at one item.
+        first = Occurrence.objects.filter(named, item=OuterRef("pk")).values("item")[:1]
+        return [_holding(q) | Q(key=q) | Q(pk=Subquery(first)), *self._others]
 
     def _ids(self, after: int, before: int | None, count: int) -> list[int]:
         way = _Way(-1 if before else 1)

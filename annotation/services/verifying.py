@@ -29,7 +29,8 @@ def find_faults() -> Iterator[Fault]:
 def repair(project_id: int, item_ids: Collection[int]) -> None:
     """Work these items' state, gold and tickets out again. A ruling stands."""
     for project in Project.objects.select_for_update(no_key=True).filter(pk=project_id):
-        sheets = open_sheets(project, project.items.filter(pk__in=item_ids).values_list("pk"))
+        own = project.items.filter(pk__in=item_ids)
+        sheets = open_sheets(project, own.values_list("pk", flat=True))
         project.tickets.filter(pk__in=item_ids).delete()
         Ticket.objects.filter(pk__in=[sheet.item.pk for sheet in sheets]).delete()
         for sheet in sheets:

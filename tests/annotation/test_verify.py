@@ -151,3 +151,16 @@ def test_a_revision_after_the_opening_leaves_calibration_gold_sound(team):
         send(held.member.user, {"id": held.pk}, {"label": "none", "revise": True})
     assert found() == []
     assert export(team)[0]["label"] == "positive"
+
+
+def test_gold_that_took_a_void_for_a_vote_is_found_and_goes_to_an_arbiter():
+    team = make_project(["很好"], "word", 3)
+    marked = {"words": [{"word": "好", "word_span": [1, 2], "polarity": 1}]}
+    for user, row in zip(team.annotators, (marked, "void", {"words": []}), strict=True):
+        answer(user, team.project, row)
+    merged = {"answer": {"label": "usable", "words": []}, "basis": "merged", "round": 1}
+    items("D1").update(state="settled", gold=items("D1").get().resolutions.create(**merged))
+    [fault] = find_faults()
+    assert fault.message.endswith("but its answers make it disputed.")
+    call_command("verify", "--repair")
+    assert len(disputes(team.organizer, team.project)) == 1
