@@ -81,8 +81,8 @@ def _record(sheet: Sheet, assignment: Assignment, judgment: Judgment) -> None:
 
 
 def _fate_of(revision: Judgment, assignment: Assignment, sheet: Sheet) -> Revision:
-    is_vote = assignment.purpose == Assignment.Purpose.VOTE
-    if assignment.state == State.WITHDRAWN or (is_vote and assignment.round != sheet.item.round):
+    present = sheet.item.round if assignment.purpose == Assignment.Purpose.VOTE else 0
+    if assignment.state == State.WITHDRAWN or assignment.round != present:
         return Revision.UNCOUNTED
     return Revision.REPLACED if assignment.judgment_id == revision.pk else Revision.FLAGGED
 

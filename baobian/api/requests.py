@@ -26,7 +26,7 @@ def endpoint(**calls: Call | str) -> Callable[[View], View]:
 
     def decorate(function: View) -> View:
         @wraps(function)
-        def for_its_owner(request: Request, **ids: Any) -> HttpResponseBase:
+        def for_its_owner(request: Request, /, **ids: Any) -> HttpResponseBase:
             require_page_owner(request)
             return function(request, **ids)
 

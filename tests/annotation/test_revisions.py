@@ -99,9 +99,10 @@ def test_a_revision_of_a_decided_item_is_reported_as_flagged_each_time_it_is_sen
     assert (gold(team), Judgment.objects.count()) == (["positive"], 4)
 
 
+@pytest.mark.parametrize("calibration", [0, 1])
 @pytest.mark.parametrize("undoing", ["withdraw", "reopen"])
-def test_a_revision_that_counts_for_nothing_is_reported_so(undoing):
-    team, user, held = answered("positive", "positive")
+def test_a_revision_that_counts_for_nothing_is_reported_so(undoing, calibration):
+    team, user, held = answered("positive", "positive", calibration=calibration)
     if undoing == "withdraw":
         rework.withdraw_answers(team.organizer, team.project.pk, user.username)
     else:
