@@ -54,7 +54,19 @@ class Queue(RuleBasedStateMachine):
         now = timezone.now
         self.undo.enter_context(patch.object(timezone, "now", lambda: now() + self.late))
 
-    @initialize(arbiters=st.integers(0, 1), trial=st.sampled_from([0, 1, 2]), review=ANY)
+    @initialize(arbiters=st.integers(0, 1), trial=st.integers(0, 2), review=ANY, ahead=ANY)
+    def begin(self, arbiters, trial, review, ahead):
+        """Some runs start further on, or few would get as far as calibration gold and checks."""
+        self.start(arbiters, trial, review)
+        steps = [
+            lambda: self.agree(0, "positive"),
+            lambda: self.calibrate(0, "open"),
+            lambda: self.choose_checks(is_check=True),
+            lambda: self.ask(2, 3),
+        ]
+        for step in steps[: ahead % (len(steps) + 1)]:
+            step()
+
     def start(self, arbiters, trial, review):
         self.given, self.said, self.skipped = {}, defaultdict(list), set()
         # `spent` are the answers that were withdrawn, or given before a reopening.
@@ -117,9 +129,12 @@ class Queue(RuleBasedStateMachine):
         try:
             answering.submit_answer(self.given[key], key, {"label": label}, revise=revise)
         except ConflictError:
-            assert earlier
-            is_present = Assignment.objects.get(pk=key).member.is_active
-            assert (self.is_archived or not is_present) if revise else label not in earlier
+            held = Assignment.objects.get(pk=key)
+            assert earlier or held.state == "skipped"
+            if earlier and not revise:
+                assert label not in earlier
+            else:
+                assert self.is_archived or not held.member.is_active
             return
         if not earlier or (revise and label != earlier[-1]):
             self.said[key].append(label)
@@ -185,7 +200,7 @@ class Queue(RuleBasedStateMachine):
                 calibration.adopt(*self.place, said.pk)
                 self.ruled |= {item.pk: said.answer["label"]} if is_new else {}
 
-    @rule(step=st.sampled_from(["requeue", "check", "uncheck", "arbitration", "state"]), which=ANY)
+    @rule(step=st.sampled_from(["requeue", "arbitration", "state"]), which=ANY)
     def organize(self, step, which):
         with self.organizing():
             if step == "requeue":
@@ -193,10 +208,12 @@ class Queue(RuleBasedStateMachine):
                 self.skipped.clear()
             elif step == "arbitration":
                 change_settings(*self.place, arbitration=pick(["vote", "review"], which))
-            elif step == "state":
-                change_settings(*self.place, state=pick(["open", "paused", "archived"], which))
             else:
-                rework.set_checks(*self.place, [pick(self.items, which)], step == "check")
+                change_settings(*self.place, state=pick(["open", "paused", "archived"], which))
+
+    @rule(is_check=st.booleans())
+    def choose_checks(self, is_check):
+        rework.set_checks(*self.place, self.items, is_check)
 
     @precondition(lambda self: self.project.state != "open")
     @rule()
