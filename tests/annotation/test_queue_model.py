@@ -54,17 +54,22 @@ class Queue(RuleBasedStateMachine):
         now = timezone.now
         self.undo.enter_context(patch.object(timezone, "now", lambda: now() + self.late))
 
-    @initialize(arbiters=st.integers(0, 1), trial=st.integers(0, 2), review=ANY, ahead=ANY)
+    @initialize(
+        arbiters=ANY,
+        trial=st.sampled_from([2, 1, 0]),
+        review=ANY,
+        ahead=st.sampled_from([4, 2, 1, 0]),
+    )
     def begin(self, arbiters, trial, review, ahead):
         """Some runs start further on, or few would get as far as calibration gold and checks."""
-        self.start(arbiters, trial, review)
+        self.start(arbiters % 2, trial, review)
         steps = [
             lambda: self.agree(0, "positive"),
             lambda: self.calibrate(0, "open"),
             lambda: self.choose_checks(is_check=True),
             lambda: self.ask(2, 3),
         ]
-        for step in steps[: ahead % (len(steps) + 1)]:
+        for step in steps[:ahead]:
             step()
 
     def start(self, arbiters, trial, review):
@@ -250,8 +255,8 @@ class Queue(RuleBasedStateMachine):
         assert not gone & set(self.said)
         self._forget(gone)
 
-    @rule(trial=st.integers(0, 2))
-    def delete(self, trial):
+    @rule(trial=st.integers(0, 2), restore=st.sampled_from([True, True, False]))
+    def delete(self, trial, restore):
         is_deleted = delete_project(*self.place)
         run_jobs()
         assert bool(is_deleted) == (not self.said and not self.golds)
@@ -259,6 +264,8 @@ class Queue(RuleBasedStateMachine):
             assert not Item.objects.exists()
             self._forget(list(self.given))
             self.start(0, trial, 0)
+        elif restore:  # Or most of a run would be spent on refusals.
+            self.resume()
         self.project.refresh_from_db()
 
     def _forget(self, keys):
