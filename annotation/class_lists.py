@@ -178,6 +178,10 @@ def _as_table(lines: dict[int, str], heading: int) -> str:
         return [*words[:start], " ".join(words[start:end]), *words[end:]]
 
     table = [lines.get(number, "") for number in range(1, max(lines) + 1)]
+    first, *_ = _SEPARATORS.split(top) if _SEPARATORS.search(top) else columns
+    if _fold(first) in _HEADINGS:
+        # No column is meant for the numbering, which would pass for the first cell.
+        table = [_NUMBERING.sub("", line).lstrip(" ") for line in table]
     if not _SEPARATORS.search(top if len(columns) > 1 else "".join(table)):
         table = [line and "\t".join(cells(line)) for line in table]
     return "\n".join(table)
