@@ -58,7 +58,7 @@ def overview(request: ApiRequest, campaign_id: int) -> HttpResponseBase:
     query = validated(TableQuery, request.GET)
     phase = results.visible_phase(request.user, campaign, query["phase"])
     is_published = results.shows_published(request.user, campaign, preview=query["preview"])
-    table = results.overview_table(phase, is_published=is_published)
+    table = results.overview_table(phase, is_published=is_published, tells_gaps=bool(query["as"]))
     if query["as"]:
         return _download(table, f"{campaign.name}-overview", query["as"])
     return Response(table._asdict())

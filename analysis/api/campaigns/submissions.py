@@ -10,8 +10,7 @@ from rest_framework.response import Response
 from analysis.api.campaigns.fields import id_field, local, pick
 from analysis.models.campaigns import Submission
 from analysis.services.campaigns import access, mistakes, submitting
-from analysis.services.campaigns.boards import official_runs
-from analysis.services.campaigns.results import score_for
+from analysis.services.campaigns.results import official_for, score_for
 from baobian.api.calls import FILE, JOB, STARTED, Call
 from baobian.api.requests import ApiRequest, endpoint, validated
 from baobian.downloads import CONTENT_TYPES, download
@@ -85,7 +84,7 @@ def mistake_list(request: ApiRequest, submission_id: int) -> HttpResponseBase:
 
 def describe_run(request: ApiRequest, run: Submission) -> dict[str, Any]:
     score = score_for(request.user, run)
-    return _receipt(run, official_runs(run.track, run.phase)) | {
+    return _receipt(run, official_for(request.user, run.track, run.phase)) | {
         "errors": submitting.errors_of(run),
         "warnings": submitting.warnings_of(run),
         "scores": score and score.summary,
@@ -98,15 +97,16 @@ def _listing(request: ApiRequest, track_id: int) -> Response:
     runs = track.submissions.select_related("job").order_by("pk")
     if not access.organizes(request.user, track.campaign):
         runs = runs.filter(team=access.own_team(request.user, track.campaign))
-    chosen = {run for phase in track.campaign.phases.all() for run in official_runs(track, phase)}
+    phases = track.campaign.phases.all()
+    chosen = {pk for phase in phases for pk in official_for(request.user, track, phase)}
     return Response([_receipt(run, chosen) for run in runs])
 
 
-def _receipt(run: Submission, official: Collection[Submission]) -> dict[str, Any]:
+def _receipt(run: Submission, official: Collection[int]) -> dict[str, Any]:
     return pick(run, "id", "name", "state", "file_name", "size", "sha256", "rows") | {
         **{name: getattr(run, f"{name}_id") for name in ("track", "phase", "team", "job")},
         "baseline": run.method or None,
         "received_at": local(run.track.campaign, run.received_at),
-        "is_official": run in official,
+        "is_official": run.pk in official,
         **pick(run, "is_chosen", "is_blind"),
     }

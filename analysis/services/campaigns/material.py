@@ -158,6 +158,17 @@ def training_rows(track: Track) -> list[Row]:
 
 
 def require_rows_to_hand_out(track: Track, release: Release) -> None:
+    # Rows are cleared only of their own campaign's tests.
+    secret = Track.objects.filter(project=release.project_id, campaign__was_published=False)
+    if other := secret.exclude(campaign=track.campaign_id).first():
+        raise InputError(
+            gettext_noop(
+                "“%(release)s” holds the test gold of “%(name)s”, whose results are not published "
+                "yet. Use a release of another project."
+            ),
+            release=str(release),
+            name=other.campaign.name,
+        )
     if not kept_rows(track, release, TRAIN, DEV):
         raise InputError(
             gettext_noop(

@@ -69,7 +69,7 @@ def changed_tracks(campaign: Campaign) -> list[Track]:
 def state_of(campaign: Campaign) -> list[object]:
     """What an organizer agrees to in publishing a correction."""
     tracks = changed_tracks(campaign)
-    return [[track.pk, track.scoring, _tables(working_boards(track))] for track in tracks]
+    return [campaign.state, *([t.pk, t.scoring, _tables(working_boards(t))] for t in tracks)]
 
 
 def publish(actor: User, campaign: Campaign, *, accept_gaps: bool, reason: str = "") -> None:
@@ -101,9 +101,9 @@ def correct(
 ) -> Correction:
     """Also brings back results that were hidden. `seen` is the stamp of `state_of`."""
     campaign = access.locked_to_organize(actor, campaign_id)
-    if not (state := state_of(campaign)):
+    if not changed_tracks(campaign):
         raise ConflictError(gettext_noop("No result has changed, so there is nothing to correct."))
-    require_unchanged(seen, state)
+    require_unchanged(seen, state_of(campaign))
     publish(actor, campaign, accept_gaps=accept_gaps, reason=reason)
     return campaign.corrections.latest("pk")
 

@@ -10,6 +10,7 @@ from analysis.evaluation import Table, overview
 from analysis.evaluation.measures import statistic_title
 from analysis.models.campaigns import Board, Campaign, Correction, Phase, Score, Submission, Track
 from analysis.services.campaigns import access
+from analysis.services.campaigns.boards import official_runs
 from baobian.errors import InputError, gettext_noop
 
 Row = dict[str, Any]
@@ -110,7 +111,8 @@ def leaderboard_table(track: Track, shown: Leaderboard) -> Table:
     part = shown.domain or (gettext("Macro average") if shown.is_macro else gettext("Overall"))
     ends = {"low": gettext("95% interval, from"), "high": gettext("95% interval, to")}
     ends = ends if shown.is_tested else {}
-    heads = [gettext("Rank"), gettext("Team"), gettext("Run"), f"{part} · {chosen.title(gettext)}"]
+    title = _with_gap(f"{part} · {chosen.title(gettext)}", shown.board)
+    heads = [gettext("Rank"), gettext("Team"), gettext("Run"), title]
     rows = [
         [
             row.get("rank"),
@@ -129,17 +131,33 @@ def scored_boards(phase: Phase, *, is_published: bool) -> QuerySet[Board]:
     return boards.select_related("track", "release", "job").order_by("track")
 
 
-def overview_table(phase: Phase, *, is_published: bool) -> Table:
+def overview_table(phase: Phase, *, is_published: bool, tells_gaps: bool = False) -> Table:
     """Of the teams' official runs. A baseline would move the median."""
     tasks = (
         (
-            str(board.track.title),
+            _with_gap(str(board.track.title), board if tells_gaps else None),
             board.track.task,
             [e["scores"] for e in board.entries if e["team"]],
         )
         for board in scored_boards(phase, is_published=is_published)
     )
     return overview(tasks, gettext)
+
+
+def _with_gap(title: str, board: Board | None) -> str:
+    """A downloaded table goes into papers without the page's warning."""
+    if not (board and board.unjudged):
+        return title
+    counts = {"judged": board.judged, "all": board.judged + board.unjudged}
+    return " · ".join([title, gettext("Scored on %(judged)s of %(all)s items") % counts])
+
+
+def official_for(visitor: access.Visitor, track: Track, phase: Phase) -> set[int]:
+    """The runs' ids. For a team they are those of the public table, until a correction."""
+    boards = scored_boards(phase, is_published=True).filter(track=track)
+    if access.reads_published(visitor, track.campaign) and (board := boards.first()):
+        return {entry["run"] for entry in board.entries}
+    return {run.pk for run in official_runs(track, phase)}
 
 
 def scores_for(visitor: access.Visitor, campaign: Campaign, phase: Phase) -> QuerySet[Score]:

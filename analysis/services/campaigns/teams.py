@@ -3,7 +3,7 @@
 from django.core.exceptions import PermissionDenied
 from django.core.signing import BadSignature
 from django.db import transaction
-from django.db.models import F
+from django.db.models import Exists, F, OuterRef, Q
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
@@ -61,7 +61,10 @@ def team_to_join(key: str) -> Team:
         pk, version = Team.signer().unsign(key).split("-")
     except BadSignature:
         raise Http404 from None
-    teams = Team.objects.filter(campaign__state=Campaign.State.OPEN).select_related("campaign")
+    # A team that has lost its last member can still be given someone to read its scores.
+    is_empty = ~Exists(Teammate.objects.filter(team=OuterRef("pk"), is_active=True))
+    takes_people = Q(campaign__state=Campaign.State.OPEN) | is_empty
+    teams = Team.objects.filter(takes_people).select_related("campaign")
     return get_object_or_404(teams.exclude(state=Team.State.REJECTED), pk=pk, link_version=version)
 
 

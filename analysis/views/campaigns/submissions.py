@@ -18,7 +18,7 @@ from analysis.evaluation.measures import statistic_title
 from analysis.evaluation.tables import parts_of
 from analysis.forms.campaigns.tracks import UploadForm
 from analysis.models.campaigns import Phase, Score, Team, Track
-from analysis.services.campaigns import access, boards, mistakes, phases, results, submitting
+from analysis.services.campaigns import access, mistakes, phases, results, submitting
 from analysis.services.campaigns.handouts import handouts_for
 from analysis.services.campaigns.material import material_for
 from analysis.views.campaigns.frame import render_in
@@ -90,7 +90,7 @@ def submission(request: UserRequest, submission_id: int) -> HttpResponse:
         current=_home(request, track),
         run=run,
         track=track,
-        is_official=run in boards.official_runs(track, run.phase),
+        is_official=run.pk in results.official_for(request.user, track, run.phase),
         has_choice=run.team and submitting.chosen_runs(track, run.phase, run.team),
         errors=submitting.errors_of(run),
         warnings=submitting.warnings_of(run),
@@ -161,7 +161,7 @@ def _phase_part(request: UserRequest, track: Track, phase: Phase, team: Team) ->
     shows_scores = access.may_see_own_scores(request.user, track.campaign, phase)
     scores = results.scores_for(request.user, track.campaign, phase).filter(submission__in=own)
     values = {each.submission_id: each.summary["overall"][track.task.primary] for each in scores}
-    official = boards.official_runs(track, phase)
+    official = results.official_for(request.user, track, phase)
     return {
         "phase": phase,
         "is_open": (is_open := phases.is_open(phase, team, now)),
@@ -172,7 +172,7 @@ def _phase_part(request: UserRequest, track: Track, phase: Phase, team: Team) ->
         "left": submitting.runs_left(track, phase, team, now),
         "measure": shows_scores and track.task.measures[track.task.primary].title(_),
         "runs": [
-            (run, run in official, values.get(run.pk))
+            (run, run.pk in official, values.get(run.pk))
             for run in own.select_related("job").order_by("-pk")[:_MOST_LISTED]
         ],
     }

@@ -26,7 +26,7 @@ from tests.analysis.campaigns.helpers import (
     release,
     start_judging,
 )
-from tests.factories import answer, make_corpus
+from tests.factories import answer, make_corpus, make_user
 
 pytestmark = pytest.mark.django_db
 RUN = PERFECT["sentence"]
@@ -49,6 +49,7 @@ def published(items=6):
 def public(world):
     """All that a team reads of the results."""
     run, track = f"submissions/{world.runs[0]}/", f"tracks/{world.track}/"
+    pages = run, f"{track}entry/"
     call(world.user, "post", f"{run}mistakes/")
     finish_jobs()
     with ZipFile(BytesIO(fetch(world.user, f"{track}files/gold/"))) as gold:
@@ -58,6 +59,8 @@ def public(world):
             call(None, "get", f"{world.path}overview/"),
             Client().get(f"/{track}leaderboard/").text.split("<main")[1].split("</main")[0],
             call(world.user, "get", run)["scores"],
+            [each["is_official"] for each in call(world.user, "get", f"{track}submissions/")],
+            [logged_in(world.user).get(f"/{p}").text.count(">Official<") for p in pages],
             fetch(world.user, f"{run}mistakes/"),
             {name: gold.read(name) for name in gold.namelist()},
         ]
@@ -104,7 +107,7 @@ def test_a_correction_is_previewed_then_published_once_and_says_so():
     assert board(world.organizer, world.track, "?preview=true")["release"] == 2
     call(world.user, "get", f"tracks/{world.track}/leaderboard/?preview=true", status=403)
     # First asked for when the gold has moved on.
-    assert public(world)[5].count(b"\n") == 1
+    assert public(world)[-2].count(b"\n") == 1
     change(world, path, {"reason": " "}, "post", 400)
     change(world, path, said, "post")
     change(world, path, said, "post", 409)
@@ -114,7 +117,7 @@ def test_a_correction_is_previewed_then_published_once_and_says_so():
         (said["reason"], ["sentence"])
     ]
     assert call(world.user, "get", f"submissions/{world.runs[0]}/")["release"] == 2
-    assert public(world)[5].count(b"\n") == 3
+    assert public(world)[-2].count(b"\n") == 3
     assert Score.objects.count() == 3
     for page in (f"/{world.path}results/", f"/tracks/{world.track}/leaderboard/"):
         assert "补判了&lt;四&gt;句" in Client().get(page).text
@@ -133,6 +136,31 @@ def test_the_correction_page_publishes_only_what_it_showed():
     assert board(None, world.track)["release"] == 1
     client.post(page, old | {"seen": refused.context["seen"]})
     assert {row["team"] for row in board(None, world.track)["rows"]} == {"甲队"}
+
+
+def test_an_old_correction_page_does_not_bring_back_results_that_were_hidden_since():
+    world = published(items=2)
+    client, page = logged_in(world.organizer), f"/{world.path}correction/"
+    release_more(world)
+    old = {"reason": "补判", "seen": client.get(page).context["seen"]}
+    change(world, world.path, {"state": "open"})
+    refused = client.post(page, old)
+    assert "makes them public again" in refused.text
+    assert call(None, "get", world.path)["state"] == "open"
+    client.post(page, old | {"seen": refused.context["seen"]})
+    assert call(None, "get", world.path)["state"] == "published"
+
+
+def test_only_a_team_with_no_members_left_can_be_joined_after_publication():
+    world = published()
+    team, heir = f"teams/{world.user.team}/", make_user()
+    call(heir, "post", f"teams/join/{change(world, team, None, 'get')['key']}/", status=404)
+    change(world, f"{team}members/{world.user.username}/", None, "delete")
+    link = f"teams/join/{change(world, team, None, 'get')['key']}/"
+    assert link in logged_in(world.organizer).get(f"/{world.path}teams/").text
+    call(heir, "post", link)
+    assert call(heir, "get", f"submissions/{world.runs[0]}/")["scores"]
+    call(make_user(), "post", link, status=404)
 
 
 @pytest.mark.parametrize("has_changed", [False, True])
@@ -224,6 +252,8 @@ def test_a_barely_judged_track_says_so_and_is_published_only_knowingly():
     confirm(client, asking)
     for page in (f"/{world.path}results/", f"/tracks/{world.track}/leaderboard/"):
         assert "Scored on 1 of 6 items" in Client().get(page).text
+    for table in (f"{world.path}overview/", f"tracks/{world.track}/leaderboard/"):
+        assert b"Scored on 1 of 6 items" in fetch(None, f"{table}?as=latex")
 
 
 def test_a_late_run_keeps_its_sign_until_its_answers_are_judged():

@@ -338,7 +338,8 @@ def test_an_emotion_track_is_judged_in_full_and_its_pages_open():
     assert "Anger" in client.get(mistakes).text
     assert "0.500" in client.get(f"/tracks/{world.track}/leaderboard/?measure=like_precision").text
     table = fetch(world.organizer, f"tracks/{world.track}/leaderboard/?as=csv").decode()
-    heads = 'Overall · All labels · Macro F1,"95% interval, from","95% interval, to",Accuracy'
+    measure = "Overall · All labels · Macro F1 · Scored on 2 of 6 items"
+    heads = f'{measure},"95% interval, from","95% interval, to",Accuracy'
     assert table.splitlines()[0] == f"\ufeffRank,Team,Run,{heads}"
 
 

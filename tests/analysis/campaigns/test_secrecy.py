@@ -8,7 +8,7 @@ from analysis.simulation import finish_jobs
 from annotation.pairs import NewTopic
 from annotation.services.projects import create_project
 from annotation.services.splits import correct_split
-from tests.analysis.campaigns.helpers import call, file_rows, make_team, release
+from tests.analysis.campaigns.helpers import call, file_rows, make_gold, make_team, publish, release
 from tests.analysis.campaigns.helpers import make_campaign as make_usual_campaign
 from tests.factories import make_corpus, send, take
 
@@ -143,3 +143,16 @@ def test_adding_a_track_says_when_teams_may_have_its_texts_already(client):
     body = {"kinds": ["triple"], "judged_texts": texts, "pooled_texts": texts}
     page = client.post(f"/{world.path}tracks/new/", body, follow=True).text
     assert "give away the new test texts: 2." in page
+
+
+def test_one_campaigns_test_gold_is_no_training_data_for_another_until_it_is_published():
+    first = make_usual_campaign()
+    training = {"training": {"project": make_gold(first).pk, "release": 1}}
+    second = call(first.organizer, "post", "campaigns/", {"name": "热身赛"})["id"]
+    body = {"kind": "sentence", "corpus": make_corpus(first.organizer, [OTHER]).pk}
+    track = call(first.organizer, "post", f"campaigns/{second}/tracks/", body)["id"]
+    refused = call(first.organizer, "patch", f"tracks/{track}/", training, 400)
+    assert "test gold of “评测”" in refused["detail"]
+    publish(first)
+    call(first.organizer, "patch", f"tracks/{track}/", training)
+    assert file_rows(first.organizer, track, "training")
