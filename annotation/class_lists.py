@@ -26,6 +26,8 @@ _SEPARATORS = re.compile(r"[\t,，;；]")
 _HAN = r"[\u3400-\u9fff\U00020000-\U0003ffff]"
 # As in a sign-up list from a group chat.
 _NUMBERING = re.compile(rf"^\s*\d{{1,3}}(?:[、．)）]|\.(?=\s|{_HAN}))")
+# A number and a name with nothing between them. A year, as in 2024级, is no student's number.
+_JOINED = re.compile(rf"^\s*((?!20\d\d\D)\d{{4,}})({_HAN}{{2,4}})\s*$")
 _SHORTENED_NUMBER = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
 _STUDENT_NUMBER = re.compile(r"'?[A-Za-z_.@-]*\d[\dA-Za-z_.@-]*")
 _CHINESE_NAME = re.compile(rf"{_HAN}{{1,4}}\d?|{_HAN}+(·{_HAN}+)+")
@@ -97,7 +99,7 @@ def read_pasted(text: str) -> ClassList:
         if reason := _not_a_person(" ".join(_words(line))):
             left_out.append(LeftOut(number, line.strip(), reason))
         else:
-            lines[number] = _NAME_DOT.sub("·", line)
+            lines[number] = _NAME_DOT.sub("·", _JOINED.sub(r"\1 \2", line))
     spaced = {number for number, line in lines.items() if not _SEPARATORS.search(line.strip())}
     heading = next((number for number in islice(lines, 5) if _is_heading(lines[number])), None)
     for number in [n for n in lines if n < heading] if heading else _titles(lines):
@@ -175,7 +177,8 @@ def _as_table(lines: dict[int, str], heading: int) -> str:
             return _SEPARATORS.split(line)
         words, start = line.split(), len(columns) - 1 if name is None else name
         end = start + 1 + max(0, len(words) - len(columns))
-        return [*words[:start], " ".join(words[start:end]), *words[end:]]
+        missing = [""] * (len(columns) - max(len(words), start + 1))
+        return [*words[:start], " ".join(words[start:end]), *words[end:], *missing]
 
     table = [lines.get(number, "") for number in range(1, max(lines) + 1)]
     first, *_ = _SEPARATORS.split(top) if _SEPARATORS.search(top) else columns

@@ -75,7 +75,7 @@ def _offering(summary: str, *body: Shape) -> Call:
 def next_item(request: ApiRequest, project_id: int) -> Response:
     with absence_explained():
         member = access.member_for(request.user, project_id)
-    return Response(_offer(member, **_lookahead(request)))
+        return Response(_offer(member, **_lookahead(request)))
 
 
 @endpoint(POST=_offering("Answer, and get your next item", Row, AnswerDetails))

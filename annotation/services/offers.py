@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.db.models import Count, QuerySet
+from django.shortcuts import get_object_or_404
 
 from annotation import access
 from annotation.models import Assignment, Item, Member, Project
@@ -57,6 +58,9 @@ def offer_work(member: Member, wanted: int = 1) -> list[Lease]:
 
 
 def why_no_work(member: Member) -> str:
+    """Read afresh, since a deletion or a removal may be why nothing could be leased."""
+    present = Member.objects.filter(project__in=access.living_projects())
+    member = get_object_or_404(present.select_related("project"), pk=member.pk)
     project = member.project
     if not member.is_active:
         return "removed"

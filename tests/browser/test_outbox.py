@@ -4,6 +4,7 @@ import pytest
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
+from annotation.models import Judgment
 from annotation.services.projects import remove_member
 from tests.browser.helpers import (
     click_again,
@@ -238,6 +239,15 @@ def test_someone_removed_is_told_why_a_revision_was_not_saved(start):
     press(page, "b", "2")
     expect(page.locator(".refusal")).to_contain_text("You were removed from this project")
     assert [row["label"] for row in exported(team, "gold")] == ["positive"]
+
+
+def test_someone_removed_hands_in_the_item_on_screen_and_is_shown_no_more(start):
+    team, page = start(kind="sentence")
+    remove_member(team.organizer, team.project.pk, team.annotators[0].username)
+    submit(page, "1")
+    expect(page.locator("#rest")).to_contain_text("You were removed from this project")
+    expect(page.locator("#item")).to_be_hidden()
+    assert Judgment.objects.count() == 1
 
 
 def test_a_revision_that_replaces_nothing_says_so(start):

@@ -176,10 +176,7 @@ def test_what_waited_for_a_deletion_finds_nothing(action):
     }[action]
     with meanwhile(call) as late:
         assert delete_project(team.organizer, team.project.pk)
-    if action == "next":
-        assert late.result().json().get("assignment") is None
-    else:
-        assert late.result().status_code == 404
+    assert late.result().status_code == 404
     assert not Assignment.objects.exists()
     assert_gone(team)
 

@@ -26,7 +26,7 @@ const composer = new Composer(passage, gate, { onEdit: keepDraft, onAnswer: answ
 const standing = new Standing();
 const history = new History((assignment, row) => revisit(assignment, row, Boolean(row)));
 const queue = new Queue(() => {
-  if (work) render();
+  if (work && (work.revisit || !isRemoved())) render();
   else showNext();
   standing.keepFresh();
   renew(queue.edition).then((renewed) => renewed && work && composer.render());
@@ -80,7 +80,12 @@ async function fetchRecent() {
   render();
 }
 
+function isRemoved() {
+  return queue.end?.reason === "removed";
+}
+
 function showNext() {
+  if (isRemoved()) return show(null);
   const [assignment] = queue.held;
   // A draft comes first even if its lease has run out: a late answer is still stored.
   const [draft] = memory.drafts();
