@@ -5,6 +5,32 @@ class AnalysisConfig(AppConfig):
     name = "analysis"
 
     def ready(self) -> None:
-        from baobian.jobs.registry import load_jobs
+        """Register this app's jobs, sweeps and rules with the apps below it."""
+        from analysis.campaigns import hooks as campaign_hooks
+        from analysis.campaigns import jobs as campaigns
+        from analysis.campaigns import ranking_job
+        from analysis.campaigns.conflicts_of_interest import refuse_competitors
+        from analysis.learning import jobs as learning
+        from analysis.learning import labellings, learners, retraining, suspected_errors
+        from analysis.lexicons import jobs as lexicons
+        from analysis.runs import jobs as runs
+        from analysis.studies import jobs as studies
+        from analysis.studies import services as study_services
+        from analysis.suggestions import jobs as suggestions
+        from annotation import hooks
+        from baobian.accounts.access import WORKING_FOR_OTHERS
+        from baobian.jobs.registry import JOB_KINDS, SWEEPS
 
-        load_jobs("analysis.jobs")
+        for jobs in (campaigns, ranking_job, learning, lexicons, runs, studies, suggestions):
+            JOB_KINDS.update(jobs.JOBS)
+        SWEEPS.extend(
+            [retraining.sweep_learners, labellings.remove_orphans, study_services.remove_orphans]
+        )
+
+        WORKING_FOR_OTHERS.append(campaign_hooks.in_other_campaigns)
+        hooks.BEFORE_JOINING.append(refuse_competitors)
+        hooks.BEFORE_RESPLITTING.append(campaign_hooks.keep_sentence_ids)
+        hooks.BEFORE_CLEARING_AWAY.extend([campaign_hooks.unlink_tracks, learners.forget])
+        hooks.AFTER_RELEASING.append(campaign_hooks.score_again)
+        hooks.QUESTIONS_GOLD.append(suspected_errors.is_suspected)
+        hooks.COUNTS_QUESTIONED.append(suspected_errors.count_errors)

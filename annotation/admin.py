@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotation.models import Project
 from annotation.models.releases import ProjectExport
-from annotation.names import KIND_NAMES
+from annotation.titles import KIND_NAMES
 from baobian.accounts.admin import site
 
 Project._meta.app_config.verbose_name = _("Projects")

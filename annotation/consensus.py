@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple, TypeVar
 
-from annotation.answers import VOID, Answer, Mark, Span, in_reading_order, keys_of
 from annotation.kinds import Kind
+from annotation.kinds.answers import VOID, Answer, Mark, Span, in_reading_order, keys_of
 
 T = TypeVar("T")
 Marks = tuple[Mark, ...]

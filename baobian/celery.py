@@ -17,10 +17,10 @@ app = Celery("baobian")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 
 
-def _attend(job_id: int) -> None:
-    from baobian.jobs.runner import attend  # Models cannot load before Django is set up.
+def _run_job(job_id: int) -> None:
+    from baobian.jobs.runner import run_job as attend  # Models cannot load before Django is set up.
 
     attend(job_id)
 
 
-attend_job = app.task(name="baobian.attend_job")(_attend)
+job_task = app.task(name="baobian.attend_job")(_run_job)

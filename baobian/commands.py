@@ -7,8 +7,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from baobian.downloads import jsonl_chunks
 from baobian.errors import UserError
+from baobian.writing import jsonl_chunks
 
 
 class Command(BaseCommand):

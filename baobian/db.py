@@ -69,7 +69,7 @@ def as_json(value: object) -> str:
     return orjson.dumps(value).decode()
 
 
-class Turns:
+class WriteThrottle:
     """One long task's transactions, with gaps between them in which others can write.
 
     Whoever waits for SQLite's one write lock only polls for it, and would never find it free
@@ -92,7 +92,7 @@ class Turns:
 
 def delete_in_batches(rows: QuerySet) -> None:
     """Delete rows that nothing points at, never holding SQLite's one write lock for long."""
-    turns = Turns()
+    turns = WriteThrottle()
     while keys := list(rows.values_list("pk", flat=True)[:BATCH]):
         with turns.take():
             rows.model.objects.filter(pk__in=keys)._raw_delete(rows.db)

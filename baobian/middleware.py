@@ -12,7 +12,7 @@ View = Callable[[HttpRequest], HttpResponse]
 CONTENT_POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 
 
-def guard(get_response: View) -> View:
+def security_middleware(get_response: View) -> View:
     """Refuse a huge body before it is read, and keep replies from running or caching anything."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
@@ -33,7 +33,7 @@ def guard(get_response: View) -> View:
     return middleware
 
 
-class SpoolForPeople(TemporaryFileUploadHandler):
+class UploadHandler(TemporaryFileUploadHandler):
     """A stranger's large form reads as empty, so that it cannot fill the disk."""
 
     def handle_raw_input(self, input_data: Any, meta: Any, content_length: int, *_: Any) -> Any:

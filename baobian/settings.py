@@ -52,7 +52,7 @@ MIDDLEWARE = [
     "baobian.resubmission.ResubmissionMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
-    "baobian.middleware.guard",
+    "baobian.middleware.security_middleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -141,7 +141,7 @@ CSRF_FAILURE_VIEW = "baobian.views.stale_form"
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
-        "baobian.api.authentication.TokenAuthentication",
+        "baobian.accounts.authentication.TokenAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
@@ -186,7 +186,7 @@ elif _files:
 MAX_REQUEST_BYTES = 2**30
 FILE_UPLOAD_HANDLERS = [
     "django.core.files.uploadhandler.MemoryFileUploadHandler",
-    "baobian.middleware.SpoolForPeople",
+    "baobian.middleware.UploadHandler",
 ]
 
 LOGGING = {

@@ -44,18 +44,18 @@ def csv_chunks(columns: Cells, rows: Iterable[Cells]) -> Iterator[bytes]:
     while batch := list(islice(lines, _ROWS_A_CHUNK)):
         text = io.StringIO()
         csv.writer(text).writerows(
-            [guard(cell) if isinstance(cell, str) else cell for cell in map(_plain, row)]
+            [escape_formula(cell) if isinstance(cell, str) else cell for cell in map(_plain, row)]
             for row in batch
         )
         yield text.getvalue().encode()
 
 
-def guard(cell: str) -> str:
+def escape_formula(cell: str) -> str:
     """An apostrophe keeps a spreadsheet from running a CSV cell."""
     return "'" + cell if _FORMULA.match(cell) else cell
 
 
-def unguard(cell: str) -> str:
+def unescape_formula(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 

@@ -23,8 +23,9 @@ import django
 import orjson
 
 if TYPE_CHECKING:
-    from analysis.rehearsal import Rehearsal
+    from analysis.demo.simulation import Rehearsal
     from baobian.models import User
+
 
 DOMAINS = ("phone", "restaurant", "shopping")
 # As in the paper: 20 teams, and so many runs in each task.
@@ -62,14 +63,13 @@ def set_up(data: Path, judged: int, more: int) -> "Rehearsal":
     from django.core.files.base import ContentFile
     from django.core.management import call_command
 
-    from analysis.rehearsal import Rehearsal
-    from analysis.services.campaigns.lifecycle import set_up_campaign
-    from analysis.simulation import Known, Simulation, finish_jobs
+    from analysis.campaigns.services import set_up_campaign
+    from analysis.demo.simulation import Known, Rehearsal, Simulation, finish_jobs
     from annotation.pairs import NewTopic
     from baobian.models import User
     from baobian.writing import jsonl_chunks
-    from corpus.services.intake import import_corpus
-    from corpus.services.subsets import draw_subset
+    from corpus.imports.services import import_corpus
+    from corpus.subsets.services import draw_subset
 
     call_command("migrate", verbosity=0)
     known: dict[str, Any] = {}
@@ -100,8 +100,8 @@ def set_up(data: Path, judged: int, more: int) -> "Rehearsal":
 
 
 def collect_runs(rehearsal: "Rehearsal", captains: list["User"]) -> None:
-    from analysis.services.campaigns.baselines import enter_usual_baselines
-    from analysis.simulation import finish_jobs
+    from analysis.campaigns.baselines import enter_usual_baselines
+    from analysis.demo.simulation import finish_jobs
 
     for track in rehearsal.campaign.tracks.all():
         count = RUNS[track.kind]
@@ -120,13 +120,13 @@ def time_long_run(rehearsal: "Rehearsal", captain: "User") -> None:
     from django.core.files.base import ContentFile
     from django.utils import timezone
 
-    from analysis.services.campaigns import phases, submitting
-    from analysis.services.campaigns.material import Material
-    from analysis.simulation import finish_jobs
+    from analysis.campaigns import phases, submissions
+    from analysis.campaigns.datasets import Dataset
+    from analysis.demo.simulation import finish_jobs
 
     campaign, organizer = rehearsal.campaign, rehearsal.organizer
     track, phase = campaign.tracks.get(kind="triple"), phases.last_test_phase(campaign)
-    texts = [t for t in Material(track).texts() if len(t.text) > 12 and " " not in t.text]
+    texts = [t for t in Dataset(track).texts() if len(t.text) > 12 and " " not in t.text]
     lines = (
         f"3\tlong\t{each.document}\t{each.id.rpartition('-')[2]}\t{each.text[:size]}\t"
         f"{each.text[at : at + 3]}\t1\n"
@@ -138,7 +138,7 @@ def time_long_run(rehearsal: "Rehearsal", captain: "User") -> None:
     later, count = timezone.now() + timedelta(hours=1), data.count(b"\n")
     phases.extend(organizer, captain.teams.get().team_id, phase=phase.pk, closes_at=later)
     with timed(f"Upload, check, score and rank a {count:,}-line triple run"):
-        run = submitting.submit_run(captain, track.pk, file=ContentFile(data, "long.txt"))
+        run = submissions.submit_run(captain, track.pk, file=ContentFile(data, "long.txt"))
         finish_jobs()
     assert track.submissions.get(pk=run.pk).scores.exists()
     phases.close_phase(organizer, phase.pk)
@@ -157,8 +157,8 @@ def show_baselines(rehearsal: "Rehearsal") -> None:
 def time_pages(rehearsal: "Rehearsal") -> None:
     from django.test import Client
 
-    from analysis.services.campaigns.mistakes import start_listing
-    from analysis.simulation import finish_jobs
+    from analysis.campaigns.mistakes import start_listing
+    from analysis.demo.simulation import finish_jobs
 
     client, campaign = Client(SERVER_NAME="localhost"), rehearsal.campaign
     client.force_login(rehearsal.organizer)

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from sklearn.feature_extraction import text as features  # type: ignore[import-untyped,unused-ignore]
 
-from corpus.duplicates import find_copies, trigrams
+from corpus.duplicates.minhash import find_copies, trigrams
 from corpus.formats import Source, read_rows
 
 Pair = tuple[int, int]

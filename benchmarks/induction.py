@@ -25,8 +25,8 @@ from analysis.methods.network.settings import Ansorn, Blend, Bsorn, Hm
 from analysis.methods.network.stream import Cutter, Stream
 from analysis.methods.surveys import Material, Text
 from analysis.methods.wordlists import builtin_lexicon
-from corpus.splitting import split_text
-from corpus.tokens import tokenizer_for
+from corpus.text.splitting import split_text
+from corpus.text.tokens import tokenizer_for
 
 TUNING_CORPUS = "polarity-hotel"
 CORPORA = ("film-maoyan-2017", "film-wolf-warrior-2", "polarity-books", "emotion-weibo-nlpcc2014")

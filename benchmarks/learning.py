@@ -15,13 +15,9 @@ from pathlib import Path
 import numpy as np
 
 from analysis.methods import Example, Prediction
-from analysis.methods.learned import (
-    actions_to_reach,
-    doubts,
-    informativeness,
-)
-from annotation.answers import Answer, label_from_polarities
+from analysis.methods.learned import actions_to_reach, informativeness, suspected_errors
 from annotation.kinds import TRIPLE
+from annotation.kinds.answers import Answer, label_from_polarities
 from benchmarks.accuracy import print_accuracy
 from benchmarks.learning_baselines import by_crf, by_ngrams
 from benchmarks.learning_choices import choices
@@ -152,7 +148,7 @@ def find_planted(corpus: Corpus) -> list[float]:
     gold = [
         spoiled(each, offered, draw) if n in planted else each for n, each in enumerate(examples)
     ]
-    found = [doubt.position for doubt in doubts(kind, gold, seed=corpus.seed)]
+    found = [doubt.position for doubt in suspected_errors(kind, gold, seed=corpus.seed)]
     return [len(planted & set(found[: times * len(planted)])) / len(planted) for times in (1, 2, 4)]
 
 

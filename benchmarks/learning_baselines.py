@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
 from analysis.methods import Example
-from annotation.answers import Answer, Mark, Span, label_from_polarities
+from annotation.kinds.answers import Answer, Mark, Span, label_from_polarities
 
 # A letter for each character: a capital begins a span. t is a target, and the rest are phrases.
 _LETTERS = {1: "p", -1: "n", 0: "z"}

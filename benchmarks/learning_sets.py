@@ -15,8 +15,8 @@ from analysis.methods import Example, Predictor, fit_method
 from analysis.methods.interface import Task
 from analysis.methods.learned import training
 from analysis.methods.learned.start import Start, start_for
-from annotation.answers import Answer
 from annotation.kinds import EMOTION, SENTENCE, TRIPLE, Kind, Row
+from annotation.kinds.answers import Answer
 
 REVIEWS = ("triples-cosmetics", "triples-restaurant", "triples-shopping")
 

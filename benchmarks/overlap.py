@@ -18,7 +18,7 @@ from typing import Any
 import django
 import orjson
 
-from corpus.splitting import split_text
+from corpus.text.splitting import split_text
 
 Row = dict[str, Any]
 
@@ -51,15 +51,15 @@ def show_costs(data: Path) -> None:
 def training_download(training: Sequence[Row], test: Sequence[str], split: str) -> list[Row]:
     from django.core.files.base import ContentFile
 
-    from analysis.services.campaigns.handouts import handout_for
-    from analysis.services.campaigns.lifecycle import set_up_campaign
-    from analysis.simulation import finish_jobs
+    from analysis.campaigns.downloads import handout_for
+    from analysis.campaigns.services import set_up_campaign
+    from analysis.demo.simulation import finish_jobs
+    from annotation.exchange.importing import start_from_labels
     from annotation.models import Project
-    from annotation.services.importing import start_from_labels
-    from annotation.services.releases import start_release
+    from annotation.releases.services import start_release
     from baobian.models import User
     from baobian.writing import jsonl_chunks
-    from corpus.services.intake import import_corpus
+    from corpus.imports.services import import_corpus
 
     def file(rows: Iterable[Row]) -> "ContentFile[bytes]":
         numbered = (row | {"id": f"R{number}"} for number, row in enumerate(rows))

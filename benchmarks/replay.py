@@ -27,12 +27,12 @@ def replay(rows: list[Row], seed: int) -> list[Row]:
     from django.core.files.base import ContentFile
     from django.core.management import call_command
 
-    from annotation.exports import gold_rows
-    from annotation.services import answering, offers
-    from annotation.services.projects import create_project
-    from baobian.jobs.runner import attend
+    from annotation.editor import answering, next_items
+    from annotation.exchange.rows import gold_rows
+    from annotation.projects.services import create_project
+    from baobian.jobs.runner import run_job
     from baobian.models import User
-    from corpus.services.intake import import_corpus
+    from corpus.imports.services import import_corpus
 
     call_command("migrate", verbosity=0)
     admin = User.objects.create_superuser("admin")
@@ -40,15 +40,15 @@ def replay(rows: list[Row], seed: int) -> list[Row]:
     lines = "\n".join(json.dumps({"id": row["id"], "text": row["text"]}) for row in rows)
     file = ContentFile(lines.encode(), "rows.jsonl")
     corpus = import_corpus(admin, file=file, name="replay", split="none")
-    attend(corpus.job_id)
+    run_job(corpus.job_id)
     team: Row = {"annotators": names[:2], "arbiters": names[2:], "calibration": 0}
     project = create_project(admin, name="replay", corpus=corpus.pk, kind="triple", **team)
-    attend(project.job_id)
+    run_job(project.job_id)
     draw = random.Random(seed).sample
     said = {row["id"]: draw(list(row["annotators"].values()), 3) for row in rows}
     for seat, name in enumerate(names):
         member = project.members.model.objects.get(user__username=name)
-        while held := offers.offer_work(member):
+        while held := next_items.next_items(member):
             answering.submit_answer(member.user, held[0].id, {"triples": said[held[0].key][seat]})
     return list(gold_rows(project))
 

@@ -18,8 +18,8 @@ from typing import Any
 
 import orjson
 
-from analysis.evaluation import TRACKS, check_run, compare, read_gold, score, write_run
-from analysis.evaluation.files import Offline, open_file
+from analysis.scoring import TRACKS, check_run, compare, read_gold, score, write_run
+from analysis.scoring.offline import Offline, open_file
 from annotation.kinds import EMOTION
 
 Row = dict[str, Any]

@@ -17,7 +17,7 @@ from contextlib import suppress
 from itertools import accumulate
 from pathlib import Path
 
-from corpus.splitting import split_text
+from corpus.text.splitting import split_text
 
 Splitter = Callable[[str], Iterable[str]]
 _ROUNDS = 5

@@ -28,9 +28,9 @@ from analysis.methods.topics.chain import Chain
 from analysis.methods.topics.documents import counted, generator
 from analysis.methods.topics.seeds import orientations, read_seeded
 from analysis.methods.wordlists import read_lexicon
-from annotation.answers import Answer
-from annotation.cleaning import clean_label
 from annotation.kinds import EMOTION, SENTENCE, Kind
+from annotation.kinds.answers import Answer
+from annotation.kinds.cleaning import clean_label
 from corpus.formats import Source
 
 Result = tuple[str, str, str, float, str]

@@ -79,3 +79,7 @@ def contexts_of(sentence_ids: Iterable[int]) -> dict[int, dict[str, str]]:
         }
         for pk, document, number in places
     }
+
+
+def documents_aside(corpus: Corpus) -> QuerySet[Document]:
+    return documents_of(corpus).filter(is_excluded=True).order_by("position")

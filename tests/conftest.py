@@ -5,7 +5,7 @@ import pytest
 from django.utils import timezone
 from hypothesis import settings
 
-from baobian.celery import attend_job
+from baobian.celery import job_task
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -32,7 +32,7 @@ def pytest_collection_modifyitems(config, items):
 def woken(monkeypatch):
     """The job ids sent to the broker. Tests with a real worker start a server of their own."""
     sent = []
-    monkeypatch.setattr(attend_job, "apply_async", lambda args, queue: sent.extend(args))
+    monkeypatch.setattr(job_task, "apply_async", lambda args, queue: sent.extend(args))
     return sent
 
 

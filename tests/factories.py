@@ -7,10 +7,10 @@ from types import SimpleNamespace
 from django.core.files.base import ContentFile
 from rest_framework.test import APIClient
 
-from annotation.services.projects import create_project
-from baobian.jobs.runner import attend
+from annotation.projects.services import create_project
+from baobian.jobs.runner import run_job
 from baobian.models import Job, User
-from corpus.services.intake import import_corpus
+from corpus.imports.services import import_corpus
 from tests import PASSWORD
 
 _serial = count(1)
@@ -22,7 +22,7 @@ def make_user(name=None, **fields):
 
 def run_jobs():
     for job in Job.objects.filter(is_closed=False).order_by("pk"):
-        attend(job.pk)
+        run_job(job.pk)
 
 
 def jsonl(rows, name="rows.jsonl"):

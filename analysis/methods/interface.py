@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 from analysis.methods.resources import OPINION_WORDS, Lexicon, LexiconUse
-from annotation.answers import Answer
 from annotation.kinds import Kind
+from annotation.kinds.answers import Answer
 
 # Told the share done, at least once a second. It raises when the work has been cancelled.
 Progress = Callable[[float], None]

@@ -9,8 +9,8 @@ from analysis.methods.network import METHODS as NETWORK_METHODS
 from analysis.methods.neural import NEURAL
 from analysis.methods.resources import Lexicon
 from analysis.methods.topics import TOPIC_METHODS
-from annotation.cleaning import clean_label
 from annotation.kinds import Kind
+from annotation.kinds.cleaning import clean_label
 from baobian.errors import InputError, gettext_noop
 
 METHODS = {

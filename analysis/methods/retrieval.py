@@ -7,11 +7,11 @@ from typing import Any
 from analysis.methods.interface import Predictor, Progress, ignore_progress
 from analysis.methods.registry import fit_method
 from analysis.methods.resources import Lexicon
-from annotation.answers import label_from_polarities
 from annotation.kinds import TRIPLE
-from corpus.folding import fold
-from corpus.splitting import split_text
-from corpus.tokens import Tokenizer, tokenizer_for
+from annotation.kinds.answers import label_from_polarities
+from corpus.text.folding import fold
+from corpus.text.splitting import split_text
+from corpus.text.tokens import Tokenizer, tokenizer_for
 
 DEPTH = 1000
 # Opinion at most doubles a score, so that it cannot lift a document that is barely on topic.

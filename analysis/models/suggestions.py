@@ -1,11 +1,11 @@
 from django.db import models
 
-from analysis.models.studies import Recipe
+from analysis.models.studies import MethodSettings
 from annotation.models import Project
 from baobian.models import Job
 
 
-class Preannotation(Recipe):
+class Preannotation(MethodSettings):
     """One pass of a method over a project's open items."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="preannotations")

@@ -8,7 +8,7 @@ from django import template
 from django.utils.translation import gettext
 
 from annotation.kinds import KINDS
-from annotation.names import LABEL_NAMES, LABEL_NAMES_IN
+from annotation.titles import LABEL_NAMES, LABEL_NAMES_IN
 
 register = template.Library()
 

@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from annotation.answers import Mark, Span
 from annotation.kinds import Kind
+from annotation.kinds.answers import Mark, Span
 
 # What is compared, with the marks that say it. A target named twice is still one target.
 Units = Mapping[Hashable, list[Mark]]
 
 
-class Layer(NamedTuple):
+class MarkLevel(NamedTuple):
     """`key` gives what an exact match shares, or None for a mark with no such part."""
 
     key: Callable[[Mark], Hashable]
@@ -34,19 +34,19 @@ def _near_marks(one: Mark, other: Mark) -> bool:
     return one.polarity == other.polarity and _near_spans(one, other) and _near_targets(one, other)
 
 
-_TARGETS = Layer(lambda mark: mark.target, _near_targets)
-_SPANS = Layer(lambda mark: mark.span, _near_spans)
-_WHOLE = Layer(lambda mark: mark.key, _near_marks)
+_TARGETS = MarkLevel(lambda mark: mark.target, _near_targets)
+_SPANS = MarkLevel(lambda mark: mark.span, _near_spans)
+_WHOLE = MarkLevel(lambda mark: mark.key, _near_marks)
 
 
-def layers_of(kind: Kind) -> dict[str, Layer]:
+def levels_of(kind: Kind) -> dict[str, MarkLevel]:
     """From the parts to the whole mark, which comes last."""
     if kind.has_targets:
         return {"targets": _TARGETS, "phrases": _SPANS, "triples": _WHOLE}
     return {"words": _SPANS, "words_with_polarity": _WHOLE} if kind.marks_field else {}
 
 
-def match(layer: Layer, first: Sequence[Mark], second: Sequence[Mark]) -> tuple[int, int, int]:
+def match(layer: MarkLevel, first: Sequence[Mark], second: Sequence[Mark]) -> tuple[int, int, int]:
     """How many units the two made together, and how many pairs match exactly and by overlap."""
     if first == second:
         count = len(set(map(layer.key, first)) - {None})
@@ -59,7 +59,7 @@ def match(layer: Layer, first: Sequence[Mark], second: Sequence[Mark]) -> tuple[
     return len(ours) + len(theirs), exact, _largest_matching(near)
 
 
-def _units(layer: Layer, marks: Sequence[Mark]) -> Units:
+def _units(layer: MarkLevel, marks: Sequence[Mark]) -> Units:
     units = defaultdict(list)
     for mark in marks:
         if (key := layer.key(mark)) is not None:
@@ -67,7 +67,7 @@ def _units(layer: Layer, marks: Sequence[Mark]) -> Units:
     return units
 
 
-def _near_to(layer: Layer, unit: list[Mark], others: Units) -> Iterator[int]:
+def _near_to(layer: MarkLevel, unit: list[Mark], others: Units) -> Iterator[int]:
     for index, other in enumerate(others.values()):
         if any(layer.is_near(one, two) for one in unit for two in other):
             yield index

@@ -1,7 +1,7 @@
 """Labels in and out of files, with no need of a server. docs/exchange.md lists the formats."""
 
-from annotation.formats.interface import OFFSETS, Entry, Format, Reading, Writing
-from annotation.formats.names import Names
+from annotation.formats.interface import OFFSETS, Entry, Format, ReadOptions, Writing
+from annotation.formats.label_names import Names
 from annotation.formats.registry import (
     FORMATS,
     LABEL_SUFFIXES,
@@ -10,7 +10,7 @@ from annotation.formats.registry import (
     read_labels,
     write_rows,
 )
-from annotation.formats.tally import Tally
+from annotation.formats.report import TransferReport
 
 __all__ = [
     "FORMATS",
@@ -20,8 +20,8 @@ __all__ = [
     "Entry",
     "Format",
     "Names",
-    "Reading",
-    "Tally",
+    "ReadOptions",
+    "TransferReport",
     "Writing",
     "formats_for",
     "read_labels",

@@ -7,10 +7,17 @@ from itertools import count
 from pathlib import PurePosixPath
 
 from annotation.formats.files import filled_lines, on_one_line, shaped, string, zip_chunks
-from annotation.formats.graphs import Arrow, Node, with_graph, with_labels, with_no_marks
-from annotation.formats.interface import Entry, Reading, Writing
-from annotation.formats.marks import count_lost, triples_of
-from annotation.formats.names import POLARITY_NAMES
+from annotation.formats.interface import Entry, ReadOptions, Writing
+from annotation.formats.label_names import POLARITY_NAMES
+from annotation.formats.marks import (
+    Arrow,
+    Node,
+    count_lost,
+    triples_of,
+    with_graph,
+    with_labels,
+    with_no_marks,
+)
 from annotation.formats.offsets import checked
 from annotation.kinds import Row
 from baobian.errors import InputError, gettext_noop, located
@@ -83,7 +90,7 @@ def _pair(folder: str, number: int, rows: list[Row], writing: Writing) -> list[t
     return [(f"{stem}.txt", "\n".join(texts) + "\n"), (f"{stem}.ann", "".join(lines))]
 
 
-def read(source: Source, reading: Reading) -> Iterator[Entry]:
+def read(source: Source, reading: ReadOptions) -> Iterator[Entry]:
     files = {PurePosixPath(each.name): each for each in unpack(source)}
     for path, standoff in files.items():
         if path.suffix == ".ann":
@@ -97,7 +104,7 @@ def read(source: Source, reading: Reading) -> Iterator[Entry]:
 
 
 class _Document:
-    def __init__(self, source: Source, text: str, reading: Reading) -> None:
+    def __init__(self, source: Source, text: str, reading: ReadOptions) -> None:
         self.source, self.text, self.reading = source, text, reading
         self.nodes: dict[str, Node] = {}
         self.lines: dict[str, int] = {}

@@ -6,9 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from annotation.formats.files import filled_lines, flatten, line_chunks, on_one_line, shaped, string
-from annotation.formats.graphs import with_labels
-from annotation.formats.interface import Entry, Reading, Writing
-from annotation.formats.marks import count_lost, triples_of
+from annotation.formats.interface import Entry, ReadOptions, Writing
+from annotation.formats.marks import count_lost, triples_of, with_labels
 from annotation.kinds import RETRIEVAL, WORD, Row
 from corpus.formats import Source
 
@@ -69,7 +68,7 @@ def _key_lines(row: Row, writing: Writing, ranks: Counter) -> Iterator[Sequence[
         yield 3, tag, document, number, each["target"] or _NULL, each["phrase"], each["polarity"]
 
 
-def read_key(source: Source, reading: Reading) -> Iterator[Entry]:
+def read_key(source: Source, reading: ReadOptions) -> Iterator[Entry]:
     """A sentence's lines need not be together. Marks are strings, found in the text later."""
     entries: dict[tuple[str, ...], Entry] = {}
     for line, content in filled_lines(source):

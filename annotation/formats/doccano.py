@@ -3,13 +3,21 @@
 from collections.abc import Hashable, Iterable, Iterator
 from pathlib import PurePath
 
-from annotation.answers import NEUTRAL
 from annotation.formats.files import json_objects, shaped, string
-from annotation.formats.graphs import Arrow, Node, graph_of, with_graph, with_labels, with_no_marks
-from annotation.formats.interface import CODE_POINTS, UTF16, Entry, Reading, Writing
-from annotation.formats.marks import count_lost, triples_alone
+from annotation.formats.interface import CODE_POINTS, UTF16, Entry, ReadOptions, Writing
+from annotation.formats.marks import (
+    Arrow,
+    Node,
+    count_lost,
+    graph_of,
+    triples_alone,
+    with_graph,
+    with_labels,
+    with_no_marks,
+)
 from annotation.formats.offsets import checked, from_utf16, to_utf16, whole
 from annotation.kinds import SENTENCE, Row
+from annotation.kinds.answers import NEUTRAL
 from baobian.errors import InputError, gettext_noop
 from baobian.writing import jsonl_chunks
 from corpus.formats import Source
@@ -79,7 +87,7 @@ def _spans(text: str, nodes: dict[Node, int], arrows: list[Arrow], offsets: str)
     }
 
 
-def read(source: Source, reading: Reading) -> Iterator[Entry]:
+def read(source: Source, reading: ReadOptions) -> Iterator[Entry]:
     for line, record in json_objects(source):
         with shaped(source, line):
             row = {"file_owner": PurePath(source.name).stem}
@@ -92,7 +100,7 @@ def read(source: Source, reading: Reading) -> Iterator[Entry]:
         yield entry
 
 
-def _with_answer(entry: Entry, record: Row, reading: Reading) -> Entry:
+def _with_answer(entry: Entry, record: Row, reading: ReadOptions) -> Entry:
     listed = record.get("label") or record.get("labels") or []
     listed = listed if isinstance(listed, list) else [listed]
     labels = [each for each in listed if not isinstance(each, list)] + record.get("cats", [])

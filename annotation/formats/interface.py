@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from annotation.formats.names import Names
-from annotation.formats.tally import Tally
+from annotation.formats.label_names import Names
+from annotation.formats.report import TransferReport
 from annotation.kinds import KINDS, Kind, Row
 from corpus.formats import Source
 
@@ -23,18 +23,18 @@ class Writing:
     offsets: str = ""
     # Whether ids are DOCUMENT-NUMBER.
     numbered: bool = True
-    tally: Tally = field(default_factory=Tally)
+    tally: TransferReport = field(default_factory=TransferReport)
 
 
 @dataclass
-class Reading:
+class ReadOptions:
     kind: Kind
     names: Names
     offsets: str = ""
     # The key or column that holds the text, where it cannot be told.
     text_field: str = ""
     wants_predictions: bool = False
-    tally: Tally = field(default_factory=Tally)
+    tally: TransferReport = field(default_factory=TransferReport)
 
 
 class Entry(NamedTuple):
@@ -67,7 +67,7 @@ class Format:
     # Marked for translation.
     cannot_hold: str
     write: Callable[[Iterable[Row], Writing], Iterator[bytes]]
-    read: Callable[[Source, Reading], Iterator[Entry]] | None = None
+    read: Callable[[Source, ReadOptions], Iterator[Entry]] | None = None
     kinds: tuple[str, ...] = tuple(KINDS)
     # Which of a project's exports it takes. A corpus's are `sentences` and `documents`.
     holds: tuple[str, ...] = ("gold", "judgments", "sentences")

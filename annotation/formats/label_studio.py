@@ -3,13 +3,12 @@
 from collections.abc import Hashable, Iterable, Iterator
 from itertools import groupby
 
-from annotation.answers import Span
 from annotation.formats.files import array_chunks, json_objects, shaped, string
-from annotation.formats.graphs import Arrow, Node, graph_of, with_graph, with_labels
-from annotation.formats.interface import Entry, Reading, Writing
-from annotation.formats.marks import count_lost
+from annotation.formats.interface import Entry, ReadOptions, Writing
+from annotation.formats.marks import Arrow, Node, count_lost, graph_of, with_graph, with_labels
 from annotation.formats.offsets import checked, from_utf16, squeeze, whole
 from annotation.kinds import Row
+from annotation.kinds.answers import Span
 from baobian.errors import InputError, gettext_noop
 from corpus.formats import Source
 from corpus.formats.columns import ROW_ROLES, Columns
@@ -51,7 +50,7 @@ def _control(key: str, name: str, sort: str, value: Row) -> Row:
     return {"id": key, "from_name": name, "to_name": "text", "type": sort, "value": value}
 
 
-def read(source: Source, reading: Reading) -> Iterator[Entry]:
+def read(source: Source, reading: ReadOptions) -> Iterator[Entry]:
     for line, task in json_objects(source):
         with shaped(source, line):
             data = task["data"]
@@ -66,7 +65,7 @@ def read(source: Source, reading: Reading) -> Iterator[Entry]:
         yield from entries or [bare]
 
 
-def _text(data: Row, reading: Reading) -> str:
+def _text(data: Row, reading: ReadOptions) -> str:
     keys = [key for key, value in data.items() if isinstance(value, str) and key != "id"]
     named = [key for key in keys if _COLUMNS.role_of(key) == "text"]
     chosen = [key for key in keys if key == (reading.text_field or "text")]
@@ -81,7 +80,7 @@ def _text(data: Row, reading: Reading) -> str:
     return string(data[chosen[0]])
 
 
-def _entry(bare: Entry, annotation: Row, reading: Reading) -> Entry:
+def _entry(bare: Entry, annotation: Row, reading: ReadOptions) -> Entry:
     person = annotation.get("completed_by")
     if isinstance(person, dict):
         person = person.get("email") or person.get("id")

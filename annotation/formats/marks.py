@@ -1,10 +1,15 @@
-"""What writers share in turning a row's marks into another format's."""
+"""Marks as other formats hold them: as triples, or as named spans with arrows between them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
-from annotation.answers import label_from_polarities
-from annotation.formats.interface import Writing
-from annotation.kinds import Row
+from annotation.formats.interface import Entry, ReadOptions, Writing
+from annotation.formats.label_names import IGNORE, NO_MARKS, POLARITIES, POLARITY_NAMES
+from annotation.kinds import MOST_MARKS, Row
+from annotation.kinds.answers import label_from_polarities
+from baobian.errors import InputError, gettext_noop
+
+# What writers share in turning a row's marks into another format's.
 
 
 def triples_of(row: Row) -> list[Row]:
@@ -47,3 +52,121 @@ def triples_alone(
         if label != label_from_polarities(triple["polarity"] for triple in kept):
             writing.tally.add("sentence_labels", row["id"])
         yield row, kept
+
+
+# Marks as span tools hold them: named spans, and arrows from targets to phrases.
+
+
+class Node(NamedTuple):
+    start: int
+    end: int
+    name: str
+    # What an attribute or a choice says of this span.
+    attributes: tuple[str, ...] = ()
+
+
+class Arrow(NamedTuple):
+    source: Hashable
+    goal: Hashable
+    name: str
+
+
+def graph_of(row: Row) -> tuple[dict[Node, int], list[Arrow]]:
+    """Polarity names the arrow, or the phrase itself where there is no target to draw one from."""
+    nodes: dict[Node, int] = {}
+    arrows = []
+    for triple in triples_of(row):
+        polarity = POLARITY_NAMES[triple["polarity"]]
+        start, end = triple["phrase_span"]
+        if span := triple["target_span"]:
+            source = nodes.setdefault(Node(span[0], span[1], "Target"), len(nodes) + 1)
+            goal = nodes.setdefault(Node(start, end, "Phrase"), len(nodes) + 1)
+            arrows.append(Arrow(source, goal, polarity))
+        else:
+            nodes.setdefault(Node(start, end, polarity.title()), len(nodes) + 1)
+    return nodes, arrows
+
+
+def with_labels(
+    entry: Entry, labels: Sequence[object], reading: ReadOptions, usual: str | None = None
+) -> Entry:
+    """Add the one label that these names come to. Ignoring them all leaves the text unlabelled."""
+    meanings = {reading.names.label(name, usual) for name in labels}
+    if len(found := meanings - {IGNORE, None}) > 1:
+        raise InputError(
+            gettext_noop("This row has several labels: %(labels)s. Map all but one to ignore."),
+            labels=", ".join(map(str, labels)),
+        )
+    if found:
+        entry.row["label"] = found.pop()
+    elif meanings and not entry.is_labelled:
+        reading.tally.add("ignored", entry.place)
+    return entry
+
+
+def with_graph(
+    entry: Entry, nodes: dict[Hashable, Node], arrows: Iterable[Arrow], reading: ReadOptions
+) -> Entry:
+    if len(nodes) > 100 * MOST_MARKS:
+        raise InputError(gettext_noop("An answer holds %(most)s marks at most."), most=MOST_MARKS)
+    graph = _Graph(entry.text, nodes, reading)
+    triples = [triple for arrow in arrows if (triple := graph.along(arrow))]
+    triples += [triple for key in nodes if (triple := graph.alone(key))]
+    if triples:
+        entry.row["triples"] = triples
+    return entry
+
+
+def with_no_marks(entry: Entry, reading: ReadOptions) -> Entry:
+    if not entry.is_labelled and reading.names.label(NO_MARKS) not in (IGNORE, None):
+        return with_labels(entry, [NO_MARKS], reading)
+    return entry
+
+
+class _Graph:
+    def __init__(self, text: str, nodes: dict[Hashable, Node], reading: ReadOptions) -> None:
+        self.text, self.nodes, self.names = text, nodes, reading.names
+        self.meanings = {key: self.names.span(node.name) or IGNORE for key, node in nodes.items()}
+        self.linked: set[Hashable] = set()
+
+    def along(self, arrow: Arrow) -> Row | None:
+        """An arrow may be drawn either way. One between two of a sort is about something else."""
+        if not (arrow.source in self.nodes and arrow.goal in self.nodes):
+            raise InputError(gettext_noop("A relation points at a span that is not there."))
+        target, phrase = sorted(arrow[:2], key=lambda key: not self._is_target(key))
+        if not self._is_target(target) or self._is_target(phrase):
+            return None
+        if self.meanings[phrase] == IGNORE:
+            return None
+        self.linked |= {target, phrase}
+        polarity = self._polarity(phrase) or self._polarity(target)
+        if arrow.name and (not polarity or self.names.is_polarity(arrow.name)):
+            polarity = self.names.polarity(arrow.name) or IGNORE
+        return self._triple(target, phrase, polarity)
+
+    def alone(self, key: Hashable) -> Row | None:
+        if key in self.linked or self.meanings[key] == IGNORE:
+            return None
+        if self._is_target(key):
+            return self._triple(key, None, self._polarity(key))
+        return self._triple(None, key, self._polarity(key))
+
+    def _is_target(self, key: Hashable) -> bool:
+        return self.meanings[key].startswith("target")
+
+    def _polarity(self, key: Hashable) -> str | None:
+        if (named := self.meanings[key].removeprefix("target-")) in POLARITIES:
+            return named
+        attributes = self.nodes[key].attributes
+        known = [name for name in attributes if self.names.is_polarity(name)]
+        meanings = [self.names.polarity(name) or IGNORE for name in known or attributes]
+        return meanings[0] if meanings else None
+
+    def _triple(self, target: Hashable, phrase: Hashable, polarity: str | None) -> Row | None:
+        if polarity == IGNORE:
+            return None
+        return {
+            "target_span": None if target is None else list(self.nodes[target][:2]),
+            "phrase_span": None if phrase is None else list(self.nodes[phrase][:2]),
+            "polarity": POLARITIES.get(polarity or ""),
+        }

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 
-from annotation.answers import Span
+from annotation.kinds.answers import Span
 from baobian.errors import InputError, gettext_noop
 
 # Stands for a space where spaces separate tokens, as in SentencePiece.

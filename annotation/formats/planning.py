@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from math import isfinite
 from typing import NamedTuple
 
-from annotation.answers import Answer
-from annotation.formats.fitting import fit
+from annotation.formats.checking import fit_to_kind
 from annotation.formats.interface import Entry
 from annotation.formats.matching import Whole
 from annotation.formats.offsets import squeeze
-from annotation.formats.tally import Tally
+from annotation.formats.report import TransferReport
 from annotation.kinds import Kind, Row
+from annotation.kinds.answers import Answer
 from baobian.errors import InputError, gettext_noop, located
 from corpus.formats.limits import nul_error
 
@@ -27,7 +27,7 @@ class Suggested(NamedTuple):
     confidence: float
 
 
-class Said(NamedTuple):
+class ImportedAnswer(NamedTuple):
     """A checked answer. `person` is empty for gold and suggestions."""
 
     place: str
@@ -48,7 +48,7 @@ class Planner:
     clean: Callable[[str, Row], Answer]
     allow_neutral: bool
     use: str
-    tally: Tally
+    tally: TransferReport
     # Whose answers they are where the file does not say, and new names for those that it does.
     annotator: str = ""
     renamed: Mapping[str, str] = field(default_factory=dict)
@@ -72,18 +72,20 @@ class Planner:
 
     def plan(
         self, entries: Sequence[Entry], matches: Sequence[Whole | None]
-    ) -> dict[int, list[Said]]:
+    ) -> dict[int, list[ImportedAnswer]]:
         """By item, with one answer at most from each person."""
-        said: dict[tuple[int, str], list[Said]] = defaultdict(list)
+        said: dict[tuple[int, str], list[ImportedAnswer]] = defaultdict(list)
         for entry, whole in zip(entries, matches, strict=True):
             if not whole:
                 self.tally.add("unmatched", entry.place)
                 continue
             with located(file=entry.file, line=entry.line):
                 person = self._person(entry)
-                for place, row in fit(entry, whole, self.kind, self.allow_neutral, self.tally):
+                for place, row in fit_to_kind(
+                    entry, whole, self.kind, self.allow_neutral, self.tally
+                ):
                     said[place.item, person].append(self._said(entry, place.text, row, person))
-        plan: dict[int, list[Said]] = defaultdict(list)
+        plan: dict[int, list[ImportedAnswer]] = defaultdict(list)
         for (item, _), answers in said.items():
             answers = [each for each in answers if each.is_preferred] or answers
             if len({each.answer.key for each in answers}) == 1:
@@ -93,7 +95,7 @@ class Planner:
                     self.tally.add("contradicted", each.place)
         return plan
 
-    def _said(self, entry: Entry, text: str, row: Row, person: str) -> Said:
+    def _said(self, entry: Entry, text: str, row: Row, person: str) -> ImportedAnswer:
         more, seen = entry.row, None
         if person and isinstance(shown := more.get("suggestion"), dict):
             answer = self.kind.clean(text, shown, allow_neutral=True)
@@ -102,7 +104,7 @@ class Planner:
         self.tally.add(
             "suggested", entry.place, bool(person and more.get("suggested") and not seen)
         )
-        return Said(
+        return ImportedAnswer(
             place=entry.place,
             answer=self.clean(text, row),
             person=person,

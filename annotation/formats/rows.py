@@ -6,14 +6,13 @@ from typing import Any
 import orjson
 
 from annotation.formats.files import shaped
-from annotation.formats.graphs import with_labels
-from annotation.formats.interface import Entry, Reading, Writing
-from annotation.formats.marks import as_triple
-from annotation.formats.names import IGNORE
+from annotation.formats.interface import Entry, ReadOptions, Writing
+from annotation.formats.label_names import IGNORE
+from annotation.formats.marks import as_triple, with_labels
 from annotation.formats.offsets import whole
 from annotation.kinds import Row
 from baobian.errors import InputError, gettext_noop
-from baobian.writing import LONGEST_CELL, csv_chunks, jsonl_chunks, unguard, xlsx_chunks
+from baobian.writing import LONGEST_CELL, csv_chunks, jsonl_chunks, unescape_formula, xlsx_chunks
 from corpus.formats import Source, read_rows, read_table
 from corpus.formats.columns import ROW_ROLES
 
@@ -63,7 +62,7 @@ def write_xlsx(rows: Iterable[Row], writing: Writing) -> Iterator[bytes]:
     return xlsx_chunks(writing.columns, cells())
 
 
-def read_published(source: Source, reading: Reading) -> Iterator[Entry]:
+def read_published(source: Source, reading: ReadOptions) -> Iterator[Entry]:
     """The NLPCC and COAE2016 XML, whose targets and keywords are no marks of any kind."""
     for line, key, text, _, fields in read_rows(source):
         entry = Entry(source.name, line, key, text, {})
@@ -77,7 +76,7 @@ def read_published(source: Source, reading: Reading) -> Iterator[Entry]:
         yield entry
 
 
-def read(source: Source, reading: Reading) -> Iterator[Entry]:
+def read(source: Source, reading: ReadOptions) -> Iterator[Entry]:
     columns = {**_COLUMNS, **_FALLBACKS}
     if reading.text_field:
         columns |= {"chosen text": [reading.text_field]}
@@ -85,7 +84,7 @@ def read(source: Source, reading: Reading) -> Iterator[Entry]:
     marked: dict[tuple[str, ...], Entry] = {}
     for line, cells in read_table(source, columns, ["chosen text"] if reading.text_field else []):
         if source.suffix == ".csv":
-            cells = {key: unguard(cell) for key, cell in cells.items()}
+            cells = {key: unescape_formula(cell) for key, cell in cells.items()}
         with shaped(source, line):
             entry = _entry(source, line, cells, reading)
             if mark := _mark(cells, reading):
@@ -101,7 +100,7 @@ def read(source: Source, reading: Reading) -> Iterator[Entry]:
     return iter(entries)
 
 
-def _entry(source: Source, line: int, cells: dict[str, str], reading: Reading) -> Entry:
+def _entry(source: Source, line: int, cells: dict[str, str], reading: ReadOptions) -> Entry:
     key = (cells["id"] or cells["other_id"]).strip()
     text = cells.get("chosen text") or cells["text"] or cells["other_text"]
     if not (key or text.strip()):
@@ -139,7 +138,7 @@ def _entry(source: Source, line: int, cells: dict[str, str], reading: Reading) -
     return with_labels(entry, [] if label is None else [label], reading)
 
 
-def _read_marks(entry: Entry, filled: dict[str, str], reading: Reading) -> None:
+def _read_marks(entry: Entry, filled: dict[str, str], reading: ReadOptions) -> None:
     for field in ("words", "triples"):
         if field not in filled:
             continue
@@ -166,7 +165,7 @@ def _has_mark(cells: dict[str, str]) -> bool:
     return any(cells[name].strip() not in _ABSENT for name in ("target", "phrase", "phrase_end"))
 
 
-def _mark(cells: dict[str, str], reading: Reading) -> Row | None:
+def _mark(cells: dict[str, str], reading: ReadOptions) -> Row | None:
     if not (_has_mark(cells) and (name := cells["polarity"].strip())):
         return None
     mark: Row = reading.names.coded(name)

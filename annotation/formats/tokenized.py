@@ -4,7 +4,6 @@ import ast
 import re
 from collections.abc import Iterable, Iterator
 
-from annotation.answers import Span
 from annotation.formats.files import (
     array_chunks,
     filled_lines,
@@ -14,11 +13,12 @@ from annotation.formats.files import (
     shaped,
     string,
 )
-from annotation.formats.interface import Entry, Reading, Writing
+from annotation.formats.interface import Entry, ReadOptions, Writing
+from annotation.formats.label_names import POLARITIES, POLARITY_NAMES
 from annotation.formats.marks import triples_alone
-from annotation.formats.names import POLARITIES, POLARITY_NAMES
 from annotation.formats.offsets import SPACE_TOKEN, Alignment, checked, tokens_of
 from annotation.kinds import Row
+from annotation.kinds.answers import Span
 from corpus.formats import Source
 
 ASTE_LINE = re.compile(r"(.*)####\s*(\[[^#]*\])\s*")
@@ -42,7 +42,7 @@ def write_aste(rows: Iterable[Row], writing: Writing) -> Iterator[bytes]:
     return line_chunks(line(*each) for each in triples_alone(rows, writing, implicit=False))
 
 
-def read_aste(source: Source, reading: Reading) -> Iterator[Entry]:
+def read_aste(source: Source, reading: ReadOptions) -> Iterator[Entry]:
     for line, content in filled_lines(source):
         with shaped(source, line):
             spaced, listed = _aste_parts(content)
@@ -95,7 +95,7 @@ def write_semeval(rows: Iterable[Row], writing: Writing, *, spaced: bool = True)
     return array_chunks(record(*each) for each in triples_alone(rows, writing, implicit=True))
 
 
-def read_semeval(source: Source, reading: Reading) -> Iterator[Entry]:
+def read_semeval(source: Source, reading: ReadOptions) -> Iterator[Entry]:
     for line, record in json_objects(source):
         with shaped(source, line):
             text = string(record["text"])
@@ -121,7 +121,7 @@ def _pieces(text: str, strings: list[str], offsets: list[str]) -> _Pieces:
 def _entry(
     entry: Entry,
     opinions: list[tuple[_Pieces, _Pieces, str]],
-    reading: Reading,
+    reading: ReadOptions,
     *,
     keeps_spaces: bool = False,
 ) -> Entry:

@@ -12,8 +12,8 @@ from django.db.models.functions import Left
 from django.utils import translation
 from django.utils.translation import gettext
 
-from annotation.answers import NEGATIVE, NEUTRAL, POSITIVE, Answer
 from annotation.guidelines.markdown import escape
+from annotation.kinds.answers import NEGATIVE, NEUTRAL, POSITIVE, Answer
 from annotation.models import Item, Project
 
 _SIGNS = {POSITIVE: "＋", NEGATIVE: "－", NEUTRAL: "○"}

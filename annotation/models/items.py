@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from annotation.models.projects import Project, Topic
-from annotation.names import BASIS_NAMES
+from annotation.titles import BASIS_NAMES
 from corpus.models import Sentence
 
 # For keys that only the preparation job writes, a row for each sentence. Checking them in the

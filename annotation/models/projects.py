@@ -7,9 +7,9 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from annotation.answers import VOID, Answer
 from annotation.kinds import KINDS, RETRIEVAL, Kind, refuse_oversized
-from annotation.names import KIND_NAMES, LABEL_NAMES, LABEL_NAMES_IN, REASON_NAMES
+from annotation.kinds.answers import VOID, Answer
+from annotation.titles import KIND_NAMES, LABEL_NAMES, LABEL_NAMES_IN, REASON_NAMES
 from baobian.errors import InputError, gettext_noop
 from baobian.models import Job
 from corpus.models import Corpus, Subset

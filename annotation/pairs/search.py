@@ -10,8 +10,8 @@ from itertools import groupby
 from math import log
 from operator import add
 
-from annotation.answers import Span
-from corpus.tokens import Token, Tokenizer
+from annotation.kinds.answers import Span
+from corpus.text.tokens import Token, Tokenizer
 
 # Particles, prepositions, conjunctions, interjections and pronouns, by the tag's first letter.
 _FUNCTION_TAGS = frozenset("upcyer")

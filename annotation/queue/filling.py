@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from django.db.models import QuerySet
 
 from annotation.models import Item, Occurrence, Project, Ticket
-from annotation.progress import item_count
+from annotation.queue.counts import item_count
 from baobian.db import BATCH, insert_rows
 from corpus.models import Document
 from corpus.queries import SentenceText, sentences_from

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 
 from django.utils import timezone
 
-from annotation.formats import Tally
-from annotation.formats.planning import Said
+from annotation.formats import TransferReport
+from annotation.formats.planning import ImportedAnswer
 from annotation.models import Assignment, Item, Judgment, Project, Resolution, Suggestion
 from annotation.queue.seats import THIRD
-from annotation.queue.sheets import Sheet, advance, open_sheets
+from annotation.queue.state import LockedItem, advance, lock_items
 from baobian.db import insert
 from baobian.models import User
 
 IMPORTED = "imported"
 State = Assignment.State
-Plan = Mapping[int, list[Said]]
+Plan = Mapping[int, list[ImportedAnswer]]
 
 
 @dataclass
@@ -25,7 +25,7 @@ class Importer:
     # Member ids, by the names in the plan.
     members: Mapping[str, int]
     replaces_gold: bool
-    tally: Tally
+    tally: TransferReport
 
     def suggest(self, plan: Plan) -> None:
         kind, plan = self.project.scheme, self._still_here(plan)
@@ -43,18 +43,18 @@ class Importer:
     def store(self, plan: Plan) -> None:
         """Votes come first, so that gold which follows from them keeps its basis."""
         plan = self._still_here(plan)
-        sheets = open_sheets(self.project, plan)
+        sheets = lock_items(self.project, plan)
         settled_before = {sheet.item.pk for sheet in sheets if sheet.item.gold_id}
         if self.members:
             self._add_assignments(sheets, plan)
-            sheets = open_sheets(self.project, plan)
+            sheets = lock_items(self.project, plan)
             for sheet in sheets:
                 votes = [said for said in plan[sheet.item.pk] if said.person]
                 for said in sorted(votes, key=lambda said: said.seat or THIRD + 1):
                     self._vote(sheet, said)
             advance(sheets)
             ruled = [item for item, each in plan.items() if not all(said.person for said in each)]
-            sheets = open_sheets(self.project, ruled)
+            sheets = lock_items(self.project, ruled)
         for sheet in sheets:
             [said] = [said for said in plan[sheet.item.pk] if not said.person]
             self._rule(sheet, said, was_settled=sheet.item.pk in settled_before)
@@ -69,7 +69,7 @@ class Importer:
                 self.tally.add("vanished", said.place)
         return here
 
-    def _add_assignments(self, sheets: list[Sheet], plan: Plan) -> None:
+    def _add_assignments(self, sheets: list[LockedItem], plan: Plan) -> None:
         """A judgment needs one to point at. An expired one changes nothing on its sheet."""
         now = timezone.now()
         new = [
@@ -87,11 +87,11 @@ class Importer:
         if new:
             insert(*new)
 
-    def _assignment(self, sheet: Sheet, said: Said) -> Assignment | None:
+    def _assignment(self, sheet: LockedItem, said: ImportedAnswer) -> Assignment | None:
         member = self.members[said.person]
         return next((each for each in sheet.assignments if each.member_id == member), None)
 
-    def _vote(self, sheet: Sheet, said: Said) -> None:
+    def _vote(self, sheet: LockedItem, said: ImportedAnswer) -> None:
         kind, assignment = self.project.scheme, self._assignment(sheet, said)
         assert assignment
         if assignment.judgment:
@@ -116,7 +116,7 @@ class Importer:
         self.tally.add("judgments")
         self.tally.add("unseated", said.place, not seat)
 
-    def _seat(self, sheet: Sheet, said: Said) -> int | None:
+    def _seat(self, sheet: LockedItem, said: ImportedAnswer) -> int | None:
         """A lease gives way: its holder's answer is still stored, and counts if a seat is free."""
         votes = {vote.seat: vote.judgment for vote in sheet.votes}
         if free := [seat for seat in (1, 2) if seat not in votes]:
@@ -125,7 +125,7 @@ class Importer:
         is_wanted = len(answers) > 1 and self.project.arbitration == Project.Arbitration.VOTE
         return THIRD if THIRD not in votes and (is_wanted or said.seat == THIRD) else None
 
-    def _rule(self, sheet: Sheet, said: Said, *, was_settled: bool) -> None:
+    def _rule(self, sheet: LockedItem, said: ImportedAnswer, *, was_settled: bool) -> None:
         kind, item = self.project.scheme, sheet.item
         is_same = bool(item.gold and kind.load(item.gold.answer).key == said.answer.key)
         if was_settled and (is_same or not self.replaces_gold):
@@ -141,9 +141,9 @@ class Importer:
                 ruled_by=self.actor,
             )
 
-    def _count_existing(self, is_same: bool, said: Said) -> None:
+    def _count_existing(self, is_same: bool, said: ImportedAnswer) -> None:
         self.tally.add("known" if is_same else "kept", "" if is_same else said.place)
 
 
-def _held(sheet: Sheet) -> set[int | None]:
+def _held(sheet: LockedItem) -> set[int | None]:
     return {each.seat for each in sheet.assignments}

@@ -4,18 +4,18 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from annotation.answers import Span
+from annotation.kinds.answers import Span
 from annotation.models.projects import Project, SoughtWord, Topic
 from annotation.pairs import Pair, pair_key
 from annotation.pairs.search import Finder, Ranker, place_of
-from annotation.progress import item_count
+from annotation.queue.counts import item_count
 from annotation.queue.filling import PairItem, item_rows
 from baobian.batching import batches
 from baobian.db import as_json
 from baobian.errors import InputError, gettext_noop
 from corpus.models import Document, Sentence
 from corpus.queries import windows_between
-from corpus.tokens import tokenizer_for
+from corpus.text.tokens import tokenizer_for
 
 # Whole documents are large, so fewer are held at once.
 DOCUMENTS_A_BATCH = 200

@@ -8,18 +8,17 @@ from typing import Any
 
 from django.utils import timezone
 
-from annotation import exports
-from annotation.figures import agreement_of
+from annotation.exchange import rows
 from annotation.guidelines import guideline_markdown
 from annotation.kinds import RETRIEVAL, Row
 from annotation.models import Assignment
 from annotation.models.releases import Release
 from annotation.releases import card, columns, reading
+from annotation.releases.archive import Folder
 from annotation.releases.columns import row_key
-from annotation.releases.comparing import CHANGES, differences, extend_pseudonyms
-from annotation.releases.counting import GoldCounts
-from annotation.releases.folder import Folder
 from annotation.releases.splits import SPLITS, Splitter
+from annotation.releases.summary import CHANGES, GoldCounts, differences, extend_pseudonyms
+from annotation.statistics import agreement_statistics
 from baobian.db import BATCH
 from baobian.errors import ConflictError, gettext_noop
 
@@ -103,7 +102,7 @@ class Draft:
             "methods": sorted(shown.values_list("suggestion__method", flat=True).distinct()),
             "agreement": {
                 group: {name: figures[name] for name in _AGREEMENT}
-                for group, figures in agreement_of(project).items()
+                for group, figures in agreement_statistics(project).items()
             },
         }
 
@@ -127,7 +126,7 @@ class Draft:
 
     def _gold(self) -> Iterator[Row]:
         shaped = columns.shaper(self.columns[reading.GOLD])
-        for row in exports.gold_rows(
+        for row in rows.gold_rows(
             self.project, document="sentence__document__key", medium="sentence__document__medium"
         ):
             self.splitter.add(row["document"], intern(row.setdefault("domain", "")), row["text"])
@@ -145,7 +144,7 @@ class Draft:
         known = self.earlier[0].pseudonyms if self.earlier else {}
         pseudonyms = self.release.pseudonyms = extend_pseudonyms(known, members.values())
         shaped = columns.shaper(self.columns[reading.JUDGMENTS])
-        for row in exports.judgment_rows(self.project):
+        for row in rows.judgment_rows(self.project):
             row["annotator"] = pseudonyms[members[row["annotator"]]]
             yield shaped(row)
 

@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from annotation.models import Item, Project
 from annotation.models.releases import Release
-from annotation.names import BASIS_NAMES, KIND_NAMES
+from annotation.titles import BASIS_NAMES, KIND_NAMES
 
 _SPLIT_NAMES = {
     "train": pgettext_lazy("split", "Train"),

@@ -6,8 +6,8 @@ Left to guess, it would take a null target or an empty list in the first rows fo
 from collections.abc import Callable, Hashable, Mapping
 from typing import Any
 
-from annotation.answers import VOID
 from annotation.kinds import MARK_LISTS, RETRIEVAL, Kind, Row
+from annotation.kinds.answers import VOID
 
 Columns = dict[str, dict[str, Any]]
 _TEXT, _NUMBER, _SPAN = {"dtype": "string"}, {"dtype": "int64"}, {"list": "int64"}

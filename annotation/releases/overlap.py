@@ -12,9 +12,9 @@ from itertools import accumulate
 import numpy as np
 from numpy.typing import NDArray
 
-from corpus.duplicates import find_outranked
-from corpus.folding import fold
-from corpus.splitting import split_text
+from corpus.duplicates.minhash import find_outranked
+from corpus.text.folding import fold
+from corpus.text.splitting import split_text
 
 SAME, CONTAINS, PART, SENTENCE, NEAR = "same", "contains", "part", "sentence", "near"
 # The usual threshold of the search for near-duplicates.

@@ -12,7 +12,7 @@ from hashlib import blake2b
 from itertools import groupby
 from typing import NamedTuple
 
-from corpus.folding import fold
+from corpus.text.folding import fold
 
 TRAIN, DEV, TEST, WITHHELD = "train", "dev", "test", "withheld"
 SPLITS = (TRAIN, DEV, TEST, WITHHELD)
@@ -60,7 +60,7 @@ class Splitter:
         """Earlier documents stay put."""
         # These load NumPy.
         from annotation.releases.overlap import NEAR, SAME, SIMILARITY, Overlaps
-        from corpus.duplicates import find_copies, find_outranked
+        from corpus.duplicates.minhash import find_copies, find_outranked
 
         keys, texts = list(self.numbers), list(self.texts)
         self.numbers.clear()

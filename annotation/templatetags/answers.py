@@ -7,7 +7,7 @@ from typing import Any
 from django import template
 from django.utils.translation import gettext_lazy as _
 
-from annotation.answers import Mark
+from annotation.kinds.answers import Mark
 from annotation.models import Project
 
 register = template.Library()

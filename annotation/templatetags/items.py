@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from django import template
 
 from annotation.models import Item
-from annotation.names import BASIS_NAMES
+from annotation.titles import BASIS_NAMES
 from baobian.models import User
 
 register = template.Library()

@@ -8,10 +8,9 @@ from rest_framework.response import Response
 
 from baobian.accounts import passwords, services
 from baobian.accounts.access import person_to_manage, require_organizer
-from baobian.accounts.people import new_reset_link
 from baobian.accounts.tokens import issue_token, revoke_tokens
-from baobian.api.calls import Call
-from baobian.api.requests import ApiRequest, endpoint, validated
+from baobian.accounts.views import new_reset_link
+from baobian.api.endpoints import ApiRequest, Call, endpoint, validated
 from baobian.errors import InputError, gettext_noop
 from baobian.models import User
 

@@ -1,7 +1,7 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from baobian.accounts import api, people, views
+from baobian.accounts import api, views
 
 urlpatterns = [
     path("api/v1/token/", api.token),
@@ -16,11 +16,11 @@ urlpatterns = [
     path("password/", views.ChangePassword.as_view(), name="password_change"),
     path("reset/<str:key>/", views.reset_password, name="reset-password"),
     path("setup/<str:key>/", views.setup, name="setup"),
-    path("people/", people.people, name="people"),
-    path("people/<id:user_id>/", people.person, name="person"),
-    path("people/<id:user_id>/name/", people.rename, name="rename-person"),
-    path("people/<id:user_id>/password/", people.set_password, name="set-password"),
-    path("people/<id:user_id>/reset-link/", people.reset_link, name="reset-link"),
-    path("people/<id:user_id>/active/", people.set_active, name="set-active"),
-    path("people/<id:user_id>/organizer/", people.set_organizer, name="set-organizer"),
+    path("people/", views.people, name="people"),
+    path("people/<id:user_id>/", views.person, name="person"),
+    path("people/<id:user_id>/name/", views.rename, name="rename-person"),
+    path("people/<id:user_id>/password/", views.set_password, name="set-password"),
+    path("people/<id:user_id>/reset-link/", views.reset_link, name="reset-link"),
+    path("people/<id:user_id>/active/", views.set_active, name="set-active"),
+    path("people/<id:user_id>/organizer/", views.set_organizer, name="set-organizer"),
 ]

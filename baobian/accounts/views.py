@@ -1,4 +1,4 @@
-"""Logging in, and one's own account."""
+"""Logging in, one's own account, and the pages that manage other people's."""
 
 from typing import Any
 
@@ -11,17 +11,33 @@ from django.contrib.auth.forms import (
     SetPasswordForm,
     UsernameField,
 )
+from django.core.paginator import Paginator
 from django.forms import TextInput
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
 
 from baobian.accounts import passwords, services, throttling, tokens
-from baobian.accounts.forms import FirstAdminForm, OwnPasswordForm
+from baobian.accounts.access import people_managed_by, person_to_manage
+from baobian.accounts.forms import (
+    AccountForm,
+    FirstAdminForm,
+    GivenPasswordForm,
+    OwnPasswordForm,
+    RenameForm,
+)
 from baobian.http import UserRequest, errors_as_messages, errors_in
 from baobian.models import User
+from baobian.stamps import stamp
+
+_PEOPLE_A_PAGE = 100
+
+
+# Logging in, and one's own account.
 
 
 class LoginForm(AuthenticationForm):
@@ -35,13 +51,13 @@ class LoginForm(AuthenticationForm):
 
 class LogIn(views.LoginView):
     form_class = LoginForm
-    template_name = "baobian/login.html"
+    template_name = "baobian/accounts/login.html"
     extra_context = {"needs_first_admin": lambda: services.setup_key() is not None}
 
 
 class ChangePassword(views.RedirectURLMixin, views.PasswordChangeView):
     request: UserRequest
-    template_name = "baobian/password.html"
+    template_name = "baobian/accounts/password.html"
     next_page = "projects"
 
     def get_form_class(self) -> Any:
@@ -72,7 +88,7 @@ def setup(request: HttpRequest, key: str) -> HttpResponse:
             data = form.cleaned_data
             log_in(request, services.create_first_admin(key, data["username"], data["password"]))
             return redirect("projects")
-    return render(request, "baobian/setup.html", {"form": form})
+    return render(request, "baobian/accounts/setup.html", {"form": form})
 
 
 @login_not_required
@@ -84,7 +100,7 @@ def reset_password(request: HttpRequest, key: str) -> HttpResponse:
             log_in(request, passwords.reset_password(key, form.cleaned_data["password"]))
             messages.success(request, _("Your password has been changed."))
             return redirect("projects")
-    return render(request, "baobian/reset.html", {"form": form, "person": person})
+    return render(request, "baobian/accounts/reset.html", {"form": form, "person": person})
 
 
 @never_cache
@@ -97,4 +113,88 @@ def account(request: UserRequest) -> HttpResponse:
         with errors_as_messages(request):
             key = tokens.issue_token(request.user)
     context = {"key": key, "token_count": tokens.live_tokens(request.user).count()}
-    return render(request, "baobian/account.html", context)
+    return render(request, "baobian/accounts/account.html", context)
+
+
+# The pages on which organizers and admins look after other people's accounts.
+
+
+def people(request: UserRequest) -> HttpResponse:
+    found = services.find_people(request.user, request.GET.get("q", ""))
+    form = AccountForm(request)
+    if form.is_valid():
+        with errors_in(form):
+            user = services.create_account(request.user, **form.cleaned_data)
+            messages.success(request, _("%(name)s can now log in.") % {"name": user.title})
+            return redirect("people")
+    context = {
+        "form": form,
+        "page": Paginator(found, _PEOPLE_A_PAGE).get_page(request.GET.get("page")),
+        "managed": set(people_managed_by(request.user).values_list("pk", flat=True)),
+    }
+    return render(request, "baobian/accounts/people.html", context)
+
+
+@require_safe
+def person(request: UserRequest, user_id: int) -> HttpResponse:
+    return _person_page(request, user_id)
+
+
+@require_POST
+def rename(request: UserRequest, user_id: int) -> HttpResponse:
+    form = RenameForm(request, person_to_manage(request.user, user_id))
+    if not form.is_valid():
+        return _person_page(request, user_id, name_form=form)
+    services.set_real_name(request.user, user_id, form.cleaned_data["real_name"])
+    messages.success(request, _("The name has been saved."))
+    return redirect("person", user_id)
+
+
+@require_POST
+@never_cache
+def set_password(request: UserRequest, user_id: int) -> HttpResponse:
+    form, made_up = GivenPasswordForm(request), None
+    if form.is_valid():
+        with errors_in(form):
+            given, seen = form.cleaned_data["password"], request.POST.get("seen")
+            made_up = passwords.set_password(request.user, user_id, given, seen=seen)
+            if given:
+                messages.success(request, _("The password has been changed."))
+                return redirect("person", user_id)
+    return _person_page(request, user_id, form=form, password=made_up)
+
+
+@require_POST
+@never_cache
+def reset_link(request: UserRequest, user_id: int) -> HttpResponse:
+    with errors_as_messages(request):
+        return _person_page(request, user_id, link=new_reset_link(request, request.user, user_id))
+    return redirect("person", user_id)
+
+
+@require_POST
+def set_active(request: UserRequest, user_id: int) -> HttpResponse:
+    with errors_as_messages(request):
+        services.set_active(request.user, user_id, active="activate" in request.POST)
+        return redirect("person", user_id)
+    return redirect("people")
+
+
+@require_POST
+def set_organizer(request: UserRequest, user_id: int) -> HttpResponse:
+    services.set_organizer(request.user, user_id, organizer="promote" in request.POST)
+    return redirect("person", user_id)
+
+
+def new_reset_link(request: HttpRequest, actor: User, user_id: int) -> str:
+    key = passwords.issue_reset_key(actor, user_id)
+    return request.build_absolute_uri(reverse("reset-password", args=[key]))
+
+
+def _person_page(request: UserRequest, user_id: int, **shown: object) -> HttpResponse:
+    person = person_to_manage(request.user, user_id)
+    forms = {"form": GivenPasswordForm(request), "name_form": RenameForm(request, person)}
+    for form in forms.values():  # The one that was posted comes with `shown`.
+        form.is_bound = False
+    context = {"person": person, "seen": stamp(person.password), **forms}
+    return render(request, "baobian/accounts/person.html", context | shown)

@@ -12,13 +12,13 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiResponse
 from rest_framework.serializers import FileField, Serializer
 
-from baobian.api.calls import FILE, Call, Shape
+from baobian.api.endpoints import FILE, Call, Shape
 
 _JSON, _FORM = "application/json", "multipart/form-data"
 
 
 class _Token(TokenScheme):  # type: ignore[no-untyped-call]
-    target_class = "baobian.api.authentication.TokenAuthentication"
+    target_class = "baobian.accounts.authentication.TokenAuthentication"
     priority = 0
 
 
@@ -37,10 +37,10 @@ class _Operation(AutoSchema):
         return self.call.summary
 
     def get_tags(self) -> list[str]:
-        return [_area(type(self.view)).replace("_", " ")]
+        return [_feature(type(self.view)).replace("_", " ")]
 
     def get_serializer_name(self, serializer: Any, direction: Any) -> str:
-        return _area(type(serializer)).title().replace("_", "") + type(serializer).__name__
+        return _feature(type(serializer)).title().replace("_", "") + type(serializer).__name__
 
     def get_override_parameters(self) -> list[Any]:
         return list(_each(self.call.query))
@@ -84,8 +84,8 @@ def build_schema() -> dict[str, Any]:
     return dict(_Generator().get_schema(public=True))  # type: ignore[no-untyped-call]
 
 
-def _area(thing: type) -> str:
-    return thing.__module__.removesuffix(".api").rpartition(".")[2]
+def _feature(thing: type) -> str:
+    return thing.__module__.split(".")[1]
 
 
 def _each(shapes: Shape | tuple[Shape, ...]) -> tuple[Shape, ...]:

@@ -1,7 +1,6 @@
 from rest_framework.response import Response
 
-from baobian.api.calls import Call
-from baobian.api.requests import ApiRequest, endpoint
+from baobian.api.endpoints import ApiRequest, Call, endpoint
 from baobian.jobs import services
 from baobian.models import Job
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from baobian.db import Turns
+from baobian.db import WriteThrottle
 from baobian.models import Job
 
 
@@ -16,7 +16,7 @@ class Attempt:
     """One worker's claim on a job. It can write only while the claim is still the current one."""
 
     def __init__(self, job: Job) -> None:
-        self.job, self._turns = job, Turns()
+        self.job, self._turns = job, WriteThrottle()
 
     def record(self, **fields: Any) -> None:
         claimed = Job.objects.filter(
@@ -41,7 +41,7 @@ class Attempt:
             yield
 
 
-class Help(Attempt):
+class HelperAttempt(Attempt):
     """Another worker's part in the current attempt. It leaves the progress bar to the shares."""
 
     def record(self, **fields: Any) -> None:

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from importlib import import_module
-from pkgutil import iter_modules
 from typing import TYPE_CHECKING
 
 from baobian.models import Job
@@ -39,9 +37,3 @@ SWEEPS: list[Callable[[], object]] = []
 def queue_of(job: Job) -> str:
     """A job's `queue` parameter overrides its kind's."""
     return str(job.parameters.get("queue") or JOB_KINDS[job.kind].queue)
-
-
-def load_jobs(package: str) -> None:
-    """Import each module of an app's `jobs` package, which registers what it holds."""
-    for module in iter_modules(import_module(package).__path__):
-        import_module(f"{package}.{module.name}")

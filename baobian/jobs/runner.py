@@ -12,7 +12,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from baobian.errors import UserError, gettext_noop
-from baobian.jobs.attempt import Attempt, Help, SupersededError
+from baobian.jobs.attempt import Attempt, HelperAttempt, SupersededError
 from baobian.jobs.registry import JOB_KINDS
 from baobian.models import Job
 from baobian.outages import explain_outage, explain_vanishing, is_disk_full
@@ -22,7 +22,7 @@ _LONGEST_REST = timedelta(hours=6)
 logger = logging.getLogger(__name__)
 
 
-def attend(job_id: int) -> None:
+def run_job(job_id: int) -> None:
     if attempt := _claim(job_id):
         with _heartbeat(attempt), suppress(SupersededError):
             _run(attempt)
@@ -76,7 +76,7 @@ def _help(job_id: int) -> None:
     job = Job.objects.filter(pk=job_id, state=Job.State.RUNNING).first()
     if job and job.shares and (help_with := JOB_KINDS[job.kind].help):
         with suppress(SupersededError, UserError):
-            help_with(Help(job))
+            help_with(HelperAttempt(job))
 
 
 @contextmanager

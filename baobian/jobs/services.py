@@ -23,7 +23,9 @@ def start_job(owner: User, kind: str, subject: str, **parameters: Any) -> Job:
 
 
 def wake_worker(job: Job) -> None:
-    from baobian.celery import attend_job  # A web process that starts no job needs no Celery.
+    from baobian.celery import (
+        job_task as attend_job,  # A web process that starts no job needs no Celery.
+    )
 
     try:
         attend_job.apply_async([job.pk], queue=queue_of(job))

@@ -20,7 +20,7 @@ def job_page(request: UserRequest, job_id: int) -> HttpResponse:
         "error": services.error_of(job),
         "retry_url": kind.retry_url(job),
     }
-    return render(request, "baobian/job.html", context)
+    return render(request, "baobian/jobs/job.html", context)
 
 
 @require_POST

@@ -13,10 +13,10 @@ from django.db import connection, transaction
 from django.db.models import Max, Model, OuterRef, Subquery
 from django.utils import timezone
 
-from annotation.answers import Answer
 from annotation.consensus import settle
+from annotation.kinds.answers import Answer
 from annotation.models import Assignment, Item, Judgment, Project, Resolution, Ticket
-from annotation.progress import item_count
+from annotation.queue.counts import item_count
 from annotation.queue.seats import Team, lane_of
 from baobian.db import as_json, insert_rows, refresh_statistics
 from benchmarks.wide.texts import Texts

@@ -7,9 +7,9 @@ from django.contrib.auth.hashers import make_password
 from django.core.management import call_command
 from django.db import connection
 
-from analysis.simulation import finish_jobs
+from analysis.demo.simulation import finish_jobs
+from annotation.exchange.importing import import_labels
 from annotation.models import Assignment, Project, Question
-from annotation.services.importing import import_labels
 from baobian.home import home
 from baobian.models import Job, User
 from benchmarks.wide import campaigns

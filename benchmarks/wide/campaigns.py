@@ -5,11 +5,11 @@ from datetime import timedelta
 from django.core.files.base import ContentFile
 from django.utils import timezone
 
+from analysis.campaigns import phases, submissions, tracks
+from analysis.campaigns import services as campaigns
+from analysis.campaigns.mistakes import start_listing
+from analysis.demo.simulation import Known, Rehearsal, Simulation, finish_jobs
 from analysis.models.campaigns import Campaign, Track
-from analysis.rehearsal import Rehearsal
-from analysis.services.campaigns import lifecycle, phases, submitting, tracks
-from analysis.services.campaigns.mistakes import start_listing
-from analysis.simulation import Known, Simulation, finish_jobs
 from annotation.pairs import NewTopic
 from baobian.models import User
 from benchmarks.wide.answers import Answers
@@ -26,7 +26,7 @@ def collect_runs(site: Site) -> None:
     for track in rehearsal.campaign.tracks.all():
         for number in range(_RUNS[track.kind]):
             file = rehearsal.write_run(track, 0.9 - number / 50, number)
-            submitting.submit_run(captains[number % len(captains)], track.pk, file=file)
+            submissions.submit_run(captains[number % len(captains)], track.pk, file=file)
             if number:
                 finish_jobs()
             site.bench.run_jobs(f"a {track.kind} run")
@@ -46,7 +46,7 @@ def publish(site: Site) -> None:
     rehearsal = _rehearsal(site, "finished")
     rehearsal.release()
     rehearsal.publish()
-    lifecycle.announce(rehearsal.organizer, rehearsal.campaign.pk, "结果已公布。")
+    campaigns.announce(rehearsal.organizer, rehearsal.campaign.pk, "结果已公布。")
     # So that there is a correction to publish.
     tracks.change_track(rehearsal.organizer, site["pooled_track"], keep_neutral=True)
     start_listing(rehearsal.organizer, site["submission_id"])
@@ -63,7 +63,7 @@ def begin_others(site: Site) -> None:
     past = {"opens_at": now - timedelta(9), "closes_at": now - timedelta(8)}
     phases.add_phase(organizer, campaign.pk, name="spare", is_development=True, **past)
     planned = [{"kind": "sentence", "corpus": site["corpus_id"]}]
-    lifecycle.set_up_campaign(organizer, planned, name="draft")
+    campaigns.set_up_campaign(organizer, planned, name="draft")
 
 
 def _admit(site: Site, name: str, kinds: list[str]) -> tuple[Rehearsal, list[User]]:
@@ -72,7 +72,7 @@ def _admit(site: Site, name: str, kinds: list[str]) -> tuple[Rehearsal, list[Use
         | ({} if kind == "retrieval" else {"subset": site["sample"]})
         for kind in kinds
     )
-    lifecycle.set_up_campaign(User.objects.get(username=ORGANIZER), planned, name=name)
+    campaigns.set_up_campaign(User.objects.get(username=ORGANIZER), planned, name=name)
     rehearsal = _rehearsal(site, name)
     captains = list(User.objects.filter(username__in=CAPTAINS).order_by("pk"))
     rehearsal.admit({each.username: each for each in captains})

@@ -2,8 +2,8 @@
 
 import re
 
+from annotation.editor.next_items import next_items
 from annotation.models import Member
-from annotation.services.offers import offer_work
 from benchmarks.wide import api_calls, page_calls
 from benchmarks.wide.calling import get
 from benchmarks.wide.coverage import methods_by_route
@@ -14,7 +14,7 @@ from benchmarks.wide.timing import Bench
 
 def time_requests(bench: Bench) -> None:
     site = Site(bench)
-    offer_work(Member.objects.get(project=site["project_id"], user__username=ANNOTATOR))
+    next_items(Member.objects.get(project=site["project_id"], user__username=ANNOTATOR))
     calls = {call.name: call for call in (*api_calls.CALLS, *page_calls.CALLS)}
     # A URL whose plain GET is refused, or is a long download, has its call in a table.
     special = {call.covers for call in (*calls.values(), *DOWNLOADS)}

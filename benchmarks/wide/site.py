@@ -10,12 +10,13 @@ from django.core.files.base import ContentFile
 from analysis.models import Run
 from analysis.models.campaigns import Campaign, Phase, Submission, Team, Track
 from analysis.models.learning import Doubt, Labelling
-from analysis.models.studies import LexiconWord, StoredLexicon, Study
+from analysis.models.lexicons import LexiconWord, StoredLexicon
+from analysis.models.studies import Study
 from annotation.models import Assignment, Item, Judgment, Project, Question
 from annotation.models.exchange import Transfer
 from annotation.models.invitations import Invitation
-from annotation.services.rulings import dispute_for
-from annotation.views.enrolling import _SHEET
+from annotation.rulings.services import dispute_for
+from annotation.team.views import _SHEET
 from baobian.accounts.passwords import issue_reset_key
 from baobian.models import User
 from baobian.writing import jsonl_chunks

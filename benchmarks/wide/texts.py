@@ -8,8 +8,8 @@ from typing import Any
 
 import orjson
 
-from annotation.answers import Answer
 from annotation.kinds import TRIPLE
+from annotation.kinds.answers import Answer
 from baobian.errors import InputError
 
 DOMAINS = ("电子", "餐饮", "购物")

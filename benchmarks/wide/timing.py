@@ -11,7 +11,7 @@ from pathlib import Path
 import psutil
 from django.db import connection
 
-from baobian.jobs.runner import attend
+from baobian.jobs.runner import run_job
 from baobian.models import Job
 from benchmarks.wide.figures import Figure, append
 
@@ -70,7 +70,7 @@ class Bench:
 
 
 def _attend(job: Job) -> str:
-    attend(job.pk)
+    run_job(job.pk)
     job.refresh_from_db()
     return "" if job.state == Job.State.DONE else f"{job.state}: {job.error}"
 

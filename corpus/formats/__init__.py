@@ -2,8 +2,8 @@
 
 from corpus.formats.archives import unpack
 from corpus.formats.limits import MAX_DOCUMENT_CHARACTERS, MAX_FILE_BYTES, MAX_ID_LENGTH
+from corpus.formats.options import Options, ReadState
 from corpus.formats.readers import TABLE_SUFFIXES, read_table
-from corpus.formats.reading import Options, Reading
 from corpus.formats.rows import Entry, Row, read_entries, read_rows
 from corpus.formats.safe_xml import line_of, parse_xml
 from corpus.formats.source import SUFFIXES, Source, check_source
@@ -16,7 +16,7 @@ __all__ = [
     "TABLE_SUFFIXES",
     "Entry",
     "Options",
-    "Reading",
+    "ReadState",
     "Row",
     "Source",
     "check_source",

@@ -19,11 +19,11 @@ from baobian.errors import InputError, gettext_noop
 from corpus.formats.archives import open_zip, reporting_damage
 from corpus.formats.columns import Records
 from corpus.formats.limits import MAX_SHEET_CELLS, MAX_TITLE_LINES, MEGABYTE
-from corpus.formats.reading import Reading
+from corpus.formats.options import ReadState
 from corpus.formats.source import Source
 from corpus.formats.tables import find_header, name_cells
 
-_UNBINDING = Path(__file__).with_name("unbinding.py")
+_SUBPROCESS = Path(__file__).with_name("excel_subprocess.py")
 _BYTES_A_BATCH = 1 << 16
 # A cell that is only formatted closes at once, and takes no room.
 _CELL = re.compile(rb""" r=["']([A-Za-z]{1,7})(\d{1,10})["'][^>/]{0,200}+>""")
@@ -35,13 +35,13 @@ class _Sheet(NamedTuple):
     path: str
 
 
-def read_excel(source: Source, reading: Reading) -> Records:
+def read_excel(source: Source, reading: ReadState) -> Records:
     """Every visible sheet that has the required columns. With several, rows name their `sheet`."""
     with TemporaryDirectory() as folder:
         yield from _read_sheets(_sheets(source, reading, folder), source, reading)
 
 
-def _read_sheets(sheets: Iterator[_Sheet], source: Source, reading: Reading) -> Records:
+def _read_sheets(sheets: Iterator[_Sheet], source: Source, reading: ReadState) -> Records:
     tables, others = [], []
     for sheet in sheets:
         rows = _rows(sheet)
@@ -64,12 +64,17 @@ def _read_sheets(sheets: Iterator[_Sheet], source: Source, reading: Reading) -> 
     reading.sheet = ""
 
 
-def _sheets(source: Source, reading: Reading, folder: str) -> Iterator[_Sheet]:
+def _sheets(source: Source, reading: ReadState, folder: str) -> Iterator[_Sheet]:
     if source.data.startswith(b"PK"):
         _check_extent(source.data)
     wanted = reading.options.sheet
     # -P, or this folder's modules would hide others of their names.
-    command = [sys.executable, "-P", str(_UNBINDING), json.dumps([folder, MAX_SHEET_CELLS, wanted])]
+    command = [
+        sys.executable,
+        "-P",
+        str(_SUBPROCESS),
+        json.dumps([folder, MAX_SHEET_CELLS, wanted]),
+    ]
     done = subprocess.run(command, input=source.data, capture_output=True)
     if done.returncode:
         if re.search(b"MemoryError|memory allocation", done.stderr):
@@ -94,7 +99,7 @@ def _sheets(source: Source, reading: Reading, folder: str) -> Iterator[_Sheet]:
             reading.passed_over.append(f"{source.name} [{sheet.name}]")
 
 
-def _header_index(top: list[tuple[int, list[str]]], reading: Reading) -> int:
+def _header_index(top: list[tuple[int, list[str]]], reading: ReadState) -> int:
     if reading.options.no_header:
         return 0
     candidates = (

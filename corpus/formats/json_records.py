@@ -10,7 +10,7 @@ import orjson
 
 from baobian.errors import InputError, gettext_noop, located
 from corpus.formats.columns import Columns, Records
-from corpus.formats.reading import Reading
+from corpus.formats.options import ReadState
 from corpus.formats.source import Source
 
 _SPACE = re.compile(r"\s*")
@@ -19,7 +19,7 @@ _PEEK = 1000
 _QUOTED = 20
 
 
-def read_json_lines(source: Source, reading: Reading) -> Records:
+def read_json_lines(source: Source, reading: ReadState) -> Records:
     """An array is taken too: it is often saved under the wrong suffix."""
     stream = reading.open(source)
     is_array = stream.read(_PEEK).lstrip().startswith("[")
@@ -28,7 +28,7 @@ def read_json_lines(source: Source, reading: Reading) -> Records:
     return _read_objects(pieces, reading.columns)
 
 
-def read_json(source: Source, reading: Reading) -> Records:
+def read_json(source: Source, reading: ReadState) -> Records:
     return _read_objects(_unwrapped(reading.open(source).read(), reading.columns), reading.columns)
 
 

@@ -9,18 +9,17 @@ from baobian.errors import InputError, gettext_noop
 from corpus.formats.archives import Archive
 from corpus.formats.columns import Records
 from corpus.formats.decoding import detect_encoding
-from corpus.formats.feeds import is_feed, read_feed
-from corpus.formats.pages import read_page
+from corpus.formats.options import ReadState
 from corpus.formats.plain import has_coae_name, read_plain, read_whole
-from corpus.formats.published import read_published
 from corpus.formats.readers import TABLE_READERS, Reader
-from corpus.formats.reading import Reading
 from corpus.formats.source import Source, check_source, suffix_of
+from corpus.formats.web import is_feed, read_feed, read_page
+from corpus.formats.weibo_xml import read_published
 
 _SAMPLED_FILES = 200
 
 
-def _read_xml(source: Source, reading: Reading) -> Records:
+def _read_xml(source: Source, reading: ReadState) -> Records:
     stream = reading.open(source)
     if is_feed(stream.read(2000)):
         return read_feed(source, reading)
@@ -39,7 +38,7 @@ _READERS: dict[str, Reader] = {
 }
 
 
-def read_parts(source: Source, reading: Reading) -> Iterator[tuple[str, Records]]:
+def read_parts(source: Source, reading: ReadState) -> Iterator[tuple[str, Records]]:
     """The name and records of each file: of the source itself, unless it is a zip."""
     check_source(source.name, len(source.data))
     if source.suffix != ".zip":
@@ -69,7 +68,7 @@ def read_parts(source: Source, reading: Reading) -> Iterator[tuple[str, Records]
             reading.passed_over.append(name)
 
 
-def _reader(name: str, reading: Reading, among_texts: bool) -> Reader:
+def _reader(name: str, reading: ReadState, among_texts: bool) -> Reader:
     if suffix_of(name) != ".txt":
         return _READERS[suffix_of(name)]
     reading.unit = reading.options.unit or (
@@ -78,7 +77,7 @@ def _reader(name: str, reading: Reading, among_texts: bool) -> Reader:
     return read_whole if reading.unit == "file" else read_plain
 
 
-def _readable(names: list[str], reading: Reading) -> list[str]:
+def _readable(names: list[str], reading: ReadState) -> list[str]:
     # A browser saves the pictures and frames of a.html in a_files.
     pages = {name.rpartition(".")[0] for name in names if suffix_of(name) in (".html", ".htm")}
     readable = []

@@ -8,7 +8,7 @@ from typing import Any
 from baobian.errors import InputError, gettext_noop
 from corpus.formats.columns import Records
 from corpus.formats.limits import MAX_DOCUMENT_CHARACTERS, MAX_TITLE_LINES
-from corpus.formats.reading import Reading
+from corpus.formats.options import ReadState
 from corpus.formats.source import Source
 from corpus.formats.tables import read_separated
 
@@ -20,7 +20,7 @@ _ID = re.compile(r"(?=\D*\d)\w[\w./-]*", re.ASCII)
 _ASTE_LABELS = re.compile(r"####\[(\(\[.*)?\]\s*$")
 
 
-def read_plain(source: Source, reading: Reading) -> Records:
+def read_plain(source: Source, reading: ReadState) -> Records:
     stream = reading.open(source)
     top = list(islice(filter(str.strip, stream), MAX_TITLE_LINES))
     stream.seek(0)
@@ -42,7 +42,7 @@ def read_plain(source: Source, reading: Reading) -> Records:
             yield number, {"text": line.rstrip()}
 
 
-def read_whole(source: Source, reading: Reading) -> Records:
+def read_whole(source: Source, reading: ReadState) -> Records:
     """Nothing is trimmed from the start or changed, so offsets made in the file still hold."""
     text = reading.open(source).read(MAX_DOCUMENT_CHARACTERS + 1) if source.data else ""
     is_too_long = len(text) > MAX_DOCUMENT_CHARACTERS
@@ -60,7 +60,7 @@ def has_coae_name(path: str) -> bool:
     return bool(named_after(path)["domain"])
 
 
-def _is_header(line: str, reading: Reading) -> bool:
+def _is_header(line: str, reading: ReadState) -> bool:
     roles = {reading.columns.role_of(cell.strip('"\r\n')) for cell in line.split("\t")}
     return "\t" in line and roles.issuperset(reading.columns.required)
 
@@ -77,7 +77,7 @@ def _are_cells(lines: list[str]) -> bool:
     return len(lines) > 1 and all("\t" in line.strip() for line in lines)
 
 
-def _with_id(line: str, reading: Reading) -> dict[str, Any]:
+def _with_id(line: str, reading: ReadState) -> dict[str, Any]:
     if not (match := _ID_AND_TEXT.fullmatch(line)):
         return {"text": line.rstrip()}
     cells = {"id": match[1], "text": match[2].rstrip()} | ({"code": match[3]} if match[3] else {})

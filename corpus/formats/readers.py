@@ -10,11 +10,11 @@ from corpus.formats.columns import Columns, Records
 from corpus.formats.excel import read_excel
 from corpus.formats.json_records import read_json, read_json_lines
 from corpus.formats.limits import nesting_error, nul_error
-from corpus.formats.reading import Options, Reading
+from corpus.formats.options import Options, ReadState
 from corpus.formats.source import Source, check_source
 from corpus.formats.tables import read_csv, read_tsv
 
-Reader = Callable[[Source, Reading], Records]
+Reader = Callable[[Source, ReadState], Records]
 TABLE_READERS: dict[str, Reader] = {
     ".txt": read_tsv,
     ".csv": read_csv,
@@ -40,7 +40,7 @@ def read_table(
     """
     check_source(source.name, len(source.data), TABLE_SUFFIXES)
     finder = Columns({key: [names] for key, names in columns.items()}, required)
-    reading = Reading(Options(), finder, has_answers=False)
+    reading = ReadState(Options(), finder, has_answers=False)
     with located(file=source.name):
         for line, record in TABLE_READERS[source.suffix](source, reading):
             cells = {key: _cell(record.get(key)) for key in columns}

@@ -15,10 +15,10 @@ from corpus.formats.limits import (
     nesting_error,
     nul_error,
 )
+from corpus.formats.options import Options, ReadState
 from corpus.formats.parts import read_parts
-from corpus.formats.published import SENTENCES, GivenSentence
-from corpus.formats.reading import Options, Reading
 from corpus.formats.source import Source
+from corpus.formats.weibo_xml import SENTENCES, GivenSentence
 
 _LARGEST_EXACT_FLOAT = 2**53
 
@@ -54,7 +54,7 @@ def read_rows(
     describes those. Without `require_text`, as for runs and gold, a row needs an id instead, and
     sentences whose published verdict is no label here are left out.
     """
-    reading = Reading.of_documents(options or Options(), "text" if require_text else "id")
+    reading = ReadState.of_documents(options or Options(), "text" if require_text else "id")
     is_empty = True
     for file, line, key, has_own_id, text, domain, medium, fields, sentences in read_entries(
         source, reading
@@ -75,7 +75,7 @@ def read_rows(
         raise no_rows_error(source)
 
 
-def read_entries(source: Source, reading: Reading) -> Iterator[Entry]:
+def read_entries(source: Source, reading: ReadState) -> Iterator[Entry]:
     """Each row that holds anything. One without an id is given its number among them."""
     ids = _Ids()
     with located(file=source.name):
@@ -121,7 +121,7 @@ class _Ids:
         return key
 
 
-def _check_records(file: str, records: Records, reading: Reading, ids: _Ids) -> Iterator[Entry]:
+def _check_records(file: str, records: Records, reading: ReadState, ids: _Ids) -> Iterator[Entry]:
     may_rename = "text" in reading.columns.required
     options, sheet = reading.options, None
     for line, fields in records:

@@ -12,7 +12,7 @@ import orjson
 from baobian.errors import InputError, gettext_noop, located
 from corpus.formats.columns import Columns, Records
 from corpus.formats.limits import MAX_DOCUMENT_CHARACTERS, MAX_TITLE_LINES
-from corpus.formats.reading import Reading
+from corpus.formats.options import ReadState
 from corpus.formats.source import Source
 
 _EXCEL_HINT = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*\s*', re.IGNORECASE)
@@ -29,15 +29,15 @@ class Header(NamedTuple):
     known_names: int
 
 
-def read_csv(source: Source, reading: Reading) -> Records:
+def read_csv(source: Source, reading: ReadState) -> Records:
     return read_separated(reading.open(source), reading, ",\t;|，；")
 
 
-def read_tsv(source: Source, reading: Reading) -> Records:
+def read_tsv(source: Source, reading: ReadState) -> Records:
     return read_separated(reading.open(source), reading, "\t,;|，；")
 
 
-def read_separated(stream: TextIO, reading: Reading, separators: str) -> Records:
+def read_separated(stream: TextIO, reading: ReadState, separators: str) -> Records:
     filled = ((number, line) for number, line in enumerate(stream, 1) if not line.isspace())
     top = list(islice(filled, MAX_TITLE_LINES + 1))
     if top and (hint := _EXCEL_HINT.fullmatch(top[0][1])):
@@ -72,7 +72,7 @@ def find_header(candidates: Iterable[tuple[int, str, list[str]]], columns: Colum
 
 
 def name_cells(
-    rows: Iterator[tuple[int, list[str]]], reading: Reading, *, is_grid: bool = False
+    rows: Iterator[tuple[int, list[str]]], reading: ReadState, *, is_grid: bool = False
 ) -> Records:
     """`rows` start at the header. In a grid no cell can stray, so unnamed ones are kept too."""
     line, columns = first = next(rows)

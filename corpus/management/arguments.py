@@ -5,18 +5,21 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from django.core.management.base import CommandError, OutputWrapper
+from django.http import Http404
 
-from baobian.accounts.terminal import add_user_argument
-from baobian.jobs.terminal import follow
+from baobian.accounts.commands import acting_user, add_user_argument
+from baobian.jobs.progress_bar import follow
 from baobian.models import User
 from corpus import access
-from corpus.filters import Filters
+from corpus.access import ready_corpus_for
 from corpus.formats import Options
 from corpus.formats.decoding import ENCODINGS
 from corpus.formats.limits import MAX_DOMAIN_LENGTH
-from corpus.formats.reading import UNITS
-from corpus.models.intake import Import
-from corpus.splitting import SPLIT_MODES
+from corpus.formats.options import UNITS
+from corpus.imports.filters import Filters
+from corpus.models import Corpus
+from corpus.models.imports import Import
+from corpus.text.splitting import SPLIT_MODES
 
 
 def add_reading_arguments(parser: ArgumentParser) -> None:
@@ -85,3 +88,19 @@ def _within(longest: int) -> Callable[[str], str]:
         return value.strip()
 
     return check
+
+
+# How a command names the corpus that it works on.
+
+
+def add_corpus_name(parser: ArgumentParser) -> None:
+    parser.add_argument("corpus", type=int, help="its id")
+    add_user_argument(parser)
+
+
+def find_corpus(options: Mapping[str, Any]) -> tuple[User, Corpus]:
+    actor = acting_user(options["user"])
+    try:
+        return actor, ready_corpus_for(actor, options["corpus"])
+    except Http404:
+        raise CommandError(f"{actor} has no corpus with the id {options['corpus']}.") from None

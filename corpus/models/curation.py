@@ -2,7 +2,7 @@ from django.db import models
 from django.utils import timezone
 
 from baobian.models import Job
-from corpus.models.texts import Corpus, Document
+from corpus.models.documents import Corpus, Document
 
 
 class Subset(models.Model):

@@ -6,7 +6,8 @@ import pytest
 from annotation.models import Judgment
 from baobian.accounts.admin import site
 from baobian.models import Action, User
-from tests.factories import PASSWORD, answer, export, make_project, make_user, take
+from tests import PASSWORD
+from tests.factories import answer, export, make_project, make_user, take
 
 pytestmark = pytest.mark.django_db
 PEOPLE, EXPORTS = "/admin/baobian/user/", "/admin/annotation/projectexport/"

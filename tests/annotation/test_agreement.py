@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import cohen_kappa_score, confusion_matrix, f1_score
 
-from annotation.agreement import Tally, cohen_kappa, krippendorff_alpha, raw_agreement
+from annotation.agreement import AgreementCounts, cohen_kappa, krippendorff_alpha, raw_agreement
 from annotation.agreement.outliers import often_wrong, too_fast
-from annotation.answers import Answer, Mark
 from annotation.kinds import EMOTION, TRIPLE, WORD
+from annotation.kinds.answers import Answer, Mark
 
 TEXT = "这块屏幕很清晰，屏幕也不贵"
 
@@ -27,7 +27,7 @@ def mark(target, phrase, polarity=1, start=0):
 
 
 def f1(first, second, kind=TRIPLE):
-    tally = Tally(kind)
+    tally = AgreementCounts(kind)
     tally.add(Answer(kind.labels[0], tuple(first)), Answer(kind.labels[0], tuple(second)))
     return {name: (f["exact"], f["overlap"]) for name, f in tally.of_team()["marks"].items()}
 
@@ -58,7 +58,7 @@ def test_label_figures_equal_scikit_learns_and_alpha_its_definition(seed):
     rng = random.Random(seed)
     first = rng.choices(EMOTION.labels, range(1, 9), k=60)
     second = [label if rng.random() < seed / 5 else rng.choice(EMOTION.labels) for label in first]
-    tally = Tally(EMOTION)
+    tally = AgreementCounts(EMOTION)
     for one, other in zip(first, second, strict=True):
         tally.add(Answer(one), Answer(other))
     team, labels = tally.of_team(), tally.of_team()["labels"]

@@ -10,7 +10,7 @@ from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
-from analysis.services.runs import submit_run
+from analysis.runs.services import submit_run
 from tests.baobian import roles
 from tests.factories import answer, jsonl, make_project, make_user, run_jobs
 

@@ -28,7 +28,7 @@ from baobian.errors import ConflictError, InputError
 from baobian.home import secret_key_file
 from baobian.jobs.sweeper import revive_silent_jobs
 from baobian.models import Job, User
-from corpus.services.intake import import_corpus
+from corpus.imports.services import import_corpus
 from tests.factories import answer, export, jsonl, make_project, make_user, run_jobs, triple
 
 pytestmark = pytest.mark.django_db(transaction=True)

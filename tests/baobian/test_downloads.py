@@ -9,6 +9,8 @@ from baobian import writing
 from baobian.downloads import table_download
 from baobian.errors import InputError
 
+pytestmark = pytest.mark.django_db
+
 FORMULAS = ["=1+1", "+A1", "-2+3", "@小明 你好", "\t=1", " =1", "＝1", "'=1"]
 
 
@@ -28,7 +30,7 @@ def test_csv_cells_never_become_formulas_and_numbers_stay_numbers():
     response = table_download(FORMULAS, [FORMULAS, [-1, "-0.5", None, "it's", [1]]], "t", "csv")
     header, cells, plain = csv.reader(io.StringIO(body(response).decode("utf-8-sig"), newline=""))
     assert header == cells == ["'" + formula for formula in FORMULAS]
-    assert [writing.unguard(cell) for cell in cells] == FORMULAS
+    assert [writing.unescape_formula(cell) for cell in cells] == FORMULAS
     assert plain == ["-1", "-0.5", "", "it's", "[1]"]
 
 

@@ -8,21 +8,21 @@ from django.db.models import OuterRef
 from django.test.utils import CaptureQueriesContext
 from django.utils.timezone import now
 
-from analysis.services.campaigns.lifecycle import announce, set_up_campaign
-from analysis.services.lexicons.making import upload_lexicon
-from analysis.services.runs import submit_run
-from analysis.services.studies.running import start_study
-from analysis.services.suggestions import preannotate
+from analysis.campaigns.services import announce, set_up_campaign
+from analysis.lexicons.services import upload_lexicon
+from analysis.runs.services import submit_run
+from analysis.studies.services import start_study
+from analysis.suggestions.services import preannotate
+from annotation.exchange.importing import import_labels
 from annotation.models import Resolution, Ticket
-from annotation.queue import leasing
-from annotation.services.importing import import_labels
-from annotation.services.invitations import invite
-from annotation.services.projects import add_member, create_project
-from annotation.services.releases import start_release
+from annotation.projects.services import add_member, create_project
+from annotation.queue import leases
+from annotation.releases.services import start_release
+from annotation.team.invitations import invite
 from baobian.models import Job
-from corpus.services.duplicates import set_aside, start_scan
-from corpus.services.intake import push_documents
-from corpus.services.subsets import draw_subset
+from corpus.duplicates.services import set_aside, start_scan
+from corpus.imports.services import push_documents
+from corpus.subsets.services import draw_subset
 from tests.factories import (
     answer,
     jsonl,
@@ -127,8 +127,8 @@ def nearly_done(size):
 
 @pytest.mark.django_db
 def test_near_the_end_an_answer_takes_as_many_queries_in_a_project_ten_times_the_size(monkeypatch):
-    monkeypatch.setattr(leasing, "BATCH", 1)  # So that both sizes lease alike, for each answer.
-    monkeypatch.setattr(leasing.random, "choice", min)
+    monkeypatch.setattr(leases, "BATCH", 1)  # So that both sizes lease alike, for each answer.
+    monkeypatch.setattr(leases.random, "choice", min)
 
     def queries(team, person):
         held = take(person, team.project)

@@ -10,7 +10,7 @@ from django.core.files.base import ContentFile
 from django.test import Client
 
 from annotation.models import Project
-from annotation.services import projects
+from annotation.projects import services as projects
 from baobian import resubmission
 from baobian.models import Submission, Token, User
 from corpus.models import Corpus

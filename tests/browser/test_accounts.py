@@ -7,11 +7,12 @@ from django.contrib.auth import authenticate
 from django.contrib.auth.hashers import MD5PasswordHasher
 from playwright.sync_api import expect
 
-from annotation.services.invitations import invite
+from annotation.team.invitations import invite
 from baobian.accounts.services import setup_key
 from baobian.models import User
+from tests import PASSWORD
 from tests.browser.helpers import log_in, serious_findings
-from tests.factories import PASSWORD, make_user
+from tests.factories import make_user
 
 
 @pytest.fixture(autouse=True)

@@ -4,10 +4,11 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from analysis.simulation import finish_jobs
+from analysis.demo.simulation import finish_jobs
 from annotation.models import Project
+from tests import PASSWORD
 from tests.analysis.campaigns.helpers import DOCUMENTS, PERFECT, as_lines, label
-from tests.factories import PASSWORD, make_corpus, make_user
+from tests.factories import make_corpus, make_user
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

@@ -3,10 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
+from annotation.guidelines.services import save_guideline
 from annotation.models import Judgment
 from annotation.pairs import NewTopic, Pair
-from annotation.services.guidelines import save_guideline
-from annotation.services.settings import change_settings
+from annotation.projects.settings import change_settings
 from tests.browser.helpers import (
     drag,
     ends_of,

@@ -6,8 +6,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests import PASSWORD
 from tests.browser.helpers import log_in, mark, press, submit, triples_of, wait_for_item
-from tests.factories import PASSWORD
 from tests.server import Server
 
 AGREED, OUTVOTED, DISPUTED = "👍屏幕很清晰。", "电池太差了！", "音质真的很不错。"

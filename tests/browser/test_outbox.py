@@ -5,7 +5,8 @@ from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
 from annotation.models import Judgment
-from annotation.services.projects import remove_member
+from annotation.projects.services import remove_member
+from tests import PASSWORD
 from tests.browser.helpers import (
     click_again,
     drag,
@@ -23,7 +24,7 @@ from tests.browser.helpers import (
     wait_for_item,
     wait_until_saved,
 )
-from tests.factories import PASSWORD, answer, make_project
+from tests.factories import answer, make_project
 
 TEXTS = ["屏幕很亮，电池不耐用，就是太贵", "今天下午三点发货", "包装很结实"]
 

@@ -10,7 +10,7 @@ def test_the_api_reference_loads_from_this_server_alone_and_makes_calls(visit, l
     page.on("request", lambda request: asked.append(request.url))
     page.goto(f"{live_server.url}/account/")
     page.get_by_role("link", name="API reference").click()
-    page.get_by_placeholder("Filter by tag").fill("work", timeout=60_000)
+    page.get_by_placeholder("Filter by tag").fill("editor", timeout=60_000)
     page.get_by_text("Get your next item, the same").click()
     page.get_by_role("button", name="Try it out").click()
     page.get_by_placeholder("project_id").fill(str(team.project.pk))

@@ -3,7 +3,8 @@ from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
 from annotation.pairs import NewTopic, Pair
-from annotation.services.settings import change_settings
+from annotation.projects.settings import change_settings
+from tests import PASSWORD
 from tests.browser.helpers import (
     click_again,
     exported,
@@ -19,7 +20,7 @@ from tests.browser.helpers import (
     triples_of,
     wait_for_item,
 )
-from tests.factories import PASSWORD, answer, make_project, triple
+from tests.factories import answer, make_project, triple
 
 TEXT = "👨\u200d👩\u200d👧画面很清晰，音质不错，电池不太耐用"
 SOUND = ("音质", "不错", 1)

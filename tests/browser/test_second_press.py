@@ -6,7 +6,8 @@ from django.db import transaction
 from playwright.sync_api import expect
 
 from analysis.models.learning import Doubt
-from analysis.models.studies import StoredLexicon, Study
+from analysis.models.lexicons import StoredLexicon
+from analysis.models.studies import Study
 from annotation.models import Project, Resolution
 from tests.analysis.learning.helpers import call, make_team, settle, state_of, switch, texts, truth
 from tests.analysis.studies.lab import Lab

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import yaml
 
+from tests import PASSWORD
 from tests.deployment.services import Process, listens
-from tests.factories import PASSWORD
 from tests.server import Client, free_port
 
 ROOT = Path(__file__).resolve().parents[2]

@@ -10,7 +10,7 @@ from itertools import count, cycle, pairwise
 
 import requests
 
-from tests.factories import PASSWORD
+from tests import PASSWORD
 from tests.server import Client, wait_for
 
 PEOPLE = ("a", "b", "c", "d")

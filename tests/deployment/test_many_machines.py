@@ -12,10 +12,10 @@ import psycopg
 import pytest
 import requests
 
+from tests import PASSWORD
 from tests.deployment import services
 from tests.deployment.cluster import METRICS_TOKEN, ROOT, Cluster
 from tests.deployment.load import Team, upload
-from tests.factories import PASSWORD
 from tests.server import Client, free_port, wait_for
 
 

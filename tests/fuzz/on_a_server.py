@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.factories import PASSWORD
+from tests import PASSWORD
 from tests.fuzz import EFFORT
 from tests.fuzz.calls import PATHS_OF
 from tests.server import Client, Server

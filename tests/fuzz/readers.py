@@ -4,23 +4,23 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from analysis.evaluation import TRACKS, score
-from analysis.evaluation.files import Offline
 from analysis.methods.wordlists import read_lexicon
-from annotation.class_lists import read_class_file, read_pasted
+from analysis.scoring import TRACKS, score
+from analysis.scoring.offline import Offline
 from annotation.formats import FORMATS, READABLE, Writing, write_rows
 from annotation.guidelines.markdown import to_html
 from annotation.kinds import TRIPLE, WORD
 from annotation.pairs.files import read_pairs, read_topics, read_words
-from corpus import dictionary
-from corpus.formats import Options, Reading, read_entries, read_rows
-from corpus.previewing import sentences_of
-from tests.analysis.evaluation import examples
+from annotation.team.class_lists import read_class_file, read_pasted
+from corpus.formats import Options, ReadState, read_entries, read_rows
+from corpus.imports.preview import sentences_of
+from corpus.text import dictionary
+from tests.analysis.scoring import examples
 from tests.annotation.exchange import helpers
 from tests.annotation.exchange.test_round_trips import COLUMNS
-from tests.annotation.test_pair_files import CLASSIC, XML
+from tests.annotation.projects.test_pair_files import CLASSIC, XML
 from tests.corpus.files import rss, workbook, zipped
-from tests.corpus.test_file_types import COAE, PAGE, WEIBO
+from tests.corpus.formats.test_file_types import COAE, PAGE, WEIBO
 
 _TEXT = "屏幕很亮。“太贵了！”他说……\r\n👍3.5元"
 _LABELLED = [
@@ -42,7 +42,7 @@ def _jsonl(rows):
 
 
 def _corpus(source):
-    entries = read_entries(source, Reading.of_documents(Options()))
+    entries = read_entries(source, ReadState.of_documents(Options()))
     split = [sentences_of(entry, "auto") for entry in entries]
     return split, list(read_rows(source))
 

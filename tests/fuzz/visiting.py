@@ -10,7 +10,7 @@ from copy import deepcopy
 from django.db import transaction
 from django.test import Client
 
-from analysis.simulation import finish_jobs
+from analysis.demo.simulation import finish_jobs
 from baobian.models import Job
 
 _BRIEF = reprlib.Repr()

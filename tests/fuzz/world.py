@@ -5,9 +5,9 @@ from types import SimpleNamespace
 
 from django.core.files.base import ContentFile
 
+from analysis.demo.simulation import finish_jobs
+from analysis.method_settings.families import FAMILIES
 from analysis.models.learning import Labelling, Learner
-from analysis.services.studies.families import FAMILIES
-from analysis.simulation import finish_jobs
 from annotation.models import Judgment, Project
 from tests.analysis.campaigns.helpers import as_lines
 from tests.analysis.studies.lab import reviews

@@ -9,7 +9,7 @@ import psutil
 import pytest
 import requests
 
-from tests.factories import PASSWORD
+from tests import PASSWORD
 from tests.server import Client, Server, wait_for
 
 

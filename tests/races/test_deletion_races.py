@@ -13,27 +13,28 @@ from django.db import connection, transaction
 from django.http import Http404
 from django.utils import timezone
 
-from analysis.services.suggestions import preannotate
+from analysis.suggestions.services import preannotate
 from annotation import access
+from annotation.editor.answering import submit_answer
+from annotation.editor.next_items import next_items
+from annotation.exchange import importing
+from annotation.exchange.importing import import_labels
+from annotation.items.verification import find_faults
 from annotation.models import Assignment, Item, Judgment, Project, Resolution
-from annotation.services import deletion, importing
-from annotation.services.answering import submit_answer
-from annotation.services.deletion import delete_project
-from annotation.services.importing import import_labels
-from annotation.services.offers import offer_work
-from annotation.services.projects import create_project, remove_member
-from annotation.services.settings import change_settings
-from annotation.services.verifying import find_faults
+from annotation.projects import deletion
+from annotation.projects.deletion import delete_project
+from annotation.projects.services import create_project, remove_member
+from annotation.projects.settings import change_settings
 from baobian.errors import ConflictError, InputError
 from baobian.jobs.registry import JOB_KINDS
-from baobian.jobs.runner import attend
+from baobian.jobs.runner import run_job
 from baobian.jobs.services import error_of, start_job
 from baobian.jobs.sweeper import revive_silent_jobs
 from baobian.models import Action, Job
 from baobian.stamps import stamp
-from corpus.jobs import deleting as corpus_jobs
+from corpus.documents import jobs as documents
+from corpus.documents.deletion import delete_corpus
 from corpus.models import Corpus, Document
-from corpus.services.deleting import delete_corpus
 from tests.factories import (
     answer,
     api,
@@ -128,7 +129,7 @@ def test_someone_who_asked_just_before_the_deletion_is_given_nothing(calibration
     team = project_of(3, calibration=calibration)
     member = access.member_for(team.annotators[0], team.project.pk)
     assert delete_project(team.organizer, team.project.pk)
-    assert offer_work(member) == []
+    assert next_items(member) == []
     assert_gone(team)
 
 
@@ -136,7 +137,7 @@ def test_someone_who_asked_just_before_their_removal_is_given_nothing():
     team = project_of(3)
     member = access.member_for(team.annotators[0], team.project.pk)
     remove_member(team.organizer, team.project.pk, member.user.username)
-    assert offer_work(member) == []
+    assert next_items(member) == []
 
 
 @threads
@@ -192,7 +193,7 @@ def test_a_page_that_offered_to_delete_does_not_archive_unseen():
 def test_the_other_jobs_of_a_deleted_project_are_cancelled(caplog):
     team = project_of(3)
     work = preannotate(team.organizer, team.project.pk)
-    attend(delete_project(team.organizer, team.project.pk).pk)
+    run_job(delete_project(team.organizer, team.project.pk).pk)
     assert Job.objects.get(pk=work.job_id).state == "cancelled"
     assert_gone(team)
     assert not caplog.records
@@ -201,7 +202,7 @@ def test_the_other_jobs_of_a_deleted_project_are_cancelled(caplog):
 @pytest.mark.parametrize("kind", ["preannotate", "fill", "release"])
 def test_a_job_that_started_too_late_says_that_its_project_is_gone(kind):
     team = project_of(1)
-    attend(delete_project(team.organizer, team.project.pk).pk)
+    run_job(delete_project(team.organizer, team.project.pk).pk)
     job = start_job(team.organizer, kind, "项目", project=team.project.pk, stem="x", language="en")
     settle()
     job.refresh_from_db()
@@ -214,7 +215,7 @@ def test_clearing_up_that_keeps_failing_is_tried_ever_more_rarely(monkeypatch, c
     Job.objects.update(state="cancelled", created_at=hour_ago)
     monkeypatch.setitem(JOB_KINDS, "fill", replace(JOB_KINDS["fill"], close=lambda job: 1 / 0))
     with pytest.raises(ZeroDivisionError):
-        attend(job.pk)
+        run_job(job.pk)
     for expected in ([], [job.pk]):
         clock(minutes=35)
         revive_silent_jobs()
@@ -306,7 +307,7 @@ def test_a_half_removed_corpus_that_a_project_uses_comes_back():
         early,
     ):
         rows.delete()
-    corpus_jobs._remove_rows(corpus.documents.filter(position__lt=2))
+    documents._remove_rows(corpus.documents.filter(position__lt=2))
     Corpus.objects.update(is_ready=False)
     job = start_job(team.organizer, "delete-corpus", corpus.name, corpus=corpus.pk)
     Job.objects.filter(pk=job.pk).update(state="failed", cursor=1)

@@ -5,9 +5,8 @@ import threading
 import pytest
 from django.db import connection, connections
 
-from annotation import exports
+from annotation.exchange import exporting, rows
 from annotation.models.exchange import Transfer
-from annotation.services import exporting
 from baobian.snapshots import of_one_moment
 from corpus.models import Document
 from tests.annotation.exchange.helpers import download
@@ -40,7 +39,7 @@ def test_everything_holds_no_gold_without_its_answers(monkeypatch):
     settle_one(team)
     before = export(team, "everything")
     # The third pass reads the gold.
-    work_before(monkeypatch, exports, "occurrence_windows", lambda: settle_one(team), call=3)
+    work_before(monkeypatch, rows, "occurrence_windows", lambda: settle_one(team), call=3)
     assert export(team, "everything") == before
     assert len(export(team, "everything")) == len(before) + 3
 
@@ -49,7 +48,7 @@ def test_everything_holds_no_gold_without_its_answers(monkeypatch):
 def test_the_report_is_of_the_same_moment_as_the_rows(monkeypatch, format):
     team = project_of(2)
     settle_one(team)
-    work_before(monkeypatch, exports, "occurrence_windows", lambda: settle_one(team))
+    work_before(monkeypatch, rows, "occurrence_windows", lambda: settle_one(team))
     assert download(team, f"what=gold&as={format}")[1] == {"rows": 1, "unsettled": 1}
 
 

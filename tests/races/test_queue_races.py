@@ -9,7 +9,7 @@ import pytest
 from django.db import connection
 
 from annotation.models import Assignment, Item, Judgment, Resolution, Ticket
-from annotation.queue.expiry import end_leases
+from annotation.queue.leases import end_leases
 from tests.factories import answer, disputes, export, make_project, rule, send, take
 
 pytestmark = pytest.mark.django_db(transaction=True)

@@ -4,9 +4,10 @@ import threading
 
 import pytest
 
+from annotation.editor import answering
 from annotation.models import Item
-from annotation.services import answering, rulings
-from tests.annotation.test_revisions import REVISION, answered, archive, remove
+from annotation.rulings import services as rulings
+from tests.annotation.editor.test_revisions import REVISION, answered, archive, remove
 from tests.factories import disputes, rule, send
 from tests.races.test_queue_races import at_once
 

@@ -4,14 +4,15 @@ from unittest.mock import patch
 
 import pytest
 
-from analysis.jobs import preannotating
-from analysis.services.suggestions import preannotate
-from annotation.jobs import labels
+from analysis.suggestions import jobs as suggestions
+from analysis.suggestions.services import preannotate
+from annotation.documents.splits import correct_split
+from annotation.exchange import jobs as exchange
+from annotation.exchange.importing import import_labels
+from annotation.items.rework import reopen_items
+from annotation.items.verification import find_faults
 from annotation.models import Item, Resolution, Suggestion
-from annotation.services.importing import import_labels
-from annotation.services.rework import reopen_items
-from annotation.services.splits import correct_split
-from annotation.services.verifying import find_faults
+from annotation.queue import importing
 from baobian.models import Job
 from tests.annotation.exchange.helpers import counts_in
 from tests.factories import api, jsonl, make_project, run_jobs
@@ -48,7 +49,7 @@ def finish():
 
 def test_pre_annotation_suggests_for_the_items_that_took_their_places(team, monkeypatch):
     work = preannotate(team.organizer, team.project.pk)
-    join_before(monkeypatch, team, preannotating, "_of_candidate")
+    join_before(monkeypatch, team, suggestions, "_of_candidate")
     finish()
     suggested = Suggestion.objects.values_list("item__text", flat=True)
     assert sorted(suggested) == ["屏幕很好。电池很差。", "物流很快。"]
@@ -61,7 +62,7 @@ def test_a_label_import_reports_the_rows_whose_items_went(team, monkeypatch, use
     person = {"annotator": "jia"} if use == "judgments" else {}
     rows = [{"id": item.key, "label": "positive"} | person for item in Item.objects.order_by("pk")]
     transfer = import_labels(team.organizer, team.project.pk, file=jsonl(rows), use=use)
-    join_before(monkeypatch, team, labels._Import, "_store")
+    join_before(monkeypatch, team, exchange._Import, "_store")
     finish()
     shown = api(team.organizer).get(f"/api/v1/transfers/{transfer.pk}/").json()
     assert counts_in(shown)[use] == 1
@@ -72,7 +73,10 @@ def test_a_label_import_reports_the_rows_whose_items_went(team, monkeypatch, use
 def test_a_resumed_import_reports_rows_whose_items_went_between_attempts(team):
     rows = [{"text": item.text, "label": "positive"} for item in Item.objects.all()]
     transfer = import_labels(team.organizer, team.project.pk, file=jsonl(rows), use="gold")
-    with patch.object(labels.Importer, "store", side_effect=SystemExit), pytest.raises(SystemExit):
+    with (
+        patch.object(importing.Importer, "store", side_effect=SystemExit),
+        pytest.raises(SystemExit),
+    ):
         run_jobs()
     Job.objects.filter(pk=transfer.job_id).update(state="queued")
     join(team)

@@ -2,12 +2,12 @@ from argparse import ArgumentParser
 from typing import Any
 
 from analysis.management.options import read_lexicons
-from analysis.management.surveying import SurveyCommand
+from analysis.management.studies import StudyCommand
 from analysis.methods.clustering import ISD, SURVEYS
 from baobian.errors import InputError, gettext_noop
 
 
-class Command(SurveyCommand):
+class Command(StudyCommand):
     help = "Group a file's texts by what they say, and print each row's cluster as JSON Lines."
     surveys = SURVEYS
 

@@ -3,7 +3,7 @@ from typing import Any
 from django.conf import settings
 from django.db import transaction
 
-from analysis.demo import SIMULATED, build_demo
+from analysis.demo.project import SIMULATED, build_demo
 from baobian import commands
 from baobian.models import User
 from baobian.serving.database import migrate

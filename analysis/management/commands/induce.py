@@ -1,10 +1,10 @@
 from typing import Any
 
-from analysis.management.surveying import SurveyCommand
+from analysis.management.studies import StudyCommand
 from analysis.methods.network import SURVEYS
 
 
-class Command(SurveyCommand):
+class Command(StudyCommand):
     help = "Find a corpus's opinion words and their polarities, and print them as JSON Lines."
     surveys = SURVEYS
 

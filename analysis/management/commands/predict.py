@@ -13,8 +13,8 @@ from analysis.management.options import (
 from analysis.methods import DEFAULT_METHOD, METHODS, Example, Predictor, fit_method
 from analysis.methods.interface import Progress, ignore_progress
 from analysis.methods.learned import LEARNED
-from annotation.cleaning import clean_label
 from annotation.kinds import KINDS, Kind, Row
+from annotation.kinds.cleaning import clean_label
 from baobian import commands
 from baobian.errors import InputError, gettext_noop, located
 from corpus.formats import SUFFIXES, Source, read_rows

@@ -4,10 +4,10 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from analysis.evaluation import TRACKS, score
-from analysis.evaluation.claims import without_collector
-from analysis.evaluation.files import Offline, open_file, read_corpus
-from analysis.evaluation.tables import score_table
+from analysis.scoring import TRACKS, score
+from analysis.scoring.claims import without_collector
+from analysis.scoring.offline import Offline, open_file, read_corpus
+from analysis.scoring.tables import score_table
 from annotation.releases.splits import SPLITS
 from baobian import commands
 from corpus.formats import Source

@@ -79,7 +79,7 @@ def _run_isd(material: Material, parameters: IsdParameters) -> Findings:
 
 
 def _run_edit(material: Material, parameters: EditParameters) -> Findings:
-    from analysis.methods.clustering.editing import edit_distance
+    from analysis.methods.clustering.distances import edit_distance
     from analysis.methods.clustering.grouping import survey
 
     return survey(material, parameters, edit_distance)

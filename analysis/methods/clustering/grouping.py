@@ -6,9 +6,9 @@ from typing import TypeVar
 import numpy as np
 
 from analysis.methods.clustering import MOST_CLUSTERS, ClusterParameters
-from analysis.methods.clustering.describing import Grouping, describe
 from analysis.methods.clustering.normalizing import normalize
 from analysis.methods.clustering.propagation import find_exemplars, nearest
+from analysis.methods.clustering.summary import Grouping, describe
 from analysis.methods.clustering.units import Distance, Floats, Numbers, during, reporting, stage
 from analysis.methods.interface import Progress, ignore_progress
 from analysis.methods.surveys import Findings, Material

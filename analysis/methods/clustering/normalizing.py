@@ -4,8 +4,8 @@ import unicodedata
 
 import regex
 
-from corpus.folding import fold
 from corpus.formats.decoding import unescape
+from corpus.text.folding import fold
 
 MOST_CHARACTERS = 1000
 

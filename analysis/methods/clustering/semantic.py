@@ -6,7 +6,7 @@ import numpy as np
 
 from analysis.methods.clustering import IsdParameters
 from analysis.methods.clustering.alignment import MOST_WORDS, compare
-from analysis.methods.clustering.penalties import penalize
+from analysis.methods.clustering.distances import penalize
 from analysis.methods.clustering.similarity import Likeness, corpus_classes, thesaurus_classes
 from analysis.methods.clustering.units import (
     Distance,
@@ -19,7 +19,7 @@ from analysis.methods.clustering.units import (
     stage,
 )
 from analysis.methods.surveys import Material
-from corpus.tokens import LATIN_TAG, UNKNOWN_TAG, tokenizer_for
+from corpus.text.tokens import LATIN_TAG, UNKNOWN_TAG, tokenizer_for
 
 # Nouns, pronouns, verbs and adjectives, with the tags that jieba gives their idioms, abbreviations,
 # places and foreign or unlisted words.

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 
 from analysis.methods.interface import Progress
 from analysis.methods.surveys import Material
-from corpus.tokens import tokenizer_for
+from corpus.text.tokens import tokenizer_for
 
 Numbers = NDArray[np.int64]
 Floats = NDArray[np.float32]

@@ -22,20 +22,25 @@ from dataclasses import dataclass
 
 from analysis.methods.interface import Method, Model, Predictor, Task
 from analysis.methods.learned.actions import actions_to_reach, default_threshold
-from analysis.methods.learned.judging import Doubt, doubts, informativeness, quality
+from analysis.methods.learned.evaluation import (
+    SuspectedError,
+    informativeness,
+    quality,
+    suspected_errors,
+)
 from analysis.methods.resources import Lexicon
 from baobian.errors import gettext_noop
 
 __all__ = [
     "LEARNED",
-    "Doubt",
+    "SuspectedError",
     "actions_to_reach",
     "default_threshold",
-    "doubts",
     "dump_model",
     "informativeness",
     "load_model",
     "quality",
+    "suspected_errors",
 ]
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from annotation.answers import NEGATIVE, NEUTRAL, POSITIVE, VOID, Answer, Mark
 from annotation.kinds import Kind
+from annotation.kinds.answers import NEGATIVE, NEUTRAL, POSITIVE, VOID, Answer, Mark
 
 _VOIDING = 2  # V, then the reason.
 _TWO_FLIPS = {(POSITIVE, NEUTRAL), (NEUTRAL, NEGATIVE)}

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit, logit
 
-from analysis.methods.learned.hashing import Array
-from annotation.answers import Answer
+from analysis.methods.learned.features import Array
+from annotation.kinds.answers import Answer
 
 # The weights that leave a chance as it is. Few examples move them little.
 UNCHANGED = np.array([1.0, 0, 0, 0])

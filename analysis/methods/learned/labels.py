@@ -11,8 +11,8 @@ from scipy import sparse
 from scipy.special import log_softmax, softmax
 
 from analysis.methods.learned import linear
-from analysis.methods.learned.hashing import GAP, ROWS, Array, codes_of, rows_of, shifted
-from analysis.methods.learned.linear import Cases, Practice
+from analysis.methods.learned.features import GAP, ROWS, Array, codes_of, rows_of, shifted
+from analysis.methods.learned.linear import Cases, TrainingSettings
 from analysis.methods.learned.start import SIGNS, Seen
 from annotation.kinds import EMOTION
 
@@ -49,7 +49,7 @@ def learn(
     corpus: Sequence[Seen],
     labels: Sequence[str],
     folds: Array,
-    practice: Practice,
+    practice: TrainingSettings,
 ) -> tuple[Array, Array]:
     """The weights, and each example's chances by weights that were learned without its fold."""
     everything = [*seen, *corpus]

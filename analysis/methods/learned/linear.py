@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from analysis.methods.compiled import kernel
-from analysis.methods.learned.hashing import ROWS, Array
+from analysis.methods.learned.features import ROWS, Array
 
 # Rows of a table after the hashed ones, for features that are numbers.
 NUMBERS = 32
@@ -15,7 +15,7 @@ _PASSES = 12
 _SLICE = 5000
 
 
-class Practice(NamedTuple):
+class TrainingSettings(NamedTuple):
     """Where training draws its orders from, and what it calls to show that it is alive."""
 
     random: np.random.Generator
@@ -51,7 +51,9 @@ def empty_table(classes: int) -> Array:
     return np.zeros((ROWS + NUMBERS, classes), np.float32)
 
 
-def fit(cases: Cases, truths: Array, chosen: Array, penalty: float, practice: Practice) -> Array:
+def fit(
+    cases: Cases, truths: Array, chosen: Array, penalty: float, practice: TrainingSettings
+) -> Array:
     """Learn from the `chosen` cases. `truths` has each case's class."""
     table = empty_table(cases.prior.shape[1])
     is_chosen = np.zeros(len(cases.prior), bool)
@@ -66,7 +68,7 @@ def fit(cases: Cases, truths: Array, chosen: Array, penalty: float, practice: Pr
 
 
 def cross_fit(
-    cases: Cases, truths: Array, folds: Array, penalty: float, practice: Practice
+    cases: Cases, truths: Array, folds: Array, penalty: float, practice: TrainingSettings
 ) -> tuple[Array, Array]:
     """The table, and each case's chances by one fitted without its fold.
 

@@ -6,13 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from analysis.methods.learned import linear, spans
-from analysis.methods.learned.hashing import Array
-from analysis.methods.learned.linear import Practice
+from analysis.methods.learned.features import Array, FeatureBatch
+from analysis.methods.learned.linear import TrainingSettings
 from analysis.methods.learned.pairs import Pairs, pair_up, polarity_cases
-from analysis.methods.learned.sheet import Sheet
 from analysis.methods.learned.spans import PHRASE, TARGET, Candidates, SpanWeights
-from annotation.answers import NEGATIVE, POSITIVE, Answer, Mark, Span
 from annotation.kinds import MOST_MARKS
+from annotation.kinds.answers import NEGATIVE, POSITIVE, Answer, Mark, Span
 
 # A right mark saves two or three actions, and a wrong one costs one.
 WORTH_MARKING = 0.25
@@ -34,7 +33,7 @@ class Marking(NamedTuple):
     rest: float
 
 
-def mark(weights: MarkWeights, sheet: Sheet) -> list[Marking]:
+def mark(weights: MarkWeights, sheet: FeatureBatch) -> list[Marking]:
     found = spans.candidates_of(sheet)
     chances = np.empty(found.prior.shape)
     spans.chances(found, SpanWeights(*weights[:2]), np.arange(len(sheet.texts)), chances)
@@ -46,7 +45,7 @@ def mark(weights: MarkWeights, sheet: Sheet) -> list[Marking]:
 
 
 def learn(
-    sheet: Sheet, answers: Sequence[Answer], folds: Array, practice: Practice
+    sheet: FeatureBatch, answers: Sequence[Answer], folds: Array, practice: TrainingSettings
 ) -> tuple[MarkWeights, list[Marking]]:
     """The weights, and each text's marks by weights that were learned without its fold.
 
@@ -81,7 +80,7 @@ def learn(
     return MarkWeights(*span_weights, pair_table, polarity_table), markings
 
 
-def _choose(sheet: Sheet, pairs: Pairs, paired: Array, polarities: Array) -> list[Marking]:
+def _choose(sheet: FeatureBatch, pairs: Pairs, paired: Array, polarities: Array) -> list[Marking]:
     """The likeliest marks that do not clash. `polarities` has a row for each worthy pair."""
     owner = sheet.owner[pairs.starts]
     expected = np.bincount(owner, paired, len(sheet.texts)).tolist()
@@ -122,13 +121,13 @@ def _overlap(one: Span, other: Span) -> bool:
     return one[0] < other[1] and other[0] < one[1]
 
 
-def _placed(sheet: Sheet, answers: Sequence[Answer]) -> Iterator[tuple[int, Mark]]:
+def _placed(sheet: FeatureBatch, answers: Sequence[Answer]) -> Iterator[tuple[int, Mark]]:
     for offset, answer in zip(sheet.starts.tolist(), answers, strict=False):
         for each in answer.marks:
             yield offset, each
 
 
-def _gold_pairs(sheet: Sheet, answers: Sequence[Answer]) -> tuple[Pairs, Array]:
+def _gold_pairs(sheet: FeatureBatch, answers: Sequence[Answer]) -> tuple[Pairs, Array]:
     rows = [
         (offset, *each.span, *(each.target_span or (0, 0)), each.polarity + 1)
         for offset, each in _placed(sheet, answers)
@@ -137,7 +136,7 @@ def _gold_pairs(sheet: Sheet, answers: Sequence[Answer]) -> tuple[Pairs, Array]:
     return Pairs(*(column + offsets for column in columns)), np.ascontiguousarray(classes)
 
 
-def _span_truths(sheet: Sheet, found: Candidates, answers: Sequence[Answer]) -> Array:
+def _span_truths(sheet: FeatureBatch, found: Candidates, answers: Sequence[Answer]) -> Array:
     """The field holds no spans that overlap, so the first phrase wins, then the first target."""
     gold, _ = _gold_pairs(sheet, answers)
     keys = found.ends * sheet.size - found.starts
@@ -151,7 +150,7 @@ def _span_truths(sheet: Sheet, found: Candidates, answers: Sequence[Answer]) -> 
     return truths
 
 
-def _pair_truths(sheet: Sheet, pairs: Pairs, answers: Sequence[Answer]) -> Array:
+def _pair_truths(sheet: FeatureBatch, pairs: Pairs, answers: Sequence[Answer]) -> Array:
     gold, _ = _gold_pairs(sheet, answers)
     wanted, keys = (
         sheet.string(each.target_starts, each.target_ends) + each.starts * sheet.size + each.ends

@@ -8,12 +8,11 @@ from math import exp, prod
 from analysis.methods.interface import Prediction
 from analysis.methods.learned import labels, marks
 from analysis.methods.learned.calibration import UNCHANGED, Draft, confidences
-from analysis.methods.learned.hashing import Array
+from analysis.methods.learned.features import Array, FeatureBatch, roles_in
 from analysis.methods.learned.marks import Marking, MarkWeights
-from analysis.methods.learned.sheet import Sheet, roles_in
 from analysis.methods.learned.start import OpinionStart, Seen, Start
-from annotation.answers import VOID, Answer
 from annotation.kinds import Kind
+from annotation.kinds.answers import VOID, Answer
 
 _SHEET_CHARACTERS = 6000
 # About how often one of the lexicon's marks is exactly a team's.
@@ -47,8 +46,8 @@ class LearnedModel:
             ):
                 yield Prediction(draft.answer, confidence)
 
-    def sheet(self, seen: Sequence[Seen]) -> Sheet:
-        return Sheet(seen, self._roles, self.kind.has_targets)
+    def sheet(self, seen: Sequence[Seen]) -> FeatureBatch:
+        return FeatureBatch(seen, self._roles, self.kind.has_targets)
 
     def drafts(
         self, seen: Sequence[Seen], chances: Array | None, markings: Sequence[Marking] | None

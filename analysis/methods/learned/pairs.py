@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analysis.methods.learned.hashing import Array, rows_of
+from analysis.methods.learned.features import NEGATOR, Array, FeatureBatch, rows_of
 from analysis.methods.learned.linear import Cases, even_cases
-from analysis.methods.learned.sheet import NEGATOR, Sheet
 from analysis.methods.learned.spans import PHRASE, TARGET, Candidates
 
 # Polarity classes are numbered by polarity plus one.
@@ -27,7 +26,7 @@ class Pairs(NamedTuple):
     target_ends: Array
 
 
-def pair_up(sheet: Sheet, found: Candidates, chances: Array) -> tuple[Pairs, Cases]:
+def pair_up(sheet: FeatureBatch, found: Candidates, chances: Array) -> tuple[Pairs, Cases]:
     """The pairs, text by text, and the cases for whether each is a mark."""
     phrases = np.flatnonzero(chances[:, PHRASE] > LIKELY_PHRASE)
     targets = np.flatnonzero(chances[:, TARGET] > LIKELY_TARGET)
@@ -47,7 +46,7 @@ def pair_up(sheet: Sheet, found: Candidates, chances: Array) -> tuple[Pairs, Cas
     return pairs, _pair_cases(sheet, pairs, chances[phrase, PHRASE], target_chance, *masses)
 
 
-def polarity_cases(sheet: Sheet, pairs: Pairs) -> Cases:
+def polarity_cases(sheet: FeatureBatch, pairs: Pairs) -> Cases:
     starts, ends, target_starts, target_ends = pairs
     score = _running(np.arange(sheet.size), np.tanh(sheet.score), sheet.size)
     negators = _running(np.arange(sheet.size), (sheet.role() & NEGATOR) > 0, sheet.size)
@@ -78,7 +77,7 @@ def polarity_cases(sheet: Sheet, pairs: Pairs) -> Cases:
 
 
 def _near(
-    sheet: Sheet, found: Candidates, phrases: Array, targets: Array
+    sheet: FeatureBatch, found: Candidates, phrases: Array, targets: Array
 ) -> tuple[Array, Array, Array]:
     ends, owner = found.ends[phrases], sheet.owner[found.starts[phrases]]
     low = np.maximum(ends - _FARTHEST, sheet.starts[owner])
@@ -96,7 +95,7 @@ def _near(
 
 
 def _pair_cases(
-    sheet: Sheet,
+    sheet: FeatureBatch,
     pairs: Pairs,
     phrase_chance: Array,
     target_chance: Array,
@@ -155,7 +154,7 @@ def _pair_cases(
     return even_cases(features, PAIR_WEIGHT, numbers, prior)
 
 
-def _as_read(sheet: Sheet, pairs: Pairs) -> Array:
+def _as_read(sheet: FeatureBatch, pairs: Pairs) -> Array:
     """0 if the lexicon has no opinion in the phrase, 1 if it chose this target, else 2 to 4."""
     heads = np.append(sheet.head_starts, sheet.size)
     order = np.argsort(heads, kind="stable")
@@ -168,7 +167,7 @@ def _as_read(sheet: Sheet, pairs: Pairs) -> Array:
     return np.select([heads[nearest] >= pairs.ends, is_same, overlaps, starts == ends], range(4), 4)
 
 
-def _clause_around(sheet: Sheet, starts: Array, ends: Array) -> tuple[Array, Array]:
+def _clause_around(sheet: FeatureBatch, starts: Array, ends: Array) -> tuple[Array, Array]:
     stops = np.flatnonzero(sheet.is_stop)
     return stops[sheet.clause[starts] - 1], stops[sheet.clause[ends - 1]]
 

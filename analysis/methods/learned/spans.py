@@ -8,10 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analysis.methods.learned import field
-from analysis.methods.learned.hashing import ROWS, Array, Substrings, rows_of, shifted
-from analysis.methods.learned.linear import Practice
-from analysis.methods.learned.sheet import Sheet
+from analysis.methods.learned import crf
+from analysis.methods.learned.features import (
+    ROWS,
+    Array,
+    FeatureBatch,
+    Substrings,
+    rows_of,
+    shifted,
+)
+from analysis.methods.learned.linear import TrainingSettings
 
 PHRASE, TARGET = 0, 1
 LONGEST = 10
@@ -40,7 +46,7 @@ class Candidates(NamedTuple):
     prior: Array
 
 
-def candidates_of(sheet: Sheet) -> Candidates:
+def candidates_of(sheet: FeatureBatch) -> Candidates:
     places = np.arange(sheet.size)
     run = places - np.maximum.accumulate(np.where(sheet.is_stop, places, 0))
     is_solid = ~np.strings.isspace(sheet.codes.astype(np.uint32).view("U1"))
@@ -62,7 +68,7 @@ def empty_weights() -> SpanWeights:
     return SpanWeights(np.zeros((ROWS, 6), np.float32), np.zeros((ROWS, 2), np.float32))
 
 
-def fit(found: Candidates, truths: Array, chosen: Array, practice: Practice) -> SpanWeights:
+def fit(found: Candidates, truths: Array, chosen: Array, practice: TrainingSettings) -> SpanWeights:
     """Learn from the `chosen` texts. `truths` is 1 where a candidate is a phrase or a target."""
     weights, squares = empty_weights(), np.ones((2, ROWS), np.float32)
     size = max(1, _SLICE_CHARACTERS * len(found.bounds) // len(found.characters))
@@ -70,7 +76,7 @@ def fit(found: Candidates, truths: Array, chosen: Array, practice: Practice) -> 
     for order in practice.slices(chosen, PASSES, size):
         # Leaving features out at random keeps the model from leaning on words it has memorized.
         kept = (practice.random.random((len(order), templates)) > DROPOUT) / (1 - DROPOUT)
-        field.descend(*found, *weights, order, kept, truths, squares, STEP)
+        crf.descend(*found, *weights, order, kept, truths, squares, STEP)
     return weights
 
 
@@ -78,10 +84,10 @@ def chances(found: Candidates, weights: SpanWeights, chosen: Array, out: Array) 
     """Write the chances that each candidate of the `chosen` texts is a phrase and a target."""
     kept = np.ones(found.characters.shape[1] + found.wholes.shape[1])
     for text in chosen.tolist():
-        field.marginals(*found, *weights, text, kept, out)
+        crf.marginals(*found, *weights, text, kept, out)
 
 
-def _character_features(sheet: Sheet) -> Array:
+def _character_features(sheet: FeatureBatch) -> Array:
     codes, place, word, tag, role = (
         sheet.codes,
         sheet.place,
@@ -128,7 +134,7 @@ def _character_features(sheet: Sheet) -> Array:
     )
 
 
-def _whole_features(sheet: Sheet, starts: Array, ends: Array) -> Array:
+def _whole_features(sheet: FeatureBatch, starts: Array, ends: Array) -> Array:
     lasts, place, tag, role = ends - 1, sheet.place, sheet.tag(), sheet.role()
     edges = (place[starts] % 2) * 2 + (place[lasts] > 2)
     phrase, head, target = sheet.phrases.place, sheet.words.place, sheet.targets.place

@@ -7,17 +7,17 @@ from analysis.methods.interface import Prediction, Task
 from analysis.methods.lexicon import LexiconParameters
 from analysis.methods.lexicon.emotions import EmotionModel
 from analysis.methods.lexicon.model import LexiconModel
-from analysis.methods.lexicon.opinions import Reading
+from analysis.methods.lexicon.opinions import ParsedText
 from analysis.methods.lexicon.subjectivity import subjectivity
 from annotation.kinds import EMOTION
 
 SIGNS = 8
-_NOTHING_READ = Reading([], 0, 0, [])
+_NOTHING_READ = ParsedText([], 0, 0, [])
 
 
 class Seen(NamedTuple):
     text: str
-    reading: Reading
+    reading: ParsedText
     # `SIGNS` numbers that bear on the label, the first of which a start's `answer` needs.
     signs: tuple[float, ...]
 

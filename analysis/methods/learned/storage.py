@@ -10,7 +10,7 @@ import orjson
 
 from analysis.methods.interface import Predictor, Task
 from analysis.methods.learned.calibration import UNCHANGED
-from analysis.methods.learned.hashing import Array
+from analysis.methods.learned.features import Array
 from analysis.methods.learned.linear import empty_table
 from analysis.methods.learned.marks import MarkWeights
 from analysis.methods.learned.model import LearnedModel

@@ -15,14 +15,14 @@ import numpy as np
 from analysis.methods.interface import Example, Progress, Task
 from analysis.methods.learned import labels, marks
 from analysis.methods.learned.calibration import Draft, calibrate
-from analysis.methods.learned.hashing import Array
-from analysis.methods.learned.judging import Doubt, agreement
-from analysis.methods.learned.linear import Practice
+from analysis.methods.learned.evaluation import SuspectedError, agreement
+from analysis.methods.learned.features import Array
+from analysis.methods.learned.linear import TrainingSettings
 from analysis.methods.learned.marks import Marking
 from analysis.methods.learned.model import LearnedModel, in_batches
 from analysis.methods.learned.start import Seen, start_for
 from analysis.methods.lexicon.adapting import sample
-from annotation.answers import VOID, Answer, in_reading_order
+from annotation.kinds.answers import VOID, Answer, in_reading_order
 
 Drawn = TypeVar("Drawn")
 
@@ -84,7 +84,7 @@ def train(task: Task) -> LearnedModel:
     return replace(model, calibration=calibrate(drafts, golds))
 
 
-def find_doubts(task: Task) -> Iterator[Doubt]:
+def find_errors(task: Task) -> Iterator[SuspectedError]:
     """Gold too large for one model is dealt out at random, and each part judges itself."""
     pulse = _Pulse(task.progress)
     usable = [
@@ -105,7 +105,9 @@ def find_doubts(task: Task) -> Iterator[Doubt]:
         for place, ((answer, _), gold) in enumerate(zip(trial.drafts, golds, strict=True)):
             if answer.key != gold.key:
                 ordered = answer._replace(marks=in_reading_order(answer.marks))
-                yield Doubt(positions[place], ordered, round(_strength(trial, place, gold), 4))
+                yield SuspectedError(
+                    positions[place], ordered, round(_strength(trial, place, gold), 4)
+                )
 
 
 def _strength(trial: _Trial, place: int, gold: Answer) -> float:
@@ -148,7 +150,7 @@ def _learn(
     seed %= 2**32
     # By text, so that a repeated text cannot vouch for itself.
     folds = np.array([crc32(t.encode(errors="replace"), seed) >> 8 for t in texts]) % FOLDS
-    practice = Practice(np.random.default_rng(seed), pulse)
+    practice = TrainingSettings(np.random.default_rng(seed), pulse)
     chances = markings = None
     classes = model.classes
     truths = np.array([classes.index(g.label) if g.label in classes else 0 for g in golds])

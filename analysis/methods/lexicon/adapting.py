@@ -8,7 +8,7 @@ from itertools import repeat
 from math import log, sqrt
 from operator import add
 
-from corpus.folding import fold
+from corpus.text.folding import fold
 
 SAMPLE_TEXTS = 2000
 _LONGEST_TEXT = 1000

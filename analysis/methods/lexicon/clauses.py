@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from analysis.methods.lexicon.vocabulary import Vocabulary
-from corpus.folding import fold
-from corpus.tokens import LATIN_TAG, UNKNOWN_TAG, Token, Tokenizer
+from corpus.text.folding import fold
+from corpus.text.tokens import LATIN_TAG, UNKNOWN_TAG, Token, Tokenizer
 
 _JOINING_MARKS = frozenset("、“”\"'「」《》+-/%*·")
 # A Weibo topic is named by someone else, so its words are not the writer's.

@@ -8,8 +8,8 @@ from analysis.methods.lexicon.clauses import ClauseCutter
 from analysis.methods.lexicon.phrases import is_modifier, widen
 from analysis.methods.lexicon.vocabulary import load_vocabulary
 from analysis.methods.wordlists import USUAL_STRENGTH, builtin_lexicon, merged
-from annotation.answers import Answer
-from corpus.folding import fold
+from annotation.kinds.answers import Answer
+from corpus.text.folding import fold
 
 # 不开心 is sad and 不喜欢 is disgust, but 不怕 is no emotion.
 _NEGATED = {"happiness": "sadness", "like": "disgust"}

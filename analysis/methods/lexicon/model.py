@@ -6,12 +6,12 @@ from math import tanh
 
 from analysis.methods.interface import Prediction, Task
 from analysis.methods.lexicon.adapting import CorpusSigns, sample
-from analysis.methods.lexicon.opinions import Opinion, Reader, Reading
+from analysis.methods.lexicon.opinions import Opinion, ParsedText, Reader
 from analysis.methods.lexicon.subjectivity import subjectivity
 from analysis.methods.lexicon.vocabulary import load_vocabulary
 from analysis.methods.wordlists import merged
-from annotation.answers import NEGATIVE, POSITIVE, VOID, Answer, Mark, label_from_polarities
 from annotation.kinds import MOST_MARKS
+from annotation.kinds.answers import NEGATIVE, POSITIVE, VOID, Answer, Mark, label_from_polarities
 
 
 class LexiconModel:
@@ -20,7 +20,7 @@ class LexiconModel:
         self._blame_weight = blame_weight
         self.vocabulary = load_vocabulary(merged(task.lexicons))
         self._reader = Reader(self.vocabulary, task.dictionary)
-        self._sampled: dict[str, Reading] = {}
+        self._sampled: dict[str, ParsedText] = {}
         self._is_forced = not self._kind.marks_field and "none" not in self._labels
         # Otherwise the opinions found decide nearly every label, so adapting only costs time.
         if adapts and self._is_forced:
@@ -35,14 +35,14 @@ class LexiconModel:
             reading = self.read(text)
             yield self.answer(text, reading, self.leaning(text, reading))
 
-    def read(self, text: str) -> Reading:
+    def read(self, text: str) -> ParsedText:
         return self._sampled.get(text) or self._reader.read(text)
 
-    def leaning(self, text: str, reading: Reading) -> float:
+    def leaning(self, text: str, reading: ParsedText) -> float:
         """Above 0 for praise, by the words read and the corpus's own signs."""
         return self._leaning(reading) + self.signs.leaning(text)
 
-    def answer(self, text: str, reading: Reading, leaning: float) -> Prediction:
+    def answer(self, text: str, reading: ParsedText, leaning: float) -> Prediction:
         if len(reading.opinions) > MOST_MARKS:
             strongest = nlargest(MOST_MARKS, reading.opinions, key=lambda o: abs(o.score))
             reading = reading._replace(opinions=strongest)
@@ -51,7 +51,7 @@ class LexiconModel:
         marks = tuple(self._mark(text, opinion) for opinion in marked)
         return Prediction(Answer(label, marks), confidence)
 
-    def _label(self, text: str, reading: Reading, leaning: float) -> tuple[str, float]:
+    def _label(self, text: str, reading: ParsedText, leaning: float) -> tuple[str, float]:
         """The label that the opinions imply if it is allowed, or else the nearest one."""
         praise, blame = reading.praise, reading.blame * self._blame_weight
         implied = label_from_polarities(_sign(opinion.score) for opinion in reading.opinions)
@@ -77,7 +77,7 @@ class LexiconModel:
         )
         return label, confidences.get(label, 0.5 - margin / 2)
 
-    def _leaning(self, reading: Reading) -> float:
+    def _leaning(self, reading: ParsedText) -> float:
         """From -1 for blame alone to 1 for praise alone."""
         praise, blame = reading.praise, reading.blame * self._blame_weight
         return (praise - blame) / (praise + blame + 1)

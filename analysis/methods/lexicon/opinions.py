@@ -7,8 +7,8 @@ from analysis.methods.lexicon.clauses import Clause, ClauseCutter
 from analysis.methods.lexicon.phrases import Phrase, is_compound, is_modifier, widen
 from analysis.methods.lexicon.targets import Nouns, find_target, topic_of
 from analysis.methods.lexicon.vocabulary import Vocabulary
-from annotation.answers import Span
-from corpus.tokens import Token
+from annotation.kinds.answers import Span
+from corpus.text.tokens import Token
 
 _BARE_NEGATOR = -0.4
 _QUESTION = -0.3
@@ -27,7 +27,7 @@ class Opinion(NamedTuple):
     target: Span | None
 
 
-class Reading(NamedTuple):
+class ParsedText(NamedTuple):
     """`praise` and `blame` also count hints: facts and feelings that are not opinions."""
 
     opinions: list[Opinion]
@@ -44,7 +44,7 @@ class Reader:
             {*vocabulary.opinions, *vocabulary.hints, *vocabulary.scales, *vocabulary.trends}
         )
 
-    def read(self, text: str) -> Reading:
+    def read(self, text: str) -> ParsedText:
         vocabulary = self._vocabulary
         opinions: list[Opinion] = []
         scores: list[float] = []
@@ -72,7 +72,7 @@ class Reader:
                 # 设计虽然很新颖，但是不耐用: a concession awaits the rest of its verdict.
                 previous, conceded = Clause(), stated[-1].target if turn < 1 else None
         praise = sum(score for score in scores if score > 0)
-        return Reading(opinions, praise, praise - sum(scores), clauses)
+        return ParsedText(opinions, praise, praise - sum(scores), clauses)
 
     def _read_clause(self, clause: Clause, topic: Span | None) -> Iterator[tuple[Opinion, bool]]:
         """Each polar phrase, and whether it states an opinion or only hints at one."""

@@ -4,7 +4,7 @@ from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from analysis.methods.lexicon.vocabulary import Vocabulary
-from corpus.tokens import Token
+from corpus.text.tokens import Token
 
 _MOST_MODIFIERS = 6
 _VERB_TAG = "v"

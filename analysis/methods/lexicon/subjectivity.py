@@ -3,7 +3,7 @@
 import re
 from math import copysign, sqrt
 
-from analysis.methods.lexicon.opinions import Reading
+from analysis.methods.lexicon.opinions import ParsedText
 from analysis.methods.lexicon.vocabulary import Vocabulary
 
 # Set by hand, near those of a logistic regression on Weibo, news and review sentences. One opinion
@@ -15,7 +15,7 @@ _STRONG_WORD = 1.5
 _DATE_OR_SHARE = re.compile(r"\d[年月日%％]")
 
 
-def subjectivity(text: str, reading: Reading, vocabulary: Vocabulary) -> float:
+def subjectivity(text: str, reading: ParsedText, vocabulary: Vocabulary) -> float:
     """Above 0 for an opinion. Signs of one sort count by their square root, as they repeat."""
     opinions = reading.opinions
     words = {token.text for clause in reading.clauses for token in clause}

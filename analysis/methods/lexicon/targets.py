@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from analysis.methods.lexicon.phrases import Phrase
 from analysis.methods.lexicon.vocabulary import Vocabulary
-from corpus.tokens import LATIN_TAG, Token
+from corpus.text.tokens import LATIN_TAG, Token
 
 Nouns = Sequence[Token]
 

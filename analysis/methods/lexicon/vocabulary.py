@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from analysis.methods.resources import Lexicon
 from analysis.methods.wordlists.builtin import sections
-from corpus.folding import fold
+from corpus.text.folding import fold
 
 Words = dict[str, float]
 _READ_AS = {"feelings": "hints", "events": "hints", "emphases": "turns"}

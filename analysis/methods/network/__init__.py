@@ -14,7 +14,7 @@ from baobian.errors import gettext_noop
 
 
 def _survey(material: Material, parameters: Any) -> Findings:
-    from analysis.methods.network.surveying import survey
+    from analysis.methods.network.study import survey
 
     return survey(material, parameters)
 

@@ -9,7 +9,7 @@ from analysis.methods.interface import Progress
 from analysis.methods.network.conjunctions import partition
 from analysis.methods.network.links import Links, conjunction_links, sentence_links
 from analysis.methods.network.mentions import Mentions, adjectives
-from analysis.methods.network.pyramid import Layer, anisa, panima
+from analysis.methods.network.pyramid import PyramidLevel, anisa, panima
 from analysis.methods.network.settings import Ansorn, Bsorn, Hm
 from analysis.methods.network.sorn import basic_sorn, swsoa
 from analysis.methods.network.stream import Cutter, Flags, Numbers, Reals, Stream
@@ -27,7 +27,7 @@ class Induced(NamedTuple):
     polarity: Numbers
     confidence: Reals
     links: Links
-    layers: tuple[Layer, ...] = ()
+    layers: tuple[PyramidLevel, ...] = ()
     # Whether a lexicon held the word, for a method that uses one.
     is_known: Flags | None = None
 

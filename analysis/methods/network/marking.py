@@ -8,9 +8,9 @@ from analysis.methods.interface import Prediction, Task
 from analysis.methods.network.inducers import PaperInducer
 from analysis.methods.network.mentions import find_mentions
 from analysis.methods.network.settings import Bsorn, Hm
-from analysis.methods.network.surveying import READING_SHARE, stage
-from annotation.answers import VOID, Answer, Mark, label_from_polarities
+from analysis.methods.network.study import READING_SHARE, stage
 from annotation.kinds import MOST_MARKS
+from annotation.kinds.answers import VOID, Answer, Mark, label_from_polarities
 
 
 class InducedModel:

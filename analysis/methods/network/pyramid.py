@@ -13,7 +13,7 @@ from analysis.methods.network.sorn import Sorn, strict_sorn, swsoa
 from analysis.methods.network.stream import Numbers
 
 
-class Layer(NamedTuple):
+class PyramidLevel(NamedTuple):
     noise: float
     # 1 for the words of P, -1 for those of N, else 0. It includes the layers above.
     polarity: Numbers
@@ -40,8 +40,8 @@ def panima(
     settings: Ansorn,
     chance: np.random.Generator | None = None,
     progress: Progress = ignore_progress,
-) -> list[Layer]:
-    layers: list[Layer] = []
+) -> list[PyramidLevel]:
+    layers: list[PyramidLevel] = []
     known: Numbers = np.zeros(links.size, int)
     bars = list(thresholds(settings.alpha, settings.beta, settings.alpha_step, settings.beta_step))
     for done, (alpha, beta) in enumerate(bars):
@@ -53,11 +53,11 @@ def panima(
         found = swsoa(anisa(strict_sorn(links, alpha, beta), layers), chance)
         if found[known == 0].any():
             known = np.where(known, known, found)
-            layers.append(Layer(noise, known, alpha, beta))
+            layers.append(PyramidLevel(noise, known, alpha, beta))
     return layers
 
 
-def anisa(sorn: Sorn, layers: Sequence[Layer]) -> Sorn:
+def anisa(sorn: Sorn, layers: Sequence[PyramidLevel]) -> Sorn:
     """Join every two words of a layer by an edge with its noise, in place of any noisier one.
 
     The clique is stored as one more node, at half the layer's noise from each of its words. That

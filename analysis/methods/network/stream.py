@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.methods.interface import Progress, ignore_progress
-from corpus.folding import folding_table
-from corpus.splitting import split_text
-from corpus.tokens import UNKNOWN_TAG, tokenizer_for
+from corpus.text.folding import folding_table
+from corpus.text.splitting import split_text
+from corpus.text.tokens import UNKNOWN_TAG, tokenizer_for
 
 Numbers = NDArray[np.integer]
 Flags = NDArray[np.bool_]

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from analysis.methods.network.drawing import draw
 from analysis.methods.network.inducers import Induced
+from analysis.methods.network.layout import draw
 from analysis.methods.network.mentions import Mentions
 from analysis.methods.network.stream import Flags, Numbers
 

@@ -5,8 +5,8 @@ from math import prod
 from typing import NamedTuple
 
 from analysis.methods.interface import Prediction
-from annotation.answers import VOID, Answer, Mark, Span, in_reading_order
 from annotation.kinds import MOST_MARKS, Kind
+from annotation.kinds.answers import VOID, Answer, Mark, Span, in_reading_order
 
 _SECOND_WEIGHT = 0.3
 

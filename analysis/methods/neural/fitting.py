@@ -8,12 +8,11 @@ import torch
 
 from analysis.methods.interface import Example, Model, Progress, Task, ignore_progress
 from analysis.methods.learned import LEARNED
-from analysis.methods.neural.layers import Layers
 from analysis.methods.neural.loading import load_encoder
 from analysis.methods.neural.model import NeuralModel
-from analysis.methods.neural.network import Network
+from analysis.methods.neural.network import Layers, Network
 from analysis.methods.neural.settings import NeuralParameters
-from analysis.methods.neural.training import BATCH, make_lesson, train
+from analysis.methods.neural.training import BATCH, make_example, train
 from analysis.methods.neural.windows import Cutter
 
 _WINDOW_TOKENS = 128
@@ -28,7 +27,7 @@ def fine_tune(task: Task, examples: Sequence[Example], parameters: NeuralParamet
     positions = encoder.config.max_position_embeddings - _UNUSED_POSITIONS
     cutter = Cutter(tokenizer, min(_WINDOW_TOKENS, positions))
     lessons = [
-        make_lesson(window, task.kind.labels.index(answer.label), answer.marks)
+        make_example(window, task.kind.labels.index(answer.label), answer.marks)
         for text, answer in examples
         for window in cutter.cut(text)
     ]

@@ -12,8 +12,8 @@ from analysis.methods.neural.network import OUTCOMES, Link, Network
 from analysis.methods.neural.spans import PHRASE, TARGET, probabilities
 from analysis.methods.neural.training import BATCH
 from analysis.methods.neural.windows import Cutter, Window
-from annotation.answers import NEGATIVE, POSITIVE, Mark, Span
 from annotation.kinds import Kind
+from annotation.kinds.answers import NEGATIVE, POSITIVE, Mark, Span
 
 _LEAST_PROBABILITY = 0.05
 

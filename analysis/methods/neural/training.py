@@ -13,8 +13,8 @@ from analysis.methods.neural.network import OUTCOMES, Link, Network
 from analysis.methods.neural.settings import NeuralParameters
 from analysis.methods.neural.spans import MOST_TOKENS, PHRASE, TARGET, log_partition
 from analysis.methods.neural.windows import Window
-from annotation.answers import Mark, Span
 from annotation.kinds import Kind
+from annotation.kinds.answers import Mark, Span
 
 BATCH = 16
 _HEAD_RATE = 1e-3
@@ -23,27 +23,27 @@ _WARM_UP = 0.08
 _LABEL_WEIGHT_BESIDE_MARKS = 0.2
 
 
-class Lesson(NamedTuple):
+class TrainingExample(NamedTuple):
     window: Window
     label: int
     # By the tokens of the phrase and of its target.
     polarities: dict[tuple[Span, Span | None], int]
 
 
-def make_lesson(window: Window, label: int, marks: Sequence[Mark]) -> Lesson:
+def make_example(window: Window, label: int, marks: Sequence[Mark]) -> TrainingExample:
     """A target beyond the window is, from inside it, an implicit one."""
     polarities = {
         (phrase, window.tokens_of(mark.target_span)): mark.polarity
         for mark in marks
         if (phrase := window.tokens_of(mark.span))
     }
-    return Lesson(window, label, polarities)
+    return TrainingExample(window, label, polarities)
 
 
 def train(
     network: Network,
     kind: Kind,
-    lessons: Sequence[Lesson],
+    lessons: Sequence[TrainingExample],
     parameters: NeuralParameters,
     seed: int,
     progress: Progress,
@@ -75,7 +75,9 @@ def _rates(network: Network, parameters: NeuralParameters) -> Iterator[dict[str,
         yield {"params": list(layer.parameters()), "lr": rate}
 
 
-def _batches(lessons: Sequence[Lesson], chance: random.Random) -> list[list[Lesson]]:
+def _batches(
+    lessons: Sequence[TrainingExample], chance: random.Random
+) -> list[list[TrainingExample]]:
     """Windows of about one length go together, so that little time is spent on padding."""
     ordered = sorted(lessons, key=lambda lesson: len(lesson.window.ids) + chance.uniform(0, 2))
     batches = [ordered[start : start + BATCH] for start in range(0, len(ordered), BATCH)]
@@ -83,7 +85,7 @@ def _batches(lessons: Sequence[Lesson], chance: random.Random) -> list[list[Less
     return batches
 
 
-def _loss(network: Network, kind: Kind, batch: Sequence[Lesson]) -> Tensor:
+def _loss(network: Network, kind: Kind, batch: Sequence[TrainingExample]) -> Tensor:
     labels, encoded, counts = network([lesson.window for lesson in batch])
     truths = counts.new_tensor([lesson.label for lesson in batch])
     loss = cross_entropy(labels, truths, reduction="sum")

@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from annotation.answers import Span
+from annotation.kinds.answers import Span
 
 _SURROGATES = re.compile("[\ud800-\udfff]")
 

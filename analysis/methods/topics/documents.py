@@ -15,8 +15,8 @@ from analysis.methods.interface import Progress, Task
 from analysis.methods.topics.settings import FEWEST_TEXTS
 from analysis.methods.wordlists import negators, stop_words
 from baobian.errors import InputError, gettext_noop
-from corpus.folding import fold
-from corpus.tokens import tokenizer_for
+from corpus.text.folding import fold
+from corpus.text.tokens import tokenizer_for
 
 # Of each text, in characters, when learning. Answers are given on the whole of it.
 LONGEST_LEARNED = 2000

@@ -26,7 +26,7 @@ from analysis.methods.topics.settings import SearchingClustered, SearchingPlsa, 
 from analysis.methods.wordlists import builtin_lexicon, merged
 from annotation.kinds import EMOTION
 from baobian.errors import InputError, gettext_noop
-from corpus.folding import fold
+from corpus.text.folding import fold
 
 EMOTIONS = tuple(label for label in EMOTION.labels if label != "none")
 
@@ -39,7 +39,7 @@ _PLAIN_WEIGHT = 0.3
 _PRIOR_WEIGHT = 3.0
 
 
-class Felt(NamedTuple):
+class EmotionCorpus(NamedTuple):
     vocabulary: Vocabulary
     counts: csr_array
     # A row for each word and a column for each of `EMOTIONS`.
@@ -140,7 +140,7 @@ def _cluster(vectors: NDArray, count: int, seed: int) -> NDArray:
     return np.asarray(clusters)
 
 
-def _read(task: Task, sample: int, known_only: bool) -> Felt:
+def _read(task: Task, sample: int, known_only: bool) -> EmotionCorpus:
     listed = merged(task.lexicons).emotions or builtin_lexicon().emotions
     asked = set(EMOTIONS).intersection(task.labels)
     wanted = asked if len(asked) > 1 else set(EMOTIONS)
@@ -158,10 +158,10 @@ def _read(task: Task, sample: int, known_only: bool) -> Felt:
             ),
             found=found,
         )
-    return Felt(vocabulary, counted(tokens), strengths)
+    return EmotionCorpus(vocabulary, counted(tokens), strengths)
 
 
-def _model(task: Task, felt: Felt, topics: Topics) -> TopicModel:
+def _model(task: Task, felt: EmotionCorpus, topics: Topics) -> TopicModel:
     telling = felt.strengths.sum(1) > 0
     names = np.where(telling, np.array(EMOTIONS)[felt.strengths.argmax(1)], "")
     facts = {"learned": felt.counts.shape[0]}

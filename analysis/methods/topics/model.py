@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from analysis.methods.interface import Prediction
 from analysis.methods.topics.documents import Vocabulary, counted, layout
 from analysis.methods.topics.kernels import expect
-from annotation.answers import Answer
+from annotation.kinds.answers import Answer
 
 _ROUNDS = 20
 

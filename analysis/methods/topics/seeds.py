@@ -11,7 +11,7 @@ from analysis.methods.interface import Progress, Task
 from analysis.methods.topics.documents import Vocabulary, counted, read_corpus
 from analysis.methods.wordlists import builtin_lexicon, merged, negators
 from baobian.errors import InputError, gettext_noop
-from corpus.folding import fold
+from corpus.text.folding import fold
 
 SIDES = {1: "positive", -1: "negative", 0: ""}
 

@@ -5,7 +5,7 @@ from pathlib import PurePath
 from typing import Literal
 
 from analysis.methods.wordlists.entries import LONGEST_WORD, Entries, is_word, spell
-from annotation.answers import NEGATIVE, POSITIVE
+from annotation.kinds.answers import NEGATIVE, POSITIVE
 from baobian.errors import InputError, gettext_noop
 
 Holds = Literal["positive", "negative", "stop"]

@@ -4,7 +4,7 @@ import csv
 from collections.abc import Iterator
 
 from baobian.errors import InputError, gettext_noop
-from corpus.formats import Options, Reading, Source
+from corpus.formats import Options, ReadState, Source
 from corpus.formats.columns import Columns
 from corpus.formats.excel import read_excel
 from corpus.formats.limits import MAX_TITLE_LINES
@@ -23,7 +23,7 @@ def text_grid(lines: list[str]) -> Grid:
 
 
 def excel_grid(source: Source) -> Grid:
-    reading = Reading(Options(no_header=True), Columns({}, ()), has_answers=False)
+    reading = ReadState(Options(no_header=True), Columns({}, ()), has_answers=False)
     return _trimmed((line, _in_columns(record)) for line, record in read_excel(source, reading))
 
 

@@ -11,7 +11,7 @@ from analysis.methods.wordlists.entries import (
     spell,
 )
 from analysis.methods.wordlists.grids import Grid
-from annotation.answers import NEGATIVE, POSITIVE
+from annotation.kinds.answers import NEGATIVE, POSITIVE
 from baobian.errors import InputError, gettext_noop
 from corpus.formats.limits import MAX_TITLE_LINES
 

@@ -15,7 +15,7 @@ from analysis.methods.wordlists.entries import (
     spell,
 )
 from analysis.methods.wordlists.grids import Grid
-from annotation.answers import NEGATIVE, NEUTRAL, POSITIVE
+from annotation.kinds.answers import NEGATIVE, NEUTRAL, POSITIVE
 from baobian.errors import InputError, gettext_noop, located
 from corpus.formats.limits import MAX_TITLE_LINES
 

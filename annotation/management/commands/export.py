@@ -7,11 +7,11 @@ from django.core.exceptions import PermissionDenied
 from django.core.management.base import CommandError
 from django.http import Http404
 
-from annotation.exports import EXPORTS
-from annotation.formats import FORMATS, OFFSETS, Tally
-from annotation.services.exporting import CORPUS_EXPORTS, Export, export_corpus, export_project
+from annotation.exchange.exporting import CORPUS_EXPORTS, Export, export_corpus, export_project
+from annotation.exchange.rows import EXPORTS
+from annotation.formats import FORMATS, OFFSETS, TransferReport
 from baobian import commands
-from baobian.accounts.terminal import acting_user, add_user_argument
+from baobian.accounts.commands import acting_user, add_user_argument
 
 
 class Command(commands.Command):
@@ -43,7 +43,7 @@ class Command(commands.Command):
             sys.stdout.buffer.flush()
         if lacks := FORMATS[options["format"]].cannot_hold:
             self.stderr.write(f"This format cannot hold: {lacks}", str)
-        for line in Tally(export.transfer.report).lines():
+        for line in TransferReport(export.transfer.report).lines():
             self.stderr.write(line, str)
 
     def _start(

@@ -7,13 +7,13 @@ from django.core.files.base import ContentFile
 from django.core.management.base import CommandError
 from django.http import Http404
 
-from annotation.formats import LABEL_SUFFIXES, OFFSETS, READABLE, Tally
+from annotation.exchange.importing import Choices, import_labels, start_from_labels
+from annotation.formats import LABEL_SUFFIXES, OFFSETS, READABLE, TransferReport
 from annotation.formats.interface import SENTENCE_KINDS
 from annotation.formats.planning import USES
-from annotation.services.importing import Choices, import_labels, start_from_labels
 from baobian import commands
-from baobian.accounts.terminal import acting_user, add_user_argument
-from baobian.jobs.terminal import follow
+from baobian.accounts.commands import acting_user, add_user_argument
+from baobian.jobs.progress_bar import follow
 from corpus.formats import SUFFIXES, Source
 
 
@@ -55,7 +55,7 @@ class Command(commands.Command):
         assert transfer.job
         follow(transfer.job, self.stderr)
         transfer.refresh_from_db()
-        tally = Tally(transfer.report)
+        tally = TransferReport(transfer.report)
         for line in tally.lines():
             self.stderr.write(line, str)
         self.write_rows([{"project": transfer.project_id, **tally.counts}])

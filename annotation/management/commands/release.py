@@ -10,10 +10,10 @@ from django.http import Http404
 from annotation.access import project_to_organize
 from annotation.models.releases import Release
 from annotation.releases import reading
-from annotation.services import releases as services
+from annotation.releases import services as releases
 from baobian import commands
-from baobian.accounts.terminal import acting_user, add_user_argument
-from baobian.jobs.terminal import follow
+from baobian.accounts.commands import acting_user, add_user_argument
+from baobian.jobs.progress_bar import follow
 
 _CHOICES = ("description", "language", "seed", "dev_percent", "test_percent")
 
@@ -55,7 +55,7 @@ class Command(commands.Command):
         if options["list"]:
             return list(project_to_organize(actor, project).releases.order_by("number"))
         if options["number"] is not None:
-            return [services.release_for(actor, project, options["number"])]
-        job = services.start_release(actor, project, **{name: options[name] for name in _CHOICES})
+            return [releases.release_for(actor, project, options["number"])]
+        job = releases.start_release(actor, project, **{name: options[name] for name in _CHOICES})
         follow(job, self.stderr)
         return [job.release]

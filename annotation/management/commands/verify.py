@@ -6,9 +6,9 @@ from typing import Any
 from django.core.management import CommandError
 from django.db import OperationalError
 
-from annotation.services.verifying import REPAIRABLE, find_faults, repair
+from annotation.items.verification import REPAIRABLE, find_faults, repair
 from baobian import commands
-from baobian.db import Turns
+from baobian.db import WriteThrottle
 
 _ITEMS_A_STEP = 100
 
@@ -45,7 +45,7 @@ class Command(commands.Command):
             elif fault.id not in damaged:
                 self.write_rows([fault._asdict() | {"repairing": True}])
                 wrong[fault.project].append(fault.id)
-        turns = Turns()
+        turns = WriteThrottle()
         for project, item_ids in wrong.items():
             for first in range(0, len(item_ids), _ITEMS_A_STEP):
                 with turns.take():

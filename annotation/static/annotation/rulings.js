@@ -5,7 +5,7 @@ import { Composer } from "./composer.js";
 import { action, config, fill, find, findAll, onActions, showCase } from "./dom.js";
 import { stateOf } from "./draft.js";
 import { renew } from "./edition.js";
-import { Gate } from "./gate.js";
+import { Gate } from "./debounce.js";
 import { listenForKeys } from "./keys.js";
 import { confirmLabel } from "./override.js";
 import { isStopped } from "./owner.js";

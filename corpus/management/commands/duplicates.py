@@ -2,16 +2,16 @@ from argparse import ArgumentParser
 from typing import Any
 
 from baobian import commands
-from baobian.jobs.terminal import follow
-from corpus.management.naming import add_corpus_arguments, find_corpus
-from corpus.services.duplicates import USUAL_THRESHOLD, copy_rows, start_scan
+from baobian.jobs.progress_bar import follow
+from corpus.duplicates.services import USUAL_THRESHOLD, copy_rows, start_scan
+from corpus.management.arguments import add_corpus_name, find_corpus
 
 
 class Command(commands.Command):
     help = "Find a corpus's near-duplicate documents and print them. Nothing is set aside."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        add_corpus_arguments(parser)
+        add_corpus_name(parser)
         parser.add_argument(
             "--threshold",
             type=float,

@@ -6,10 +6,10 @@ from django.core.files import File
 from django.core.files.base import ContentFile
 
 from baobian import commands
-from baobian.accounts.terminal import acting_user
+from baobian.accounts.commands import acting_user
 from corpus.formats import Source
+from corpus.imports.services import add_documents, import_corpus
 from corpus.management.arguments import add_corpus_arguments, choices_in, outcome_of, settings_in
-from corpus.services.intake import add_documents, import_corpus
 
 
 class Command(commands.Command):

@@ -4,10 +4,10 @@ from typing import Any
 from django.core.management.base import CommandError
 
 from baobian import commands
-from baobian.accounts.terminal import acting_user
-from corpus.fetching import SECONDS
+from baobian.accounts.commands import acting_user
+from corpus.imports.fetching import SECONDS
+from corpus.imports.services import pull_documents
 from corpus.management.arguments import add_corpus_arguments, choices_in, outcome_of, settings_in
-from corpus.services.intake import pull_documents
 
 
 class Command(commands.Command):

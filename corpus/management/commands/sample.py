@@ -2,16 +2,16 @@ from argparse import ArgumentParser
 from typing import Any
 
 from baobian import commands
-from baobian.jobs.terminal import follow
-from corpus.management.naming import add_corpus_arguments, find_corpus
-from corpus.services.subsets import describe, draw_subset
+from baobian.jobs.progress_bar import follow
+from corpus.management.arguments import add_corpus_name, find_corpus
+from corpus.subsets.services import describe, draw_subset
 
 
 class Command(commands.Command):
     help = "Draw a seeded sample of a corpus's documents into a named subset."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        add_corpus_arguments(parser)
+        add_corpus_name(parser)
         parser.add_argument("name")
         parser.add_argument("--size", type=int, required=True, help="documents from each stratum")
         parser.add_argument("--by", choices=("domain", "medium"), help="default: one stratum")

@@ -2,15 +2,15 @@ from argparse import ArgumentParser
 from typing import Any
 
 from baobian import commands
-from corpus.management.naming import add_corpus_arguments, find_corpus
-from corpus.search import MOST_COUNTED, search
+from corpus.documents.search import MOST_COUNTED, search
+from corpus.management.arguments import add_corpus_name, find_corpus
 
 
 class Command(commands.Command):
     help = "Print every place where a corpus holds some text, in any script, width or case."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        add_corpus_arguments(parser)
+        add_corpus_name(parser)
         parser.add_argument("query")
         parser.add_argument("--domain", default="")
         parser.add_argument("--medium", default="")

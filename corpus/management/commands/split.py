@@ -3,11 +3,11 @@ from collections import Counter
 from typing import Any
 
 from baobian import commands
-from corpus.filters import UNREAD, read_choices
-from corpus.formats import SUFFIXES, Reading, Source, read_entries
+from corpus.formats import SUFFIXES, ReadState, Source, read_entries
 from corpus.formats.rows import no_rows_error
+from corpus.imports.filters import UNREAD, read_choices
+from corpus.imports.preview import sentences_of
 from corpus.management.arguments import add_reading_arguments, choices_in
-from corpus.previewing import sentences_of
 
 
 class Command(commands.Command):
@@ -21,7 +21,7 @@ class Command(commands.Command):
         source = Source.from_path(file)
         options, filters = read_choices(choices_in(given))
         # Read it all once, so that a bad file prints nothing.
-        reading = Reading.of_documents(options)
+        reading = ReadState.of_documents(options)
         reasons = Counter(filters.reason_to_drop(row.text) for row in read_entries(source, reading))
         reasons[UNREAD] = len(reading.passed_over)
         for reason, count in reasons.items():
@@ -38,7 +38,7 @@ class Command(commands.Command):
                 "end": end,
                 "text": entry.text[start:end],
             }
-            for entry in read_entries(source, Reading.of_documents(options))
+            for entry in read_entries(source, ReadState.of_documents(options))
             if not filters.reason_to_drop(entry.text)
             for number, (key, start, end) in enumerate(sentences_of(entry, split or "auto"), 1)
         )

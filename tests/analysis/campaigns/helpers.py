@@ -7,7 +7,7 @@ from types import SimpleNamespace
 from django.core.files.base import ContentFile
 from django.test import Client
 
-from analysis.simulation import finish_jobs
+from analysis.demo.simulation import finish_jobs
 from annotation.models import Project
 from tests.factories import api, make_corpus, make_user, send, take
 

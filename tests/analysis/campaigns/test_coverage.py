@@ -6,14 +6,14 @@ from zipfile import ZipFile
 
 import pytest
 
+from analysis.campaigns.datasets import Dataset
+from analysis.demo.simulation import finish_jobs
 from analysis.models.campaigns import Track
-from analysis.services.campaigns.material import Material
-from analysis.simulation import finish_jobs
-from annotation.services.importing import import_labels
-from annotation.services.projects import create_project
-from annotation.services.splits import correct_split
-from corpus.services.duplicates import set_aside
-from corpus.services.intake import add_documents
+from annotation.documents.splits import correct_split
+from annotation.exchange.importing import import_labels
+from annotation.projects.services import create_project
+from corpus.duplicates.services import set_aside
+from corpus.imports.services import add_documents
 from tests.analysis.campaigns import helpers
 from tests.analysis.campaigns.helpers import call, file_rows, make_campaign, start_judging
 from tests.factories import jsonl, make_corpus, send, take
@@ -65,7 +65,7 @@ def one_set(world, track=None):
     track = track or world.track
     given = [row["id"] for row in file_rows(world.organizer, track, "corpus")]
     assert sorted(row["id"] for row in gold_file(world, "data/test.jsonl", track)) == given
-    assert [each.id for each in Material(Track.objects.get(pk=track)).texts()] == given
+    assert [each.id for each in Dataset(Track.objects.get(pk=track)).texts()] == given
     assert not gold_file(world, "unresolved.jsonl", track)
     return given
 

@@ -4,13 +4,14 @@ import pytest
 from django.core.files.base import ContentFile
 from django.test import Client
 
+from analysis.campaigns import teams
+from analysis.demo.simulation import finish_jobs
 from analysis.models.campaigns import Announcement, Campaign, Phase, Submission, Team, Track
-from analysis.services.campaigns import teams
-from analysis.simulation import finish_jobs
-from annotation.services.calibration import end_calibration
+from annotation.calibration.services import end_calibration
 from baobian.accounts import throttling
-from baobian.jobs.runner import attend
+from baobian.jobs.runner import run_job
 from baobian.models import Job, User
+from tests import PASSWORD
 from tests.analysis.campaigns.helpers import (
     PERFECT,
     as_lines,
@@ -24,7 +25,7 @@ from tests.analysis.campaigns.helpers import (
     publish,
     start_judging,
 )
-from tests.factories import PASSWORD, make_user
+from tests.factories import make_user
 
 pytestmark = pytest.mark.django_db
 RUN = PERFECT["sentence"]
@@ -222,7 +223,7 @@ def test_pooling_again_too_soon_is_refused_at_once():
     crew = {"annotators": [each.username for each in world.judges], "depth": 1}
     old = fields_of(client.get(f"/{path}")) | crew
     for body, cause in ((crew, "being prepared"), ({"depth": 2}, "being added")):
-        attend(call(world.organizer, "post", path, body)["job"])
+        run_job(call(world.organizer, "post", path, body)["job"])
         assert cause in call(world.organizer, "post", path, {"depth": 3}, 409)["detail"]
         finish_jobs()
     # Its people would be dropped in silence.

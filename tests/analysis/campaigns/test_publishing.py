@@ -8,8 +8,8 @@ import pytest
 from django.apps import apps
 from django.test import Client
 
+from analysis.demo.simulation import finish_jobs
 from analysis.models.campaigns import Board, Campaign, Correction, Score, Submission, Track
-from analysis.simulation import finish_jobs
 from tests.analysis.campaigns.helpers import (
     PERFECT,
     board,

@@ -6,15 +6,15 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from analysis.evaluation import TRACKS, score
-from analysis.evaluation.files import Offline
-from analysis.jobs.campaigns import ranking
-from analysis.services.campaigns import baselines
-from analysis.services.suggestions import preannotate
-from analysis.simulation import finish_jobs
+from analysis import methods
+from analysis.campaigns import baselines, ranking_job
+from analysis.demo.simulation import finish_jobs
+from analysis.scoring import TRACKS, score
+from analysis.scoring.offline import Offline
+from analysis.suggestions.services import preannotate
+from annotation.documents.splits import correct_split
 from annotation.models import Project
-from annotation.services.projects import create_project
-from annotation.services.splits import correct_split
+from annotation.projects.services import create_project
 from baobian.errors import ConflictError
 from baobian.jobs.registry import JOB_KINDS, MODELS
 from baobian.jobs.sweeper import revive_silent_jobs
@@ -208,7 +208,7 @@ def test_the_published_gold_gives_the_same_scores_offline(kind, tmp_path):
 
 def test_training_data_and_baselines_share_no_text_with_the_test(monkeypatch):
     world, learned = make_campaign(), []
-    user, fit = make_team(world), baselines.fit_method
+    user, fit = make_team(world), methods.fit_method
     with_training(world, ["很好", "屏幕清晰", "劇情 精彩"], dev_percent=0)
     assert [row["text"] for row in file_rows(user, world.track, "training")] == ["很好"]
 
@@ -259,7 +259,7 @@ def test_a_development_run_whose_scoring_fails_costs_no_quota(monkeypatch):
     world = make_campaign()
     user, phase = make_team(world), with_development(world)
     with monkeypatch.context() as patch:
-        patch.setattr(ranking, "score", lambda *given, **options: 1 / 0)
+        patch.setattr(ranking_job, "score", lambda *given, **options: 1 / 0)
         run = hand_in(user, world.track, HALF, phase=phase)
     assert call(user, "get", f"tracks/{world.track}/")["phases"][1]["runs_left"]["in_all"] == 20
     call(world.organizer, "post", f"tracks/{world.track}/rescore/")

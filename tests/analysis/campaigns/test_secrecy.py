@@ -2,12 +2,13 @@
 
 import pytest
 
+from analysis import methods
+from analysis.campaigns import baselines
+from analysis.demo.simulation import finish_jobs
 from analysis.models.campaigns import Track
-from analysis.services.campaigns import baselines
-from analysis.simulation import finish_jobs
+from annotation.documents.splits import correct_split
 from annotation.pairs import NewTopic
-from annotation.services.projects import create_project
-from annotation.services.splits import correct_split
+from annotation.projects.services import create_project
 from tests.analysis.campaigns.helpers import call, file_rows, make_gold, make_team, publish, release
 from tests.analysis.campaigns.helpers import make_campaign as make_usual_campaign
 from tests.factories import make_corpus, send, take
@@ -60,7 +61,7 @@ def test_corpora_that_were_split_differently_share_nothing(test, training):
 
 
 def test_development_texts_and_baselines_are_cleared_too(monkeypatch):
-    world, learned, fit = make_campaign(REVIEWS, "auto"), [], baselines.fit_method
+    world, learned, fit = make_campaign(REVIEWS, "auto"), [], methods.fit_method
 
     def spy(*given, examples, **options):
         learned.extend(example.text for example in examples)

@@ -1,10 +1,11 @@
 import pytest
 from django.test import Client
 
-from analysis.simulation import finish_jobs
+from analysis.demo.simulation import finish_jobs
 from annotation.models import Member
 from baobian.accounts.access import people_managed_by
 from baobian.models import User
+from tests import PASSWORD
 from tests.analysis.campaigns.helpers import (
     PERFECT,
     call,
@@ -15,7 +16,7 @@ from tests.analysis.campaigns.helpers import (
     start_judging,
     upload,
 )
-from tests.factories import PASSWORD, api, make_user
+from tests.factories import api, make_user
 
 pytestmark = pytest.mark.django_db
 NEWCOMER = {"name": "福大", "username": "fzu", "password": PASSWORD}

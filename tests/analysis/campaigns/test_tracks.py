@@ -1,6 +1,6 @@
 import pytest
 
-from annotation.services.projects import create_project
+from annotation.projects.services import create_project
 from tests.analysis.campaigns.helpers import call, make_campaign
 
 pytestmark = pytest.mark.django_db

@@ -6,9 +6,9 @@ from django.core.files.base import ContentFile
 from django.test import Client
 from django.utils import timezone
 
-from analysis.jobs.campaigns import checking
+from analysis.campaigns import jobs as campaigns
+from analysis.demo.simulation import finish_jobs
 from analysis.models.campaigns import Submission
-from analysis.simulation import finish_jobs
 from baobian.jobs.sweeper import MOST_ATTEMPTS, revive_silent_jobs
 from baobian.models import Job
 from tests.analysis.campaigns.helpers import (
@@ -130,7 +130,7 @@ def test_a_run_whose_worker_dies_is_retried_or_fails_at_no_cost(clock, deaths, s
 def test_a_check_that_crashes_is_no_success_and_costs_nothing(monkeypatch):
     world = make_campaign()
     user = make_team(world)
-    monkeypatch.setattr(checking, "check_run", lambda *given: 1 / 0)
+    monkeypatch.setattr(campaigns, "check_run", lambda *given: 1 / 0)
     assert hand_in(user, world.track, RUN)["state"] == "failed"
     assert left(user, world)["in_all"] == 20
 

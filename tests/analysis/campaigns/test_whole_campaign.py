@@ -2,8 +2,8 @@
 
 import requests
 
+from tests import PASSWORD
 from tests.analysis.campaigns.helpers import DOCUMENTS, PERFECT, TOPICS, as_lines, right_answer
-from tests.factories import PASSWORD
 from tests.server import Client, Server, wait_for
 
 

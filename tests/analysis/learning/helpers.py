@@ -4,7 +4,7 @@ from random import Random
 
 from analysis.models.learning import Learner
 from annotation.models import Item, Resolution
-from annotation.queue.sheets import advance, open_sheets
+from annotation.queue.state import advance, lock_items
 from baobian.jobs.sweeper import sweep
 from baobian.models import Job
 from tests.factories import api, make_project, run_jobs
@@ -32,7 +32,7 @@ def make_team(count=120, **settings):
 def settle(team, count, label_of=truth):
     """Rule on the first open items, which is far quicker than answering each twice."""
     items = team.project.items.filter(state=Item.State.OPEN).order_by("position")
-    sheets = open_sheets(team.project, list(items.values_list("pk", flat=True)[:count]))
+    sheets = lock_items(team.project, list(items.values_list("pk", flat=True)[:count]))
     for sheet in sheets:
         sheet.ruling = Resolution(
             item=sheet.item,

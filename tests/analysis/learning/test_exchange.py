@@ -10,7 +10,7 @@ from annotation.kinds import SENTENCE
 from annotation.models import Suggestion
 from baobian.errors import InputError
 from baobian.jobs.sweeper import sweep
-from corpus.services.deleting import delete_corpus
+from corpus.documents.deletion import delete_corpus
 from tests.analysis.learning.helpers import call, make_team, settle, switch
 from tests.annotation.exchange.helpers import give, read
 from tests.factories import make_corpus, make_project, make_user, run_jobs, take, triple

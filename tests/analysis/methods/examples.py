@@ -1,5 +1,5 @@
 from analysis.methods import Example
-from annotation.answers import Answer, Mark, label_from_polarities
+from annotation.kinds.answers import Answer, Mark, label_from_polarities
 
 
 def example_of(kind, text, triples, emotions):

@@ -12,8 +12,8 @@ from analysis.methods.resources import Lexicon
 from analysis.methods.surveys import Material, Text
 from analysis.methods.topics import SURVEYS, emotions
 from analysis.methods.topics.documents import Reader, draw
-from annotation.answers import Answer
 from annotation.kinds import KINDS, SENTENCE
+from annotation.kinds.answers import Answer
 from baobian.errors import InputError
 from tests.analysis.methods.reviews import REVIEWS, SIDES, WORDS, reviews
 

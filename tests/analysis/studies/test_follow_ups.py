@@ -1,7 +1,7 @@
 import pytest
 
-from annotation.browsing import search
-from annotation.browsing.filters import Filters
+from annotation.items import search
+from annotation.items.filters import Filters
 from annotation.models import Project
 from tests.analysis.studies.lab import BLAME, PRAISE, reviews
 from tests.factories import make_corpus, make_project, make_user, send, take

@@ -4,14 +4,13 @@ from hashlib import sha256
 import pytest
 from django.core.files.storage import default_storage
 
-from analysis.jobs import reporting
+from analysis import progress, samples
+from analysis.method_settings.families import FAMILIES, SURVEYS
 from analysis.models.studies import Study
-from analysis.services import samples
-from analysis.services.studies.families import FAMILIES, SURVEYS
 from baobian.jobs.services import cancel_job
 from baobian.jobs.sweeper import sweep
-from corpus.services.deleting import delete_corpus
-from corpus.services.subsets import delete_subset, draw_subset
+from corpus.documents.deletion import delete_corpus
+from corpus.subsets.services import delete_subset, draw_subset
 from tests.analysis.studies.lab import Lab, reviews
 from tests.factories import make_corpus, run_jobs
 
@@ -106,7 +105,7 @@ def test_cancelling_stops_the_method_at_its_next_report(lab, corpus, monkeypatch
             if step == 1:
                 cancel_job(lab.user, job.pk)
 
-    monkeypatch.setattr(reporting, "SECONDS_BETWEEN_REPORTS", 0)
+    monkeypatch.setattr(progress, "SECONDS_BETWEEN_REPORTS", 0)
     monkeypatch.setitem(SURVEYS, "edit", replace(SURVEYS["edit"], run=run))
     started = lab.post(f"corpora/{corpus.pk}/studies/", {"method": "edit"})
     assert steps == pytest.approx([0.05, 0.515])

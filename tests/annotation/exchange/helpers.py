@@ -4,7 +4,7 @@ import zipfile
 
 from django.core.files.base import ContentFile
 
-from annotation.formats import Names, Reading, Tally, read_labels
+from annotation.formats import Names, ReadOptions, TransferReport, read_labels
 from annotation.formats.matching import Place, Whole, match
 from annotation.formats.planning import Planner, texts_of
 from annotation.kinds import TRIPLE
@@ -30,8 +30,8 @@ def zipped(files):
 
 def read(name, content, kind=TRIPLE, *, texts=None, use="gold", mapping=None, **options):
     """What the file gives each text, as `{id: [(person, answer)]}`, and the tally's counts."""
-    tally, names = Tally(), Names(kind, mapping)
-    reading = Reading(kind, names, tally=tally, **options)
+    tally, names = TransferReport(), Names(kind, mapping)
+    reading = ReadOptions(kind, names, tally=tally, **options)
     entries = list(read_labels(Source(name, as_bytes(content)), "", reading))
     names.require_all()
     texts = texts or texts_of(entries)

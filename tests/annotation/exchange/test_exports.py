@@ -10,13 +10,13 @@ from django.core.management import call_command
 from django.core.management.base import CommandError
 from openpyxl import load_workbook
 
-from annotation.exports import EXPORTS
+from annotation.exchange.rows import EXPORTS
 from annotation.formats import FORMATS, Writing, formats_for, write_rows
 from annotation.kinds import TRIPLE
 from annotation.pairs import NewTopic, Pair
-from annotation.services.deletion import delete_project
+from annotation.projects.deletion import delete_project
+from corpus.documents.deletion import delete_corpus
 from corpus.models import Corpus, Subset
-from corpus.services.deleting import delete_corpus
 from tests.annotation.exchange.helpers import TEXT, counts_in, download, give
 from tests.factories import answer, api, disputes, export, make_project, rule, run_jobs, triple
 
@@ -112,7 +112,7 @@ def test_memory_does_not_grow_with_the_rows(name):
 
 
 def test_an_export_reads_a_window_at_a_time_while_others_work(monkeypatch):
-    monkeypatch.setattr("annotation.exports.BATCH", 1)
+    monkeypatch.setattr("annotation.exchange.rows.BATCH", 1)
     team = make_project(list("甲乙丙丁戊"), kind="sentence")
     give(team, [{"id": f"D{number}", "label": "none"} for number in (1, 2, 3, 4)])
     rows = EXPORTS["gold"](team.project)

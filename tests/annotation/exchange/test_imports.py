@@ -7,7 +7,7 @@ from django.core.management import call_command
 from django.db import OperationalError
 from django.urls import reverse
 
-from annotation.jobs import labels
+from annotation.exchange import jobs as exchange
 from annotation.models import Judgment, Project, Suggestion
 from annotation.models.exchange import Transfer
 from annotation.queue.importing import Importer
@@ -214,7 +214,7 @@ def test_an_answer_file_can_bring_its_texts():
 
 
 def test_an_interrupted_import_goes_on_where_it_stopped(team, monkeypatch):
-    monkeypatch.setattr(labels, "_ITEMS_A_STEP", 1)
+    monkeypatch.setattr(exchange, "_ITEMS_A_STEP", 1)
     store, calls = Importer.store, []
 
     def fail_once(importer, plan):
@@ -234,10 +234,10 @@ def test_an_interrupted_import_goes_on_where_it_stopped(team, monkeypatch):
 def test_a_failed_imports_file_is_kept_for_a_day(team, clock):
     give(team, [{"id": "D1", "label": "好评如潮"}])
     [(_, stored)] = Transfer.objects.get().uploads.values()
-    labels._drop_old_uploads()
+    exchange.drop_old_uploads()
     assert default_storage.exists(stored)
     clock(days=2)
-    labels._drop_old_uploads()
+    exchange.drop_old_uploads()
     assert not default_storage.exists(stored)
 
 

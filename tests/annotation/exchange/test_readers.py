@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from annotation.answers import Answer, Mark
 from annotation.kinds import SENTENCE, WORD
+from annotation.kinds.answers import Answer, Mark
 from baobian.errors import InputError
 from tests.annotation.exchange.helpers import TEXT, read, zipped
 

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from annotation.answers import Answer, Mark, in_reading_order
 from annotation.formats import FORMATS, READABLE, Writing, write_rows
 from annotation.kinds import EMOTION, SENTENCE, TRIPLE, WORD
+from annotation.kinds.answers import Answer, Mark, in_reading_order
 from tests.annotation.exchange.helpers import read
 
 PIECES = [

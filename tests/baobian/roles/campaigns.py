@@ -3,7 +3,8 @@
 "other arbiter" is in a rival team.
 """
 
-from analysis.services.campaigns import lifecycle, submitting, teams
+from analysis.campaigns import services as campaigns
+from analysis.campaigns import submissions, teams
 from baobian.models import User
 from tests.baobian.roles import EVERYONE, ORGANIZERS, OWNER
 from tests.factories import jsonl, run_jobs
@@ -88,8 +89,8 @@ ALLOWED = {f"api/v1/{route}": roles for route, roles in _CALLS.items()} | {
 def make_ids(team):
     organizer = team.organizer
     planned = [{"kind": "sentence", "corpus": team.project.corpus_id}]
-    campaign = lifecycle.set_up_campaign(organizer, planned, name="评测", terms="")
-    lifecycle.change_campaign(organizer, campaign.pk, state="open")
+    campaign = campaigns.set_up_campaign(organizer, planned, name="评测", terms="")
+    campaigns.change_campaign(organizer, campaign.pk, state="open")
     annotators = User.objects.filter(memberships__role="annotator").order_by("pk")
     member = annotators.exclude(memberships__project=team.project).first()
     entered = teams.register_team(member, campaign.pk, name="甲队")
@@ -100,11 +101,11 @@ def make_ids(team):
     )
     teams.decide_on_team(organizer, rival.pk, approved=True)
     track = campaign.tracks.get()
-    run = submitting.submit_run(member, track.pk, file=jsonl([{"id": "D1", "label": "none"}]))
+    run = submissions.submit_run(member, track.pk, file=jsonl([{"id": "D1", "label": "none"}]))
     run_jobs()
     return {
         "campaign_id": campaign.pk,
-        "announcement_id": lifecycle.announce(organizer, campaign.pk, "开始").pk,
+        "announcement_id": campaigns.announce(organizer, campaign.pk, "开始").pk,
         "phase_id": run.phase_id,
         "team_id": entered.pk,
         "track_id": track.pk,

@@ -1,4 +1,4 @@
-from annotation.services.invitations import invite
+from annotation.team.invitations import invite
 from tests.baobian.roles import ADMIN, ORGANIZERS, OWNER
 
 ALLOWED = {

@@ -1,4 +1,4 @@
-from annotation.services.releases import start_release
+from annotation.releases.services import start_release
 from tests.baobian.roles import OWNER
 from tests.factories import run_jobs
 

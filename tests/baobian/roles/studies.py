@@ -1,5 +1,5 @@
-from analysis.services.lexicons.making import upload_lexicon
-from analysis.services.studies.running import start_study
+from analysis.lexicons.services import upload_lexicon
+from analysis.studies.services import start_study
 from tests.baobian.roles import ORGANIZERS, OWNER
 from tests.factories import jsonl, run_jobs
 

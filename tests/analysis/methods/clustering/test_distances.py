@@ -5,9 +5,8 @@ import pytest
 
 from analysis.methods.clustering import EditParameters, IsdParameters
 from analysis.methods.clustering.alignment import MOST_WORDS, compare
-from analysis.methods.clustering.editing import edit_distance
+from analysis.methods.clustering.distances import edit_distance, heaps_exponent, zipf_exponent
 from analysis.methods.clustering.normalizing import normalize
-from analysis.methods.clustering.penalties import heaps_exponent, zipf_exponent
 from analysis.methods.clustering.semantic import semantic_distance
 from analysis.methods.clustering.similarity import SAME, Likeness, thesaurus_classes
 from analysis.methods.surveys import Material

@@ -9,8 +9,8 @@ from django.core.management import CommandError, call_command
 from django.template.loader import render_to_string
 
 from analysis.methods.clustering import DIFFUSION, EDIT, SURVEYS, diffusion
-from analysis.methods.clustering.bubbles import HEIGHT, WIDTH
 from analysis.methods.clustering.entropy import entropy
+from analysis.methods.clustering.layout import HEIGHT, WIDTH
 from analysis.methods.surveys import Material, Text
 from baobian.errors import InputError
 

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from scipy.special import softmax
 
-from analysis.methods.learned import field, linear
-from analysis.methods.learned.hashing import Substrings
+from analysis.methods.learned import crf, linear
+from analysis.methods.learned.features import Substrings
 from analysis.methods.learned.linear import Cases
 from analysis.methods.learned.spans import Candidates, SpanWeights
 
@@ -71,7 +71,7 @@ def plain_field(found, weights, text):
 def test_marginals_equal_a_sum_over_every_reading(found, weights):
     out, wanted = np.zeros((2, *found.prior.shape))
     for text in range(len(LENGTHS)):
-        field.marginals(*found, *weights, text, KEPT, out)
+        crf.marginals(*found, *weights, text, KEPT, out)
         for reading, chance in plain_field(found, weights, text).items():
             for span in reading:
                 wanted[span] += chance
@@ -80,7 +80,7 @@ def test_marginals_equal_a_sum_over_every_reading(found, weights):
 
 def test_marginals_stay_chances_under_huge_weights(found, weights):
     out = np.zeros(found.prior.shape)
-    field.marginals(*found, *(each * 1000 for each in weights), 2, KEPT, out)
+    crf.marginals(*found, *(each * 1000 for each in weights), 2, KEPT, out)
     assert ((out >= 0) & (out <= 1 + 1e-9)).all()
 
 
@@ -89,7 +89,7 @@ def test_a_step_of_the_field_follows_the_gradient_of_the_likelihood(found, weigh
     truths[tuple(zip(*gold, strict=True))] = 1
     before = SpanWeights(*(each.astype(np.float64) for each in weights))
     squares = np.ones((2, 24), np.float32)
-    field.descend(*found, *weights, np.array([2]), KEPT[None], truths, squares, step)
+    crf.descend(*found, *weights, np.array([2]), KEPT[None], truths, squares, step)
     likelihood = np.log(plain_field(found, before, 2)[gold])
     for old, new in zip(before, weights, strict=True):
         slope = np.zeros(old.shape)

@@ -4,8 +4,8 @@ import pytest
 
 from analysis.methods import Example, fit_method
 from analysis.methods.learned import LEARNED, quality, training
-from annotation.answers import VOID, Answer, Mark
 from annotation.kinds import EMOTION, KINDS, MOST_MARKS, SENTENCE, TRIPLE
+from annotation.kinds.answers import VOID, Answer, Mark
 from tests.analysis.methods.learned.toy import (
     PLAIN,
     SIDES,

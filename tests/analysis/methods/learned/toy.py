@@ -4,8 +4,8 @@ from functools import cache
 from random import Random
 
 from analysis.methods import Example, fit_method
-from annotation.answers import Answer, Mark
 from annotation.kinds import KINDS
+from annotation.kinds.answers import Answer, Mark
 from tests.analysis.methods.examples import example_of
 
 TARGETS = ("房间", "大堂", "早餐", "泳池", "wifi", None)

@@ -9,8 +9,7 @@ from analysis.methods.network.blend import company
 from analysis.methods.network.links import conjunction_links, sentence_links
 from analysis.methods.network.mentions import adjectives, find_mentions
 from analysis.methods.network.stream import Cutter
-
-from .corpus import POLARITIES
+from tests.analysis.methods.network.corpus import POLARITIES
 
 
 def read(*texts):

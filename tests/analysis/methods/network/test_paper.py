@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from analysis.methods.network.conjunctions import exchange
 from analysis.methods.network.links import Links
-from analysis.methods.network.pyramid import Layer, anisa, panima, thresholds
+from analysis.methods.network.pyramid import PyramidLevel, anisa, panima, thresholds
 from analysis.methods.network.settings import Ansorn
 from analysis.methods.network.sorn import Sorn, basic_sorn, least_noise_paths, strict_sorn, swsoa
 
@@ -149,7 +149,7 @@ def test_cliques_as_single_nodes_give_the_paths_of_cliques_edge_by_edge(seed):
         q[i][j] = q[j][i] = 1
     polarity, rank = np.array(chance.choices((1, -1), k=size)), chance.sample(range(size), size)
     layers = [
-        Layer(0.12 * level, polarity * (np.array(rank) < 3 * level), 0, 0)
+        PyramidLevel(0.12 * level, polarity * (np.array(rank) < 3 * level), 0, 0)
         for level in range(1, seed % 4 + 1)
     ]
     fast = anisa(from_matrices(c, q), layers)

@@ -15,8 +15,7 @@ from analysis.methods.resources import Lexicon
 from analysis.methods.surveys import Material
 from annotation.kinds import SENTENCE, WORD
 from baobian.errors import InputError
-
-from .corpus import BLAME, POLARITIES, PRAISE, sentences, texts
+from tests.analysis.methods.network.corpus import BLAME, POLARITIES, PRAISE, sentences, texts
 
 ALL = {survey.name: survey for survey in SURVEYS}
 PAPERS = [method.name for method in METHODS]

@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 from analysis.methods import Example, fit_method
 from analysis.methods.learned import dump_model, load_model
 from analysis.methods.neural import NEURAL, NeuralParameters
-from annotation.answers import VOID, Answer
 from annotation.kinds import KINDS, MOST_MARKS, SENTENCE, TRIPLE, WORD
+from annotation.kinds.answers import VOID, Answer
 from baobian.errors import InputError
 from tests.analysis.methods.neural import toy
 from tests.analysis.methods.test_registry import PIECES, TEXTS

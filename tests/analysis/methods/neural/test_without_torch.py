@@ -10,8 +10,8 @@ from analysis.methods import fit_method
 from analysis.methods.neural import NeuralParameters
 from analysis.methods.neural.decoding import Candidate, Findings, decide, with_second_opinion
 from analysis.methods.parameters import parameters_of, read_parameters
-from annotation.answers import VOID, Answer, Mark
 from annotation.kinds import SENTENCE, TRIPLE, WORD
+from annotation.kinds.answers import VOID, Answer, Mark
 from baobian.errors import InputError
 
 BRIGHT = Mark("很亮", (2, 4), 1, "屏幕", (0, 2))

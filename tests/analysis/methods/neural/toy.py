@@ -3,7 +3,7 @@
 import random
 import string
 
-from annotation.answers import Mark
+from annotation.kinds.answers import Mark
 from tests.analysis.methods.examples import example_of
 
 TARGETS = ("房间", "大堂", "早餐", "wifi", None)

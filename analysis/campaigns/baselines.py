@@ -1,0 +1,99 @@
+"""Built-in methods entered as runs."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from django.db import transaction
+from django.db.models import Q
+
+from analysis.campaigns import access, phases
+from analysis.campaigns.datasets import Dataset, training_rows
+from analysis.campaigns.submissions import require_dataset
+from analysis.method_settings.services import queue_for
+from analysis.methods import DEFAULT_METHOD, METHODS, Example, Prediction, fit_method
+from analysis.methods.interface import Progress
+from analysis.models.campaigns import Submission, Track
+from analysis.scoring import run_from_predictions, write_run
+from annotation.kinds import KINDS
+from baobian.audit import record
+from baobian.errors import InputError, gettext_noop
+from baobian.jobs.services import start_job
+from baobian.models import Job, User
+from corpus.formats import Source
+
+BASELINE_JOB = "baseline"
+RETRIEVAL_METHOD = "bm25"
+_TEXTS_A_STEP = 500
+
+
+def baseline_methods(track: Track) -> dict[str, str]:
+    """Untranslated titles by name, the usual one first."""
+    if track.task.has_topics:
+        return {RETRIEVAL_METHOD: gettext_noop("BM25, reranked by opinion")}
+    suited = (method for method in METHODS.values() if track.kind in method.kinds)
+    return {
+        each.name: each.title for each in sorted(suited, key=lambda m: m.name != DEFAULT_METHOD)
+    }
+
+
+@transaction.atomic
+def enter_baseline(
+    actor: User, track_id: int, *, method: str = "", phase: int | None = None
+) -> Submission:
+    """Asking again gives the one that is there, unless it failed or was withdrawn."""
+    track = access.track_to_organize(actor, track_id)
+    campaign, methods = access.lock_campaign(track.campaign_id), baseline_methods(track)
+    if (method := method or next(iter(methods), "")) not in methods:
+        raise InputError(
+            gettext_noop("There is no method “%(name)s”. Use one of: %(methods)s."),
+            name=method,
+            methods=", ".join(methods),
+        )
+    chosen = phases.phase_named(campaign, phase) if phase else phases.last_test_phase(campaign)
+    require_dataset(track, chosen)
+    runs = track.submissions.filter(phase=chosen, method=method, is_withdrawn=False)
+    if entered := runs.filter(Q(is_accepted=True) | Q(job__state__in=Job.ACTIVE)).first():
+        return entered
+    message = gettext_noop("Entered the baseline %(method)s in “%(track)s” of “%(name)s”.")
+    record(actor, message, method=method, track=track.title, name=campaign.name)
+    job = start_job(actor, BASELINE_JOB, method, track=track.pk, queue=queue_for(method))
+    return track.submissions.create(
+        phase=chosen, method=method, sender=actor, job=job, name=method, file_name=f"{method}.jsonl"
+    )
+
+
+@transaction.atomic
+def enter_usual_baselines(actor: User, campaign_id: int) -> None:
+    for track in access.campaign_to_organize(actor, campaign_id).tracks.all():
+        if baseline_methods(track):
+            enter_baseline(actor, track.pk)
+
+
+def baseline_run(material: Dataset, method: str, progress: Progress) -> Source:
+    """It is given what a team is given: the texts, the topics and the training data."""
+    track = material.track
+    dictionary = track.corpus.dictionary
+    if method == RETRIEVAL_METHOD:
+        from analysis.methods.retrieval import retrieve
+
+        documents = {each.id: each.text for each in material.texts()}
+        queries = {topic["id"]: topic["query"] for topic in material.topics()}
+        return write_run(retrieve(documents, queries, dictionary=dictionary, progress=progress))
+    kind, texts = KINDS[track.kind], list(material.to_label())
+    predictor = fit_method(
+        method,
+        kind,
+        texts=(text for _, text in texts),
+        examples=[Example(row["text"], kind.load(row)) for row in training_rows(track)],
+        dictionary=dictionary,
+        progress=lambda share: progress(share / 2),
+    )
+
+    def predicted() -> Iterator[tuple[str, Prediction]]:
+        rest, done = iter(texts), 0
+        while batch := list(islice(rest, _TEXTS_A_STEP)):
+            keys, sentences = zip(*batch, strict=True)
+            yield from zip(keys, predictor.predict(sentences), strict=True)
+            progress(0.5 + (done := done + len(batch)) / len(texts) / 2)
+
+    return run_from_predictions(track.task, material.collection(), predicted())

@@ -1,0 +1,46 @@
+"""Keep a fully judged track's project in step with its test texts."""
+
+from django.db.models import Exists, OuterRef
+
+from analysis.campaigns import texts
+from analysis.models.campaigns import Track
+from annotation.models import Project
+from annotation.projects.filling import Scope, add_documents
+from baobian.models import Job, User
+from corpus.models import Sentence
+from corpus.queries import documents_aside
+
+
+def scope_of(*tracks: Track) -> Scope:
+    """It has the documents that any of them asks about. They are of one corpus."""
+    left_out = set(documents_aside(tracks[0].corpus).values_list("pk", flat=True))
+    left_out.update(*(track.left_out for track in tracks))
+    for track in tracks if left_out else ():
+        left_out -= set(texts.documents_in(track).values_list("pk", flat=True)) - {*track.left_out}
+    return {"count": max(track.document_count for track in tracks), "left_out": sorted(left_out)}
+
+
+def count_lacking(track: Track) -> int:
+    """Test sentences that the project has no item for. One on a subset judges only that."""
+    if track.task.pooled or not (project := track.project) or _is_filling(project):
+        return 0
+    documents = texts.documents_in(track)
+    if project.subset_id:
+        documents = documents.filter(subsets=project.subset_id)
+    has_item = Exists(project.occurrences.filter(sentence=OuterRef("pk")))
+    lacking = Sentence.objects.filter(~has_item, document__in=documents)
+    left_out = set(track.left_out)
+    return sum(pk not in left_out for pk in lacking.values_list("document", flat=True))
+
+
+def cover(actor: User, track: Track) -> Job | None:
+    """Give the project what it lacks of the campaign's test sentences. The caller has its lock."""
+    served = track.campaign.tracks.filter(project=track.project_id)
+    if track.project_id and (short := [each for each in served if count_lacking(each)]):
+        return add_documents(actor, track.project_id, scope_of(*short))
+    return None
+
+
+def _is_filling(project: Project) -> bool:
+    is_growing = bool(project.filler and project.filler.is_active)
+    return is_growing or project.state == Project.State.PREPARING

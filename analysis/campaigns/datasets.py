@@ -1,0 +1,179 @@
+"""What a phase's runs are about and scored on, and the training data, which shares none of it.
+
+The caller has checked permission.
+"""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import islice
+from zlib import crc32
+
+from analysis.campaigns import texts
+from analysis.campaigns.texts import Text
+from analysis.campaigns.training_data import kept_rows
+from analysis.models.campaigns import Track
+from analysis.scoring import Collection, Document, Gold, read_gold
+from annotation.models.releases import Release
+from annotation.releases import reading
+from annotation.releases.columns import row_key
+from annotation.releases.reading import Row
+from annotation.releases.splits import DEV, TRAIN
+from baobian.errors import ConflictError, InputError, gettext_noop
+
+# The state of a test sentence that the release knows nothing of.
+MISSING = "missing"
+_TOPIC_FIELDS = ("id", "query", "domain", "description", "narrative")
+
+
+class Dataset:
+    """The test phases'."""
+
+    def __init__(self, track: Track) -> None:
+        self.track, self.task = track, track.task
+
+    @property
+    def names_documents(self) -> bool:
+        return self.task.pooled
+
+    def texts(self) -> Iterator[Text]:
+        """What teams get, and what a run's ids name."""
+        return (texts.documents if self.names_documents else texts.sentences)(self.track)
+
+    def to_label(self) -> Iterator[tuple[str, str]]:
+        """Each sentence, under the id that a run gives it."""
+        for each in texts.sentences(self.track):
+            yield each.document if self.names_documents else each.id, each.text
+
+    def topics(self) -> list[Row]:
+        return [{name: topic[name] for name in _TOPIC_FIELDS} for topic in self.track.topics]
+
+    def collection(self, most: int | None = None) -> Collection:
+        found = islice(self.texts(), most)
+        if not self.names_documents:
+            return Collection({each.id: each.text for each in found})
+        topics = {topic["id"]: topic["domain"] for topic in self.topics()}
+        documents = {each.id: Document("" if topics else each.text, each.domain) for each in found}
+        return Collection(documents=documents, topics=topics)
+
+    @property
+    def release(self) -> Release:
+        if not self.track.release:
+            raise ConflictError(gettext_noop("This track has no gold yet."))
+        return self.track.release
+
+    @property
+    def stamp(self) -> str:
+        """Changes whenever scores would."""
+        track = self.track
+        return f"{self.release.pk}-{track.keep_implicit:d}{track.keep_neutral:d}"
+
+    def gold_rows(self) -> Iterator[Row]:
+        return self._within(reading.release_rows(self.release))
+
+    def unresolved_rows(self) -> Iterator[Row]:
+        """With the gold, they cover every sentence of a track that is judged in full."""
+        rows = reading.unresolved_rows(self.release)
+        if self.task.pooled:
+            return self._within(rows)
+        settled = {row["id"] for row in self.gold_rows()}
+        states = {row["id"]: row["state"] for row in rows}
+        return (
+            {"id": each.id, "document": each.document, "state": states.get(each.id, MISSING)}
+            for each in self.texts()
+            if each.id not in settled
+        )
+
+    def judged_topics(self) -> list[Row]:
+        """As the release has them, where each has a domain."""
+        asked = {topic["id"] for topic in self.topics()}
+        return [
+            row for row in reading.file_rows(self.release, reading.TOPICS) if row["id"] in asked
+        ]
+
+    def gold(self) -> Gold:
+        domains = {topic["id"]: topic["domain"] for topic in self.judged_topics()}
+        return read_gold(self.task, self.gold_rows(), self.unresolved_rows(), topics=domains)
+
+    @cached_property
+    def _documents(self) -> set[str]:
+        return set(texts.document_keys(self.track))
+
+    def _within(self, rows: Iterable[Row]) -> Iterator[Row]:
+        """The project may have judged more than the track asks about."""
+        documents, topics = self._documents, {None, *(topic["id"] for topic in self.topics())}
+        return (row for row in rows if row["document"] in documents and row.get("topic") in topics)
+
+
+class DevelopmentDataset(Dataset):
+    """The dev split of the training release."""
+
+    @property
+    def release(self) -> Release:
+        if not self.track.training:
+            raise ConflictError(gettext_noop("This track has no development data."))
+        return self.track.training
+
+    @property
+    def stamp(self) -> str:
+        """Another track or other topics may take rows away."""
+        kept = repr([row_key(row) for row in self._rows])
+        return f"{super().stamp}-{crc32(kept.encode())}"
+
+    @property
+    def names_documents(self) -> bool:
+        return self.task.has_topics or bool(self.release.summary["has_candidates"])
+
+    def texts(self) -> Iterator[Text]:
+        parts: dict[tuple[str, str, str], dict[str, None]] = {}
+        for row in self._rows:
+            key = row["document" if self.names_documents else "id"]
+            parts.setdefault((key, row["document"], row["domain"] or ""), {})[row["text"]] = None
+        for (key, document, domain), found in parts.items():
+            yield Text(key, "\n".join(found), document, domain)
+
+    def to_label(self) -> Iterator[tuple[str, str]]:
+        return ((each.id, each.text) for each in self.texts())
+
+    def topics(self) -> list[Row]:
+        used = {row.get("topic") for row in self._rows}
+        return [row for row in reading.file_rows(self.release, reading.TOPICS) if row["id"] in used]
+
+    def gold_rows(self) -> Iterator[Row]:
+        return iter(self._rows)
+
+    def unresolved_rows(self) -> Iterator[Row]:
+        return iter(())
+
+    @cached_property
+    def _rows(self) -> list[Row]:
+        return kept_rows(self.track, self.release, DEV)
+
+
+def dataset_for(track: Track, *, is_development: bool) -> Dataset:
+    return (DevelopmentDataset if is_development else Dataset)(track)
+
+
+def training_rows(track: Track) -> list[Row]:
+    return kept_rows(track, track.training, TRAIN) if track.training else []
+
+
+def require_rows_to_hand_out(track: Track, release: Release) -> None:
+    # Rows are cleared only of their own campaign's tests.
+    secret = Track.objects.filter(project=release.project_id, campaign__was_published=False)
+    if other := secret.exclude(campaign=track.campaign_id).first():
+        raise InputError(
+            gettext_noop(
+                "“%(release)s” holds the test gold of “%(name)s”, whose results are not published "
+                "yet. Use a release of another project."
+            ),
+            release=str(release),
+            name=other.campaign.name,
+        )
+    if not kept_rows(track, release, TRAIN, DEV):
+        raise InputError(
+            gettext_noop(
+                "“%(release)s” would give teams nothing: it has no train or dev row apart from "
+                "the campaign's test texts and topics. Use a release of other documents."
+            ),
+            release=str(release),
+        )

@@ -1,0 +1,316 @@
+"""Campaigns' forms. The caller has activated the campaign's time zone."""
+
+from collections.abc import Collection
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from django import forms
+from django.forms.models import model_to_dict
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from analysis.campaigns import judging, phases, publishing, services, tracks
+from analysis.campaigns.submissions import LONGEST_NAME
+from analysis.models.campaigns import USUAL_TIME_ZONE, Campaign, Phase, Track
+from analysis.scoring import TRACKS
+from annotation.projects.filling import DEEPEST, with_files_read
+from annotation.projects.forms import MembersForm, sources_of
+from annotation.titles import KIND_NAMES
+from baobian.forms import Form, KeepsOthersChanges
+from baobian.http import UserRequest
+from baobian.models import User
+
+# Forms for a campaign and its dates. The caller has activated the campaign's time zone.
+
+
+def moment_field(label: Any, **options: Any) -> forms.DateTimeField:
+    widget = forms.DateTimeInput({"type": "datetime-local", "step": 1}, "%Y-%m-%dT%H:%M:%S")
+    return forms.DateTimeField(label=label, widget=widget, **options)
+
+
+def _markdown_field(label: Any, help_text: Any, rows: int) -> forms.CharField:
+    return forms.CharField(
+        label=label,
+        help_text=help_text,
+        max_length=services.LONGEST_TEXT,
+        widget=forms.Textarea({"rows": rows}),
+        required=False,
+    )
+
+
+class EditForm(KeepsOthersChanges, Form):
+    def changes(self) -> dict[str, Any]:
+        """The service is given only these, so it leaves the rest as it finds it under its lock."""
+        return {name: self.cleaned_data[name] for name in self.changed_data}
+
+
+class DescriptionForm(Form):
+    name = forms.CharField(label=_("Name"), max_length=200)
+    description = _markdown_field(_("Description"), _("For the public page, in Markdown."), 4)
+
+
+class SettingsForm(EditForm, DescriptionForm):
+    terms = _markdown_field(
+        _("Data terms"), _("A team accepts them before it gets data, and again if they change."), 4
+    )
+    time_zone = forms.ChoiceField(
+        label=_("Time zone"), help_text=_("Deadlines are shown in it, and its midnight ends a day.")
+    )
+    takes_teams = forms.BooleanField(label=_("New teams may register"), required=False)
+
+    def __init__(self, request: HttpRequest, campaign: Campaign) -> None:
+        super().__init__(request)
+        self.offer("time_zone", ((name, name) for name in services.time_zones()))
+        self.initial = model_to_dict(campaign, list(self.fields))
+
+
+class AnnouncementForm(Form):
+    text = forms.CharField(
+        label=_("New announcement"),
+        max_length=services.LONGEST_TEXT,
+        widget=forms.Textarea({"rows": 3}),
+    )
+
+
+class CorrectionForm(Form):
+    reason = forms.CharField(
+        label=_("What was wrong"),
+        help_text=_("Everyone can read this beside the results."),
+        max_length=publishing.LONGEST_REASON,
+        widget=forms.Textarea({"rows": 3}),
+    )
+
+
+class PhaseForm(EditForm):
+    name = forms.CharField(label=_("Name"), max_length=100)
+    opens_at = moment_field(_("Opens"))
+    closes_at = moment_field(_("Deadline"))
+    daily_quota = forms.IntegerField(
+        label=_("Runs a day"), min_value=1, max_value=phases.LARGEST_QUOTA
+    )
+    total_quota = forms.IntegerField(
+        label=_("Runs in all"),
+        help_text=_("For each team in each track. Refused runs do not count."),
+        min_value=1,
+        max_value=phases.LARGEST_QUOTA,
+    )
+    official_runs = forms.IntegerField(
+        label=_("Official runs"),
+        help_text=_("How many of a team's runs are pooled and ranked."),
+        min_value=1,
+        max_value=phases.MOST_OFFICIAL,
+    )
+    is_development = forms.BooleanField(
+        label=_("Development phase"),
+        help_text=_("Runs are scored at once, on the dev split of each track's training data."),
+        required=False,
+    )
+    has_live_board = forms.BooleanField(
+        label=_("Show a development phase's leaderboard to everyone"), required=False
+    )
+
+    def __init__(self, request: HttpRequest, phase: Phase) -> None:
+        super().__init__(request)
+        self.initial = model_to_dict(phase, list(self.fields))
+
+
+class ExtensionForm(Form):
+    team = forms.TypedChoiceField(label=_("Team"), coerce=int)
+    phase = forms.TypedChoiceField(label=_("Phase"), coerce=int)
+    closes_at = moment_field(
+        _("Deadline"), help_text=_("Leave it empty to take an extension back."), required=False
+    )
+
+    def __init__(self, request: HttpRequest, campaign: Campaign) -> None:
+        super().__init__(request)
+        self.offer("team", campaign.teams.order_by("name").values_list("pk", "name"))
+        self.offer("phase", campaign.phases.reverse().values_list("pk", "name"))
+        self.initial["phase"] = phases.last_test_phase(campaign).pk
+
+
+class TeamForm(Form):
+    name = forms.CharField(
+        label=_("Team name"), help_text=_("It will be published with your scores."), max_length=60
+    )
+    affiliation = forms.CharField(label=_("Affiliation"), max_length=200, required=False)
+    contact = forms.CharField(
+        label=_("Contact"),
+        help_text=_("An e-mail address or phone number, which only the organizer sees."),
+        max_length=200,
+        required=False,
+    )
+
+
+class TopicsForm(Form):
+    topics_file = forms.FileField(
+        label=_("Topics for retrieval"),
+        help_text=_("A TREC topic file, or a table with the columns id, query and domain."),
+        required=False,
+    )
+
+    def topics(self) -> Any:
+        return with_files_read({"topics_file": self.cleaned_data.get("topics_file")}).get(
+            "topics", ()
+        )
+
+
+class NewTracksForm(TopicsForm):
+    field_order = ["kinds", "pooled_texts", "judged_texts"]
+    kinds = forms.MultipleChoiceField(label=_("Tracks"), widget=forms.CheckboxSelectMultiple)
+    pooled_texts = forms.ChoiceField(
+        label=_("Texts for words and retrieval"),
+        help_text=_("Only the best of the teams' answers are judged, so this can be large."),
+    )
+    judged_texts = forms.ChoiceField(
+        label=_("Texts for the other tracks"),
+        help_text=_(
+            "Every sentence is judged. COAE2011 drew a subset of 2,000 documents a domain."
+        ),
+    )
+
+    def __init__(self, request: UserRequest, taken: Collection[str] = ()) -> None:
+        super().__init__(request)
+        self.sources = sources_of(request.user)
+        self.offer("kinds", ((name, KIND_NAMES[name]) for name in TRACKS if name not in taken))
+        self.offer("pooled_texts", self.sources.items())
+        self.offer("judged_texts", self.sources.items())
+        newest = next(iter(self.sources), "")
+        subsets = [source for source in self.sources if source.startswith(f"{newest}:")]
+        self.initial = {
+            "kinds": () if taken else tracks.COAE_TRACKS,
+            "judged_texts": subsets[-1] if subsets else newest,
+        }
+        left = [track for name, track in TRACKS.items() if name not in taken]
+        wanted = {
+            "pooled_texts": any(track.pooled for track in left),
+            "judged_texts": not all(track.pooled for track in left),
+            "topics_file": any(track.has_topics for track in left),
+        }
+        self.fields = {name: field for name, field in self.fields.items() if wanted.get(name, True)}
+
+    def planned(self) -> list[dict[str, Any]]:
+        planned, topics = [], self.topics()
+        for kind in self.cleaned_data["kinds"]:
+            source = self.cleaned_data["pooled_texts" if TRACKS[kind].pooled else "judged_texts"]
+            corpus, _colon, subset = source.partition(":")
+            texts = {"corpus": int(corpus), "subset": int(subset) if subset else None}
+            planned.append({"kind": kind, "topics": topics, **texts})
+        return planned
+
+
+class NewCampaignForm(NewTracksForm, DescriptionForm):
+    field_order = ["name", "description", *NewTracksForm.field_order, "topics_file"]
+    deadline = moment_field(
+        _("Deadline"),
+        help_text=_("If left empty, the end of the 30th day from now."),
+        required=False,
+    )
+    time_zone = forms.ChoiceField(label=_("Time zone"), initial=USUAL_TIME_ZONE)
+
+    def __init__(self, request: UserRequest) -> None:
+        super().__init__(request)
+        self.offer("time_zone", ((name, name) for name in services.time_zones()))
+
+    def values(self) -> dict[str, Any]:
+        values = {name: self.cleaned_data[name] for name in ("name", "description", "time_zone")}
+        if deadline := self.cleaned_data["deadline"]:
+            typed = timezone.make_naive(deadline)
+            values["deadline"] = typed.replace(tzinfo=ZoneInfo(values["time_zone"]))
+        return values
+
+
+class TrackForm(EditForm, TopicsForm):
+    field_order = ["training", "project", "release"]
+    training = forms.ChoiceField(
+        label=_("Training data"),
+        help_text=_(
+            "Teams get this release's train split, without any text that is also a test text."
+        ),
+        required=False,
+    )
+    project = forms.TypedChoiceField(
+        label=_("Project that makes the test gold"), coerce=int, empty_value=None, required=False
+    )
+    release = forms.TypedChoiceField(
+        label=_("Score against"), coerce=int, empty_value=None, required=False
+    )
+    keep_implicit = forms.BooleanField(
+        label=_("Count triples with an implicit target"), required=False
+    )
+    keep_neutral = forms.BooleanField(label=_("Count neutral marks"), required=False)
+
+    def __init__(self, request: UserRequest, track: Track) -> None:
+        super().__init__(request)
+        task, none = track.task, ("", _("None for now"))
+        # What an admin chose is offered too, or saving would drop it.
+        releases = filter(None, [*tracks.training_releases(request.user, track), track.training])
+        titles = {f"{each.project_id}:{each.number}": str(each) for each in releases}
+        self.offer("training", [none, *titles.items()])
+        projects = filter(None, [*tracks.gold_projects(request.user, track), track.project])
+        self.offer("project", [none, *{each.pk: each.name for each in projects}.items()])
+        numbers = track.project.releases.order_by("-number") if track.project else ()
+        self.offer(
+            "release",
+            [("", _("Always the latest release")), *((r.number, str(r)) for r in numbers)],
+        )
+        wanted = {
+            "topics_file": task.has_topics,
+            "keep_neutral": task.has_marks,
+            "keep_implicit": task.has_marks and task.row_kind.has_targets,
+        }
+        self.fields = {name: field for name, field in self.fields.items() if wanted.get(name, True)}
+        self.initial = model_to_dict(track, ["project", "keep_implicit", "keep_neutral"])
+        if track.training:
+            self.initial["training"] = f"{track.training.project_id}:{track.training.number}"
+        if track.release and not track.follows_releases:
+            self.initial["release"] = track.release.number
+
+    def values(self) -> dict[str, Any]:
+        values = self.changes() | {"topics": self.topics()}
+        values.pop("topics_file", None)
+        if "training" in values:
+            chosen = values["training"]
+            values["training"] = tuple(map(int, chosen.split(":"))) if chosen else None
+        if "project" in values:
+            values["release"] = None
+        return values
+
+
+class JudgingForm(MembersForm):
+    field_order = ["depth"]
+    depth = forms.IntegerField(
+        label=_("Pool depth"),
+        help_text=_("So many of each run's best answers for each topic, or for words each domain."),
+        min_value=1,
+        max_value=DEEPEST,
+    )
+
+    def __init__(self, request: UserRequest, track: Track) -> None:
+        super().__init__(request)
+        if track.task.pooled:
+            self.initial["depth"] = judging.usual_depth(track)
+        else:
+            del self.fields["depth"]
+        if track.project_id:
+            self.fields = {name: field for name, field in self.fields.items() if name == "depth"}
+            return
+        self.offer_people(User.objects.exclude(teams__campaign=track.campaign_id))
+        self.fields["annotators"].help_text = _("Members of this campaign's teams are not offered.")
+        # Whoever judges the campaign's last track is likely to judge this one.
+        judged = track.campaign.tracks.exclude(project=None).order_by("project").last()
+        if judged and judged.project:
+            members = judged.project.members.filter(is_active=True)
+            for role, name in members.values_list("role", "user__username"):
+                self.initial.setdefault(f"{role}s", []).append(name)
+            self.initial["calibration"] = judged.project.calibration
+
+
+class UploadForm(Form):
+    file = forms.FileField(label=_("Run"), help_text=_("In any format below, zipped or not."))
+    name = forms.CharField(
+        label=_("Name"),
+        help_text=_("The file's name, if left empty."),
+        max_length=LONGEST_NAME,
+        required=False,
+    )

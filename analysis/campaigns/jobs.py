@@ -1,0 +1,139 @@
+"""The jobs that check and pool runs, and list their mistakes."""
+
+import hashlib
+
+from django.core.files.base import ContentFile
+from django.urls import reverse
+from django.utils import translation
+from django.utils.translation import gettext_lazy as _
+
+from analysis.campaigns import judging, mistakes
+from analysis.campaigns.access import lock_campaign
+from analysis.campaigns.baselines import BASELINE_JOB, baseline_run
+from analysis.campaigns.datasets import Dataset, dataset_for
+from analysis.campaigns.leaderboards import official_test_runs, parsed, refresh
+from analysis.campaigns.submissions import CHECK_JOB
+from analysis.models.campaigns import Submission, Track
+from analysis.progress import ProgressReporter
+from analysis.scoring import check_run, list_mistakes
+from baobian.errors import ConflictError, gettext_noop
+from baobian.jobs.attempt import Attempt
+from baobian.jobs.registry import MODELS, JobKind
+from baobian.models import Job
+from baobian.uploads import delete_upload, read_upload, stored
+from corpus.formats import Source
+
+# The jobs that check a team's run, and that make a baseline's and check it the same way.
+
+
+def _check_upload(attempt: Attempt) -> None:
+    run = attempt.job.submission
+    _check(attempt, _material(run), Source(run.file_name, read_upload(run.upload)))
+
+
+def _make_baseline(attempt: Attempt) -> None:
+    run = attempt.job.submission
+    material = _material(run)
+    data = baseline_run(material, run.method, ProgressReporter(attempt, 0, 1)).data
+    with stored(ContentFile(data)) as upload:
+        receipt = {"upload": upload, "size": len(data), "sha256": hashlib.sha256(data).hexdigest()}
+        _check(attempt, material, Source(run.file_name, data), **receipt)
+
+
+def _material(run: Submission) -> Dataset:
+    return dataset_for(run.track, is_development=run.phase.is_development)
+
+
+def _check(attempt: Attempt, material: Dataset, source: Source, **receipt: object) -> None:
+    run = attempt.job.submission
+    row = Submission.objects.filter(pk=run.pk)
+    checked = check_run(material.task, source, material.collection())
+    if not checked.run:
+        with attempt.step(cursor=0, progress=1):
+            row.update(errors=[error.to_json() for error in checked.errors])
+        raise checked.errors[0]
+    warnings = [warning.to_json() for warning in checked.warnings]
+    with stored(ContentFile(checked.run.dumps())) as parsed, attempt.last_step():
+        lock_campaign(run.track.campaign_id)
+        row.update(
+            is_accepted=True, parsed=parsed, rows=checked.run.rows, warnings=warnings, **receipt
+        )
+        refresh(Track.objects.get(pk=run.track_id), run.phase)
+
+
+def _discard_unaccepted(job: Job) -> None:
+    runs = Submission.objects.filter(job=job, is_accepted=False).exclude(upload="")
+    for upload in runs.values_list("upload", flat=True):
+        delete_upload(upload)
+    runs.update(upload="")
+
+
+def _run_page(job: Job) -> str:
+    run = Submission.objects.filter(job=job).first()
+    return reverse("submission", args=[run.pk]) if run else reverse("campaigns")
+
+
+# The job that lists a run's mistakes.
+
+
+def _list(attempt: Attempt) -> None:
+    run = Submission.objects.get(pk=attempt.job.parameters["run"])
+    is_published = attempt.job.parameters.get("is_published", False)
+    track = run.track.as_published() if is_published else run.track
+    scores = (
+        run.scores.filter(is_published=True) if is_published else run.scores.filter(is_current=True)
+    )
+    unlisted = scores.filter(mistakes="")
+    for score in unlisted.all():
+        material = dataset_for(track, is_development=run.phase.is_development)
+        if material.stamp != score.stamp and not is_published:
+            raise ConflictError(gettext_noop("The run is being scored again. Ask once that ends."))
+        found = list_mistakes(parsed(run), material.gold(), **track.options)
+        data, counts = mistakes.pack(found)
+        with stored(ContentFile(data)) as name, attempt.step(cursor=0, progress=1):
+            if not unlisted.filter(pk=score.pk).update(mistakes=name, mistake_counts=counts):
+                delete_upload(name)
+    attempt.record(state=Job.State.DONE, progress=1)
+
+
+# The job that pools a track's official runs, and hands the pool to its project.
+
+
+def _pool(attempt: Attempt) -> None:
+    job = attempt.job
+    track = Track.objects.get(pk=job.parameters["track"])
+    runs = official_test_runs(track)
+    pairs = judging.new_pairs(track, runs, job.parameters["depth"])
+    with attempt.last_step(), translation.override(job.parameters["language"]):
+        judging.add_pool(job, track, runs, pairs)
+
+
+def _track_page(job: Job) -> str:
+    return reverse("track", args=[job.parameters["track"]])
+
+
+JOBS = {
+    CHECK_JOB: JobKind(
+        title=_("Checking a run"),
+        run=_check_upload,
+        close=_discard_unaccepted,
+        result_url=_run_page,
+        retry_url=_run_page,
+    ),
+    BASELINE_JOB: JobKind(
+        title=_("Running a baseline"),
+        run=_make_baseline,
+        result_url=_run_page,
+        retry_url=lambda job: reverse("track", args=[job.parameters["track"]]),
+        queue=MODELS,
+    ),
+    mistakes.MISTAKES_JOB: JobKind(
+        title=_("Listing a run's mistakes"),
+        run=_list,
+        result_url=lambda job: reverse("mistakes", args=[job.parameters["run"]]),
+        retry_url=lambda job: reverse("submission", args=[job.parameters["run"]]),
+    ),
+    judging.POOL_JOB: JobKind(
+        title=_("Pooling runs"), run=_pool, result_url=_track_page, retry_url=_track_page
+    ),
+}

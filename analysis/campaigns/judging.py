@@ -1,0 +1,189 @@
+"""Starting the project that makes a track's test gold, from a pool or from every text."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from django.db import transaction
+from django.utils.translation import get_language
+
+from analysis.campaigns import access, texts
+from analysis.campaigns.conflicts_of_interest import lock_project, refuse_among
+from analysis.campaigns.coverage import cover, scope_of
+from analysis.campaigns.leaderboards import official_test_runs, parsed, refresh_track
+from analysis.campaigns.tracks import partner_of, set_project
+from analysis.models.campaigns import Submission, Track
+from analysis.scoring import Gold, measures_deeper_than, pool, pool_costs
+from annotation.kinds import TRIPLE
+from annotation.models import Project
+from annotation.pairs import NewTopic, Pair
+from annotation.projects.filling import DEEPEST, add_pairs, ready_for_items
+from annotation.projects.services import create_project, members_named
+from annotation.queue.filling import item_rows
+from baobian.audit import record
+from baobian.errors import ConflictError, InputError, gettext_noop
+from baobian.jobs.services import start_job
+from baobian.models import Job, User
+from baobian.stamps import require_unchanged
+
+POOL_JOB = "pool"
+# COAE2011's for words; for retrieval, TREC's.
+_USUAL_DEPTHS = {"word": 500, "retrieval": 100}
+
+
+def usual_depth(track: Track) -> int:
+    return track.depth or _USUAL_DEPTHS[track.kind]
+
+
+def cost_at(track: Track, depth: int) -> int:
+    """How many items pooling to this depth would add."""
+    return int(track.pool_costs[min(depth, len(track.pool_costs)) - 1]) if track.pool_costs else 0
+
+
+def deeper_measures(track: Track, depth: int) -> list[str]:
+    """There is a cost for each depth to the end of the longest ranking."""
+    return measures_deeper_than(track.task, depth) if depth < len(track.pool_costs) else []
+
+
+def unpooled_runs(track: Track) -> list[Submission]:
+    runs = official_test_runs(track) if track.task.pooled else []
+    return [run for run in runs if run.pk not in track.pooled_runs]
+
+
+@transaction.atomic
+def start_judging(
+    actor: User,
+    track_id: int,
+    *,
+    annotators: Collection[str] = (),
+    arbiters: Collection[str] = (),
+    calibration: int = 50,
+    depth: int | None = None,
+    seen: str | None = None,
+) -> Job:
+    """A track that has its project already gains the items that it lacks.
+
+    What the pooling job would refuse is refused here. `seen` is the stamp of the project's id.
+    """
+    track = access.track_to_organize(actor, track_id)
+    if track.project_id:
+        ready_for_items(actor, track.project_id)
+    campaign, checked = access.lock_campaign(track.campaign_id), track.project_id
+    track = access.track_to_organize(actor, track_id)
+    if track.project_id != checked:
+        raise ConflictError(gettext_noop("The track's project has changed. Pool again."))
+    require_unchanged(seen, track.project_id)
+    people = {
+        "annotators": list(annotators),
+        "arbiters": list(arbiters),
+        "calibration": calibration,
+    }
+    if not track.project_id:
+        if len(set(annotators)) < 2:
+            raise InputError(
+                gettext_noop("A project needs annotators: two or more to settle items.")
+            )
+        crew = members_named(annotators, arbiters).values()
+        refuse_among(campaign, [person.pk for named in crew for person in named])
+    if not track.task.pooled:
+        return _judge_in_full(actor, track, people)
+    if track.pool_job and track.pool_job.is_active:
+        raise ConflictError(gettext_noop("A job is working on this track. Wait until it ends."))
+    if not official_test_runs(track):
+        raise ConflictError(gettext_noop("There is no run to pool yet."))
+    depth = min(depth or usual_depth(track), DEEPEST)
+    track.pool_job = job = start_job(
+        actor,
+        POOL_JOB,
+        campaign.name,
+        track=track.pk,
+        depth=depth,
+        people=people,
+        language=get_language(),
+    )
+    track.save(update_fields=["pool_job"])
+    return job
+
+
+def count_costs(track: Track) -> list[int]:
+    """What an earlier pooling asked for is no cost, even while its items are still being made."""
+    runs = {run.pk: parsed(run) for run in official_test_runs(track)}
+    asked = pool([run for pk, run in runs.items() if pk in track.pooled_runs], track.depth)
+    return pool_costs(runs.values(), [*_held_pairs(track), *asked])[: DEEPEST + 1]
+
+
+def new_pairs(track: Track, runs: Sequence[Submission], depth: int) -> list[Pair]:
+    return _judgeable(track, pool(map(parsed, runs), depth, _held_pairs(track)))
+
+
+def unjudged_answers(track: Track, runs: Sequence[Submission], gold: Gold) -> dict[int, set[Pair]]:
+    """By run id, the answers within the pool's depth that have no gold."""
+    judged = [(subject, document) for document, subject in gold.texts] if gold.is_pooled else []
+    lacking = {run.pk: set(pool([parsed(run)], track.depth, judged)) for run in runs}
+    judgeable = set(_judgeable(track, list(set().union(*lacking.values()))))
+    return {run: pairs & judgeable for run, pairs in lacking.items()}
+
+
+def _judgeable(track: Track, pairs: Sequence[Pair]) -> list[Pair]:
+    """A string that runs across two sentences is no word, and so is left unjudged."""
+    wanted, found = defaultdict(list), set()
+    for pair in pairs:
+        wanted[pair.document].append(pair)
+    for sentence in texts.sentences(track) if pairs else ():
+        for pair in wanted.get(sentence.document, ()):
+            if track.task.has_topics or pair.subject in sentence.text:
+                found.add(pair)
+    return [pair for pair in pairs if pair in found]
+
+
+def add_pool(job: Job, track: Track, runs: Sequence[Submission], pairs: Sequence[Pair]) -> None:
+    """The caller is in a transaction. The project is told nothing about teams or ranks."""
+    lock_project(track.project_id or 0)
+    access.lock_campaign(track.campaign_id)
+    planned_for, track = track.project_id, access.track_to_organize(job.owner, track.pk)
+    if track.project_id != planned_for:
+        raise ConflictError(gettext_noop("The track's project has changed. Pool again."))
+    topics = [NewTopic(**topic) for topic in track.topics]
+    if not track.project_id:
+        if not pairs:
+            raise ConflictError(gettext_noop("The runs hold nothing to judge."))
+        people = job.parameters["people"]
+        set_project(track, _new_project(job.owner, track, pairs=pairs, topics=topics, **people))
+    elif pairs:
+        add_pairs(job.owner, track.project_id, pairs, topics=topics)
+    track.depth, track.pooled_runs = job.parameters["depth"], [run.pk for run in runs]
+    track.save()
+    refresh_track(track)
+    message = gettext_noop("Pooled runs to depth %(depth)s. New items: %(count)s.")
+    record(job.owner, message, project=track.project_id, depth=track.depth, count=len(pairs))
+
+
+def _judge_in_full(actor: User, track: Track, people: dict[str, Any]) -> Job:
+    if track.project_id:
+        if job := cover(actor, track):
+            return job
+        raise ConflictError(gettext_noop("This track has its project already."))
+    served = list(filter(None, (track, partner_of(track))))
+    named_after = next((each for each in served if each.kind == TRIPLE.name), track)
+    project = _new_project(actor, named_after, scope=scope_of(*served), **people)
+    for each in served:
+        set_project(each, project)
+        each.save()
+    return project.job
+
+
+def _new_project(actor: User, track: Track, **values: Any) -> Project:
+    name = f"{track.campaign.name[:150]} · {track.title}"
+    return create_project(
+        actor, name=name, corpus=track.corpus_id, subset=track.subset_id, kind=track.kind, **values
+    )
+
+
+def _held_pairs(track: Track) -> list[tuple[str, str]]:
+    if not track.project:
+        return []
+    document = "sentence__document__key"
+    if track.task.has_topics:
+        return list(item_rows(track.project, "topic__key", document))
+    rows = item_rows(track.project, "text", "candidate", document)
+    return [(text[slice(*span)], key) for text, span, key in rows]

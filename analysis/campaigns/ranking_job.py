@@ -1,0 +1,203 @@
+"""The job that scores a phase's runs and compares the official ones. Each score is kept as made."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from typing import Any
+
+from django.core.files.base import ContentFile
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from analysis.campaigns import leaderboards
+from analysis.campaigns.access import lock_campaign
+from analysis.campaigns.datasets import Dataset, dataset_for
+from analysis.campaigns.judging import count_costs, unjudged_answers
+from analysis.models.campaigns import Board, Comparison, Score, Submission, Track
+from analysis.scoring import Gold, Standing, Units, compare, score
+from baobian.jobs.attempt import Attempt
+from baobian.jobs.registry import JobKind
+from baobian.jobs.shares import AlreadyDoneError, Shares
+from baobian.models import Job
+from baobian.uploads import read_upload, stored
+
+# The share of the progress bar that goes to scoring.
+_SCORING = 0.7
+_MOST_DOMAINS_TESTED = 12
+_TESTED = ("f1", "P_10", "Rprec", "map", "ndcg", "bpref")
+
+
+class _OvertakenError(Exception):
+    """A later job has the board, and will do all that this one would."""
+
+
+def _rank(attempt: Attempt) -> None:
+    with suppress(_OvertakenError):
+        _Ranking(attempt).run()
+    attempt.record(state=Job.State.DONE, progress=1)
+
+
+def _help(attempt: Attempt) -> None:
+    with suppress(_OvertakenError):
+        _Ranking(attempt).score_shares()
+
+
+class _Ranking:
+    def __init__(self, attempt: Attempt) -> None:
+        self.attempt, self.own = attempt, Board.objects.filter(job=attempt.job, is_published=False)
+        if not (board := self.own.select_related("track", "phase").first()):
+            raise _OvertakenError
+        self.board, self.track, self.phase = board, board.track, board.phase
+        self.release = self.track.release_for(self.phase)
+        self.shares = Shares(attempt, 0, _SCORING)
+
+    @cached_property
+    def _material(self) -> Dataset:
+        return dataset_for(self.track, is_development=self.phase.is_development)
+
+    @cached_property
+    def _gold(self) -> Gold:
+        return self._material.gold()
+
+    def run(self) -> None:
+        track, phase = self.track, self.phase
+        if track.task.pooled and not phase.is_development:
+            costs = count_costs(track)
+            with self._step(0):
+                Track.objects.filter(pk=track.pk).update(pool_costs=costs)
+        entries, unranked, comparisons, judged, unjudged = [], [], [], 0, 0
+        if self.release:
+            scores, official = self._scores(), leaderboards.official_runs(track, phase)
+            late = leaderboards.unranked_runs(track, phase)
+            if any(run.pk not in scores for run in (*official, *late)):
+                raise _OvertakenError
+            (missed, unjudged), judged = self._gaps(official), len(self._gold.texts)
+            entries = [self._entry(r, scores[r.pk], missed_pool=r.pk in missed) for r in official]
+            unranked = [self._entry(run, scores[run.pk], missed_pool=False) for run in late]
+            comparisons = list(self._comparisons([scores[run.pk] for run in official]))
+        with self._step(1):
+            self.own.update(
+                release=self.release,
+                entries=entries,
+                unranked=unranked,
+                judged=judged,
+                unjudged=unjudged,
+            )
+            self.board.comparisons.all().delete()
+            Comparison.objects.bulk_create(comparisons)
+
+    @contextmanager
+    def _step(self, progress: float) -> Iterator[None]:
+        with self.attempt.step(cursor=0, progress=progress):
+            self._lock()
+            yield
+
+    def _lock(self) -> None:
+        lock_campaign(self.track.campaign_id)
+        if not self.own.exists():
+            raise _OvertakenError
+
+    def _scores(self) -> dict[int, Score]:
+        runs = [run.pk for run in leaderboards.standing_runs(self.track, self.phase)]
+        fresh = Score.objects.filter(
+            submission__in=runs, is_current=True, stamp=self._material.stamp
+        )
+        scored = set(fresh.values_list("submission", flat=True))
+        self.shares.offer([[run, self._material.stamp] for run in runs if run not in scored])
+        self.shares.invite()
+        self.score_shares()
+        return {each.submission_id: each for each in fresh}
+
+    def score_shares(self) -> None:
+        stamp = self._material.stamp
+        for share in self.shares:
+            run_id, wanted = share
+            if wanted != stamp or not self.release:
+                raise _OvertakenError
+            if not (run := Submission.objects.filter(pk=run_id).first()):
+                raise _OvertakenError
+            summary, units = score(leaderboards.parsed(run), self._gold, **self.track.options)
+            with (
+                suppress(AlreadyDoneError),
+                stored(ContentFile(units.dumps())) as name,
+                self.shares.step(share),
+            ):
+                self._lock()
+                run.scores.update(is_current=False)
+                leaderboards.drop_unused(run.scores.all())
+                Score.objects.create(
+                    submission=run, release=self.release, stamp=stamp, summary=summary, units=name
+                )
+
+    def _gaps(self, official: Sequence[Submission]) -> tuple[set[int], int]:
+        """The runs that the pool's gold does not cover, and how many test items lack gold."""
+        track, gold = self.track, self._gold
+        if self.phase.is_development or not track.task.pooled:
+            return set(), len(gold.unresolved)
+        lacking = unjudged_answers(track, official, gold)
+        items = {(pair.document, pair.subject) for pairs in lacking.values() for pair in pairs}
+        missed = {run for run, pairs in lacking.items() if pairs or run not in track.pooled_runs}
+        return missed, len(items | gold.unresolved)
+
+    def _entry(self, run: Submission, scored: Score, *, missed_pool: bool) -> dict[str, Any]:
+        return {
+            "run": run.pk,
+            "name": run.name,
+            "team": run.team.name if run.team else None,
+            "baseline": run.method or None,
+            "was_suggested": run.method in scored.release.summary["methods"],
+            "missed_pool": missed_pool,
+            "scores": scored.summary,
+        }
+
+    def _comparisons(self, scores: Sequence[Score]) -> Iterator[Comparison]:
+        if not scores:
+            return
+        units = {str(each.submission_id): Units.loads(read_upload(each.units)) for each in scores}
+        domains = list(scores[0].summary["domains"])
+        parts = [("", False), *[("", True)] * (len(domains) > 1)]
+        parts += [(domain, False) for domain in domains[:_MOST_DOMAINS_TESTED]]
+        wanted = [(measure, *part) for measure in self._tested_measures() for part in parts]
+        for done, (measure, domain, macro) in enumerate(wanted):
+            if not self.own.exists():
+                raise _OvertakenError
+            self.attempt.record(progress=_SCORING + (1 - _SCORING) * done / len(wanted))
+            found = compare(self.track.task, units, measure, domain=domain or None, macro=macro)
+            yield Comparison(
+                board=self.board,
+                measure=measure,
+                domain=domain,
+                is_macro=macro,
+                standings={each.name: _standing(each) for each in found},
+            )
+
+    def _tested_measures(self) -> list[str]:
+        """A live board is ranked again after each upload, so it tests only the main measure."""
+        task = self.track.task
+        if self.phase.is_development:
+            return [task.primary]
+        wanted = _TESTED if task.task else task.headlines
+        return [
+            name for name, m in task.measures.items() if m.is_testable and m.statistic in wanted
+        ]
+
+
+def _standing(found: Standing) -> dict[str, Any]:
+    return {
+        "low": found.low,
+        "high": found.high,
+        "beats": list(map(int, found.beats)),
+        "level_with": list(map(int, found.level_with)),
+        "p_values": found.p_values,
+    }
+
+
+JOBS = {
+    leaderboards.RANK_JOB: JobKind(
+        title=_("Scoring a track's runs"),
+        run=_rank,
+        help=_help,
+        result_url=lambda job: reverse("track", args=[job.parameters["track"]]),
+        retry_url=lambda job: reverse("track", args=[job.parameters["track"]]),
+    ),
+}

@@ -1,0 +1,174 @@
+"""Leaderboards and the overview table, read from what the ranking job stored."""
+
+from typing import Any, NamedTuple
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.utils.translation import gettext
+
+from analysis.campaigns import access
+from analysis.campaigns.leaderboards import official_runs
+from analysis.models.campaigns import Board, Campaign, Correction, Phase, Score, Submission, Track
+from analysis.scoring import Table, overview
+from analysis.scoring.measures import statistic_title
+from baobian.errors import InputError, gettext_noop
+
+Row = dict[str, Any]
+
+
+class Leaderboard(NamedTuple):
+    phase: Phase
+    board: Board | None
+    measure: str
+    domain: str
+    is_macro: bool
+    domains: list[str]
+    # Best first. Where the measure was tested, each has `low`, `high`, `beats` and `level_with`.
+    rows: list[Row]
+    is_tested: bool
+    # Sent once the gold was out.
+    unranked: list[Row]
+
+
+def shows_published(visitor: access.Visitor, campaign: Campaign, *, preview: bool) -> bool:
+    """The organizer too reads what is public, unless asking what a correction would publish."""
+    if preview and not access.organizes(visitor, campaign):
+        raise PermissionDenied
+    return campaign.is_published and not preview
+
+
+def visible_phases(visitor: access.Visitor, campaign: Campaign) -> list[Phase]:
+    """The one to show first is last. An empty phase never hides one with published ranks."""
+    phases = [
+        each for each in campaign.phases.all() if access.may_see_board(visitor, campaign, each)
+    ]
+    if not phases:
+        raise PermissionDenied
+    ranked = Board.objects.filter(phase__in=phases, is_published=campaign.is_published)
+    filled = set(ranked.exclude(entries=[]).values_list("phase", flat=True))
+    return sorted(phases, key=lambda phase: (not phase.is_development, phase.pk in filled))
+
+
+def visible_phase(visitor: access.Visitor, campaign: Campaign, phase_id: int | None) -> Phase:
+    for phase in reversed(visible_phases(visitor, campaign)):
+        if phase_id in (None, phase.pk):
+            return phase
+    raise PermissionDenied
+
+
+def leaderboard(
+    visitor: access.Visitor,
+    track: Track,
+    *,
+    phase: int | None = None,
+    measure: str = "",
+    domain: str = "",
+    macro: bool = False,
+    preview: bool = False,
+) -> Leaderboard:
+    shown, measure = visible_phase(visitor, track.campaign, phase), measure or track.task.primary
+    if measure not in track.task.measures:
+        raise InputError(gettext_noop("This track has no measure “%(name)s”."), name=measure)
+    is_published = shows_published(visitor, track.campaign, preview=preview)
+    board = scored_boards(shown, is_published=is_published).filter(track=track).first()
+    if not (board and (entries := board.entries or board.unranked)):
+        return Leaderboard(shown, None, measure, "", False, [], [], False, [])
+    domains = sorted(entries[0]["scores"]["domains"])
+    if domain and domain not in domains:
+        raise InputError(gettext_noop("The gold has no domain “%(name)s”."), name=domain)
+    macro = macro and not domain and len(domains) > 1
+    tested = board.comparisons.filter(measure=measure, domain=domain, is_macro=macro).first()
+
+    def row_of(entry: Row) -> Row:
+        scores = entry["scores"]
+        values = scores["domains"][domain] if domain else scores["macro" if macro else "overall"]
+        standing = tested.standings.get(str(entry["run"]), {}) if tested else {}
+        return {**entry, **standing, "values": values, "value": values[measure]}
+
+    rows = sorted(map(row_of, board.entries), key=lambda row: -row["value"])
+    for row in rows:
+        row["rank"] = 1 + sum(other["value"] > row["value"] + 1e-12 for other in rows)
+    unranked = list(map(row_of, board.unranked))
+    return Leaderboard(shown, board, measure, domain, macro, domains, rows, bool(tested), unranked)
+
+
+def signs_of(row: Row) -> str:
+    signs = {"†": row["was_suggested"], "‡": row["missed_pool"], "§": "rank" not in row}
+    return "".join(sign for sign, is_due in signs.items() if is_due)
+
+
+def corrections_for(
+    visitor: access.Visitor, campaign: Campaign, track: Track | None = None
+) -> list[Correction]:
+    """They are hidden with the results, of which their reasons may speak."""
+    found = campaign.corrections.all() if access.may_see_gold(visitor, campaign) else ()
+    return [each for each in found if not track or track.kind in each.kinds]
+
+
+def leaderboard_table(track: Track, shown: Leaderboard) -> Table:
+    chosen = track.task.measures[shown.measure]
+    others = [each for each in chosen.aspect.statistics if each != chosen.statistic]
+    part = shown.domain or (gettext("Macro average") if shown.is_macro else gettext("Overall"))
+    ends = {"low": gettext("95% interval, from"), "high": gettext("95% interval, to")}
+    ends = ends if shown.is_tested else {}
+    title = _with_gap(f"{part} · {chosen.title(gettext)}", shown.board)
+    heads = [gettext("Rank"), gettext("Team"), gettext("Run"), title]
+    rows = [
+        [
+            row.get("rank"),
+            row["team"] or gettext("Baseline"),
+            row["name"] + signs_of(row),
+            *(row.get(key) for key in ("value", *ends)),
+            *(row["values"][chosen.aspect.measure(each)] for each in others),
+        ]
+        for row in (*shown.rows, *shown.unranked)
+    ]
+    return Table([*heads, *ends.values(), *(statistic_title(s, gettext) for s in others)], rows)
+
+
+def scored_boards(phase: Phase, *, is_published: bool) -> QuerySet[Board]:
+    boards = phase.boards.filter(release__isnull=False, is_published=is_published)
+    return boards.select_related("track", "release", "job").order_by("track")
+
+
+def overview_table(phase: Phase, *, is_published: bool, tells_gaps: bool = False) -> Table:
+    """Of the teams' official runs. A baseline would move the median."""
+    tasks = (
+        (
+            _with_gap(str(board.track.title), board if tells_gaps else None),
+            board.track.task,
+            [e["scores"] for e in board.entries if e["team"]],
+        )
+        for board in scored_boards(phase, is_published=is_published)
+    )
+    return overview(tasks, gettext)
+
+
+def _with_gap(title: str, board: Board | None) -> str:
+    """A downloaded table goes into papers without the page's warning."""
+    if not (board and board.unjudged):
+        return title
+    counts = {"judged": board.judged, "all": board.judged + board.unjudged}
+    return " · ".join([title, gettext("Scored on %(judged)s of %(all)s items") % counts])
+
+
+def official_for(visitor: access.Visitor, track: Track, phase: Phase) -> set[int]:
+    """The runs' ids. For a team they are those of the public table, until a correction."""
+    boards = scored_boards(phase, is_published=True).filter(track=track)
+    if access.reads_published(visitor, track.campaign) and (board := boards.first()):
+        return {entry["run"] for entry in board.entries}
+    return {run.pk for run in official_runs(track, phase)}
+
+
+def scores_for(visitor: access.Visitor, campaign: Campaign, phase: Phase) -> QuerySet[Score]:
+    """Empty while they are secret. The caller keeps to the runs that this visitor may read."""
+    if not access.may_see_own_scores(visitor, campaign, phase):
+        return Score.objects.none()
+    if access.reads_published(visitor, campaign):
+        return Score.objects.filter(is_published=True)
+    return Score.objects.filter(is_current=True)
+
+
+def score_for(visitor: access.Visitor, run: Submission) -> Score | None:
+    scores = scores_for(visitor, run.track.campaign, run.phase)
+    return scores.filter(submission=run).select_related("release").first()

@@ -1,0 +1,116 @@
+"""Clear a training release of all that gives away a campaign's tests.
+
+It goes by the test texts and topics, so it holds before there is any test gold. The caller has
+checked permission.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from hashlib import sha256
+
+from django.core.cache import cache
+from django.db.models import Count, Max, Sum
+
+from analysis.campaigns import texts
+from analysis.campaigns.texts import Text
+from analysis.models.campaigns import Campaign, Team, Track
+from annotation.models.releases import Release
+from annotation.releases import reading
+from annotation.releases.reading import Row
+from annotation.releases.splits import DEV, RANKS, TEST, TRAIN
+from corpus.models import Sentence
+from corpus.text.folding import fold
+
+TOPIC = "topic"
+_A_DAY = 24 * 60 * 60
+
+
+def kept_rows(track: Track, release: Release, *splits: str) -> list[Row]:
+    rows = [row for row, reason in _judged(track, release) if row["split"] in splits and not reason]
+    if not track.task.has_topics:
+        return rows
+    queries = _queries(release)
+    return [row | {"query": queries[row["topic"]]} for row in rows]
+
+
+def left_out_rows(track: Track, release: Release) -> Iterator[Row]:
+    return (row | {"left_out": reason} for row, reason in _judged(track, release) if reason)
+
+
+def count_left_out(track: Track) -> Counter[str]:
+    """By reason."""
+    return Counter(filter(None, _reasons(track, track.training)) if track.training else ())
+
+
+def count_handed_out(campaign: Campaign) -> int:
+    """The rows that teams can get now, and so may have."""
+    if not campaign.teams.filter(state=Team.State.APPROVED).exists():
+        return 0
+    return sum(_reasons(t, t.training).count("") for t in campaign.tracks.all() if t.training)
+
+
+def _reasons(track: Track, release: Release) -> list[str]:
+    """Why each train row, and then each dev row, is left out. It is empty for one that is kept."""
+    # A retrieval track tests its topics, on documents that any training topic may share.
+    others = (t for t in track.campaign.tracks.all() if t.pk != track.pk or not t.task.has_topics)
+    tests = {(t.corpus_id, t.subset_id, t.document_count, *t.left_out): t for t in others}
+    splits = [_split_state(corpus) for corpus in sorted({t.corpus_id for t in tests.values()})]
+    inputs = release.archive, list(tests), splits, track.topics
+    key = f"cleared:{sha256(repr(inputs).encode()).hexdigest()}"
+    if (found := cache.get(key)) is None:
+        cache.set(key, found := _find(track, release, tests.values()), _A_DAY)
+    return list(found)
+
+
+def _judged(track: Track, release: Release) -> Iterator[tuple[Row, str]]:
+    return zip(reading.release_rows(release, TRAIN, DEV), _reasons(track, release), strict=True)
+
+
+def _split_state(corpus_id: int) -> object:
+    """Changes when a split is corrected."""
+    sentences = Sentence.objects.filter(document__corpus=corpus_id)
+    return sentences.aggregate(Count("pk"), Max("pk"), Sum("start"))
+
+
+def _find(track: Track, release: Release, tests: Iterable[Track]) -> list[str]:
+    from annotation.releases.overlap import PART, Overlaps, essence  # It loads NumPy.
+
+    rows, ranks, topics = [], [], []
+    for row in reading.release_rows(release, TRAIN, DEV):
+        rows.append(Text(row["id"], row["text"], row["document"], ""))
+        ranks.append(RANKS[row["split"]])
+        topics.append(row.get("topic"))
+    held_out: dict[str, None] = {}
+    test_documents: set[int] = set()
+    for test in tests:
+        held_out.update((each.text, None) for each in texts.sentences(test))
+        test_documents.update(hash(essence(each.text)) for each in texts.documents(test))
+    overlaps = Overlaps([*(row.text for row in rows), *held_out])
+    found = overlaps.reasons(ranks + [RANKS[TEST]] * len(held_out))
+    # However small the pieces that it was cut into.
+    shared = {key for key, text in _documents(rows) if hash(essence(text)) in test_documents}
+    asked = _test_topics(track, release)
+    return [
+        TOPIC if topic in asked else reason or (PART if row.document in shared else "")
+        for row, topic, reason in zip(rows, topics, found, strict=False)
+    ]
+
+
+def _documents(rows: Sequence[Text]) -> Iterator[tuple[str, str]]:
+    parts: dict[str, dict[str, str]] = defaultdict(dict)
+    for row in rows:
+        parts[row.document][row.id] = row.text
+    return ((key, "".join(found.values())) for key, found in parts.items())
+
+
+def _test_topics(track: Track, release: Release) -> set[str]:
+    def plain(query: str) -> str:
+        return "".join(fold(query).split())
+
+    queries = {plain(topic["query"]) for topic in track.topics}
+    alike = (key for key, query in _queries(release).items() if plain(query) in queries)
+    return {*alike, *(topic["id"] for topic in track.topics)}
+
+
+def _queries(release: Release) -> dict[str, str]:
+    return {topic["id"]: topic["query"] for topic in reading.file_rows(release, reading.TOPICS)}

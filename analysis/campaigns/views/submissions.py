@@ -1,0 +1,195 @@
+"""A track as a team sees it, and one run's receipt, scores and mistakes."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+
+from analysis.campaigns import access, mistakes, phases, results, submissions
+from analysis.campaigns.datasets import dataset_for
+from analysis.campaigns.downloads import handouts_for
+from analysis.campaigns.forms import UploadForm
+from analysis.campaigns.views import render_in
+from analysis.models.campaigns import Phase, Score, Team, Track
+from analysis.scoring import MISTAKES
+from analysis.scoring.lines import LAYOUTS, TREC_RUN
+from analysis.scoring.measures import statistic_title
+from analysis.scoring.tables import parts_of
+from annotation.titles import LABEL_NAMES, LABEL_NAMES_IN
+from baobian.http import UserRequest, errors_as_messages, errors_in
+from baobian.stamps import stamp
+
+_MOST_LISTED = 200
+
+
+def entry(request: UserRequest, track_id: int) -> HttpResponse:
+    track = access.track_for(request.user, track_id)
+    campaign, form = track.campaign, UploadForm(request)
+    access.own_team(request.user, campaign)
+    if form.is_valid():
+        with errors_in(form):
+            phase = _posted_ids(request, "phase")
+            run = submissions.submit_run(
+                request.user, track_id, phase=next(phase, None), **form.cleaned_data
+            )
+            return redirect("submission", run.pk)
+    with errors_as_messages(request):
+        team = access.admitted_team(request.user, campaign)
+        parts = [
+            _phase_part(request, track, phase, team)
+            for phase in campaign.phases.reverse()
+            if track.training_id or not phase.is_development
+        ]
+        return render_in(
+            request,
+            campaign,
+            "entry",
+            current="campaign-team",
+            track=track,
+            form=form,
+            parts=parts,
+            open_parts=[part for part in parts if part["is_open"]],
+            handouts=handouts_for(request.user, track),
+            layouts=_layouts(track),
+        )
+    return redirect("campaign-team", campaign.pk)
+
+
+@require_POST
+def choose(request: UserRequest, track_id: int) -> HttpResponse:
+    phase, runs = next(_posted_ids(request, "phase"), 0), list(_posted_ids(request, "runs"))
+    with errors_as_messages(request):
+        submissions.choose_official(
+            request.user, track_id, phase=phase, runs=runs, seen=request.POST.get("seen")
+        )
+        messages.success(
+            request,
+            _("The runs that you chose are official. A later upload does not replace them.")
+            if runs
+            else _("Your latest runs are official, also those that you upload later."),
+        )
+    return redirect("track-entry", track_id)
+
+
+@require_safe
+def submission(request: UserRequest, submission_id: int) -> HttpResponse:
+    run = access.submission_for(request.user, submission_id)
+    track, campaign = run.track, run.track.campaign
+    score = results.score_for(request.user, run)
+    return render_in(
+        request,
+        campaign,
+        "submission",
+        current=_home(request, track),
+        run=run,
+        track=track,
+        is_official=run.pk in results.official_for(request.user, track, run.phase),
+        has_choice=run.team and submissions.chosen_runs(track, run.phase, run.team),
+        errors=submissions.errors_of(run),
+        warnings=submissions.warnings_of(run),
+        score=score,
+        tables=list(_score_tables(track, score)) if score else [],
+        shows_gold=access.may_see_gold(request.user, campaign),
+        has_scoring_failed=submissions.has_scoring_failed(track, run.phase),
+    )
+
+
+@require_POST
+def withdraw(request: UserRequest, submission_id: int) -> HttpResponse:
+    submissions.set_withdrawn(request.user, submission_id, withdrawn="restore" not in request.POST)
+    return redirect("submission", submission_id)
+
+
+def mistake_list(request: UserRequest, submission_id: int) -> HttpResponse:
+    with errors_as_messages(request):
+        score = mistakes.score_to_explain(request.user, submission_id)
+        if score.mistakes:
+            return _mistake_page(request, score)
+        if request.method == "POST":
+            return redirect("job", mistakes.start_listing(request.user, submission_id).pk)
+    return redirect("submission", submission_id)
+
+
+def _mistake_page(request: UserRequest, score: Score) -> HttpResponse:
+    track, counts = access.as_seen_by(request.user, score.submission.track), score.mistake_counts
+    kinds = [(name, _(title), counts[name]) for name, title in MISTAKES.items() if name in counts]
+    asked = request.GET.get("kind", "")
+    kind = asked if asked in counts else next((name for name, *_rest in kinds), "")
+    page = Paginator(range(counts.get(kind, 0)), mistakes.A_PAGE).get_page(request.GET.get("page"))
+    rows = mistakes.page_of(score, kind, page.number) if kind else []
+    if track.task.has_topics:
+        material = dataset_for(track, is_development=score.submission.phase.is_development)
+        queries = {topic["id"]: topic["query"] for topic in material.topics()}
+        rows = [row | {"query": queries.get(row["topic"], "")} for row in rows]
+    for answer in (row[side] for row in rows for side in ("given", "wanted")):
+        if answer and (label := answer.get("label")):
+            answer["title"] = LABEL_NAMES_IN.get((track.kind, label)) or LABEL_NAMES.get(label)
+    return render_in(
+        request,
+        track.campaign,
+        "mistakes",
+        current=_home(request, track),
+        run=score.submission,
+        score=score,
+        track=track,
+        kinds=kinds,
+        kind=kind,
+        page=page,
+        rows=rows,
+    )
+
+
+def _layouts(track: Track) -> dict[str, str]:
+    task = track.task
+    coae = {_("COAE-style lines"): LAYOUTS[task.task]} if task.task else {}
+    return coae | ({"TREC": TREC_RUN} if task.has_topics else {})
+
+
+def _home(request: UserRequest, track: Track) -> str:
+    return "campaign-manage" if access.organizes(request.user, track.campaign) else "campaign-team"
+
+
+def _phase_part(request: UserRequest, track: Track, phase: Phase, team: Team) -> dict[str, Any]:
+    now, own = timezone.now(), track.submissions.filter(phase=phase, team=team)
+    shows_scores = access.may_see_own_scores(request.user, track.campaign, phase)
+    scores = results.scores_for(request.user, track.campaign, phase).filter(submission__in=own)
+    values = {each.submission_id: each.summary["overall"][track.task.primary] for each in scores}
+    official = results.official_for(request.user, track, phase)
+    return {
+        "phase": phase,
+        "is_open": (is_open := phases.is_open(phase, team, now)),
+        "can_choose": is_open and not track.campaign.was_published,
+        "seen": stamp(submissions.chosen_runs(track, phase, team)),
+        "is_ahead": now < phase.opens_at,
+        "deadline": phases.deadline_for(phase, team),
+        "left": submissions.runs_left(track, phase, team, now),
+        "measure": shows_scores and track.task.measures[track.task.primary].title(_),
+        "runs": [
+            (run, run.pk in official, values.get(run.pk))
+            for run in own.select_related("job").order_by("-pk")[:_MOST_LISTED]
+        ],
+    }
+
+
+def _score_tables(track: Track, score: Score) -> Iterator[dict[str, Any]]:
+    parts = parts_of(score.summary, _)
+    for aspect in track.task.aspects:
+        names = [aspect.measure(statistic) for statistic in aspect.statistics]
+        yield {
+            "title": _(aspect.title),
+            "heads": [statistic_title(statistic, _) for statistic in aspect.statistics],
+            "rows": [(title, [values[name] for name in names]) for title, values in parts],
+        }
+
+
+def _posted_ids(request: UserRequest, name: str) -> Iterator[int]:
+    return (
+        int(value) for value in request.POST.getlist(name) if re.fullmatch("[0-9]{1,18}", value)
+    )

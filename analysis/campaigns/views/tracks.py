@@ -1,0 +1,176 @@
+"""A track as its organizer sees it: runs, baselines, judging and settings."""
+
+from collections.abc import Iterable
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+
+from analysis.campaigns import access, baselines, judging, leaderboards, tracks, training_data
+from analysis.campaigns.coverage import count_lacking
+from analysis.campaigns.downloads import handouts_for
+from analysis.campaigns.forms import JudgingForm, NewTracksForm, TrackForm
+from analysis.campaigns.next_steps import status_of
+from analysis.campaigns.phases import last_test_phase
+from analysis.campaigns.views import render_in
+from analysis.models.campaigns import Track
+from analysis.scoring.measures import statistic_title
+from annotation.releases.card import OVERLAP_NAMES
+from annotation.releases.services import start_release
+from baobian.http import UserRequest, confirmation, errors_as_messages, errors_in
+from baobian.stamps import stamp
+
+_DEPTHS = (10, 20, 50, 100, 200, 500, 1000)
+_A_PAGE = 50
+_HERE = "campaign-manage"
+
+
+def new_tracks(request: UserRequest, campaign_id: int) -> HttpResponse:
+    campaign = access.campaign_to_organize(request.user, campaign_id)
+    form = NewTracksForm(request, set(campaign.tracks.values_list("kind", flat=True)))
+    if form.is_valid():
+        handed_out = training_data.count_handed_out(campaign)
+        with errors_in(form):
+            with transaction.atomic():
+                for planned in form.planned():
+                    tracks.add_track(request.user, campaign_id, **planned)
+            if (given_away := handed_out - training_data.count_handed_out(campaign)) > 0:
+                warning = _(
+                    "Training rows that give away the new test texts: %(count)s. They are left "
+                    "out from now on, but teams may have downloaded them. To be safe, delete the "
+                    "track and add it with other texts."
+                )
+                messages.warning(request, warning % {"count": given_away})
+            return redirect(_HERE, campaign_id)
+    return render_in(request, campaign, "new_tracks", form=form, current=_HERE)
+
+
+@require_safe
+def track_page(request: UserRequest, track_id: int) -> HttpResponse:
+    track = access.track_to_organize(request.user, track_id)
+    phases = list(track.campaign.phases.all())
+    runs = track.submissions.select_related("job", "team", "phase").order_by("-pk")
+    return render_in(
+        request,
+        track.campaign,
+        "track",
+        current=_HERE,
+        track=track,
+        status=status_of(track),
+        page=Paginator(runs, _A_PAGE).get_page(request.GET.get("page")),
+        official={run.pk for phase in phases for run in leaderboards.official_runs(track, phase)},
+        methods={name: _(title) for name, title in baselines.baseline_methods(track).items()},
+        phases=[phase for phase in phases[::-1] if track.training_id or not phase.is_development],
+        usual_phase=last_test_phase(track.campaign),
+        handouts=handouts_for(request.user, track),
+        left_out=_left_out(track),
+        lacking=count_lacking(track),
+        too_deep=titles_too_deep(track, track.depth) if track.depth else "",
+    )
+
+
+def track_settings(request: UserRequest, track_id: int) -> HttpResponse:
+    track = access.track_to_organize(request.user, track_id)
+    form = TrackForm(request, track)
+    if form.is_valid():
+        with errors_in(form):
+            tracks.change_track(request.user, track_id, **form.values())
+            return redirect("track", track_id)
+    return render_in(
+        request, track.campaign, "track_settings", track=track, form=form, current=_HERE
+    )
+
+
+def judge(request: UserRequest, track_id: int) -> HttpResponse:
+    track = access.track_to_organize(request.user, track_id)
+    form = JudgingForm(request, track)
+    if form.is_valid():
+        with errors_in(form):
+            judging.start_judging(
+                request.user, track_id, seen=request.POST.get("seen"), **form.cleaned_data
+            )
+            return redirect(_HERE, track.campaign_id)
+    return render_in(
+        request,
+        track.campaign,
+        "judging",
+        current=_HERE,
+        track=track,
+        form=form,
+        status=status_of(track),
+        seen=stamp(track.project_id),
+        partner=tracks.partner_of(track),
+        costs=list(_costs(track)) if track.pool_costs else [],
+    )
+
+
+@require_POST
+def release(request: UserRequest, track_id: int) -> HttpResponse:
+    track = access.track_to_organize(request.user, track_id)
+    if track.project_id:
+        with errors_as_messages(request):
+            start_release(request.user, track.project_id)
+    return redirect(_HERE, track.campaign_id)
+
+
+@require_POST
+def rescore(request: UserRequest, track_id: int) -> HttpResponse:
+    leaderboards.rescore(request.user, track_id)
+    return redirect("track", track_id)
+
+
+@require_POST
+def enter_baseline(request: UserRequest, track_id: int) -> HttpResponse:
+    track = access.track_to_organize(request.user, track_id)
+    phases = {str(pk): pk for pk in track.campaign.phases.values_list("pk", flat=True)}
+    method, phase = request.POST.get("method", ""), phases.get(request.POST.get("phase", ""))
+    with errors_as_messages(request):
+        baselines.enter_baseline(request.user, track_id, method=method, phase=phase)
+    return redirect("track", track_id)
+
+
+@require_POST
+def delete(request: UserRequest, track_id: int) -> HttpResponse:
+    track = access.track_to_organize(request.user, track_id)
+    with errors_as_messages(request):
+        tracks.require_dispensable(track)
+        question = _("Delete the track “%(track)s”?") % {"track": track.title}
+        lost = _(
+            "Its settings, topics, baselines and their scores are deleted for good, and teams can "
+            "no longer get its texts. Its corpus and project stay."
+        )
+        if page := confirmation(request, question, [lost], _("Delete the track")):
+            return page
+        campaign = tracks.delete_track(request.user, track_id)
+        messages.success(request, _("The track is deleted."))
+        return redirect(_HERE, campaign.pk)
+    return redirect("track", track_id)
+
+
+def titles_too_deep(track: Track, depth: int) -> str:
+    deeper = (track.task.measures[name] for name in judging.deeper_measures(track, depth))
+    return ", ".join(dict.fromkeys(statistic_title(each.statistic, _) for each in deeper))
+
+
+def _left_out(track: Track) -> list[tuple[object, int]]:
+    if not (counts := training_data.count_left_out(track)):
+        return []
+    titles = OVERLAP_NAMES | {training_data.TOPIC: _("On a test topic")}
+    found = [(title, counts[reason]) for reason, title in titles.items() if counts[reason]]
+    return [*found, (_("Total"), counts.total())]
+
+
+def _costs(track: Track) -> Iterable[dict[str, object]]:
+    longest = len(track.pool_costs)
+    for depth in sorted({min(depth, longest) for depth in (*_DEPTHS, judging.usual_depth(track))}):
+        items = judging.cost_at(track, depth)
+        yield {
+            "depth": depth,
+            "items": items,
+            "answers": 2 * items,
+            "too_deep": titles_too_deep(track, depth),
+        }

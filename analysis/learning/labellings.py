@@ -1,0 +1,100 @@
+"""Apply a project's model to a corpus."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import orjson
+from django.core.files.storage import default_storage
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+from django.http import StreamingHttpResponse
+from django.shortcuts import get_object_or_404
+
+from analysis.learning.learners import discard_files, locked_learner
+from analysis.models.learning import Labelling
+from annotation.access import project_to_organize
+from baobian.audit import record
+from baobian.downloads import jsonl_download, table_download
+from baobian.errors import ConflictError, InputError, gettext_noop
+from baobian.jobs.services import error_of, start_job
+from baobian.models import Job, User
+from corpus.access import corpora_of, lock_corpus
+from corpus.models import Corpus
+
+LABEL_JOB = "machine-label"
+FORMATS = ("jsonl", "csv", "xlsx")
+
+
+@transaction.atomic
+def label_corpus(actor: User, project_id: int, corpus_id: int) -> Labelling:
+    """Once it is done, it replaces the last result for that corpus."""
+    project = project_to_organize(actor, project_id)
+    learner = locked_learner(project)
+    if not learner.fit_id:
+        raise ConflictError(gettext_noop("The project has no model yet. Switch learning on."))
+    if not corpora_of(actor).filter(pk=corpus_id).exists():
+        raise InputError(gettext_noop("You have no corpus with the id %(id)s."), id=corpus_id)
+    corpus = lock_corpus(actor, corpus_id)
+    same = learner.labellings.filter(corpus_id=corpus.pk)
+    if running := same.filter(job__state__in=Job.ACTIVE).first():
+        return running
+    same.filter(file="").delete()
+    message = gettext_noop("Had the model label “%(corpus)s”.")
+    record(actor, message, project=project.pk, corpus=corpus.name)
+    # Naming the corpus keeps it from being deleted while the job works.
+    job = start_job(actor, LABEL_JOB, corpus.name, project=project.pk, corpus=corpus.pk)
+    return learner.labellings.create(corpus_id=corpus.pk, job=job)
+
+
+def labellings_of(actor: User, project_id: int) -> QuerySet[Labelling]:
+    """An admin may have applied it to a corpus that the organizer cannot read."""
+    found = Labelling.objects.filter(learner=project_to_organize(actor, project_id).pk)
+    if not actor.is_superuser:
+        found = found.filter(corpus_id__in=Corpus.objects.filter(owner=actor).values("pk"))
+    return found.select_related("job", "fit").defer("fit__taught").order_by("-pk")
+
+
+def describe_labelling(labelling: Labelling) -> dict[str, Any]:
+    return {
+        "id": labelling.pk,
+        "corpus": labelling.corpus_id,
+        "job": labelling.job_id,
+        "state": labelling.job.state,
+        "error": error_of(labelling.job),
+        "rows": labelling.rows,
+        "trained_on": labelling.fit and labelling.fit.trained_on,
+    }
+
+
+def download_labelling(
+    actor: User, project_id: int, labelling_id: int, format: str
+) -> StreamingHttpResponse:
+    labelling = get_object_or_404(labellings_of(actor, project_id), pk=labelling_id)
+    if not labelling.file:
+        raise ConflictError(gettext_noop("The model has not finished labelling this corpus."))
+    if format not in FORMATS:
+        raise InputError(gettext_noop("Download it as jsonl, csv or xlsx."))
+    stem, rows = f"{labelling.job.subject}-machine-labelled", _rows(labelling)
+    if format == "jsonl":
+        return jsonl_download(rows, stem)
+    marks = filter(None, [labelling.learner.project.scheme.marks_field])
+    columns = ["id", "text", "domain", "label", *marks, "confidence", "machine_labelled", "method"]
+    return table_download(columns, (list(map(row.get, columns)) for row in rows), stem, format)
+
+
+def remove_labellings(labellings: QuerySet[Labelling]) -> None:
+    discard_files(labellings)
+    labellings.delete()
+
+
+def remove_orphans() -> None:
+    """A result goes when its corpus has gone."""
+    orphans = Labelling.objects.exclude(Exists(Corpus.objects.filter(pk=OuterRef("corpus_id"))))
+    if ids := list(orphans.values_list("pk", flat=True)):
+        with transaction.atomic():
+            remove_labellings(Labelling.objects.filter(pk__in=ids))
+
+
+def _rows(labelling: Labelling) -> Iterator[dict[str, Any]]:
+    with default_storage.open(labelling.file) as file:
+        yield from map(orjson.loads, file)

@@ -1,0 +1,77 @@
+"""What the learning services share. The caller has checked permission."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from analysis.lexicons.words import load_lexicon
+from analysis.methods import Predictor
+from analysis.methods.learned import LEARNED, load_model
+from analysis.methods.resources import Lexicon
+from analysis.models.learning import Fit, Labelling, Learner
+from analysis.models.lexicons import StoredLexicon
+from annotation.access import require_prepared
+from annotation.models import Project
+from baobian.errors import InputError, gettext_noop
+from baobian.uploads import delete_upload, read_upload
+
+
+def can_learn(project: Project) -> bool:
+    """A candidate's gold speaks of one word, and would teach that the sentence has no others."""
+    return project.kind in LEARNED.kinds and not project.has_candidates
+
+
+def locked_learner(project: Project) -> Learner:
+    """Made on first use. The caller is in a transaction."""
+    require_prepared(project)
+    if not can_learn(project):
+        raise InputError(gettext_noop("No model learns from this kind of project."))
+    return Learner.objects.select_for_update(no_key=True).get_or_create(project=project)[0]
+
+
+def stored_lexicons(ids: Sequence[int]) -> list[StoredLexicon]:
+    found = StoredLexicon.objects.filter(is_ready=True).in_bulk(ids)
+    return [found[pk] for pk in ids if pk in found]
+
+
+def revisions_of(lexicons: Sequence[StoredLexicon]) -> list[list[int]]:
+    return [[each.pk, each.revision] for each in lexicons]
+
+
+def loaded(lexicons: Sequence[StoredLexicon]) -> list[Lexicon]:
+    return list(map(load_lexicon, lexicons))
+
+
+def fitting_model(learner: Learner) -> Fit | None:
+    """The model in use, unless it was made for other labels or lexicons."""
+    fit, revisions = learner.fit, revisions_of(stored_lexicons(learner.lexicons))
+    return (
+        fit if fit and (fit.labels, fit.lexicons) == (learner.project.labels, revisions) else None
+    )
+
+
+def predictor_of(fit: Fit) -> Predictor:
+    lexicons = stored_lexicons([pk for pk, _ in fit.lexicons])
+    if revisions_of(lexicons) != fit.lexicons:
+        raise InputError(gettext_noop("This model's lexicons have changed. Train it again."))
+    try:
+        return load_model(read_upload(fit.file), loaded(lexicons))
+    except (FileNotFoundError, IsADirectoryError) as error:
+        message = gettext_noop("This model is damaged or from another version. Train it again.")
+        raise InputError(message) from error
+
+
+def discard_files(rows: QuerySet[Fit] | QuerySet[Labelling]) -> None:
+    for name in rows.exclude(file="").values_list("file", flat=True):
+        transaction.on_commit(partial(delete_upload, name))
+
+
+@transaction.atomic
+def forget(project: Project) -> None:
+    """For a project that is being deleted. A job under way stops at its next write."""
+    for learner in Learner.objects.select_for_update().filter(project=project):
+        discard_files(learner.fits.all())
+        discard_files(learner.labellings.all())
+        learner.delete()

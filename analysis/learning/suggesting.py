@@ -1,0 +1,85 @@
+"""Give open items suggestions, from the project's model or from one outside."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django.db import transaction
+
+from analysis.learning.priority import lock_open_items
+from analysis.methods import METHODS, Prediction
+from analysis.methods.neural import NEURAL
+from annotation.access import project_to_organize, require_prepared
+from annotation.models import Project, Suggestion
+from baobian.audit import record
+from baobian.db import as_json, insert_rows
+from baobian.errors import InputError, gettext_noop, located
+from baobian.models import User
+
+MOST_ROWS = 1000
+# The project's model is no match for the others, or nobody can tell whether it is.
+_WEAKER_METHODS = METHODS.keys() - {NEURAL.name}
+
+
+def store_suggestions(
+    project: Project, method: str, by_item: Mapping[int, Prediction], *, gives_way: bool = False
+) -> int:
+    """The caller is in a transaction. Returns how many were new, and for items still open.
+
+    With `gives_way`, a suggestion from outside or from the encoder stays the newest.
+    """
+    open_items = lock_open_items(by_item)
+    earlier = Suggestion.objects.filter(item__in=open_items).order_by("pk")
+    newest = {
+        item: rest for item, *rest in earlier.values_list("item", "method", "answer", "confidence")
+    }
+    rows = []
+    for item in open_items:
+        if gives_way and item in newest and newest[item][0] not in _WEAKER_METHODS:
+            continue
+        answer, confidence = by_item[item]
+        if newest.get(item) != [method, row := project.scheme.dump(answer), confidence]:
+            rows.append((item, method, as_json(row), confidence))
+    insert_rows(Suggestion, ("item_id", "method", "answer", "confidence"), rows)
+    return len(rows)
+
+
+def post_suggestions(
+    actor: User, project_id: int, *, method: str, rows: Sequence[Mapping[str, Any]]
+) -> dict[str, int]:
+    """All or nothing. An error's line is the row's number, from 1."""
+    project = project_to_organize(actor, project_id)
+    require_prepared(project)
+    if project.holds_pairs:
+        raise InputError(gettext_noop("For this kind of project, import suggestions as a file."))
+    if method in METHODS:
+        message = gettext_noop("“%(name)s” names a built-in method. Choose another name.")
+        raise InputError(message, name=method)
+    items = _items_by_id(project, [str(row.get("id", "")) for row in rows])
+    by_item = {}
+    for number, row in enumerate(rows, 1):
+        with located(line=number):
+            if not (found := items.get(key := str(row.get("id", "")))):
+                raise InputError(gettext_noop("No item has the id “%(id)s”."), id=key)
+            item, text = found
+            by_item[item] = _cleaned(project, text, row)
+    with transaction.atomic():
+        if added := store_suggestions(project, method, by_item):
+            message = gettext_noop("Posted suggestions from %(method)s: %(count)s.")
+            record(actor, message, project=project.pk, method=method, count=added)
+    return {"added": added, "ignored": len(rows) - added}
+
+
+def _items_by_id(project: Project, ids: Sequence[str]) -> dict[str, tuple[int, str]]:
+    storable = [key for key in ids if "\0" not in key]
+    rows = project.occurrences.filter(sentence__key__in=storable)
+    found = rows.values_list("sentence__key", "item", "item__text")
+    return {key: (item, text) for key, item, text in found}
+
+
+def _cleaned(project: Project, text: str, row: Mapping[str, Any]) -> Prediction:
+    if row.get("text") not in (None, text):
+        raise InputError(gettext_noop("The row's text is not that of the item with its id."))
+    confidence = row.get("confidence", 1)
+    if type(confidence) not in (int, float) or not 0 <= confidence <= 1:
+        raise InputError(gettext_noop("“confidence” must be a number from 0 to 1."))
+    return Prediction(project.clean_answer(text, row), confidence)

@@ -1,0 +1,93 @@
+"""Gold that a model trained on the rest disagrees with."""
+
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+
+from analysis.learning.learners import locked_learner
+from analysis.models.learning import Doubt, Learner
+from annotation.access import locked_project, project_to_rule
+from annotation.items.blindness import Blindfold
+from annotation.models import Item, Project
+from annotation.rulings.services import disputes_on, rule
+from baobian.audit import record
+from baobian.errors import ConflictError, gettext_noop
+from baobian.jobs.services import start_job
+from baobian.models import Job, User
+
+ERROR_SEARCH_JOB = "doubt"
+
+
+@transaction.atomic
+def look_for_errors(actor: User, project_id: int) -> Job:
+    project = locked_project(actor, project_id)
+    record(actor, gettext_noop("Had a model look for errors in the gold."), project=project.pk)
+    return start_error_search(actor, locked_learner(project))
+
+
+def start_error_search(actor: User, learner: Learner) -> Job:
+    """The caller holds the learner's lock. A search under way is enough."""
+    if not (learner.doubting and learner.doubting.is_active):
+        learner.doubting = start_job(
+            actor, ERROR_SEARCH_JOB, learner.project.name, project=learner.pk
+        )
+        learner.save(update_fields=["doubting"])
+    return learner.doubting
+
+
+def settle_error(actor: User, project_id: int, doubt_id: int, *, keeps_gold: bool) -> None:
+    """Rule for the gold as it is, or for the model's answer."""
+    listed = list_errors(actor, project_id).filter(pk=doubt_id)
+    # An item that waits for a ruling has answers that this list does not show.
+    if not (doubt := listed.filter(item__flagged_at=None).first()):
+        raise ConflictError(
+            gettext_noop("This item changed while you had it open. Look at it again.")
+        )
+    answer = doubt.gold.answer if keeps_gold else doubt.answer
+    rule(
+        actor, doubt.item_id, answer, stamp=disputes_on([doubt.item])[0].stamp, override=keeps_gold
+    )
+
+
+def list_errors(actor: User, project_id: int) -> QuerySet[Doubt]:
+    """Likeliest errors first."""
+    doubts = _open_to(actor, project_to_rule(actor, project_id))
+    return doubts.select_related("item", "gold").order_by("-strength", "pk")
+
+
+def last_search(project: Project) -> Job | None:
+    return Job.objects.filter(
+        pk__in=Learner.objects.filter(project=project).values("doubting")
+    ).first()
+
+
+def describe_error(doubt: Doubt) -> dict[str, Any]:
+    item = doubt.item
+    return {
+        "id": item.pk,
+        "item": item.key,
+        "text": item.text,
+        "gold": doubt.gold.answer,
+        "basis": doubt.gold.basis,
+        "model": doubt.answer,
+        "strength": doubt.strength,
+    }
+
+
+def is_suspected(actor: User, project: Project, item: Item) -> bool:
+    return _open_to(actor, project).filter(item=item).exists()
+
+
+def count_errors(actor: User, project: Project) -> int:
+    """The caller has checked permission. Most projects have none, which one query tells."""
+    has_any = Doubt.objects.filter(learner=project.pk).exists()
+    return _open_to(actor, project).count() if has_any else 0
+
+
+def _open_to(actor: User, project: Project) -> QuerySet[Doubt]:
+    """Someone who labels is not shown the gold of what they may yet be tested on."""
+    standing = Doubt.objects.filter(learner=project.pk, item__gold=F("gold"))
+    if (blindfold := Blindfold(actor, project)).member:
+        return standing.filter(item__is_check=False).exclude(item__in=blindfold.coming)
+    return standing

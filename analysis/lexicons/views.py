@@ -1,0 +1,137 @@
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext
+from django.views.decorators.http import require_POST
+
+from analysis.lexicons import access, forms, services, words
+from analysis.models.lexicons import StoredLexicon
+from annotation.access import projects_of
+from annotation.kinds import WORD
+from annotation.models import Project
+from baobian.http import UserRequest, errors_as_messages, errors_in
+
+_LEXICONS_A_PAGE, _WORDS_A_PAGE = 30, 50
+
+
+def lexicons(request: UserRequest) -> HttpResponse:
+    user = request.user
+    listed = access.listed_lexicons(user).select_related("job", "owner").order_by("-pk")
+    form = forms.UploadForm(request)
+    if form.is_valid():
+        with errors_in(form):
+            return redirect("job", services.upload_lexicon(user, **form.cleaned_data).job_id)
+    page = Paginator(listed, _LEXICONS_A_PAGE).get_page(request.GET.get("page"))
+    projects = (
+        projects_of(user)
+        .filter(kind=WORD.name)
+        .exclude(state=Project.State.PREPARING)
+        .order_by("-pk")
+    )
+    context = {
+        "form": form,
+        "page": page,
+        "lexicons": [_presented(each) for each in (*page, None)],
+        "word_projects": projects if user.is_superuser else projects.filter(owner=user),
+    }
+    return render(request, "analysis/lexicons/list.html", context)
+
+
+def lexicon_page(request: UserRequest, lexicon_id: int | None = None) -> HttpResponse:
+    """Posting adds a word, or corrects or removes the one that ?edit= names."""
+    lexicon = access.lexicon_or_builtin(request.user, lexicon_id)
+    search = forms.SearchForm(request.GET)
+    search.is_valid()
+    sought = {name: search.cleaned_data.get(name, "") for name in search.fields}
+    word = sought.pop("edit")
+    edited = words.row_of(lexicon, word) if lexicon and word else None
+    form = forms.WordForm(request)
+    form.initial = {**edited} if edited else {"word": sought["q"]}
+    if lexicon and _apply(request, lexicon, form, edited):
+        query = request.GET.copy()
+        query.pop("edit", None)
+        return redirect(f"{request.path}?{query.urlencode()}".removesuffix("?"))
+    page = words.find_words(lexicon, **sought, page=request.GET.get("page"), limit=_WORDS_A_PAGE)
+    context = {
+        **_presented(lexicon),
+        **sought,
+        "form": form,
+        "name_form": lexicon and _name_form(request, lexicon),
+        "edited": edited,
+        "page": page,
+        "words": [(row, forms.EMOTION_NAMES.get(row["emotion"]), _groups(row)) for row in page],
+    }
+    return render(request, "analysis/lexicons/lexicon.html", context)
+
+
+@require_POST
+def copy(request: UserRequest, lexicon_id: int | None = None) -> HttpResponse:
+    return redirect("job", services.copy_lexicon(request.user, lexicon_id).job_id)
+
+
+@require_POST
+def rename(request: UserRequest, lexicon_id: int) -> HttpResponse:
+    form = _name_form(request, access.lexicon_for(request.user, lexicon_id))
+    if form.is_valid():
+        services.rename_lexicon(request.user, lexicon_id, **form.cleaned_data)
+    for error in form["name"].errors:
+        messages.error(request, str(error))
+    return redirect("lexicon", lexicon_id)
+
+
+@require_POST
+def delete(request: UserRequest, lexicon_id: int) -> HttpResponse:
+    job = services.delete_lexicon(request.user, lexicon_id)
+    messages.success(request, gettext("Deleted the lexicon “%(name)s”.") % {"name": job.subject})
+    return redirect("lexicons")
+
+
+@require_POST
+def from_gold(request: UserRequest, project_id: int) -> HttpResponse:
+    with errors_as_messages(request):
+        return redirect("job", services.save_gold(request.user, project_id).job_id)
+    return redirect("lexicons")
+
+
+def _apply(
+    request: UserRequest, lexicon: StoredLexicon, form: forms.WordForm, edited: words.Row | None
+) -> bool:
+    if "shown" in request.POST and not edited:
+        messages.error(request, gettext("That word was removed after you opened the page."))
+        return True
+    if "remove" in request.POST:
+        if edited:
+            services.remove_word(request.user, lexicon.pk, edited["word"])
+            messages.success(request, gettext("Removed “%(word)s”.") % edited)
+        return True
+    if form.is_valid():
+        cells = form.cleaned_data
+        if not edited:
+            # The word may be there already, and this form has not shown what is known of it.
+            cells = {name: cell for name, cell in cells.items() if form.data.get(name)}
+        with errors_in(form):
+            replaces = edited["word"] if edited else ""
+            row = services.save_word(request.user, lexicon.pk, **cells, replaces=replaces)
+            messages.success(request, gettext("Saved “%(word)s”.") % row)
+            return True
+    return False
+
+
+def _name_form(request: UserRequest, lexicon: StoredLexicon) -> forms.NameForm:
+    form = forms.NameForm(request)
+    form.initial = {"name": lexicon.name}
+    return form
+
+
+def _presented(lexicon: StoredLexicon | None) -> dict[str, Any]:
+    counts = words.describe_lexicon(lexicon)["counts"]
+    sorts = [(sort, name, counts[sort]) for sort, name in forms.SORT_NAMES.items() if counts[sort]]
+    return {"lexicon": lexicon, "counts": counts, "sorts": sorts}
+
+
+def _groups(row: words.Row) -> list[str]:
+    """The narrowest class of each sense."""
+    return [sense.rpartition("/")[2] for sense in (row["senses"] or "").split()]

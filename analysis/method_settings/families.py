@@ -1,0 +1,59 @@
+"""The surveys by name, and the three questions that they answer."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from analysis.methods import clustering, network, topics
+from analysis.methods.surveys import Survey
+from analysis.models.studies import Study
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+
+SURVEYS = {each.name: each for each in (*network.SURVEYS, *topics.SURVEYS, *clustering.SURVEYS)}
+
+
+class Family(NamedTuple):
+    """It has a partial in templates/analysis/studies/ and a stylesheet, both by its name."""
+
+    name: str
+    title: "StrOrPromise"
+    hint: "StrOrPromise"
+    action: "StrOrPromise"
+    unit: str
+
+    @property
+    def surveys(self) -> dict[str, Survey]:
+        """The default comes first."""
+        return {name: each for name, each in SURVEYS.items() if each.family == self.name}
+
+
+FAMILIES = {
+    family.name: family
+    for family in (
+        Family(
+            "induce",
+            _("Word polarity"),
+            _("Which words praise here, and which blame. Check them, or make them a lexicon."),
+            _("Find opinion words"),
+            Study.Unit.SENTENCE,
+        ),
+        Family(
+            "topics",
+            _("Topics"),
+            _("Each topic's key words with its polarity or emotion, and how the domains differ."),
+            _("Find topics"),
+            Study.Unit.DOCUMENT,
+        ),
+        Family(
+            "cluster",
+            pgettext_lazy("study", "Clusters"),
+            _("Groups of texts that say much the same. They can pick a varied calibration set."),
+            _("Find clusters"),
+            Study.Unit.SENTENCE,
+        ),
+    )
+}

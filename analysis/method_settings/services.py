@@ -1,0 +1,178 @@
+"""What studies and pre-annotation share: a method's parameters, seed and lexicons."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
+from functools import cache
+from hashlib import sha256
+from typing import Any, NamedTuple
+
+from django.utils.translation import gettext
+
+from analysis.lexicons.access import lexicons_of
+from analysis.lexicons.words import deleted_error, describe_lexicon, load_lexicon
+from analysis.method_settings.families import SURVEYS
+from analysis.methods import METHODS, Method
+from analysis.methods.neural import NEURAL
+from analysis.methods.parameters import Parameter, parameters_of, read_parameters
+from analysis.methods.resources import Lexicon, Part
+from analysis.methods.surveys import Survey
+from analysis.methods.wordlists import builtin_lexicon, write_table
+from analysis.models.lexicons import StoredLexicon
+from analysis.models.studies import MethodSettings, Study
+from baobian.errors import InputError, gettext_noop
+from baobian.jobs import registry
+from baobian.models import User
+
+Offered = Mapping[str, Method] | Mapping[str, Survey]
+
+GREATEST_SEED, MOST_LEXICONS = 2**31 - 1, 20
+# The sorts of word that a stored lexicon counts, by the part that they fill.
+_SORTS: dict[Part, tuple[str, ...]] = {
+    "polarities": ("positive", "negative", "neutral"),
+    "emotions": ("emotion",),
+    "stop_words": ("stop",),
+    "senses": ("senses",),
+}
+
+
+class Used(NamedTuple):
+    lexicons: list[Lexicon]
+    # For `Recipe.lexicons`.
+    record: list[dict[str, Any]]
+
+
+def check_settings(
+    actor: User,
+    offered: Offered,
+    method: str,
+    parameters: Mapping[str, object] | None = None,
+    seed: int = 0,
+    lexicons: Sequence[int] = (),
+) -> dict[str, Any]:
+    """The fields of a `Recipe`, with every default written out."""
+    if method not in offered:
+        message = gettext_noop("There is no method “%(name)s”. Use one of: %(methods)s.")
+        raise InputError(message, name=method, methods=", ".join(offered))
+    values = asdict(read_parameters(offered[method].parameters, parameters or {}))
+    chosen = choose_lexicons(actor, lexicons, offered[method].lexicon_use.parts_under(values))
+    return {
+        "method": method,
+        "parameters": values,
+        "seed": seed,
+        "lexicons": [{"id": each.pk, "name": each.name} for each in chosen],
+    }
+
+
+def choose_lexicons(
+    actor: User, ids: Sequence[int], parts: Sequence[Part], in_use: Sequence[StoredLexicon] = ()
+) -> list[StoredLexicon]:
+    """One with none of the `parts` is refused, or a result would claim to have used it.
+
+    Those `in_use` may be kept, even if they are someone else's.
+    """
+    if len(ids) > MOST_LEXICONS:
+        raise InputError(gettext_noop("Choose %(most)s lexicons at most."), most=MOST_LEXICONS)
+    own = {each.pk: each for each in (*lexicons_of(actor), *in_use)} if ids else {}
+    for pk in ids:
+        if pk not in own:
+            raise InputError(gettext_noop("You have no lexicon with the id %(id)s."), id=pk)
+        if not _is_of_use(own[pk], parts):
+            message = gettext_noop("This method takes nothing from “%(name)s”. Leave it out.")
+            raise InputError(message, name=own[pk].name)
+    return [own[pk] for pk in dict.fromkeys(ids)]
+
+
+def lexicon_choices(actor: User, methods: Iterable[Method | Survey]) -> list[tuple[int, str]]:
+    """For a form: those that any of its methods can use."""
+    parts = [part for method in methods for part in method.lexicon_use.parts]
+    return [(each.pk, each.name) for each in lexicons_of(actor) if _is_of_use(each, parts)]
+
+
+def _is_of_use(lexicon: StoredLexicon, parts: Sequence[Part]) -> bool:
+    return any(lexicon.counts.get(sort) for part in parts for sort in _SORTS[part])
+
+
+def read_lexicons(recipe: MethodSettings) -> Used:
+    """The record starts with the built-in lexicon, if the method reaches for it."""
+    stored = StoredLexicon.objects.filter(is_ready=True).in_bulk(recipe.lexicon_ids)
+    used = Used([], [])
+    for chosen in recipe.lexicons:
+        if chosen["id"]:
+            if not (each := stored.get(chosen["id"])):
+                raise deleted_error(chosen["name"])
+            used.lexicons.append(lexicon := load_lexicon(each))
+            used.record.append(_entry(each, lexicon))
+    offered: Offered = SURVEYS if isinstance(recipe, Study) else METHODS
+    if offered[recipe.method].lexicon_use.reads_builtin(recipe.parameters, used.lexicons):
+        used.record.insert(0, _builtin_entry())
+    return used
+
+
+def describe_settings(recipe: MethodSettings) -> dict[str, Any]:
+    return {name: getattr(recipe, name) for name in ("method", "parameters", "seed", "lexicons")}
+
+
+def describe_method(method: Method | Survey) -> dict[str, Any]:
+    parameters = parameters_of(method.parameters).items()
+    return {
+        "name": method.name,
+        "title": gettext(method.title),
+        "parameters": {name: _describe_parameter(each) for name, each in parameters},
+    }
+
+
+def present_settings(offered: Offered, recipes: Iterable[MethodSettings]) -> list[dict[str, Any]]:
+    """For pages: titles in place of names, and what has become of each lexicon since."""
+    recipes = list(recipes)
+    ids = {pk for recipe in recipes for pk in recipe.lexicon_ids}
+    kept = StoredLexicon.objects.filter(pk__in=ids, is_ready=True)
+    revisions = dict(kept.values_list("pk", "revision"))
+    presented = []
+    for recipe in recipes:
+        method = offered.get(recipe.method)
+        known = parameters_of(method.parameters) if method else {}
+        presented.append(
+            {
+                "of": recipe,
+                "title": gettext(method.title) if method else recipe.method,
+                "parameters": [
+                    (gettext(each.title), _shown(each, recipe.parameters[name]))
+                    for name, each in known.items()
+                    if name in recipe.parameters
+                ],
+                "lexicons": [each | {"now": revisions.get(each["id"])} for each in recipe.lexicons],
+            }
+        )
+    return presented
+
+
+def _entry(stored: StoredLexicon | None, lexicon: Lexicon) -> dict[str, Any]:
+    facts = describe_lexicon(stored)
+    return {name: facts[name] for name in ("id", "name", "revision")} | {
+        "words": facts["counts"]["words"],
+        "checksum": sha256(write_table(lexicon)).hexdigest(),
+    }
+
+
+@cache
+def _builtin_entry() -> dict[str, Any]:
+    return _entry(None, builtin_lexicon())
+
+
+def _describe_parameter(parameter: Parameter) -> dict[str, Any]:
+    facts: dict[str, Any] = {"title": gettext(parameter.title), "default": parameter.default}
+    if parameter.choices:
+        return facts | {"choices": list(parameter.choices)}
+    if isinstance(parameter.default, bool):
+        return facts
+    return facts | {"least": parameter.least, "most": parameter.most}
+
+
+def _shown(parameter: Parameter, value: Any) -> str:
+    if isinstance(value, bool):
+        return gettext("Yes") if value else gettext("No")
+    return gettext(parameter.choices[value]) if value in parameter.choices else str(value)
+
+
+def queue_for(method: str) -> str:
+    return registry.NEURAL if method == NEURAL.name else registry.MODELS

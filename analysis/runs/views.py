@@ -1,0 +1,85 @@
+from collections.abc import Mapping
+from itertools import groupby
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext
+from django.views.decorators.http import require_safe
+
+from analysis.models import Run
+from analysis.runs import services
+from analysis.runs.forms import RunForm
+from analysis.scoring import TRACKS, Track
+from analysis.scoring.measures import statistic_title
+from analysis.scoring.tables import parts_of, statistics_of
+from annotation.access import project_to_organize
+from annotation.titles import KIND_NAMES
+from baobian.http import UserRequest, errors_in
+
+
+def runs(request: UserRequest, project_id: int) -> HttpResponse:
+    project = project_to_organize(request.user, project_id)
+    form = RunForm(request, project)
+    if form.is_valid():
+        with errors_in(form):
+            run = services.submit_run(request.user, project_id, **form.cleaned_data)
+            return redirect("job", run.job_id)
+    listed = list(project.runs.select_related("job").order_by("-track", "-pk"))
+    tables = [
+        _listing(TRACKS[name], list(group)) for name, group in groupby(listed, lambda r: r.track)
+    ]
+    return render(
+        request, "analysis/runs/list.html", {"project": project, "form": form, "tracks": tables}
+    )
+
+
+@require_safe
+def run_page(request: UserRequest, run_id: int) -> HttpResponse:
+    run = services.run_for(request.user, run_id)
+    track = TRACKS[run.track]
+    if not (run.scores or run.errors):
+        return redirect("runs", run.project_id)
+    parts = parts_of(run.scores, gettext) if run.scores else []
+    context = {
+        "project": run.project,
+        "current": "runs",
+        "run": run,
+        "track": KIND_NAMES[run.track],
+        "errors": services.errors_of(run),
+        "warnings": services.warnings_of(run),
+        "parts": [(title, _tables(track, values)) for title, values in parts],
+    }
+    return render(request, "analysis/runs/run.html", context)
+
+
+def _listing(track: Track, listed: list[Run]) -> dict[str, Any]:
+    aspect = track.measures[track.primary].aspect
+    return {
+        "title": KIND_NAMES[track.name],
+        "aspect": gettext(aspect.title),
+        "heads": [statistic_title(name, gettext) for name in track.headlines],
+        "runs": [
+            {
+                "run": run,
+                "values": run.scores
+                and [run.scores["overall"][aspect.measure(name)] for name in track.headlines],
+                "errors": services.errors_of(run)[:1],
+            }
+            for run in listed
+        ],
+    }
+
+
+def _tables(track: Track, values: Mapping[str, float]) -> list[dict[str, Any]]:
+    """Aspects share a table if they start with the same measure."""
+    tables = []
+    for _, group in groupby(track.aspects, lambda aspect: aspect.statistics[0]):
+        aspects = list(group)
+        names = statistics_of(aspects)
+        rows = [
+            (gettext(aspect.title), [values.get(aspect.measure(name)) for name in names])
+            for aspect in aspects
+        ]
+        tables.append({"heads": [statistic_title(name, gettext) for name in names], "rows": rows})
+    return tables

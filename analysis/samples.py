@@ -1,0 +1,72 @@
+"""The texts that methods learn from, within bounds. The caller has checked permission."""
+
+import heapq
+from collections.abc import Callable, Iterable, Iterator
+from random import Random
+from typing import Any, NamedTuple, TypeVar
+
+from analysis.methods.interface import Progress
+from annotation.models import Project
+from annotation.queue.counts import item_count
+from baobian.db import BATCH
+from corpus.models import Corpus
+from corpus.queries import sentences_from, windows_between
+
+Member = TypeVar("Member")
+
+USUAL_TEXTS, MOST_TEXTS, MOST_CHARACTERS = 50_000, 200_000, 20_000_000
+
+
+class Passage(NamedTuple):
+    """A sentence or a whole document, and its row's key."""
+
+    pk: int
+    id: str
+    text: str
+    domain: str
+
+
+def sample(
+    members: Iterable[Member], text_of: Callable[[Member], str], size: int, seed: int
+) -> tuple[list[Member], int]:
+    """As many as fit `size` and `MOST_CHARACTERS`, in their order, and how many there were."""
+    kept: list[tuple[float, int, Member]] = []
+    draw, characters, bar, count = Random(seed).random, 0, 0.0, 0
+    for count, member in enumerate(members, 1):
+        # Without the bar, short texts that come late would slip in where others were put out.
+        if (lot := draw()) >= bar:
+            heapq.heappush(kept, (lot, count, member))
+            characters += len(text_of(member))
+            while len(kept) > size or characters > MOST_CHARACTERS:
+                bar, _, dropped = heapq.heappop(kept)
+                characters -= len(text_of(dropped))
+    return [member for _, _, member in sorted(kept, key=lambda each: each[1])], count
+
+
+def passages(
+    corpus: Corpus, subset_id: int | None, *, whole: bool, progress: Progress
+) -> Iterator[Passage]:
+    """Leaves out the documents that are set aside."""
+    for window, end in windows_between(corpus.pk, subset_id, 0, corpus.document_count):
+        progress(end / corpus.document_count)
+        rows = window.filter(is_excluded=False).values_list("pk", "key", "text", "domain")
+        documents = {row[0]: Passage(*row) for row in rows}
+        if whole:
+            yield from documents.values()
+        elif documents:
+            yield from _sentences(documents)
+
+
+def item_rows(project: Project, *columns: str, progress: Progress, **only: Any) -> Iterator[Any]:
+    total = item_count(project)
+    for first in range(0, total, BATCH):
+        progress(first / total)
+        window = project.items.filter(position__gt=first, position__lte=first + BATCH, **only)
+        yield from window.order_by("position").values_list(*columns)
+
+
+def _sentences(documents: dict[int, Passage]) -> Iterator[Passage]:
+    rows = sentences_from(documents).values_list("document", "pk", "key", "start", "end")
+    for document, pk, key, start, end in rows:
+        if found := documents.get(document):
+            yield Passage(pk, key, found.text[start:end], found.domain)

@@ -1,0 +1,268 @@
+"""Check a run line by line, and put its claims in the one order that pooling and scoring share."""
+
+from array import array
+from collections import Counter, defaultdict
+from functools import cached_property
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+from analysis.scoring.claims import (
+    ID,
+    SCORE,
+    SUBJECT,
+    UNRANKED,
+    VERDICT,
+    Claim,
+    Row,
+    is_one_mark,
+    read_id,
+    without_collector,
+)
+from analysis.scoring.lines import TASK
+from analysis.scoring.records import only_file, read_records
+from analysis.scoring.runs import Collection, Document, ParsedRun, document_of
+from analysis.scoring.tracks import Track
+from annotation.kinds import MOST_MARKS
+from annotation.pairs import LONGEST_SUBJECT
+from baobian.errors import InputError, UserError, gettext_noop
+from corpus.formats import Source
+from corpus.formats.plain import named_after
+
+MOST_ERRORS = 50
+MOST_CLAIMS = 1_000_000
+
+
+class Checked(NamedTuple):
+    """Reading stops at `MOST_ERRORS`."""
+
+    run: ParsedRun | None
+    errors: list[UserError]
+    warnings: list[UserError]
+
+    def parsed(self) -> ParsedRun:
+        """The run, or else its first error raised."""
+        if self.run is None:
+            raise self.errors[0]
+        return self.run
+
+
+def check_run(track: Track, source: Source, collection: Collection) -> Checked:
+    errors: list[UserError] = []
+    checker = _checker(track, collection)
+    with without_collector():
+        try:
+            source = only_file(source)
+            _read(checker, source, errors)
+        except UserError as error:
+            errors.append(error)
+        if not (errors or checker.run.rows):
+            message = gettext_noop("The file has no rows to read. Choose one that does.")
+            errors.append(InputError(message, line=1))
+        warnings = [] if errors else checker.finish()
+    for note in (*errors, *warnings):
+        note.file = note.file or source.name
+    return Checked(None if errors else checker.run, errors, warnings)
+
+
+def _read(checker: "_Checker", source: Source, errors: list[UserError]) -> None:
+    run = checker.run
+    for line, row in read_records(checker.track, source):
+        try:
+            if isinstance(row, InputError):
+                raise row
+            run.claims += checker.read(line, row)
+        except InputError as error:
+            error.line = line
+            errors.append(error)
+            if len(errors) == MOST_ERRORS:
+                return
+        run.rows += 1
+        if run.rows > MOST_CLAIMS or len(run.claims) > MOST_CLAIMS:
+            message = gettext_noop("A run holds %(most)s answers at most.")
+            raise InputError(message, most=MOST_CLAIMS, line=line)
+
+
+def _checker(track: Track, collection: Collection) -> "_Checker":
+    if track.has_topics:
+        return _HitChecker(track, collection)
+    if track.pooled and collection.documents:
+        return _PooledWordChecker(track, collection)
+    return _SentenceChecker(track, collection)
+
+
+class _Checker:
+    def __init__(self, track: Track, collection: Collection) -> None:
+        self.track, self.collection, self.run = track, collection, ParsedRun(track.name)
+        self.lines: dict[Any, int] = {}
+
+    def read(self, line: int, row: Row) -> list[Claim]:
+        raise NotImplementedError
+
+    def finish(self) -> list[UserError]:
+        """Put the claims in order, and give the warnings."""
+        # Counted before the sort, which scatters the claims in memory.
+        scored = [claim for claim in self.run.claims if claim[SCORE] != UNRANKED]
+        answers = set(map(itemgetter(SCORE, ID), scored))
+        tied = len(answers) - len(set(map(itemgetter(SCORE), scored)))
+        self.run.claims.sort(key=itemgetter(SCORE), reverse=True)
+        return _warning(
+            gettext_noop("Answers tied with another: %(count)s. The earlier line ranks higher."),
+            tied if self.track.task else 0,
+        )
+
+    def _claim_line(self, key: object, name: str, line: int) -> None:
+        if key in self.lines:
+            message = gettext_noop("“%(id)s” is already on line %(first)s. Give it only once.")
+            raise InputError(message, id=name, first=self.lines[key])
+        self.lines[key] = line
+
+
+class _SentenceChecker(_Checker):
+    def __init__(self, track: Track, collection: Collection) -> None:
+        super().__init__(track, collection)
+        self.marks: Counter[str] = Counter()
+
+    def read(self, line: int, row: Row) -> list[Claim]:
+        key, track, sentences = read_id(row), self.track, self.collection.sentences
+        if key not in sentences:
+            key = self._find(key, row)
+        text, given = sentences.get(key, ""), row.get("text")
+        if given != text and type(given) is str and given:
+            if text and given.strip() != text.strip():
+                message = gettext_noop("The text of “%(id)s” is not the corpus's. Check the ids.")
+                raise InputError(message, id=key)
+            text = given
+        if row.get(TASK) == "":
+            self.marks[key] += 0
+            return []
+        if track.has_marks and is_one_mark(track.row_kind, row):
+            self.marks[key] += 1
+            if self.marks[key] > MOST_MARKS:
+                message = gettext_noop("An answer holds %(most)s marks at most.")
+                raise InputError(message, most=MOST_MARKS)
+        else:
+            self._claim_line(key, key, line)
+        return track.reader(track.row_kind, key, text, row)
+
+    def finish(self) -> list[UserError]:
+        self.run.answered = list(self.lines | self.marks)
+        return super().finish()
+
+    def _find(self, key: str, row: Row) -> str:
+        sentences = self.collection.sentences
+        if TASK in row and row.get("first") in sentences:
+            return str(row["first"])
+        if row.get(TASK) == "1" and key in self._by_document:
+            word, context = row["word"], row["context"]
+            holding = [each for each in self._by_document[key] if word in sentences[each]]
+            if holding:
+                return max(holding, key=lambda each: _is_near(context, sentences[each]))
+            if not self.collection.is_partial:
+                raise _not_in_document(word, key)
+        if not self.collection.is_partial:
+            raise InputError(
+                gettext_noop("No sentence has the id “%(id)s”. Use the corpus's sentence ids."),
+                id=key,
+            )
+        # A COAE-style key has no texts, and numbers even an unsplit document.
+        return f"{key}-1" if sentences.get(f"{key}-1") == "" else key
+
+    @cached_property
+    def _by_document(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for key in self.collection.sentences:
+            found[document_of(key)].append(key)
+        return found
+
+
+class _PooledWordChecker(_Checker):
+    def read(self, line: int, row: Row) -> list[Claim]:
+        given, documents = read_id(row), self.collection.documents
+        key = given if given in documents or TASK in row else document_of(given)
+        document = documents.get(key) or self._outsider(key, row)
+        text = row.get("text") or self.collection.sentences.get(given)
+        claims = self.track.reader(self.track.row_kind, key, text if type(text) is str else "", row)
+        for claim in claims:
+            if document.text and claim[SUBJECT] not in document.text:
+                raise _not_in_document(claim[SUBJECT], key)
+            if len(claim[SUBJECT]) > LONGEST_SUBJECT:
+                message = gettext_noop("“%(value)s” is longer than %(most)s characters.")
+                raise InputError(message, value=claim[SUBJECT], most=LONGEST_SUBJECT)
+        self.run.domains[key] = document.domain
+        return claims
+
+    def finish(self) -> list[UserError]:
+        claims = self.run.claims
+        return super().finish() + _warning(
+            gettext_noop("Words repeated within a document: %(count)s. Each counts once."),
+            len(claims) - len(set(map(itemgetter(ID, SUBJECT, VERDICT), claims))),
+        )
+
+    def _outsider(self, key: str, row: Row) -> Document:
+        if not self.collection.is_partial:
+            raise _no_document(key)
+        if len(self._domains) == 1:
+            return Document("", self._domains[0])
+        if row.get("domain"):
+            return Document("", read_id(row, "domain"))
+        if (named := named_after(key)["domain"]) and named in self._domains:
+            return Document("", named)
+        raise InputError(
+            gettext_noop("The gold does not give the domain of “%(id)s”. Add --corpus FILE."),
+            id=key,
+        )
+
+    @cached_property
+    def _domains(self) -> list[str]:
+        return list({document.domain for document in self.collection.documents.values()})
+
+
+class _HitChecker(_Checker):
+    def read(self, line: int, row: Row) -> list[Claim]:
+        claims = self.track.reader(self.track.row_kind, key := read_id(row), "", row)
+        topic = claims[0][SUBJECT]
+        if not self.collection.is_partial:
+            if topic not in self.collection.topics:
+                raise InputError(gettext_noop("There is no topic “%(id)s”."), id=topic)
+            if key not in self.collection.documents:
+                raise _no_document(key)
+        self._claim_line((topic, key), key, line)
+        return [] if claims[0][VERDICT] == "irrelevant" else claims
+
+    def finish(self) -> list[UserError]:
+        """trec_eval keeps scores in single precision, and puts the greater of tied ids first."""
+        scored = [claim for claim in self.run.claims if claim[SCORE] != UNRANKED]
+        scores = array("f", [claim[SCORE] for claim in scored])
+        ranks = list(zip(scores, map(itemgetter(ID), scored), strict=True))
+        order = sorted(range(len(scored)), key=ranks.__getitem__, reverse=True)
+        unscored = [claim for claim in self.run.claims if claim[SCORE] == UNRANKED]
+        self.run.claims = [scored[index] for index in order] + unscored
+        tied = len(scored) - len(set(zip(scores, map(itemgetter(SUBJECT), scored), strict=True)))
+        answered = set(map(itemgetter(SUBJECT), self.run.claims))
+        return _warning(
+            gettext_noop(
+                "Documents tied with another: %(count)s. As in trec_eval, the greater document id "
+                "ranks higher, whatever rank the file gives."
+            ),
+            tied,
+        ) + _warning(
+            gettext_noop("Topics with no document: %(count)s. Each scores 0."),
+            len(self.collection.topics.keys() - answered),
+        )
+
+
+def _is_near(context: str, sentence: str) -> int:
+    """How many of the context's pairs of characters the sentence holds."""
+    return sum(context[at : at + 2] in sentence for at in range(len(context) - 1))
+
+
+def _warning(message: str, count: int) -> list[UserError]:
+    return [UserError(message, count=count)] if count else []
+
+
+def _no_document(key: str) -> InputError:
+    return InputError(gettext_noop("No document has the id “%(id)s”."), id=key)
+
+
+def _not_in_document(word: str, key: str) -> InputError:
+    return InputError(gettext_noop("“%(word)s” is not in the document %(id)s."), word=word, id=key)

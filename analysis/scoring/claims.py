@@ -1,0 +1,163 @@
+"""Read what a row of a run or of the gold claims.
+
+Runs match by strings, so unlike an annotator's answer, a claim needs no span for a string that
+occurs twice.
+"""
+
+import gc
+import math
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, Final
+
+from annotation.kinds import MOST_MARKS, RETRIEVAL, TRIPLE, Kind
+from annotation.kinds.answers import NEGATIVE, POSITIVE, VOID, label_from_polarities
+from annotation.kinds.cleaning import clean_label, clean_polarity, clean_span
+from baobian.errors import InputError, gettext_noop
+
+# Plain tuples, since a large run holds hundreds of thousands. The subject is a word, a phrase or a
+# topic, and the verdict a polarity or a label. In retrieval's gold, the score is nDCG's gain.
+Claim = tuple[str, Any, Any, str | None, float]
+ID: Final = 0
+SUBJECT: Final = 1
+VERDICT: Final = 2
+TARGET: Final = 3
+SCORE: Final = 4
+Row = Mapping[str, Any]
+
+UNRANKED = -math.inf
+OPINION_LABELS = frozenset({"positive", "negative", "mixed"})
+_POLARITIES = range(NEGATIVE, POSITIVE + 1)
+
+
+@contextmanager
+def without_collector() -> Iterator[None]:
+    """Claims form no cycles, and searching them for some would take a third of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def read_id(row: Row, field: str = "id") -> str:
+    """Data frames write 7 as 7.0."""
+    value = row.get(field)
+    if type(value) is int or (type(value) is float and value.is_integer()):
+        value = str(int(value))
+    if type(value) is str and (trimmed := value.strip()):
+        return trimmed
+    raise _lacking(field)
+
+
+def read_score(raw: Any, default: float = UNRANKED) -> float:
+    if raw is None or raw == "":
+        return default
+    try:
+        if math.isfinite(score := float(raw)):
+            return score
+    except (TypeError, ValueError):
+        pass
+    raise InputError(
+        gettext_noop("A score or confidence must be a number, not “%(value)s”."), value=raw
+    )
+
+
+def is_one_mark(kind: Kind, row: Row) -> bool:
+    """Whether the row is itself a word or a triple, so that its id may come again."""
+    return kind.marks_field not in row and kind.span_field in row
+
+
+def read_marks(kind: Kind, key: str, text: str, row: Row) -> list[Claim]:
+    """An empty `text` is unknown, so only the row's shape is checked."""
+    marks: Any = row.get(kind.marks_field or "")
+    if not marks or type(marks) is not list or len(marks) > MOST_MARKS:
+        marks = _unlisted_marks(kind, row)
+    elif _stated_label(kind, row) == VOID:
+        raise InputError(gettext_noop("A void item cannot have marks."))
+    claims, score = [], read_score(row.get("confidence"))
+    field, span_field, has_targets = kind.span_field, kind.span_field + "_span", kind.has_targets
+    for mark in marks:
+        if type(mark) is not dict:
+            kind.raw_marks(row)
+        target = _read_string(text, mark, "target", "target_span") if has_targets else None
+        phrase = _read_string(text, mark, field, span_field)
+        # Some corpora judge a target with no phrase to point at, and say so with a null.
+        if phrase is None and (target is None or field not in mark):
+            raise InputError(gettext_noop("A mark has no “%(field)s”."), field=field)
+        polarity = mark.get("polarity")
+        if type(polarity) is not int or polarity not in _POLARITIES:
+            polarity = clean_polarity(polarity, allow_neutral=True)
+        own = read_score(mark["confidence"], score) if "confidence" in mark else score
+        claims.append((key, phrase, polarity, target, own))
+    return claims
+
+
+def read_label(kind: Kind, key: str, text: str, row: Row) -> list[Claim]:
+    label = _stated_label(kind, row)
+    if kind is TRIPLE and row.get("triples") is not None:
+        marks = read_marks(kind, key, text, row)
+        label = label or label_from_polarities(mark[VERDICT] for mark in marks)
+    elif label is None:
+        raise _lacking("label")
+    return [(key, None, label, None, read_score(row.get("confidence")))]
+
+
+def read_hit(kind: Kind, key: str, text: str, row: Row) -> list[Claim]:
+    """A document found for a topic. A rank counts only where there is no score."""
+    score = read_score(row.get("confidence"))
+    if score == UNRANKED:
+        score = -read_score(row.get("rank"), math.inf)
+    return [(key, read_id(row, "topic"), _stated_label(RETRIEVAL, row), None, score)]
+
+
+def _unlisted_marks(kind: Kind, row: Row) -> list[Row]:
+    """For a row with no sound list of marks: it is one mark itself, has none, or is refused."""
+    if is_one_mark(kind, row):
+        if kind.has_targets and "target" not in row:
+            raise _lacking("target")
+        return [{"polarity": row.get("label"), **row}]
+    marks = kind.raw_marks(row)
+    kind.refuse_foreign_marks(row)
+    is_empty = _stated_label(kind, row) in (VOID, kind.implied_label(()))
+    if row.get(kind.marks_field or "") is None and not is_empty:
+        raise _lacking(kind.marks_field)
+    return marks
+
+
+def _stated_label(kind: Kind, row: Row) -> str | None:
+    label: str | None = row.get("label")
+    if label in kind.labels:
+        return label
+    return None if label in (None, "") else clean_label(label, kind.labels)
+
+
+def _lacking(field: str | None) -> InputError:
+    return InputError(
+        gettext_noop("The row has no “%(field)s”. Is this file for another track?"), field=field
+    )
+
+
+def _read_string(text: str, mark: Row, field: str, span_field: str) -> str | None:
+    """Pass what is plainly right, and leave the rest to `clean_span` to read or refuse."""
+    string, span = mark.get(field), mark.get(span_field)
+    if type(string) is str and (trimmed := string.strip()):
+        if span is None:
+            if trimmed in text or not text:
+                return trimmed
+        elif type(span) is list and len(span) == 2:
+            start, end = span
+            if (
+                type(start) is type(end) is int
+                and 0 <= start == end - len(string)
+                and (text[start:end] == string or not text)
+            ):
+                return trimmed
+    elif span is None and string in (None, ""):
+        return None
+    if not text and string is None:
+        return str(span)
+    found = clean_span(text, mark, field)
+    return found[0] if found else None

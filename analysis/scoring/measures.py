@@ -1,0 +1,68 @@
+"""The ways to look at a run, and the figures given for each."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+from analysis.scoring.claims import Claim
+from baobian.errors import gettext_noop
+
+# It starts with the id, and the subject if it has one.
+Key = tuple[Any, ...]
+Keys = Callable[[Sequence[Claim]], Iterable[Key]]
+Translate = Callable[[str], str]
+
+COUNTED = ("precision", "recall", "f1")
+_STATISTIC_TITLES = {
+    "precision": gettext_noop("Precision"),
+    "recall": gettext_noop("Recall"),
+    "f1": "F1",
+    "Rprec": gettext_noop("R-precision"),
+    "map": "MAP",
+    "ndcg": "nDCG",
+    "judged": gettext_noop("Share judged"),
+    "accuracy": gettext_noop("Accuracy"),
+    "macro_f1": gettext_noop("Macro F1"),
+}
+
+
+class Criterion(NamedTuple):
+    """What must be equal to count as a match. `title` is marked with `gettext_noop`."""
+
+    name: str
+    title: str
+    keys: Keys
+    statistics: tuple[str, ...] = COUNTED
+    # Where the gold's claims give keys by another rule than a run's.
+    gold_keys: Keys | None = None
+    # The credit, from 0 to 1, for two keys of one sentence that are not equal.
+    likeness: Callable[[Key, Key], float] | None = None
+
+    def measure(self, statistic: str) -> str:
+        return f"{self.name}_{statistic}" if self.name else statistic
+
+
+class Measure(NamedTuple):
+    name: str
+    aspect: Criterion
+    statistic: str
+    # Whether documents or topics can be resampled for it, as `compare` needs.
+    is_testable: bool
+
+    @property
+    def depth(self) -> int | None:
+        """How far down a ranking it needs judgments: None for all the way, and 0 for nowhere."""
+        return 0 if self.statistic in ("bpref", "judged") else cutoff(self.statistic)
+
+    def title(self, translate: Translate = str) -> str:
+        return f"{translate(self.aspect.title)} · {statistic_title(self.statistic, translate)}"
+
+
+def cutoff(statistic: str) -> int | None:
+    number = statistic.rpartition("_")[2]
+    return int(number) if number.isdecimal() else None
+
+
+def statistic_title(statistic: str, translate: Translate = str) -> str:
+    if depth := cutoff(statistic):
+        return f"{statistic_title(statistic.partition('_')[0], translate)}@{depth}"
+    return translate(_STATISTIC_TITLES.get(statistic, statistic))

@@ -1,0 +1,177 @@
+"""Score files with no server: the gold is rows, a COAE-style key, qrels or a release."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import chain, islice
+from pathlib import Path, PurePosixPath
+
+from analysis.scoring.checking import Checked, check_run
+from analysis.scoring.claims import Row, without_collector
+from analysis.scoring.gold import Gold, GoldReader
+from analysis.scoring.lines import TASK, Record
+from analysis.scoring.records import only_file, read_records
+from analysis.scoring.runs import Document, document_of
+from analysis.scoring.tracks import Track
+from annotation.formats.coae import GRADES
+from annotation.releases.splits import SPLITS
+from baobian.errors import InputError, UserError, gettext_noop
+from corpus.formats import SUFFIXES, Options, ReadState, Source, read_entries, read_rows, unpack
+from corpus.formats.plain import named_after
+
+_LABELS = {grade: label for label, grade in GRADES.items()}
+_UNRESOLVED, _TOPICS, _DOCUMENTS = "unresolved.jsonl", "topics.jsonl", "documents.jsonl"
+
+
+def open_file(path: Path) -> Source:
+    """TREC's files have no usual suffix, so any will do."""
+    return Source.from_path(path, (path.suffix.lower(),))
+
+
+def read_corpus(source: Source) -> dict[str, Document]:
+    entries = read_entries(source, ReadState.of_documents(Options()))
+    return {entry.id: Document(entry.text, entry.domain) for entry in entries}
+
+
+@dataclass
+class Offline:
+    track: Track
+    documents: Mapping[str, Document] = field(default_factory=dict)
+    # Whether qrels hold Baobian's grades for labels, and not degrees of relevance.
+    labelled_qrels: bool = False
+    warnings: list[UserError] = field(default_factory=list)
+
+    def read_gold(self, path: Path, split: str | None = None) -> Gold:
+        """A split's file brings the rest of its release, which names the unresolved items."""
+        root = path.resolve().parent.parent
+        if path.parent.resolve().name == "data" and path.stem in SPLITS and _is_release(root):
+            path, split = root, path.stem
+        source = open_file(path)
+        files = {_name_in_release(file): file for file in unpack(source)}
+        with without_collector():
+            if _DOCUMENTS in files and any(f"data/{name}.jsonl" in files for name in SPLITS):
+                return self._release(files, split)
+            if split:
+                raise InputError(gettext_noop("Only a release has splits."), file=source.name)
+            return self._read([only_file(source) if len(files) == 1 else source])
+
+    def check(self, source: Source, gold: Gold) -> Checked:
+        collection = gold.collection()
+        if self.documents and gold.is_pooled:
+            is_partial = self.track.has_topics
+            collection = replace(collection, documents=self.documents, is_partial=is_partial)
+        checked = check_run(self.track, source, collection)
+        if (run := checked.run) and not gold.is_pooled:
+            is_stranger = gold.texts.keys().isdisjoint(run.answered)
+        else:
+            side = int(self.track.has_topics)
+            is_stranger = bool(run and gold.domains.keys().isdisjoint(c[side] for c in run.claims))
+        if is_stranger:
+            message = gettext_noop("The run shares no id with the gold. Check its ids.")
+            return Checked(None, [InputError(message, file=source.name)], [])
+        return checked
+
+    def _release(self, files: Mapping[str, Source], split: str | None) -> Gold:
+        parts = {name: files[path] for name in SPLITS if (path := f"data/{name}.jsonl") in files}
+        if split and split not in parts:
+            raise InputError(gettext_noop("The release has no “%(split)s” split."), split=split)
+        chosen = [parts.pop(name) for name in list(parts) if split in (None, name)]
+        others = chain.from_iterable(map(self._rows, parts.values()))
+        topics = {row["id"]: row.get("domain", "") for row in self._rows(files.get(_TOPICS))}
+        unresolved = list(self._rows(files.get(_UNRESOLVED)))
+        return self._read(chosen, unresolved, others, topics)
+
+    def _rows(self, source: Source | None) -> Iterator[Row]:
+        for _, row in read_records(self.track, source) if source and source.data else ():
+            if isinstance(row, InputError):
+                raise row
+            yield row
+
+    def _read(
+        self,
+        sources: list[Source],
+        unresolved: Iterable[Row] = (),
+        other_splits: Iterable[Row] = (),
+        topics: Mapping[str, str] | None = None,
+    ) -> Gold:
+        reader, grades, key_labels = GoldReader(self.track, self.documents), set(), set()
+        for source in sources:
+            for line, row in self._records(source):
+                try:
+                    if isinstance(row, InputError):
+                        raise row
+                    if TASK in row:
+                        key_labels.add(row.get("label") or row.get("verdict"))
+                        self._add_domain(row)
+                    elif "grade" in row and "label" not in row:
+                        grades.add(self._read_grade(row))
+                    reader.add(row)
+                except InputError as error:
+                    error.file, error.line = source.name, line
+                    raise
+        if reader.gold.is_pooled:
+            unresolved = chain(unresolved, other_splits)
+        gold = reader.finish(unresolved, topics or {})
+        if not gold.texts:
+            message = gettext_noop("The file has no rows to read. Choose one that does.")
+            raise InputError(message, file=sources[0].name)
+        gold.lists_only_opinions = bool(key_labels) and "none" not in key_labels
+        self._warn_of_grades(grades, sources[0].name)
+        return gold
+
+    def _records(self, source: Source) -> Iterator[Record]:
+        """A file with no ids is numbered as `predict` numbers it."""
+        if source.suffix in (".xml", ".zip"):
+            records = _corpus_records(source, require_text=False)
+        else:
+            records = read_records(self.track, source, is_gold=True)
+        try:
+            return chain(list(islice(records, 1)), records)
+        except InputError:
+            if source.suffix not in SUFFIXES:
+                raise
+        return _corpus_records(source, require_text=True)
+
+    def _add_domain(self, row: dict[str, object]) -> None:
+        key = str(row["id"])
+        document = self.documents.get(key) or self.documents.get(document_of(key))
+        row["domain"] = document.domain if document else named_after(document_of(key))["domain"]
+
+    def _read_grade(self, row: dict[str, object]) -> int:
+        grade = row["grade"]
+        if type(grade) is not int or (self.labelled_qrels and grade not in _LABELS):
+            raise InputError(gettext_noop("“%(value)s” is not a grade here."), value=grade)
+        if self.labelled_qrels:
+            row["label"] = _LABELS[grade]
+        if self.documents:
+            self._add_domain(row)
+        return grade
+
+    def _warn_of_grades(self, grades: set[int], file: str) -> None:
+        if -1 in grades:
+            message = gettext_noop(
+                "As in trec_eval, grade -1 means unjudged. If these are COAE's polarity codes, "
+                "give the gold as COAE-style lines."
+            )
+        elif max(grades, default=0) > 1 and not self.labelled_qrels:
+            message = gettext_noop(
+                "As in trec_eval, nDCG takes the grades as gains. If Baobian exported these "
+                "qrels, add --labelled-qrels."
+            )
+        else:
+            return
+        self.warnings.append(UserError(message, file=file))
+
+
+def _corpus_records(source: Source, require_text: bool) -> Iterator[Record]:
+    for line, key, text, domain, fields in read_rows(source, require_text=require_text):
+        yield line, {**fields, "id": key, "text": text, "domain": domain}
+
+
+def _is_release(folder: Path) -> bool:
+    return (folder / _DOCUMENTS).is_file() and (folder / "README.md").is_file()
+
+
+def _name_in_release(file: Source) -> str:
+    path = PurePosixPath(file.name)
+    is_nested = path.parent.name in ("data", "judgments")
+    return f"{path.parent.name}/{path.name}" if is_nested else path.name

@@ -1,0 +1,83 @@
+"""The rows of a run or a gold file, whichever format holds them."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import PurePath
+
+from analysis.scoring.lines import COAE_START, Line, Record, read_lines
+from analysis.scoring.tracks import Track
+from baobian.errors import InputError, gettext_noop, located
+from baobian.writing import unescape_formula
+from corpus.formats import Options, ReadState, Source, unpack
+from corpus.formats.columns import ROW_ROLES, Columns
+from corpus.formats.limits import MAX_TITLE_LINES, MEGABYTE, size_error
+from corpus.formats.readers import TABLE_READERS
+
+MOST_BYTES = 200 * MEGABYTE
+
+_DOCUMENT = ["document", "doc", "docno", "文档"]
+_ROLES = {
+    **ROW_ROLES,
+    "id": [*ROW_ROLES["id"], _DOCUMENT],
+    "text": ROW_ROLES["text"][:1],
+    "confidence": [*ROW_ROLES["confidence"], ["score", "得分", "分数"]],
+    "topic": [["qid", "topicid", "queryid", "主题", "主题编号"]],
+    "word": [["词语"]],
+    "target": [["评价对象"]],
+    "phrase": [["评价短语"]],
+    "rank": [["排名"]],
+}
+_SNIFFED = (".txt", ".csv", ".tsv")
+_CELL_EDGE = re.compile('[\t,;|，；"]+')
+
+
+def check_run_size(name: str, size: int) -> None:
+    if not size:
+        raise InputError(gettext_noop("The file is empty. Choose one that holds text."), file=name)
+    if size > MOST_BYTES:
+        raise size_error(name, MOST_BYTES)
+
+
+def only_file(source: Source) -> Source:
+    """The source itself, or what it holds besides a README if it is a zip."""
+    check_run_size(source.name, len(source.data))
+    if source.suffix != ".zip":
+        return source
+    packed = (file for file in unpack(source) if PurePath(file.name).stem.lower() != "readme")
+    if len(files := list(islice(packed, 2))) != 1:
+        raise InputError(gettext_noop("The zip must hold exactly one file."), file=source.name)
+    return only_file(files[0])
+
+
+def read_records(track: Track, source: Source, *, is_gold: bool = False) -> Iterator[Record]:
+    """A fault of one line is yielded in its place. One that ends the reading is raised."""
+    reading = ReadState(Options(), Columns(_ROLES, ["id"]))
+    with located(file=source.name):
+        if source.suffix in TABLE_READERS and source.suffix not in _SNIFFED:
+            yield from TABLE_READERS[source.suffix](source, reading)
+            return
+        stream = reading.open(source)
+        filled = (pair for pair in enumerate(stream, 1) if not pair[1].isspace())
+        top = list(islice(filled, MAX_TITLE_LINES + 1))
+        stream.seek(0)
+        if top and top[0][1].lstrip().startswith(("{", "[")):
+            yield from TABLE_READERS[".jsonl"](source, reading)
+        elif track.task and not _has_header(top, reading.columns):
+            yield from read_lines(track, enumerate(stream, 1), is_gold)
+        else:
+            reader = TABLE_READERS[".csv" if source.suffix == ".csv" else ".tsv"]
+            for line, row in reader(source, reading):
+                cells = {k: unescape_formula(v) if type(v) is str else v for k, v in row.items()}
+                yield line, cells
+
+
+def _has_header(top: list[Line], columns: Columns) -> bool:
+    """COAE-style lines may have captions too, but are read by place."""
+    for (_, line), (_, following) in zip(top, [*top[1:], (0, "")], strict=False):
+        if COAE_START.match(line):
+            break
+        roles = [columns.role_of(cell) for cell in _CELL_EDGE.split(line.strip().strip('"'))]
+        if len(set(roles) - {None}) > 1:
+            return roles[0] is not None or not COAE_START.match(following)
+    return False

@@ -1,0 +1,198 @@
+"""Count a run's matches with the gold, and turn the counts into measures."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain, filterfalse, repeat
+from operator import itemgetter
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from analysis.scoring.claims import ID, SCORE, SUBJECT, Claim, without_collector
+from analysis.scoring.gold import Gold
+from analysis.scoring.matching import Matches, match
+from analysis.scoring.measures import COUNTED, Criterion, Key, Keys, cutoff
+from analysis.scoring.partial_credit import near_matches
+from analysis.scoring.ranking import UNJUDGED, rank_measures
+from analysis.scoring.runs import ParsedRun
+from analysis.scoring.units import TOPICS, Array, Units, count_columns, share, value_of
+
+_pair = itemgetter(ID, SUBJECT)
+
+
+class Scores(NamedTuple):
+    summary: dict[str, Any]
+    units: Units
+
+
+def score(
+    run: ParsedRun, gold: Gold, *, keep_implicit: bool = False, keep_neutral: bool = False
+) -> Scores:
+    with without_collector():
+        given, wanted = scored_claims(run, gold, keep_implicit, keep_neutral)
+        scorer = _Scorer(run, gold, given, wanted)
+        for aspect in gold.track.aspects:
+            scorer.add(aspect)
+        domains = {name: scorer.measures(name) for name in sorted(scorer.domain_numbers) if name}
+        overall = scorer.measures(None)
+        parts = list(domains.values()) or [overall]
+        summary = {
+            "overall": overall,
+            "macro": {name: fmean(part[name] for part in parts) for name in overall},
+            "domains": domains,
+            "counts": _counts(run, gold),
+        }
+    return Scores(summary, scorer.units)
+
+
+def scored_claims(
+    run: ParsedRun, gold: Gold, keep_implicit: bool, keep_neutral: bool
+) -> tuple[Sequence[Claim], Sequence[Claim]]:
+    """The run's and the gold's. What is outside a pool stays, and is wrong, as in trec_eval."""
+    track, given = gold.track, run.claims
+    if run.track is not track:
+        raise ValueError(f"A {run.track_name} run cannot be scored on {track.name} gold.")
+    if track.has_topics:
+        given = [claim for claim in given if claim[SUBJECT] in gold.domains]
+    if gold.is_pooled:
+        given = [claim for claim in given if _pair(claim) not in gold.unresolved]
+        if not track.has_topics:
+            domains, known = set(gold.domains.values()), gold.domains
+            given = [c for c in given if c[ID] in known or run.domains.get(c[ID]) in domains]
+    elif not gold.lists_only_opinions:
+        given = [claim for claim in given if claim[ID] in gold.texts]
+    return (
+        track.counted(given, keep_implicit, keep_neutral),
+        track.counted(gold.claims, keep_implicit, keep_neutral),
+    )
+
+
+class _Scorer:
+    def __init__(
+        self, run: ParsedRun, gold: Gold, given: Sequence[Claim], wanted: Sequence[Claim]
+    ) -> None:
+        import numpy as np
+
+        self.gold, self.track, self.given, self.wanted = gold, gold.track, given, wanted
+        self.place_of: Callable[[Any], str] = itemgetter(SUBJECT if self.track.has_topics else ID)
+        domains = dict(gold.domains)
+        for place in filterfalse(domains.__contains__, map(self.place_of, given)):
+            domains[place] = run.domains.get(place, "")
+        # A unit has one domain, even if a file spreads a document's sentences over several.
+        units = list(zip(map(gold.documents.get, domains, domains), domains.values(), strict=True))
+        numbers = {unit: number for number, unit in enumerate(dict.fromkeys(units))}
+        self.unit_of = dict(zip(domains, map(numbers.__getitem__, units), strict=True))
+        self.units = Units([name for name, _ in numbers], [domain for _, domain in numbers], {})
+        self.domain_numbers = {name: n for n, name in enumerate(dict.fromkeys(domains.values()))}
+        self.unit_domains = np.array([self.domain_numbers[d] for d in self.units.domains], int)
+        if self.track.has_topics:
+            self.units.columns[TOPICS] = np.ones(len(numbers))
+        # The number of each unit's ranking: a topic has its own, and documents their domain's.
+        self.unit_lists = np.arange(len(numbers)) if self.track.has_topics else self.unit_domains
+        self.lists = len(numbers if self.track.has_topics else self.domain_numbers)
+        # For each ranking measure, each ranking's value and its weight in the micro average.
+        self.ranked: dict[str, tuple[Array, Array]] = {}
+        self.found: dict[tuple[Keys, Keys], Matches] = {}
+
+    def add(self, aspect: Criterion) -> None:
+        import numpy as np
+
+        found, size = self._find(aspect), len(self.units.names)
+        matched = np.bincount(found.given_units[found.is_right], minlength=size).astype(float)
+        if aspect.likeness:
+            wrong, missed = found.given[~found.is_right], found.wanted[~found.is_found]
+            near = list(near_matches(wrong, missed, aspect.likeness))
+            credits = [credit for *_, credit in near]
+            matched += np.bincount(self._units([key for key, *_ in near]), credits, size)
+        sides = (np.bincount(u, minlength=size) for u in (found.given_units, found.wanted_units))
+        self.units.columns.update(zip(count_columns(aspect), (matched, *sides), strict=True))
+        if "map" in aspect.statistics:
+            self._rank(aspect, found)
+
+    def measures(self, domain: str | None) -> dict[str, float]:
+        number = self.domain_numbers.get(domain) if domain else None
+        chosen = slice(None) if number is None else self.unit_domains == number
+        sums = {name: column[chosen].sum() for name, column in self.units.columns.items()}
+        values = {}
+        for name, measure in self.track.measures.items():
+            if measure.is_testable:
+                values[name] = float(value_of(self.track, measure, sums))
+            elif number is None:
+                each, weights = self.ranked[name]
+                values[name] = float(share(each @ weights, weights.sum()))
+            else:
+                values[name] = float(self.ranked[name][0][number])
+        return values
+
+    def _find(self, aspect: Criterion) -> Matches:
+        rules = aspect.keys, aspect.gold_keys or aspect.keys
+        if rules not in self.found:
+            self.found[rules] = match(rules[0](self.given), rules[1](self.wanted), self._units)
+        return self.found[rules]
+
+    def _units(self, keys: Iterable[Key]) -> Array:
+        import numpy as np
+
+        return np.fromiter(map(self.unit_of.__getitem__, map(self.place_of, keys)), int)
+
+    def _rank(self, aspect: Criterion, found: Matches) -> None:
+        import numpy as np
+
+        statistics = aspect.statistics[len(COUNTED) :]
+        given_lists, wanted_lists = (
+            self.unit_lists[u] for u in (found.given_units, found.wanted_units)
+        )
+        if self.gold.is_pooled:
+            grades, others = self._pooled_grades(aspect, found)
+        else:
+            grades = found.is_right.astype(int)
+            missed = np.bincount(wanted_lists[~found.is_found], minlength=self.lists).tolist()
+            others = {number: [1] * count for number, count in enumerate(missed)}
+        lengths = np.bincount(given_lists, minlength=self.lists)
+        rankings = np.split(grades[np.argsort(given_lists, kind="stable")], lengths.cumsum())
+        values = [
+            rank_measures(statistics, rankings[number].tolist(), others.get(number, ()))
+            for number in range(self.lists)
+        ]
+        sizes = np.bincount(wanted_lists, minlength=self.lists)
+        for statistic in statistics:
+            name, each = aspect.measure(statistic), np.array([v[statistic] for v in values])
+            if self.track.has_topics:
+                self.units.columns[name] = each
+            else:
+                weights = lengths if statistic == "judged" else sizes
+                self.ranked[name] = each, np.ones(self.lists) if cutoff(statistic) else weights
+
+    def _pooled_grades(
+        self, aspect: Criterion, found: Matches
+    ) -> tuple[Array, Mapping[int, list[int]]]:
+        """The grades of the run's keys, and for each ranking those of its other judged items."""
+        import numpy as np
+
+        gains: dict[Key, int] = dict.fromkeys(found.wanted, 1)
+        if self.track.has_topics and not aspect.name:
+            gains = {_pair(claim): int(claim[SCORE]) for claim in self.wanted if claim[SCORE]}
+        judged, given = self.gold.texts, set(found.given)
+        grades = [gains.get(key) or (0 if key[:2] in judged else UNJUDGED) for key in found.given]
+        taken = {key[:2] for key in chain(given, gains)}
+        rejected = zip(filterfalse(taken.__contains__, judged), repeat(0))
+        others, lists = defaultdict(list), self.unit_lists.tolist()
+        for key, grade in chain(gains.items(), rejected):
+            if key not in given:
+                others[lists[self.unit_of[self.place_of(key)]]].append(grade)
+        return np.array(grades, int), others
+
+
+def _counts(run: ParsedRun, gold: Gold) -> dict[str, int]:
+    items = set(map(_pair, run.claims)) - gold.unresolved if gold.is_pooled else set(run.answered)
+    answered = len(gold.texts.keys() & items)
+    counts = {
+        "gold": len(gold.texts),
+        "answered": answered,
+        "omitted": len(gold.texts) - answered,
+        "unjudged": len(items) - answered,
+        "unresolved": len(gold.unresolved),
+    }
+    if gold.track.has_topics:
+        omitted = gold.domains.keys() - set(map(itemgetter(SUBJECT), run.claims))
+        counts |= {"topics": len(gold.domains), "omitted_topics": len(omitted)}
+    return counts

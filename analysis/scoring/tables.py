@@ -1,0 +1,139 @@
+"""Scores as tables: for the terminal, a spreadsheet or a paper."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from statistics import median
+from typing import Any, NamedTuple
+from unicodedata import east_asian_width
+
+from analysis.scoring.measures import Criterion, Translate, statistic_title
+from analysis.scoring.tracks import Track
+from baobian.errors import gettext_noop
+from baobian.writing import csv_chunks
+
+Summary = Mapping[str, Any]
+Cell = str | int | float | None
+
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+_LATEX = str.maketrans(
+    {sign: f"\\{sign}" for sign in "&%$#_{}"}
+    # After a row's \\, a bracket or a star would be read as its option.
+    | {sign: f"{{{sign}}}" for sign in "[*"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
+)
+
+
+class Table(NamedTuple):
+    """Strings stay text in every format. Fractions get four places, and None is an empty cell."""
+
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+
+    def csv(self) -> bytes:
+        rows = ([round(c, 4) if isinstance(c, float) else c for c in row] for row in self.rows)
+        return b"".join(csv_chunks(self.columns, rows))
+
+    def markdown(self) -> str:
+        head, *body = self._texts(lambda text: _PUNCTUATION.sub(r"\\\g<0>", text))
+        rule = ["---:" if is_number else "---" for is_number in self._numeric()]
+        return "".join(f"| {' | '.join(row)} |\n" for row in (head, rule, *body))
+
+    def latex(self) -> str:
+        head, *body = (" & ".join(row) + r" \\" for row in self._texts(_for_latex))
+        sides = "".join("r" if is_number else "l" for is_number in self._numeric())
+        lines = [rf"\begin{{tabular}}{{{sides}}}", r"\hline", head, r"\hline", *body, r"\hline"]
+        return "\n".join([*lines, r"\end{tabular}", ""])
+
+    def plain(self) -> str:
+        rows = list(self._texts(str))
+        widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+        return "\n".join(
+            "  ".join(
+                cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)
+            ).rstrip()
+            for row in rows
+        )
+
+    def _texts(self, escape: Translate) -> Iterator[list[str]]:
+        for row in (self.columns, *self.rows):
+            yield [_text(cell, escape) for cell in row]
+
+    def _numeric(self) -> list[bool]:
+        return [
+            any(isinstance(row[index], int | float) for row in self.rows)
+            for index in range(len(self.columns))
+        ]
+
+
+def parts_of(summary: Summary, translate: Translate = str) -> list[tuple[str, Mapping[str, float]]]:
+    """The title and measures of the whole, of the macro average, and of each domain."""
+    parts = [(translate(gettext_noop("Overall")), summary["overall"])]
+    if len(summary["domains"]) > 1:
+        parts.append((translate(gettext_noop("Macro average")), summary["macro"]))
+    return parts + sorted(summary["domains"].items())
+
+
+def statistics_of(aspects: Iterable[Criterion]) -> list[str]:
+    return list(dict.fromkeys(name for aspect in aspects for name in aspect.statistics))
+
+
+def score_table(track: Track, summary: Summary) -> Table:
+    statistics = statistics_of(track.aspects)
+    rows: list[list[Cell]] = [
+        [
+            "" if index else title,
+            aspect.name or aspect.title.lower(),
+            *(values.get(aspect.measure(statistic)) for statistic in statistics),
+        ]
+        for title, values in parts_of(summary)
+        for index, aspect in enumerate(track.aspects)
+    ]
+    return Table(["Domain", "Aspect", *map(statistic_title, statistics)], rows)
+
+
+def overview(
+    tasks: Iterable[tuple[str, Track, Sequence[Summary]]], translate: Translate = str
+) -> Table:
+    """The best and the median of each measure among a task's runs, for each domain."""
+    scored = [task for task in tasks if task[2]]
+    statistics = list(dict.fromkeys(name for _, track, _ in scored for name in track.headlines))
+    rows: list[Sequence[Cell]] = []
+    for title, track, summaries in scored:
+        for parts in zip(*(parts_of(summary, translate) for summary in summaries), strict=True):
+            for aspect in track.aspects:
+                shown = set(track.headlines) & set(aspect.statistics)
+                found = [
+                    [part[aspect.measure(name)] for _, part in parts] if name in shown else None
+                    for name in statistics
+                ]
+                head: list[Cell] = [title, parts[0][0], translate(aspect.title), len(parts)]
+                for name, pick in _PICKS if shown else ():
+                    rows.append([*head, translate(name), *(pick(v) if v else None for v in found)])
+    columns = [translate(name) for name in _OVERVIEW_COLUMNS]
+    return Table(columns + [statistic_title(name, translate) for name in statistics], rows)
+
+
+_PICKS: Sequence[tuple[str, Any]] = ((gettext_noop("Best"), max), (gettext_noop("Median"), median))
+_OVERVIEW_COLUMNS = (
+    gettext_noop("Track"),
+    gettext_noop("Domain"),
+    gettext_noop("Scored as"),
+    gettext_noop("Runs"),
+    gettext_noop("Value"),
+)
+
+
+def _text(cell: Cell, escape: Translate) -> str:
+    if isinstance(cell, str):
+        # A name is users' text, and may hold line breaks or terminal escapes.
+        return escape("".join(letter if letter.isprintable() else " " for letter in cell))
+    return f"{cell:.4f}" if isinstance(cell, float) else "" if cell is None else str(cell)
+
+
+def _for_latex(text: str) -> str:
+    return text.translate(_LATEX)
+
+
+def _width(text: str) -> int:
+    return sum(2 if east_asian_width(letter) in "WF" else 1 for letter in text)

@@ -1,1 +1,0 @@
-"""A project's own model, which learns from its gold."""

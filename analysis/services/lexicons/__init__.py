@@ -1,1 +1,0 @@
-"""Organizers' lexicons: making, reading and correcting them."""

@@ -1,1 +1,0 @@
-"""Surveys run on a corpus, and what can be made of their findings."""

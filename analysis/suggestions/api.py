@@ -1,0 +1,30 @@
+from typing import Any
+
+from rest_framework.response import Response
+
+from analysis.method_settings.api import NewMethodSettings
+from analysis.method_settings.services import describe_settings
+from analysis.models import Preannotation
+from analysis.suggestions import services
+from annotation.access import project_to_organize
+from baobian.api.endpoints import JOB, ApiRequest, Call, endpoint, validated
+
+
+@endpoint(
+    GET="List the passes of suggestions",
+    POST=Call("Make suggestions", NewMethodSettings, reply=JOB),
+)
+def preannotate(request: ApiRequest, project_id: int) -> Response:
+    project = project_to_organize(request.user, project_id)
+    if request.method == "GET":
+        passes = project.preannotations.select_related("job").order_by("pk")
+        return Response(list(map(_describe, passes)))
+    work = services.preannotate(
+        request.user, project_id, **validated(NewMethodSettings, request.data)
+    )
+    return Response({"job": work.job_id}, status=202)
+
+
+def _describe(work: Preannotation) -> dict[str, Any]:
+    facts = {"job": work.job_id, "state": work.job.state, "suggested": work.suggested}
+    return facts | describe_settings(work)

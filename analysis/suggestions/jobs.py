@@ -1,0 +1,149 @@
+"""The job that has a method suggest answers."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from operator import itemgetter
+from typing import Any
+
+from django.db.models import F, QuerySet
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from analysis.method_settings.services import read_lexicons
+from analysis.methods import METHODS, Example, Prediction, Predictor, fit_method
+from analysis.methods.parameters import read_parameters
+from analysis.methods.resources import Lexicon
+from analysis.models import Preannotation
+from analysis.progress import ProgressReporter
+from analysis.samples import USUAL_TEXTS, item_rows, sample
+from analysis.suggestions.services import PREANNOTATE_JOB
+from annotation.kinds.answers import Answer
+from annotation.models import Item, Project, Suggestion
+from annotation.queue.counts import item_count
+from baobian.batching import batches
+from baobian.db import as_json, insert_rows, refresh_statistics
+from baobian.errors import InputError, gettext_noop
+from baobian.jobs.attempt import Attempt
+from baobian.jobs.registry import MODELS, JobKind
+from baobian.jobs.shares import AlreadyDoneError, Shares
+from baobian.models import Job
+
+_FEWEST_ITEMS_A_SHARE, _MOST_SHARES = 500, 400
+# The most of the progress bar that a fit can take.
+_FITTING = 0.6
+_UNSURE = 0.5
+
+
+class _ResplitError(Exception):
+    """Items have gone. The share comes round again, with those that took their places."""
+
+
+def _preannotate(attempt: Attempt) -> None:
+    work = attempt.job.preannotation
+    used = read_lexicons(work)
+    # Afresh if one has changed since an earlier attempt: the record must hold for every item.
+    if attempt.job.shares is None or used.record != work.lexicons:
+        ranges = _ranges_of_positions(work.project)
+        with attempt.step(cursor=0, progress=0):
+            Preannotation.objects.filter(pk=work.pk).update(lexicons=used.record, suggested=0)
+            Shares(attempt).offer(ranges)
+    Shares(attempt).invite()
+    _suggest(attempt, used.lexicons)
+    with attempt.last_step():
+        refresh_statistics(Suggestion)
+
+
+def _help(attempt: Attempt) -> None:
+    work = attempt.job.preannotation
+    if (used := read_lexicons(work)).record == work.lexicons:
+        _suggest(attempt, used.lexicons)
+
+
+def _waiting(project: Project) -> QuerySet[Item]:
+    return project.items.filter(state=Item.State.OPEN).order_by("position")
+
+
+def _ranges_of_positions(project: Project) -> list[list[int]]:
+    positions = _waiting(project).values_list("position", flat=True).iterator()
+    size = max(_FEWEST_ITEMS_A_SHARE, item_count(project) // _MOST_SHARES)
+    return [[run[0], run[-1]] for run in batches(positions, size)]
+
+
+def _suggest(attempt: Attempt, lexicons: Sequence[Lexicon]) -> None:
+    """Each worker fits for itself, from the same seed."""
+    work, fitting = attempt.job.preannotation, ProgressReporter(attempt, 0, _FITTING)
+    predictor, kind = _fit(work, lexicons, fitting), work.project.scheme
+    rows = _waiting(work.project).values_list("pk", "text", "candidate")
+    for share in (shares := Shares(attempt, fitting.reached)):
+        items = list(rows.filter(position__range=share))
+        predictions = predictor.predict([text for _, text, _ in items])
+        suggestions = []
+        for (pk, _text, candidate), prediction in zip(items, predictions, strict=True):
+            answer, confidence = _of_candidate(prediction, candidate)
+            suggestions.append((pk, work.method, as_json(kind.dump(answer)), confidence))
+        with suppress(AlreadyDoneError, _ResplitError), shares.step(share):
+            here = Item.objects.filter(pk__in=[pk for pk, *_ in items]).order_by("pk")
+            if len(here.select_for_update(no_key=True).values_list("pk")) < len(items):
+                raise _ResplitError
+            insert_rows(Suggestion, ("item_id", "method", "answer", "confidence"), suggestions)
+            Preannotation.objects.filter(pk=work.pk).update(suggested=F("suggested") + len(items))
+
+
+def _fit(work: Preannotation, lexicons: Sequence[Lexicon], progress: ProgressReporter) -> Predictor:
+    """Texts and gold are read only if the method asks for them."""
+    project = work.project
+
+    def drawn(*columns: str, **only: Any) -> Iterator[Any]:
+        rows = item_rows(project, "text", *columns, progress=progress.pulse, **only)
+        yield from sample(rows, itemgetter(0), USUAL_TEXTS, work.seed)[0]
+
+    def examples() -> Iterator[Example]:
+        if project.has_candidates:
+            # Their gold speaks of one word, and would teach that the sentence has no others.
+            raise InputError(
+                gettext_noop(
+                    "This method learns from whole sentences, not candidate words. Save the "
+                    "gold as a lexicon instead, and use it with the lexicon method."
+                )
+            )
+        for text, row in drawn("gold__answer", gold__isnull=False):
+            if row["label"] not in project.hidden_labels:
+                yield Example(text, project.scheme.load(row))
+
+    return fit_method(
+        work.method,
+        project.scheme,
+        texts=(text for (text,) in drawn()),
+        examples=examples(),
+        labels=project.labels,
+        lexicons=lexicons,
+        seed=work.seed,
+        parameters=read_parameters(METHODS[work.method].parameters, work.parameters),
+        dictionary=project.corpus.dictionary,
+        progress=progress,
+    )
+
+
+def _of_candidate(prediction: Prediction, candidate: list[int] | None) -> Prediction:
+    """With no mark on the candidate, the suggestion is that it is no opinion word here."""
+    answer, confidence = prediction
+    if not (candidate and answer.marks):
+        return prediction
+    marks = tuple(mark for mark in answer.marks if list(mark.span) == candidate)
+    return Prediction(Answer(answer.label, marks), confidence if marks else _UNSURE)
+
+
+def _suggestions_page(job: Job) -> str:
+    return reverse("suggestions", args=[job.parameters["project"]])
+
+
+JOBS = {
+    PREANNOTATE_JOB: JobKind(
+        title=_("Making suggestions"),
+        run=_preannotate,
+        help=_help,
+        result_url=_suggestions_page,
+        retry_url=_suggestions_page,
+        queue=MODELS,
+    ),
+}

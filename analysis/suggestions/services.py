@@ -1,0 +1,45 @@
+from typing import Any
+
+from django.db import transaction
+
+from analysis.method_settings.services import check_settings, queue_for
+from analysis.methods import DEFAULT_METHOD, METHODS, Method
+from analysis.models import Preannotation
+from annotation.access import locked_project, require_prepared
+from annotation.models import Project
+from baobian.audit import record
+from baobian.errors import InputError, gettext_noop
+from baobian.jobs.services import start_job
+from baobian.models import Job, User
+
+PREANNOTATE_JOB = "preannotate"
+
+
+def methods_for(project: Project) -> dict[str, Method]:
+    return {name: method for name, method in METHODS.items() if project.kind in method.kinds}
+
+
+@transaction.atomic
+def preannotate(
+    actor: User, project_id: int, method: str = DEFAULT_METHOD, **options: Any
+) -> Preannotation:
+    """`options` are as for `write_recipe`. Asking for a pass that is under way gives that one."""
+    project = locked_project(actor, project_id)
+    require_prepared(project)
+    if not (methods := methods_for(project)):
+        raise InputError(gettext_noop("No method suggests answers for this kind of project."))
+    work = Preannotation(project=project, **check_settings(actor, methods, method, **options))
+    for running in project.preannotations.filter(job__state__in=Job.ACTIVE):
+        if _choices(running) == _choices(work):
+            return running
+    work.job = start_job(
+        actor, PREANNOTATE_JOB, project.name, project=project.pk, queue=queue_for(method)
+    )
+    work.save()
+    message = gettext_noop("Asked %(method)s for suggestions.")
+    record(actor, message, project=project.pk, method=method)
+    return work
+
+
+def _choices(work: Preannotation) -> tuple[object, ...]:
+    return work.method, work.parameters, work.seed, work.lexicon_ids

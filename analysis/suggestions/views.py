@@ -1,0 +1,39 @@
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+
+from analysis.learning.services import describe_learning
+from analysis.method_settings.forms import MethodForm
+from analysis.method_settings.services import lexicon_choices, present_settings
+from analysis.methods import METHODS
+from analysis.methods.learned import LEARNED
+from analysis.methods.neural import NEURAL
+from analysis.suggestions import services
+from annotation.access import project_to_organize
+from baobian.http import UserRequest, errors_in
+
+_PASSES_A_PAGE = 20
+
+
+def suggestions(request: UserRequest, project_id: int) -> HttpResponse:
+    project = project_to_organize(request.user, project_id)
+    methods = services.methods_for(project)
+    if project.has_candidates:
+        # Gold on one word of a sentence cannot teach them.
+        methods = {name: each for name, each in methods.items() if each not in (LEARNED, NEURAL)}
+    posted = request.POST if request.method == "POST" else None
+    form = MethodForm(posted, methods, lexicon_choices(request.user, methods.values()))
+    if form.is_valid():
+        with errors_in(form):
+            work = services.preannotate(request.user, project_id, **form.cleaned_data)
+            return redirect("job", work.job_id)
+    passes = project.preannotations.select_related("job").order_by("-pk")
+    page = Paginator(passes, _PASSES_A_PAGE).get_page(request.GET.get("page"))
+    context = {
+        "project": project,
+        "form": form,
+        "learning": describe_learning(request.user, project_id),
+        "page": page,
+        "passes": present_settings(METHODS, page),
+    }
+    return render(request, "analysis/suggestions/suggestions.html", context)

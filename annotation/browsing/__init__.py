@@ -1,1 +1,0 @@
-"""What an organizer reads: items by filter, and each item's history."""

@@ -1,0 +1,57 @@
+from typing import Any
+
+from rest_framework import serializers
+from rest_framework.response import Response
+
+from annotation import access
+from annotation.calibration import services
+from baobian.api.endpoints import ApiRequest, Call, endpoint, validated
+
+
+class Adoption(serializers.Serializer):
+    judgment = serializers.IntegerField()
+
+
+@endpoint(GET="List the calibration items and their answers")
+def meeting(request: ApiRequest, project_id: int) -> Response:
+    project = access.project_to_organize(request.user, project_id)
+    done = services.attendance(project)
+    return Response(
+        {
+            "calibrating": project.is_calibrating,
+            "done": {member.user.username: count for member, count in done},
+            "items": [_describe(case) for case in services.agenda(project)],
+        }
+    )
+
+
+@endpoint(POST=Call("Adopt an answer as gold", Adoption))
+def adopt(request: ApiRequest, project_id: int) -> Response:
+    access.project_to_organize(request.user, project_id)
+    item = services.adopt(request.user, project_id, validated(Adoption, request.data)["judgment"])
+    return Response({"id": item.pk, "gold": item.gold and item.gold.answer})
+
+
+@endpoint(POST="End calibration")
+def end(request: ApiRequest, project_id: int) -> Response:
+    project = services.end_calibration(request.user, project_id)
+    return Response({"calibrating": project.is_calibrating})
+
+
+def _describe(case: services.Case) -> dict[str, Any]:
+    item = case.item
+    return {
+        "id": item.pk,
+        "item": item.key,
+        "text": item.text,
+        "disagreement": case.disagreement,
+        "gold": item.gold and item.gold.answer,
+        "answers": [
+            camp.first.answer
+            | {
+                "judgment": camp.first.pk,
+                "annotators": [user.username for user, _ in camp.voices],
+            }
+            for camp in case.camps
+        ],
+    }

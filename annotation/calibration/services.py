@@ -1,0 +1,152 @@
+"""The meeting at which a team compares its first answers, and the opening of the project."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from django.db import transaction
+from django.db.models import Count
+from django.shortcuts import get_object_or_404
+
+from annotation.access import locked_project, require_prepared
+from annotation.items.rework import require_gold_may_move
+from annotation.models import Assignment, Item, Judgment, Member, Project, Resolution
+from annotation.queue.checks import (
+    AnswerGroup,
+    calibration_groups,
+    calibration_items,
+    calibration_work,
+)
+from annotation.queue.state import LockedItem, advance, lock_items
+from baobian import audit
+from baobian.errors import ConflictError, gettext_noop
+from baobian.models import User
+from baobian.stamps import require_unchanged, stamp
+
+State, Purpose = Assignment.State, Assignment.Purpose
+
+
+class Case(NamedTuple):
+    item: Item
+    camps: list[AnswerGroup]
+
+    @property
+    def answers(self) -> int:
+        return sum(camp.size for camp in self.camps)
+
+    @property
+    def is_unanimous(self) -> bool:
+        return len(self.camps) == 1 and self.answers > 1
+
+    @property
+    def stamp(self) -> str:
+        """Further answers may come in without making a page out of date."""
+        return stamp(self.item.round, self.item.gold_id)
+
+    @property
+    def gold_was_given(self) -> bool:
+        gold = self.item.gold
+        return gold is not None and any(camp.first.answer == gold.answer for camp in self.camps)
+
+    @property
+    def disagreement(self) -> float:
+        """The share of pairs of people whose answers differ."""
+        pairs = self.answers * (self.answers - 1)
+        return 1 - sum(camp.size * (camp.size - 1) for camp in self.camps) / pairs if pairs else 0
+
+
+class Lesson(NamedTuple):
+    item: Item
+    judgment: Judgment
+    agrees: bool
+
+
+def agenda(project: Project) -> list[Case]:
+    """The most disputed first. A ruling leaves the order as it is, so nobody loses their place."""
+    items = list(calibration_items(project).select_related("gold", "topic"))
+    camps = calibration_groups(project, items)
+    cases = (Case(item, camps.get(item.pk, [])) for item in items)
+    return sorted(cases, key=lambda case: (-case.disagreement, -case.answers))
+
+
+def attendance(project: Project) -> list[tuple[Member, int]]:
+    """How many of the items each member has answered or skipped."""
+    done = calibration_work().filter(
+        item__in=calibration_items(project).values("pk"),
+        state__in=[State.NOTED, State.SKIPPED],
+    )
+    counts = Counter(dict(done.values_list("member").annotate(Count("pk"))))
+    members = project.members.filter(is_active=True, user__is_active=True).select_related("user")
+    return [(member, counts[member.pk]) for member in members.order_by("user__username")]
+
+
+def lessons(member: Member) -> list[Lesson]:
+    """A member's own answers beside the gold, differences first, once the project has opened."""
+    project = member.project
+    if project.is_calibrating:
+        return []
+    own = calibration_work().filter(member=member, state=State.NOTED)
+    found, load = [], project.scheme.load
+    for each in own.select_related("item__gold", "item__topic", "judgment").order_by("pk"):
+        if each.judgment and (gold := each.item.gold):
+            agrees = load(each.judgment.answer).key == load(gold.answer).key
+            found.append(Lesson(each.item, each.judgment, agrees))
+    return sorted(found, key=lambda lesson: lesson.agrees)
+
+
+@transaction.atomic
+def adopt(actor: User, project_id: int, judgment_id: int, seen: str | None = None) -> Item:
+    """Rule that this calibration answer is right. `seen` is its case's stamp."""
+    project = locked_project(actor, project_id)
+    answers = Judgment.objects.filter(
+        assignment__item__project=project, assignment__purpose=Purpose.CALIBRATION
+    )
+    judgment = get_object_or_404(answers, pk=judgment_id)
+    [sheet] = lock_items(project, [judgment.assignment.item_id])
+    item, load = sheet.item, project.scheme.load
+    if item.gold and item.gold.answer == judgment.answer:
+        return item
+    require_gold_may_move(project)
+    require_unchanged(seen, item.round, item.gold_id)
+    camps = calibration_groups(project, [item]).get(item.pk, [])
+    if load(judgment.answer).key not in (load(camp.first.answer).key for camp in camps):
+        raise ConflictError(
+            gettext_noop("That answer has since been revised, withdrawn or asked for again.")
+        )
+    _fix(sheet, actor, judgment, "ruled")
+    advance([sheet])
+    if not project.is_calibrating:
+        message = gettext_noop("Adopted a calibration answer as the gold of %(item)s.")
+        audit.record(actor, message, project=project.pk, item=item.key)
+    return item
+
+
+@transaction.atomic
+def end_calibration(actor: User, project_id: int) -> Project:
+    """Unanimous items become gold, and the rest that have no ruling rejoin the queue."""
+    require_prepared(project := locked_project(actor, project_id))
+    if not project.is_calibrating:
+        return project
+    require_gold_may_move(project)
+    item_ids = calibration_items(project).values_list("pk", flat=True)
+    sheets = lock_items(project, item_ids, leaving_out=[State.NOTED])
+    camps = calibration_groups(project, (sheet.item for sheet in sheets))
+    for sheet in sheets:
+        if sheet.item.state == Item.State.CALIBRATION:
+            sheet.item.state = Item.State.OPEN
+            if (case := Case(sheet.item, camps.get(sheet.item.pk, []))).is_unanimous:
+                _fix(sheet, actor, case.camps[0].first, "agreed")
+    # Items that nobody reached were not discussed, so they count as ordinary ones.
+    reached = (each.item for each in sheets if each.item.pk in camps or each.is_ruled)
+    project.calibration = max((item.position for item in reached), default=0)
+    project.calibration_ended = True
+    project.save(update_fields=["calibration", "calibration_ended"])
+    advance(sheets)
+    audit.record(actor, gettext_noop("Ended calibration."), project=project.pk)
+    return project
+
+
+def _fix(sheet: LockedItem, actor: User, judgment: Judgment, basis: str) -> None:
+    item = sheet.item
+    sheet.ruling = Resolution(
+        item=item, round=item.round, answer=judgment.answer, basis=basis, ruled_by=actor
+    )

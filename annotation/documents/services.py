@@ -1,0 +1,57 @@
+"""A corpus seen with the gold of the projects on it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.utils import timezone
+
+from annotation import access
+from annotation.documents.gold_statistics import count_gold
+from annotation.models import Item, Occurrence, Project
+from annotation.queue.counts import item_count
+from baobian.models import User
+from corpus.documents.statistics import (
+    MOST_COUNTED_AT_ONCE,
+    Counted,
+    running_count,
+    stored_statistics,
+)
+from corpus.models import Corpus, Sentence
+from corpus.models.curation import Tally
+
+COUNT_JOB = "count-gold"
+_RECOUNT_AFTER = timedelta(minutes=10)
+
+
+def organized_projects(actor: User, corpus: Corpus) -> list[Project]:
+    projects = corpus.projects.exclude(state=Project.State.PREPARING).order_by("pk")
+    return [project for project in projects if access.organizes(actor, project)]
+
+
+def settled_items(
+    projects: Sequence[Project], sentences: Sequence[Sentence]
+) -> dict[int, list[Item]]:
+    """For each sentence, its items that have gold."""
+    by_id, found = {project.pk: project for project in projects}, defaultdict(list)
+    occurrences = Occurrence.objects.filter(project__in=projects, sentence__in=sentences)
+    for occurrence in occurrences.select_related("item__gold", "item__topic"):
+        if (item := occurrence.item).gold:
+            item.project = by_id[item.project_id]
+            found[occurrence.sentence_id].append(item)
+    for items in found.values():
+        items.sort(key=lambda item: (item.project_id, item.position))
+    return found
+
+
+def gold_statistics_for(actor: User, project_id: int, *, again: bool = False) -> Counted:
+    """A stored count is never called current: any answer since may have changed it."""
+    project = access.project_to_organize(actor, project_id)
+    if item_count(project) <= MOST_COUNTED_AT_ONCE:
+        return Counted(count_gold(project), timezone.now(), True)
+
+    def is_due(tally: Tally) -> bool:
+        return not tally.counted_at or tally.counted_at < timezone.now() - _RECOUNT_AFTER
+
+    tally = stored_statistics(actor, project.corpus, str(project.pk), COUNT_JOB, is_due, again)
+    return Counted(tally.figures, tally.counted_at, False, running_count(tally))

@@ -1,0 +1,167 @@
+"""Exports, each of one moment. The report of what one left out is stored once it has ended."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+import orjson
+from django.db.models import Q, QuerySet
+from django.shortcuts import get_object_or_404
+
+from annotation import access
+from annotation.exchange.rows import EXPORTS, Row, columns_of, raw
+from annotation.formats import Format, TransferReport, Writing, formats_for, write_rows
+from annotation.models import Item
+from annotation.models.exchange import Transfer
+from baobian.accounts.access import require_organizer
+from baobian.downloads import CONTENT_TYPES
+from baobian.errors import InputError, gettext_noop
+from baobian.models import User
+from baobian.snapshots import of_one_moment
+from corpus.access import ready_corpus_for
+from corpus.models import Corpus, Document, Sentence, Subset
+from corpus.queries import document_windows
+
+CORPUS_EXPORTS = ("documents", "sentences")
+_UNSETTLED = [state for state in Item.State if state != Item.State.SETTLED]
+_DOCUMENT_COLUMNS = ("id", "text", "domain", "medium")
+_SENTENCE_COLUMNS = (*_DOCUMENT_COLUMNS, "document", "number", "start", "end")
+_MOST_COLUMNS = 200
+
+
+class Export(NamedTuple):
+    transfer: Transfer
+    content_type: str
+    chunks: Iterator[bytes]
+
+
+def export_project(
+    actor: User, project_id: int, *, what: str, format: str, offsets: str = ""
+) -> Export:
+    project = access.project_to_organize(actor, project_id)
+    chosen = _choose(format, formats_for(what, project.kind, candidates=project.has_candidates))
+    writing = Writing(
+        kind=None if what == "sentences" else project.scheme,
+        columns=columns_of(project, what),
+        offsets=offsets,
+        numbered=project.corpus.split != "none",
+    )
+
+    def read() -> Iterator[Row]:
+        now = access.project_to_organize(actor, project_id)  # Not half cleared away.
+        if what == "gold":
+            writing.tally.add("unsettled", count=now.items.filter(state__in=_UNSETTLED).count())
+        return EXPORTS[what](now)
+
+    transfer = Transfer(actor=actor, project=project)
+    return _start(transfer, f"{project.name}-{what}", chosen, read, writing)
+
+
+def export_corpus(
+    actor: User, corpus_id: int, *, what: str, format: str, subset: int | None = None
+) -> Export:
+    corpus = ready_corpus_for(actor, corpus_id)
+    part = get_object_or_404(corpus.subsets, pk=subset) if subset else None
+    chosen, writing = _choose(format, formats_for(what, None)), Writing()
+
+    def read() -> Iterator[Row]:
+        now = ready_corpus_for(actor, corpus_id)
+        if part:
+            get_object_or_404(now.subsets, pk=part.pk)
+        if what == "sentences":
+            writing.columns = _SENTENCE_COLUMNS
+            return _sentence_rows(now, part, writing.tally)
+        if chosen.suffix in ("csv", "xlsx"):
+            writing.columns = _document_columns(now, part)
+        return _document_rows(now, part, writing.tally)
+
+    stem = "-".join(str(name) for name in (corpus, part, what) if name)
+    return _start(Transfer(actor=actor, corpus_id=corpus.pk), stem, chosen, read, writing)
+
+
+def transfer_for(actor: User, transfer_id: int) -> Transfer:
+    require_organizer(actor)
+    mine = Q(actor=actor, project=None) | Q(project__owner=actor)
+    return get_object_or_404(Transfer, Q() if actor.is_superuser else mine, pk=transfer_id)
+
+
+def _choose(name: str, offered: list[Format]) -> Format:
+    for each in offered:
+        if each.name == name:
+            return each
+    raise InputError(
+        gettext_noop("This cannot be exported as %(format)s. Use one of: %(formats)s."),
+        format=name,
+        formats=", ".join(each.name for each in offered),
+    )
+
+
+def _start(
+    transfer: Transfer,
+    stem: str,
+    format: Format,
+    read: Callable[[], Iterator[Row]],
+    writing: Writing,
+) -> Export:
+    """`read` is called in the snapshot, so what it counts is of the same moment as its rows."""
+
+    def written() -> Iterator[bytes]:
+        yield from write_rows(format.name, read(), writing)
+
+    def chunks() -> Iterator[bytes]:
+        yield from made
+        transfer.report = writing.tally.to_json()
+        Transfer.objects.filter(pk=transfer.pk).update(report=transfer.report)
+
+    made = of_one_moment(written())
+    named = "" if format.name == format.suffix else f"-{format.name}"
+    transfer.file_name = f"{stem[:220]}{named}.{format.suffix}"
+    transfer.save()
+    return Export(transfer, CONTENT_TYPES[format.suffix], chunks())
+
+
+def _windows(
+    corpus: Corpus, subset: Subset | None, tally: TransferReport
+) -> Iterator[QuerySet[Document]]:
+    """A subset never changes, so it keeps documents that were set aside since."""
+    for window in document_windows(corpus, subset.pk if subset else None):
+        if subset:
+            yield window
+        else:
+            tally.add("excluded", count=window.filter(is_excluded=True).count())
+            yield window.filter(is_excluded=False)
+
+
+def _document_rows(corpus: Corpus, subset: Subset | None, tally: TransferReport) -> Iterator[Row]:
+    for window in _windows(corpus, subset, tally):
+        for *own, more in window.values_list("key", "text", "domain", "medium", raw("columns")):
+            row = _filled(_DOCUMENT_COLUMNS, own)
+            yield row | orjson.loads(more) | row
+
+
+def _document_columns(corpus: Corpus, subset: Subset | None) -> list[str]:
+    columns = dict.fromkeys(_DOCUMENT_COLUMNS)
+    for window in _windows(corpus, subset, TransferReport()):
+        for more in window.values_list(raw("columns"), flat=True):
+            columns.update(orjson.loads(more))
+        if len(columns) > _MOST_COLUMNS:
+            raise InputError(
+                gettext_noop("These documents have over %(most)s columns. Export them as JSONL."),
+                most=_MOST_COLUMNS,
+            )
+    return list(columns)
+
+
+def _sentence_rows(corpus: Corpus, subset: Subset | None, tally: TransferReport) -> Iterator[Row]:
+    for window in _windows(corpus, subset, tally):
+        found = window.values_list("pk", "text", "domain", "medium", "key")
+        documents = {pk: rest for pk, *rest in found}
+        sentences = Sentence.objects.filter(document__in=documents).order_by("document", "number")
+        for document, key, *place in sentences.values_list(
+            "document", "key", "number", "start", "end"
+        ):
+            text, *about = documents[document]
+            yield _filled(_SENTENCE_COLUMNS, [key, text[place[1] : place[2]], *about, *place])
+
+
+def _filled(columns: tuple[str, ...], values: list[Any]) -> Row:
+    return {name: value for name, value in zip(columns, values, strict=True) if value != ""}

@@ -1,0 +1,139 @@
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from annotation.formats import FORMATS, LABEL_SUFFIXES, READABLE
+from annotation.formats.interface import SENTENCE_KINDS
+from annotation.formats.label_names import NO_MARKS
+from annotation.models import Project
+from annotation.models.exchange import Transfer
+from annotation.titles import KIND_NAMES
+from baobian.forms import Form
+from corpus.formats import SUFFIXES
+
+_USES = {
+    "gold": _("Gold"),
+    "judgments": _("People's answers"),
+    "suggestions": _("Suggestions"),
+    "stated": _("Answers and gold, as the file says"),
+}
+_OFFSETS = {"": _("Ask if it matters"), "utf16": _("UTF-16 units"), "codepoints": _("Code points")}
+_MEANINGS = {
+    "target": _("Target"),
+    "phrase": _("Phrase or word"),
+    "neutral": _("Neutral"),
+    "target-positive": _("Target, positive"),
+    "target-negative": _("Target, negative"),
+    "target-neutral": _("Target, neutral"),
+    "ignore": _("Ignore"),
+}
+
+
+class ChoicesForm(Form):
+    MORE = ("format", "annotator", "text_field", "offsets", "replace")
+
+    use = forms.ChoiceField(
+        label=_("Bring the labels in as"),
+        help_text=_(
+            "Gold settles its items at once. People's answers are compared as usual, and anyone "
+            "unknown here gets an inactive account. Choose the last for a whole-project export."
+        ),
+        choices=_USES,
+        widget=forms.RadioSelect,
+    )
+    format = forms.ChoiceField(
+        label=_("Format"),
+        choices=lambda: [
+            ("", gettext("Found unaided")),
+            *((name, gettext(FORMATS[name].title)) for name in READABLE),
+        ],
+        required=False,
+    )
+    annotator = forms.CharField(
+        label=_("Annotator"),
+        help_text=_("Whose answers these are, if the file does not say."),
+        max_length=150,
+        required=False,
+    )
+    text_field = forms.CharField(
+        label=_("Column or key of the text"), max_length=200, required=False
+    )
+    offsets = forms.ChoiceField(label=_("doccano's offsets"), choices=_OFFSETS, required=False)
+    replace = forms.BooleanField(label=_("Replace gold that differs"), required=False)
+
+
+class LabelsForm(ChoicesForm):
+    field_order = ["file", "kind", "use"]
+
+    file = forms.FileField(
+        label=_("Labelled file"),
+        help_text=_(
+            "JSONL, CSV or Excel rows, or a file of Label Studio, doccano, brat (zipped), ASTE, "
+            "SemEval-2022, COAE or NLPCC."
+        ),
+        widget=forms.FileInput({"accept": ",".join(LABEL_SUFFIXES)}),
+    )
+
+
+class NewProjectForm(LabelsForm):
+    MORE = ("name", "texts", *LabelsForm.MORE)  # type: ignore[assignment]
+    field_order = ["file", "kind", "use", "name", "texts"]
+
+    replace = None  # type: ignore[assignment]
+    kind = forms.ChoiceField(
+        label=_("Kind"),
+        choices={kind: title for kind, title in KIND_NAMES.items() if kind in SENTENCE_KINDS},
+        initial="triple",
+        widget=forms.RadioSelect,
+    )
+    name = forms.CharField(
+        label=_("Name"),
+        help_text=_("The file's name, if left empty."),
+        max_length=200,
+        required=False,
+    )
+    texts = forms.FileField(
+        label=_("File of texts"),
+        help_text=_("Only for an answer file that has ids but no texts."),
+        widget=forms.FileInput({"accept": ",".join(SUFFIXES)}),
+        required=False,
+    )
+
+
+class AgainForm(ChoicesForm):
+    """A failed import's choices, and a field for each label name and person that it found."""
+
+    def __init__(self, request: HttpRequest, transfer: Transfer, before: dict[str, Any]) -> None:
+        super().__init__(request)
+        self.initial = self.before = before["choices"]
+        project = transfer.project or Project(kind=before["project_kind"])
+        self.asked: dict[str, dict[str, str]] = {"mapping": {}, "people": {}}
+        names = sorted(transfer.found.get("names", ()), key=lambda found: found[1] is not None)
+        for name, meaning, meanings in names:
+            choices = [(each, _MEANINGS.get(each) or project.title_of(each)) for each in meanings]
+            label = gettext("Texts with no marks") if name == NO_MARKS else name
+            field = forms.ChoiceField(label=label, choices=[("", ""), *choices], initial=meaning)
+            self._ask("mapping", name, field)
+        for name in transfer.found.get("people", ()):
+            renamed = self.before["people"].get(name, name)
+            self._ask("people", name, forms.CharField(label=name, max_length=150, initial=renamed))
+
+    def _ask(self, group: str, name: str, field: forms.Field) -> None:
+        key = f"{group}{len(self.asked[group])}"
+        self.asked[group][key], self.fields[key] = name, field
+
+    @property
+    def groups(self) -> dict[str, list[forms.BoundField]]:
+        return {group: [self[key] for key in keys] for group, keys in self.asked.items()}
+
+    @property
+    def choices(self) -> dict[str, Any]:
+        given = dict(self.cleaned_data)
+        answers = {
+            group: self.before[group] | {name: given.pop(key) for key, name in keys.items()}
+            for group, keys in self.asked.items()
+        }
+        return given | answers

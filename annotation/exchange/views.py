@@ -1,0 +1,123 @@
+from collections.abc import Collection
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_safe
+
+from annotation import access
+from annotation.exchange import exporting, importing
+from annotation.exchange.forms import AgainForm, LabelsForm, NewProjectForm
+from annotation.exchange.rows import EXPORTS
+from annotation.formats import Format, TransferReport, formats_for
+from annotation.models.exchange import Transfer
+from baobian.accounts.access import require_organizer
+from baobian.http import UserRequest, errors_in
+from baobian.jobs.services import error_of
+from corpus.access import corpus_for
+
+_RECENT = 8
+_EXPORTS = {
+    "gold": (_("Gold"), _("One answer for each settled sentence.")),
+    "judgments": (_("Judgments"), _("Each answer that counts, with who gave it.")),
+    "history": (_("Full history"), _("Every answer, revised and late ones too.")),
+    "documents": (_("Documents"), _("Whole texts, with the columns that they came with.")),
+    "sentences": (_("Sentences"), _("The texts alone, with their ids.")),
+    "everything": (
+        _("Whole project"),
+        _("Sentences, answers and gold in one file, for importing on another server."),
+    ),
+}
+_OTHER_OFFSETS = {
+    "doccano": ("codepoints", _("In code points")),
+    "uie": ("utf16", _("In UTF-16 units")),
+}
+
+
+def exchange(request: UserRequest, project_id: int) -> HttpResponse:
+    project = access.project_to_organize(request.user, project_id)
+    form = LabelsForm(request)
+    if form.is_valid():
+        with errors_in(form):
+            started = importing.import_labels(request.user, project_id, **form.cleaned_data)
+            return redirect("job", started.job_id)
+    context = _tabs(request, EXPORTS)
+    offered = formats_for(context["what"], project.kind, candidates=project.has_candidates)
+    has_spans = bool(project.scheme.marks_field) and context["what"] != "sentences"
+    recent = _recent(project.transfers.all())
+    context |= {"project": project, "form": form, "formats": _listed(offered, has_spans)}
+    shown = request.GET.get("imported")
+    context["imported"] = next((each for each in recent if str(each["id"]) == shown), None)
+    return render(request, "annotation/exchange/project.html", context | {"recent": recent})
+
+
+@require_safe
+def corpus_export(request: UserRequest, corpus_id: int) -> HttpResponse:
+    corpus = corpus_for(request.user, corpus_id)
+    subsets = list(corpus.subsets.order_by("pk"))
+    context = _tabs(request, exporting.CORPUS_EXPORTS)
+    context |= {
+        "corpus": corpus,
+        "subsets": subsets,
+        "subset": next((s for s in subsets if str(s.pk) == request.GET.get("subset")), None),
+        "recent": _recent(Transfer.objects.filter(corpus_id=corpus.pk, job=None)),
+    }
+    context["formats"] = _listed(formats_for(context["what"], None), has_spans=False)
+    return render(request, "annotation/exchange/corpus.html", context)
+
+
+def new_from_labels(request: UserRequest) -> HttpResponse:
+    require_organizer(request.user)
+    form = NewProjectForm(request)
+    if form.is_valid():
+        with errors_in(form):
+            started = importing.start_from_labels(request.user, **form.cleaned_data)
+            return redirect("job", started.job_id)
+    return render(request, "annotation/exchange/new.html", {"form": form})
+
+
+def import_again(request: UserRequest, transfer_id: int) -> HttpResponse:
+    transfer = exporting.transfer_for(request.user, transfer_id)
+    job = transfer.job
+    if not (job and job.error and transfer.uploads):
+        if transfer.project_id:
+            return redirect("exchange", transfer.project_id)
+        return redirect("new-from-labels")
+    form = AgainForm(request, transfer, job.parameters)
+    if form.is_valid():
+        with errors_in(form):
+            started = importing.try_again(request.user, transfer_id, **form.choices)
+            return redirect("job", started.job_id)
+    needs_names = any(meaning is None for _name, meaning, _all in transfer.found.get("names", ()))
+    context = {"form": form, "transfer": transfer, "error": error_of(job)}
+    return render(request, "annotation/exchange/again.html", context | {"needs_names": needs_names})
+
+
+def _tabs(request: UserRequest, names: Collection[str]) -> dict[str, Any]:
+    what = request.GET.get("what", "")
+    what = what if what in names else next(iter(names))
+    tabs = [(name, _EXPORTS[name][0]) for name in names]
+    return {"what": what, "tabs": tabs, "about": _EXPORTS[what][1]}
+
+
+def _listed(formats: list[Format], has_spans: bool) -> list[dict[str, Any]]:
+    return [
+        {
+            "name": each.name,
+            "title": gettext(each.title),
+            "cannot_hold": each.cannot_hold and gettext(each.cannot_hold),
+            "other": _OTHER_OFFSETS.get(each.name) if has_spans else None,
+        }
+        for each in formats
+    ]
+
+
+def _recent(transfers: QuerySet[Transfer]) -> list[dict[str, Any]]:
+    newest = transfers.select_related("job").defer("found").order_by("-pk")[:_RECENT]
+    return [
+        {"id": each.pk, "transfer": each, **TransferReport(each.report).describe(gettext)}
+        for each in newest
+    ]

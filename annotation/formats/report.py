@@ -1,0 +1,85 @@
+"""What an export or import did, and what it left out."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from baobian.errors import gettext_noop
+
+_PLACES_KEPT = 10
+
+DONE = {
+    "rows": gettext_noop("Rows to export"),
+    "gold": gettext_noop("Items given gold"),
+    "judgments": gettext_noop("Answers added"),
+    "suggestions": gettext_noop("Suggestions added"),
+    "people": gettext_noop("Inactive accounts made"),
+    "known": gettext_noop("Already there"),
+}
+LEFT_OUT = {
+    "unsettled": gettext_noop("Items that are not settled yet"),
+    "excluded": gettext_noop("Documents that are set aside"),
+    "labels": gettext_noop("Rows with a label that the format lacks"),
+    "sentence_labels": gettext_noop("Sentence labels that do not follow from the marks"),
+    "implicit": gettext_noop("Triples with an implicit target"),
+    "reasons": gettext_noop("Reasons for void"),
+    "notes": gettext_noop("Annotators' notes"),
+    "breaks": gettext_noop("Rows whose tabs or line breaks became spaces"),
+    "spaced_ids": gettext_noop("Rows whose id holds a space"),
+    "long": gettext_noop("Rows too long for an Excel cell"),
+    "unmatched": gettext_noop("Rows that match no item"),
+    "vanished": gettext_noop("Rows whose sentence was split anew during the import"),
+    "uncounted": gettext_noop("Skipped, revised or uncounted answers in the file"),
+    "ignored": gettext_noop("Rows with a label that is to be ignored"),
+    "marks": gettext_noop("Marks that this kind of project cannot hold"),
+    "no_phrase": gettext_noop("Targets with no phrase"),
+    "no_words": gettext_noop("Opinion sentences whose words are not marked"),
+    "neutral": gettext_noop("Neutral marks, which this project does not allow"),
+    "split_spans": gettext_noop("Gaps in split spans, which were joined"),
+    "far_targets": gettext_noop("Targets in another sentence, which became implicit"),
+    "unplaced": gettext_noop("Rows whose labels cannot be tied to one place in one sentence"),
+    "contradicted": gettext_noop("Rows that give one item different answers"),
+    "kept": gettext_noop("Rows that differ from work already here, which was kept"),
+    "unseated": gettext_noop("Answers stored but not counted, as no seat was free"),
+    "suggested": gettext_noop("Suggestions that were seen but are not in the file"),
+}
+
+
+class TransferReport:
+    """Counts by the codes above, each with the first few ids or lines where it arose."""
+
+    def __init__(self, stored: dict[str, Any] | None = None) -> None:
+        self.counts: Counter[str] = Counter((stored or {}).get("counts", {}))
+        self.places: dict[str, list[str]] = (stored or {}).get("places", {})
+
+    def add(self, code: str, place: str = "", count: int = 1) -> None:
+        if count:
+            self.counts[code] += count
+            if place and len(places := self.places.setdefault(code, [])) < _PLACES_KEPT:
+                places.extend({place} - set(places))
+
+    def to_json(self) -> dict[str, Any]:
+        return {"counts": dict(self.counts), "places": self.places}
+
+    def lines(self) -> Iterator[str]:
+        """For a terminal."""
+        for part, entries in self.describe().items():
+            for entry in entries:
+                first = f" ({', '.join(entry['first'])})" if entry["first"] else ""
+                prefix = "" if part == "done" else "Left out: "
+                yield f"{prefix}{entry['what']}: {entry['count']}{first}"
+
+    def describe(self, translate: Callable[[str], str] = str) -> dict[str, list[dict[str, Any]]]:
+        return {
+            part: [
+                {
+                    "code": code,
+                    "what": translate(title),
+                    "count": self.counts[code],
+                    "first": self.places.get(code, []),
+                }
+                for code, title in titles.items()
+                if code in self.counts
+            ]
+            for part, titles in (("done", DONE), ("left_out", LEFT_OUT))
+        }

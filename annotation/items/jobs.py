@@ -1,0 +1,62 @@
+"""The jobs that reopen, requeue, withdraw and judge again."""
+
+from collections.abc import Callable
+from functools import partial
+
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from annotation.items import rework
+from annotation.models import Item, Project
+from annotation.queue import transitions
+from annotation.queue.state import LockedItem, advance, lock_items
+from baobian.jobs.attempt import Attempt
+from baobian.jobs.registry import JobKind
+from baobian.models import Job
+from baobian.uploads import delete_upload
+
+_ITEMS_A_STEP = 100
+
+
+def _apply(change: Callable[[LockedItem, Job], None], attempt: Attempt) -> None:
+    job = attempt.job
+    item_ids = rework.items_of(job)
+    for first in range(job.cursor, len(item_ids), _ITEMS_A_STEP):
+        batch = item_ids[first : first + _ITEMS_A_STEP]
+        owners = Item.objects.filter(pk__in=batch).values_list("pk", "project")
+        with attempt.step(cursor=first + len(batch), progress=(first + len(batch)) / len(item_ids)):
+            for project in Project.objects.filter(pk=job.parameters["project"]):
+                sheets = lock_items(project, [pk for pk, owner in owners if owner == project.pk])
+                if sheets:  # Calibration may have ended while we waited for their locks.
+                    project.refresh_from_db()
+                for sheet in sheets:
+                    change(sheet, job)
+                advance(sheets)
+    with attempt.last_step():
+        pass
+
+
+def _withdraw(sheet: LockedItem, job: Job) -> None:
+    transitions.withdraw(sheet, job.parameters["member"])
+
+
+def _project_page(job: Job) -> str:
+    return reverse("project", args=[job.parameters["project"]])
+
+
+_CHANGES = (
+    (rework.REOPEN_JOB, _("Reopening items"), lambda sheet, job: transitions.reopen(sheet)),
+    (rework.REQUEUE_JOB, _("Requeuing items"), lambda sheet, job: transitions.requeue(sheet)),
+    (rework.WITHDRAW_JOB, _("Withdrawing answers"), _withdraw),
+    (rework.REJUDGE_JOB, _("Changing the arbitration"), lambda sheet, job: None),
+)
+JOBS = {
+    kind: JobKind(
+        title=title,
+        run=partial(_apply, change),
+        close=lambda job: delete_upload(job.parameters["items"]),
+        result_url=_project_page,
+        retry_url=_project_page,
+    )
+    for kind, title, change in _CHANGES
+}

@@ -1,0 +1,221 @@
+"""Find items by filter, in the project's order.
+
+Reading items in order fills a page at once if matches are common, and takes long if they are rare.
+So a page is first sought nearby, and only then from the side of the narrowest filter.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from django.db.models import Exists, Expression, F, Max, OuterRef, Q, QuerySet, Subquery
+
+from annotation.items.blindness import Blindfold
+from annotation.items.filters import Filters
+from annotation.kinds import RETRIEVAL
+from annotation.models import Assignment, Item, Occurrence, Project, Resolution
+from annotation.models.items import LabelOf
+from annotation.queue.seats import stuck_items
+from baobian.models import User
+from corpus.models import Document, Sentence
+
+NEARBY, LEADS, FEW = 10_000, 1000, 20_000
+
+
+class Page(NamedTuple):
+    items: list[Item]
+    # The positions before and after which there may be more.
+    earlier: int | None
+    later: int | None
+
+
+class _Way(NamedTuple):
+    """Forwards or backwards."""
+
+    step: int
+
+    @property
+    def back(self) -> "_Way":
+        return _Way(-self.step)
+
+    def from_(self, field: str, value: int) -> Q:
+        return Q(**{f"{field}__{'gte' if self.step > 0 else 'lte'}": value})
+
+    def sort(self, rows: QuerySet, field: str) -> QuerySet:
+        return rows.order_by(field if self.step > 0 else f"-{field}")
+
+    def first(self, rows: QuerySet, field: str, count: int, key: str = "pk") -> list[int]:
+        return list(self.sort(rows, field).values_list(key, flat=True)[:count])
+
+
+class _Leads(NamedTuple):
+    items: Q
+    are_all: bool
+
+
+class Search:
+    """The caller has checked that the actor organizes the project."""
+
+    def __init__(self, actor: User, project: Project, filters: Filters) -> None:
+        self.project, self.filters, self.blindfold = project, filters, Blindfold(actor, project)
+        self.size: int = project.items.aggregate(last=Max("position"))["last"] or 0
+        self._others = list(self._each_condition())
+
+    def page(self, limit: int, *, after: int = 0, before: int | None = None) -> Page:
+        found = self._ids(after, before, limit + 1)
+        if before and len(found) <= limit:
+            return self.page(limit)
+        chosen = Item.objects.filter(pk__in=found[:limit]).select_related("gold", "topic")
+        items = list(chosen.order_by("position"))
+        if not items:
+            return Page([], after + 1 if after else None, None)
+        earlier = items[0].position if after or before else None
+        return Page(items, earlier, items[-1].position if len(found) > limit else None)
+
+    def everything(self) -> QuerySet[Item]:
+        return self.project.items.filter(*self._conditions)
+
+    @cached_property
+    def _conditions(self) -> list[Q]:
+        """For many items. Ids have no index, as it would slow each import: they are read once."""
+        if not (q := self.filters.q):
+            return self._others
+        documents = Document.objects.filter(corpus=self.project.corpus_id, key=q)
+        named = Q(key=q)
+        for field, rows in (("document", documents), ("pk", Sentence.objects.filter(key=q))):
+            if ids := list(rows.values_list("pk", flat=True)):
+                sentences = Sentence.objects.filter(**{f"{field}__in": ids}).values("pk")
+                occurrences = self.project.occurrences.filter(sentence__in=sentences)
+                # Beside a subquery, PostgreSQL reads the texts several times more slowly.
+                few = list((items := occurrences.values_list("item", flat=True))[: LEADS + 1])
+                named |= Q(pk__in=few if len(few) <= LEADS else items)
+        return [_holding(q) | named, *self._others]
+
+    def _near_conditions(self) -> list[Q]:
+        """The same, for a few items."""
+        if not (q := self.filters.q):
+            return self._others
+        named = Q(sentence__key=q) | Q(sentence__document__key=q)
+        # With EXISTS, PostgreSQL would read every occurrence before it looked at one item.
+        first = Occurrence.objects.filter(named, item=OuterRef("pk")).values("item")[:1]
+        return [_holding(q) | Q(key=q) | Q(pk=Subquery(first)), *self._others]
+
+    def _ids(self, after: int, before: int | None, count: int) -> list[int]:
+        way = _Way(-1 if before else 1)
+        start = before - 1 if before else after + 1
+        edge = start + way.step * NEARBY
+        matching = self.project.items.filter(way.from_("position", start), *self._near_conditions())
+        nearby = matching.filter(way.back.from_("position", edge - way.step))
+        found = way.first(nearby, "position", count)
+        if len(found) == count or not 1 <= edge <= self.size:
+            return found
+        count, beyond = count - len(found), way.from_("position", edge)
+        picked = self.project.picked
+        if edge > picked and (leads := self._leads(way, edge)):
+            # Adding 0 hides the project's index, which SQLite would otherwise read to its end.
+            items = Item.objects.alias(owner=F("project_id") + 0).filter(owner=self.project.pk)
+            led = items.filter(leads.items, beyond, *self._conditions, position__gt=picked)
+            further = way.first(led, "position", count)
+            if len(further) == count or (leads.are_all and not picked):
+                return found + further
+            if leads.are_all:
+                found, count = found + further, count - len(further)
+                beyond &= Q(position__lte=picked)
+        return found + way.first(self.everything().filter(beyond), "position", count)
+
+    def _leads(self, way: _Way, edge: int) -> _Leads | None:
+        """The next items that pass the narrowest filter, read from that filter's own table.
+
+        Items are made in order, so their ids rise with their positions. So do their documents',
+        unless they are paired with topics or words, or are the few picked to come first.
+        """
+        filters, items = self.filters, self.project.items
+        here = way.sort(items.filter(way.from_("position", edge)), "position")
+        pk, document = here.values_list("pk", "sentence__document__position")[0]
+        if filters.check or filters.stuck:
+            few = items.filter(is_check=True) if filters.check else stuck_items(self.project)
+            return _Leads(Q(pk__in=few.values("pk")), are_all=True)
+        if filters.flagged or filters.state not in ("", Item.State.SETTLED):
+            return None
+        last = way.back.first(items.all(), "position", 1)[0]
+        onward = way.from_("item", pk) & way.back.from_("item", last)
+        # With one filter every lead matches, so its first few are enough.
+        for rows in self._sources() if sum(map(bool, vars(filters).values())) > 1 else ():
+            if not rows.filter(onward)[FEW:].exists():
+                return _Leads(Q(pk__in=rows.filter(onward).values("item")), are_all=True)
+        if filters.person or filters.skipped:
+            rows = self._assignments()
+        elif filters.domain and not self.project.holds_pairs:
+            rows = self._documents().filter(way.from_("position", document))
+            ids = way.first(rows, "position", LEADS)
+            sentences = Sentence.objects.filter(document__in=ids).values("pk")
+            return _Leads(Q(sentence__in=sentences), len(ids) < LEADS)
+        elif filters.label or filters.basis:
+            rows = _golds(filters.label, filters.basis)
+        else:
+            return None
+        ids = way.first(rows.filter(onward), "item_id", LEADS, "item")
+        return _Leads(Q(pk__in=ids), len(ids) < LEADS)
+
+    def _sources(self) -> Iterator[QuerySet]:
+        """For each filter that has an index of its own, the rows that name the items it passes."""
+        if self.filters.person or self.filters.skipped:
+            yield self._assignments()
+        if self.filters.label:
+            yield _golds(self.filters.label, "")
+        if self.filters.basis:
+            yield _golds("", self.filters.basis)
+
+    def _each_condition(self) -> Iterator[Q]:
+        """For all filters but `q`. Each is quick to test on one item."""
+        filters = self.filters
+        if filters.state:
+            yield Q(state=filters.state)
+        if filters.label or filters.basis:
+            yield Q(Exists(_golds(filters.label, filters.basis).filter(pk=OuterRef("gold"))))
+            yield ~Q(pk__in=self.blindfold.coming)
+        if filters.person or filters.skipped:
+            # Adding 0 keeps SQLite from reading all of a person's work for each item.
+            yield Q(Exists(self._assignments(F("member_id") + 0).filter(item=OuterRef("pk"))))
+        if filters.domain:
+            yield self._in_domain()
+        if filters.flagged:
+            yield Q(flagged_at__isnull=False)
+        if filters.check:
+            yield Q(is_check=True)
+        if filters.stuck:
+            yield Q(pk__in=stuck_items(self.project).values("pk"))
+
+    def _documents(self) -> QuerySet[Document]:
+        return Document.objects.filter(corpus=self.project.corpus_id, domain=self.filters.domain)
+
+    def _assignments(self, member: Expression | None = None) -> QuerySet[Assignment]:
+        """With both filters, it is the person's skips."""
+        person = self.filters.person
+        members = [person.pk] if person else self.project.members.values("pk")
+        theirs = Assignment.objects.alias(who=member or F("member_id")).filter(who__in=members)
+        if self.filters.skipped:
+            return theirs.filter(state=Assignment.State.SKIPPED)
+        return theirs.exclude(judgment=None)
+
+    def _in_domain(self) -> Q:
+        """A topic's domain comes before its documents'."""
+        domain = self.filters.domain
+        sentences = Sentence.objects.filter(pk=OuterRef("sentence"), document__domain=domain)
+        if self.project.kind != RETRIEVAL.name:
+            return Q(Exists(sentences))
+        return Q(topic__domain=domain) | Q(Exists(sentences), topic__domain="")
+
+
+def _golds(label: str, basis: str) -> QuerySet[Resolution]:
+    golds = Resolution.objects.filter(Q(basis=basis) if basis else Q())
+    return golds.alias(label=LabelOf("answer")).filter(label=label) if label else golds
+
+
+def _holding(words: str) -> Q:
+    """Folding case takes PostgreSQL longer than the search, and Chinese has none."""
+    condition = Q()
+    for word in words.split():
+        has_case = word.lower() != word.upper()
+        condition &= Q(text__icontains=word) if has_case else Q(text__contains=word)
+    return condition

@@ -1,0 +1,79 @@
+"""Look at items, and change the ones that a filter finds."""
+
+from collections.abc import Collection, Mapping
+from typing import Any, NamedTuple
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.shortcuts import get_object_or_404
+
+from annotation import access
+from annotation.guidelines.examples import examples_among
+from annotation.items.blindness import Blindfold
+from annotation.items.filters import Filters
+from annotation.items.history import Row, history
+from annotation.items.search import Search
+from annotation.models import Assignment, Item, Project
+from annotation.queue.checks import calibration_work
+from annotation.queue.counts import open_skips
+from baobian.errors import InputError, gettext_noop
+from baobian.models import User
+
+CHANGES = ("reopen", "requeue", "check", "uncheck")
+_IN_ROUND = Assignment.objects.filter(item=OuterRef("pk"), round=OuterRef("round"))
+
+
+class Choice(NamedTuple):
+    items: QuerySet[Item]
+    # How many more would have become checks, had the guideline not shown their gold.
+    examples: int
+
+    @property
+    def ids(self) -> list[int]:
+        return list(self.items.values_list("pk", flat=True))
+
+
+def search_items(actor: User, project_id: int, filters: Mapping[str, Any]) -> Search:
+    project = access.project_to_organize(actor, project_id)
+    return Search(actor, project, Filters.read(project, filters))
+
+
+def item_history(actor: User, item_id: int) -> tuple[Project, Row]:
+    items = Item.objects.select_related("gold", "topic", "sentence__document")
+    item = get_object_or_404(items.defer("sentence__document__text"), pk=item_id)
+    project = access.project_to_organize(actor, item.project_id)
+    return project, history(item, Blindfold(actor, project))
+
+
+def items_to_change(
+    actor: User,
+    project_id: int,
+    change: str,
+    *,
+    filters: Mapping[str, Any] | None = None,
+    items: Collection[int] | None = None,
+) -> Choice:
+    search = search_items(actor, project_id, filters or {})
+    if filters is None and items is None:
+        raise InputError(gettext_noop("Say which items, with “items” or “filters”."))
+    found = search.everything()
+    if items is not None:
+        found = found.filter(pk__in=items)
+        known = Item.objects.filter(pk__in=items).values_list("pk", "project")
+        if strange := set(items) - {pk for pk, owner in known if owner == project_id}:
+            raise InputError(gettext_noop("The project has no item %(id)s."), id=min(strange))
+    found = found.filter(_affected(search.project, change))
+    examples = examples_among(found, search.project) if change == "check" else []
+    return Choice(found.exclude(pk__in=examples), len(examples))
+
+
+def _affected(project: Project, change: str) -> Q:
+    """The items on which the change has an effect, so that the count to confirm is the true one."""
+    tried = calibration_work().filter(item=OuterRef("pk")).exclude(judgment=None)
+    return {
+        "reopen": Q(gold__isnull=False)
+        | Q(Exists(_IN_ROUND.exclude(judgment=None)))
+        | Q(Q(state=Item.State.CALIBRATION), Exists(tried)),
+        "requeue": Q(pk__in=open_skips(project).values("item")),
+        "check": Q(gold__isnull=False, is_check=False),
+        "uncheck": Q(is_check=True),
+    }[change]

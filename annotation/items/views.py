@@ -1,0 +1,122 @@
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.http import urlencode
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods, require_safe
+
+from annotation import access
+from annotation.items import confirmed, rework, services
+from annotation.items.filters import FILTER_NAMES, domains_of
+from annotation.items.history import summaries
+from annotation.models import Item, Project
+from annotation.queue.checks import checks_left
+from annotation.titles import BASIS_NAMES
+from baobian.http import UserRequest, errors_as_messages
+from baobian.paging import number_in
+
+_ITEMS_A_PAGE = 50
+# Counting reads the whole project, so a list is counted only in one of up to this size.
+_COUNTED_UP_TO = 100_000
+
+
+@require_safe
+def items(request: UserRequest, project_id: int) -> HttpResponse:
+    project, given = access.project_to_organize(request.user, project_id), _filters_in(request)
+    context = {"project": project, "given": given, "query": urlencode(given)}
+    with errors_as_messages(request):
+        search = services.search_items(request.user, project_id, given)
+        after, before = number_in(request, "after") or 0, number_in(request, "before")
+        page = search.page(_ITEMS_A_PAGE, after=after, before=before)
+        count = None if given else search.size
+        if not (page.earlier or page.later):
+            count = len(page.items)
+        elif given and search.size <= _COUNTED_UP_TO:
+            count = search.everything().count()
+        context |= {
+            "filters": search.filters,
+            "rows": summaries(page.items, search.blindfold, search.filters.person),
+            "earlier": page.earlier,
+            "later": page.later,
+            "count": count,
+        }
+    context["menus"] = _menus(project, given)
+    return render(request, "annotation/items/list.html", context)
+
+
+@require_safe
+def item(request: UserRequest, item_id: int) -> HttpResponse:
+    project, history = services.item_history(request.user, item_id)
+    context = {
+        "project": project,
+        "item": history,
+        "current": "items",
+        "can_requeue": services.items_to_change(
+            request.user, project.pk, "requeue", items=[item_id]
+        ).items.exists(),
+    }
+    return render(request, "annotation/items/history.html", context)
+
+
+@require_http_methods(["GET", "POST"])
+def change(request: UserRequest, project_id: int, change: str) -> HttpResponse:
+    """Asks first, with the count. The address names one `item`, or else a filtered set."""
+    project, given = access.project_to_organize(request.user, project_id), _filters_in(request)
+    back, chosen = f"{reverse('items', args=[project_id])}?{urlencode(given)}", None
+    with errors_as_messages(request):
+        if "item" in request.GET:
+            chosen = [number_in(request, "item") or 0]
+        found = services.items_to_change(
+            request.user, project_id, change, filters=given, items=chosen
+        )
+        back = reverse("item", args=chosen) if chosen else back
+        seen = request.POST.get("seen")
+        if request.method == "GET" or not seen:
+            context = {"change": change, "is_everything": not (given or chosen), "back": back}
+            return _ask(request, project, found, context)
+        item_ids, others = confirmed.among(found.items, seen)
+        if others:
+            left_alone = _("Left alone, as they changed after you were asked: %(count)s.")
+            messages.warning(request, left_alone % {"count": others})
+        if change in ("reopen", "requeue"):
+            start = rework.reopen_items if change == "reopen" else rework.requeue_skipped
+            return redirect("job", start(request.user, project_id, item_ids).pk)
+        count = rework.set_checks(request.user, project_id, item_ids, change == "check")
+        messages.success(request, _("Items changed: %(count)s.") % {"count": count})
+    return redirect(back)
+
+
+def _ask(
+    request: UserRequest, project: Project, found: services.Choice, context: dict[str, Any]
+) -> HttpResponse:
+    seen, count = confirmed.note(found.items)
+    context |= {"project": project, "current": "items", "seen": seen, "examples": found.examples}
+    context |= {"count": count, "shown": f"{count:,}"}
+    if context["change"] == "check" and count:
+        left = checks_left(project, found.items)
+        context |= {"left": list(left.items()), "reaches_nobody": not any(left.values())}
+    return render(request, "annotation/items/confirm.html", context)
+
+
+def _filters_in(request: UserRequest) -> dict[str, str]:
+    return {name: value for name in FILTER_NAMES if (value := request.GET.get(name, "").strip())}
+
+
+def _menus(project: Project, given: dict[str, str]) -> list[tuple[str, str, str, Any]]:
+    members = project.members.select_related("user").order_by("user__username")
+    domains = sorted({*domains_of(project), given.get("domain", "")} - {""})
+    menus = {
+        "state": (_("State"), Item.State.choices),
+        "label": (_("Gold label"), [(one, project.title_of(one)) for one in project.scheme.labels]),
+        "basis": (_("Basis"), BASIS_NAMES.items()),
+        "person": (_("Answered by"), [(each.user.username, each.user.title) for each in members]),
+        "domain": (_("Domain"), [(domain, domain) for domain in domains]),
+    }
+    return [
+        (name, title, given.get(name, ""), choices)
+        for name, (title, choices) in menus.items()
+        if choices
+    ]

@@ -1,0 +1,149 @@
+"""A project that holds nobody's work can be deleted. Any other is archived."""
+
+from django.db import models, transaction
+
+from annotation import hooks
+from annotation.access import locked_project, require_idle
+from annotation.models import (
+    Assignment,
+    Guideline,
+    Item,
+    Member,
+    Occurrence,
+    Project,
+    Suggestion,
+    Ticket,
+    Topic,
+)
+from annotation.models.projects import SoughtWord
+from annotation.projects.filling import Scope, start_filling
+from annotation.projects.settings import change_settings
+from annotation.queue.counts import assignments_in, workers_in
+from annotation.queue.rebuilding import mend_after
+from baobian.audit import record
+from baobian.db import WriteThrottle, delete_in_batches
+from baobian.errors import ConflictError, gettext_noop
+from baobian.jobs.services import cancel_jobs, start_job
+from baobian.models import Job, User
+from baobian.stamps import require_unchanged
+from corpus.models.curation import Tally
+from corpus.queries import documents_aside
+
+DELETE_JOB = "delete-project"
+# What goes with a project, in an order that frees each row first, and how to reach the project.
+_PARTS: dict[type[models.Model], str] = {
+    Assignment: "member__project",
+    Suggestion: "item__project",
+    Ticket: "project",
+    Occurrence: "project",
+    Item: "project",
+    Topic: "project",
+    SoughtWord: "project",
+    Guideline: "project",
+    Member: "project",
+}
+
+
+@transaction.atomic
+def delete_project(actor: User, project_id: int, *, seen: str | None = None) -> Job | None:
+    """Returns the job that clears it away, or None if it was archived instead.
+
+    `seen` is the stamp of whether the actor was told that it would be archived.
+    """
+    project = locked_project(actor, project_id)
+    require_idle(project)
+    if project.transfers.filter(job__state__in=Job.ACTIVE).exists():
+        raise ConflictError(gettext_noop("Labels are being imported. Wait until that has ended."))
+    is_kept = is_depended_on(project) or _gains_work(project)
+    require_unchanged(seen, is_kept)
+    if is_kept:
+        change_settings(actor, project.pk, state=Project.State.ARCHIVED)
+        return None
+    # Nobody holds anything now, and nobody can be given more.
+    assignments_in(project).delete()
+    project.members.update(is_active=False)
+    # Like a project whose preparation has failed, it is now hidden from everyone.
+    Project.objects.filter(pk=project.pk).update(state=Project.State.PREPARING)
+    message = gettext_noop("Deleted the project “%(name)s”.")
+    record(actor, message, project=project.pk, name=project.name)
+    return start_job(actor, DELETE_JOB, project.name, project=project.pk)
+
+
+def _gains_work(project: Project) -> bool:
+    """A lease on its way holds its member's lock, and an answer its item's. Wait for both."""
+    list(project.members.select_for_update(no_key=True).order_by("pk").values_list("pk"))
+    given = Item.objects.filter(pk__in=assignments_in(project).values("item")).order_by("pk")
+    list(given.select_for_update(no_key=True).values_list("pk"))
+    return is_depended_on(project)
+
+
+def is_depended_on(project: Project) -> bool:
+    """Whether any answer, gold, release or row of another app protects it or a part of it."""
+    reach: dict[type[models.Model], tuple[str, object]] = {
+        model: (path, project.pk) for model, path in (_PARTS | {Project: "pk"}).items()
+    }
+    reach[Assignment] = "member__in", workers_in(project)
+    for model, (path, value) in reach.items():
+        for link in model._meta.get_fields(include_hidden=True):
+            if (
+                isinstance(link, models.ForeignObjectRel)
+                and link.on_delete is models.PROTECT
+                and link.related_model not in _PARTS
+            ):
+                rows = link.field.model._base_manager
+                if rows.filter(**{f"{link.field.name}__{path}": value}).exists():
+                    return True
+    return False
+
+
+def clear_away(project: Project) -> None:
+    """For a hidden project, in short batches. It may be called again after a crash.
+
+    One that turns out to hold work comes back, archived.
+    """
+    cancel_jobs(Job.objects.filter(parameters__project=project.pk).exclude(kind=DELETE_JOB))
+    with transaction.atomic():
+        hooks.notify(hooks.BEFORE_CLEARING_AWAY, project)
+    if is_depended_on(project):
+        _bring_back(project)
+        return
+    for model in _PARTS:
+        rows = _rows(model, project)
+        if model in (Member, Topic):
+            rows.delete()  # Few, and other apps' rows may go with them.
+        else:
+            delete_in_batches(rows)
+    Tally.objects.filter(corpus=project.corpus_id, subject=str(project.pk)).delete()
+    project.delete()
+
+
+def _bring_back(project: Project) -> None:
+    """Clearing may have taken any item that held no work. A job makes those again."""
+    hidden = Project.objects.filter(pk=project.pk, state=Project.State.PREPARING)
+    turns, position = WriteThrottle(), 0
+    while True:
+        with turns.take():
+            # Two workers may close one job.
+            if not (held := hidden.select_for_update(no_key=True).first()):
+                return
+            if not position and not held.occurrences.exists():
+                _forget_lost_items(held)
+            if not (position := mend_after(held, position)):
+                hidden.update(state=Project.State.ARCHIVED)
+                message = gettext_noop("The project holds work, so it was archived, not deleted.")
+                record(held.owner, message, project=held.pk)
+                aside = documents_aside(held.corpus).values_list("pk", flat=True)
+                scope = Scope(count=held.documents_seen, left_out=list(aside))
+                start_filling(held.owner, held, scope=scope)
+                return
+
+
+def _forget_lost_items(project: Project) -> None:
+    """Items are cleared only after the occurrences, so none is lost while there are any."""
+    project.calibration = project.items.filter(position__lte=project.calibration).count()
+    project.picked = project.items.filter(position__lte=project.picked).count()
+    project.save(update_fields=["calibration", "picked"])
+
+
+def _rows(model: type[models.Model], project: Project) -> models.QuerySet:
+    return model._base_manager.filter(**{_PARTS[model]: project.pk})

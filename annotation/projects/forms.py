@@ -1,0 +1,202 @@
+from typing import Any
+
+from django import forms
+from django.db.models import QuerySet
+from django.utils.translation import gettext_lazy as _
+
+from annotation.models import Project
+from annotation.projects import filling, settings
+from annotation.projects.filling import with_files_read
+from annotation.titles import KIND_NAMES
+from baobian.forms import Form, KeepsOthersChanges
+from baobian.http import UserRequest
+from baobian.models import User
+from corpus.access import corpora_of
+from corpus.models import Subset
+
+KIND_HINTS = {
+    "triple": _("What is judged, the words that judge it, and their polarity"),
+    "sentence": _("Whether a sentence praises, faults, does both or does neither"),
+    "word": _("The words of praise and blame in a sentence"),
+    "retrieval": _("Whether a document is about a topic, and its view of it"),
+    "emotion": _("Which of seven emotions a sentence shows, if any"),
+}
+_FILES_OF = {"retrieval": ("topics_file", "pairs_file"), "word": ("words_file",)}
+
+
+class PairsForm(Form):
+    topics_file = forms.FileField(
+        label=_("Topics"),
+        help_text=_("A TREC topic file, or a table with the columns id, query and domain."),
+        required=False,
+    )
+    pairs_file = forms.FileField(
+        label=_("Documents for each topic"),
+        help_text=_(
+            "Optional: a topic and a document on each line. Without it, the corpus is searched."
+        ),
+        required=False,
+    )
+    words_file = forms.FileField(
+        label=_("Candidate words"),
+        help_text=_("Optional: a word on each line, alone or with a document's id."),
+        required=False,
+    )
+    depth = forms.IntegerField(
+        label=_("Documents to find for each"),
+        help_text=_("If left empty, 100 for a topic and 3 for a word."),
+        min_value=1,
+        max_value=filling.DEEPEST,
+        required=False,
+    )
+
+    def values_for(self, kind: str) -> dict[str, Any]:
+        """Leaves out a file that was chosen for another kind, whose field is now hidden."""
+        hidden = {name for other, names in _FILES_OF.items() if other != kind for name in names}
+        return with_files_read(
+            {name: value for name, value in self.cleaned_data.items() if name not in hidden}
+        )
+
+
+class WorkflowForm(Form):
+    name = forms.CharField(label=_("Name"), max_length=200)
+    arbitration = forms.ChoiceField(
+        label=_("When two answers differ"),
+        choices=Project.Arbitration,
+        initial=Project.Arbitration.VOTE,
+        widget=forms.RadioSelect,
+    )
+    suggest_to = forms.ChoiceField(
+        label=_("Show suggestions to"),
+        help_text=_("Two people who see the same suggestion agree more than they otherwise would."),
+        choices=Project.SuggestTo,
+        initial=Project.SuggestTo.FIRST,
+        widget=forms.RadioSelect,
+    )
+    lease_minutes = forms.IntegerField(
+        label=_("Minutes before an absent person's items go to others"),
+        min_value=1,
+        max_value=settings.LONGEST_LEASE,
+        initial=30,
+    )
+
+
+class MembersForm(Form):
+    annotators = forms.MultipleChoiceField(
+        label=_("Annotators"),
+        help_text=_("Each item goes to two of them, who never see each other's answers."),
+        widget=forms.CheckboxSelectMultiple,
+    )
+    arbiters = forms.MultipleChoiceField(
+        label=_("Arbiters"),
+        help_text=_("Optional. With none, another annotator is the third person, and you rule."),
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+    )
+    calibration = forms.IntegerField(
+        label=_("Calibration items"),
+        help_text=_(
+            "Everyone labels these first, then waits for you to go over them. 0 skips this."
+        ),
+        min_value=0,
+        max_value=settings.MOST_CALIBRATION,
+        initial=50,
+    )
+
+    def offer_people(self, people: QuerySet[User]) -> int:
+        active = people.filter(is_active=True).order_by("username")
+        self.offer("annotators", names := [(each.username, each.title) for each in active])
+        self.offer("arbiters", names)
+        return len(names)
+
+
+class ProjectForm(MembersForm, PairsForm, WorkflowForm):
+    corpus = forms.ChoiceField(label=_("Corpus"))
+    kind = forms.ChoiceField(
+        label=_("What to label"), choices=KIND_NAMES, initial="triple", widget=forms.RadioSelect
+    )
+    share_duplicates = forms.BooleanField(
+        label=_("Label identical sentences once"), initial=True, required=False
+    )
+    allow_neutral = forms.BooleanField(label=_("Allow neutral marks"), required=False)
+
+    def __init__(self, request: UserRequest) -> None:
+        super().__init__(request)
+        self.sources = sources_of(request.user)
+        self.offer("corpus", self.sources.items())
+        self.is_alone = self.offer_people(User.objects.all()) < 2
+        subset = f":{request.GET.get('subset')}"
+        chosen = (source for source in self.sources if source.endswith(subset))
+        self.initial = {"corpus": next(chosen, request.GET.get("corpus"))}
+
+    def kinds(self) -> list[tuple[Any, Any]]:
+        return list(zip(self["kind"], map(KIND_HINTS.get, KIND_NAMES), strict=True))
+
+    def values(self) -> dict[str, Any]:
+        values = self.values_for(self.cleaned_data["kind"])
+        corpus, _colon, subset = values["corpus"].partition(":")
+        return values | {"corpus": int(corpus), "subset": int(subset) if subset else None}
+
+
+def sources_of(user: User) -> dict[str, str]:
+    """Each corpus, and under it each subset as CORPUS:SUBSET."""
+    corpora = dict(corpora_of(user).filter(is_ready=True).values_list("pk", "name"))
+    subsets = list(Subset.objects.filter(corpus__in=corpora).order_by("pk"))
+    sources = {}
+    for pk, name in corpora.items():
+        sources[str(pk)] = name
+        sources |= {
+            f"{pk}:{each.pk}": f"{name} / {each}" for each in subsets if each.corpus_id == pk
+        }
+    return sources
+
+
+class SettingsForm(KeepsOthersChanges, WorkflowForm):
+    check_every = forms.IntegerField(
+        label=_("One hidden check item in every"),
+        help_text=_("Choose the check items on the Items page. 0 switches checks off."),
+        min_value=0,
+        max_value=settings.RAREST_CHECK,
+    )
+    allow_neutral = forms.BooleanField(label=_("Allow neutral marks"), required=False)
+    new_reason = forms.CharField(
+        label=_("Add a reason"), max_length=settings.LONGEST_TITLE, required=False
+    )
+
+    def __init__(self, request: UserRequest, project: Project) -> None:
+        super().__init__(request)
+        self.project, usual = project, Project(kind=project.kind)
+        if not project.scheme.marks_field:
+            del self.fields["allow_neutral"]
+        self.initial = {name: getattr(project, name, "") for name in self.fields}
+        # Added reasons are users' text, so fields go by number. Reasons are only ever appended.
+        self.names = [*project.scheme.labels, *project.reasons]
+        for number, name in enumerate(self.names):
+            self.fields[f"title_{number}"] = forms.CharField(
+                label=usual.title_of(name),
+                initial=project.titles.get(name),
+                max_length=settings.LONGEST_TITLE,
+                required=False,
+                widget=forms.TextInput({"placeholder": usual.title_of(name)}),
+            )
+        for label in project.scheme.labels:
+            self.fields[f"offer_{label}"] = forms.BooleanField(
+                initial=label in project.labels,
+                disabled=label in project.scheme.fixed_labels,
+                required=False,
+            )
+
+    def label_rows(self) -> list[tuple[Any, Any]]:
+        labels = enumerate(self.project.scheme.labels)
+        return [(self[f"offer_{label}"], self[f"title_{number}"]) for number, label in labels]
+
+    def reason_rows(self) -> list[Any]:
+        numbers = range(len(self.project.scheme.labels), len(self.names))
+        return [self[f"title_{number}"] for number in numbers]
+
+    def values(self) -> dict[str, Any]:
+        values = dict(self.cleaned_data)
+        titles = {name: values.pop(f"title_{number}") for number, name in enumerate(self.names)}
+        labels = [label for label in self.project.scheme.labels if values.pop(f"offer_{label}")]
+        reasons = [reason] if (reason := values.pop("new_reason")) else []
+        return values | {"labels": labels, "titles": titles, "reasons": reasons}

@@ -1,0 +1,153 @@
+"""Starting a project, and who is in it."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from django.db import transaction
+from django.shortcuts import get_object_or_404
+
+from annotation import access, hooks
+from annotation.access import hold_project
+from annotation.guidelines.services import current_version
+from annotation.kinds import WORD
+from annotation.models import Member, Project
+from annotation.pairs import NewTopic, Pair
+from annotation.projects.filling import Scope, store_pairs
+from annotation.queue.leases import end_leases
+from baobian.audit import record
+from baobian.errors import InputError, gettext_noop
+from baobian.jobs.services import start_job
+from baobian.models import User
+from corpus.access import corpora_of
+from corpus.models import Corpus, Subset
+
+PREPARE_JOB = "prepare"
+
+_JOINED = {
+    Member.Role.ANNOTATOR.value: gettext_noop("Made %(name)s an annotator."),
+    Member.Role.ARBITER.value: gettext_noop("Made %(name)s an arbiter."),
+}
+
+
+@transaction.atomic
+def create_project(
+    actor: User,
+    *,
+    name: str,
+    corpus: int,
+    kind: str,
+    annotators: Collection[str],
+    arbiters: Collection[str] = (),
+    subset: int | None = None,
+    topics: Sequence[NewTopic] = (),
+    pairs: Sequence[Pair] = (),
+    depth: int | None = None,
+    picked: Sequence[int] = (),
+    scope: Scope | None = None,
+    **settings: Any,
+) -> Project:
+    """Queue the making of its items. The project is open, or gone, when that job ends.
+
+    `topics`, `pairs` and `depth` are as for `filling.add_pairs`. The sentences whose primary
+    keys are `picked` come first, so calibration is done on them.
+    """
+    source = _ready_corpus(actor, corpus)
+    people = members_named(annotators, arbiters)
+    project = Project(name=name, corpus=source, kind=kind, owner=actor, **settings)
+    project.subset = _subset(source, subset)
+    project.has_candidates = kind == WORD.name and bool(pairs)
+    parameters: dict[str, Any] = {"picked": list(picked)} if picked else {}
+    if scope:
+        parameters["scope"] = scope
+    if project.holds_pairs:
+        project.share_duplicates = False
+        parameters = store_pairs(project, pairs, topics, depth)
+    elif topics or pairs:
+        raise InputError(
+            gettext_noop("Topics are for retrieval projects, and candidates for word projects.")
+        )
+    project.job = start_job(actor, PREPARE_JOB, name, **parameters)
+    project.save()
+    current_version(project)
+    message = gettext_noop("Created the project “%(name)s” on “%(corpus)s”.")
+    record(actor, message, project=project.pk, name=name, corpus=project.subset or source)
+    for role, users in people.items():
+        Member.objects.bulk_create(Member(project=project, user=user, role=role) for user in users)
+        for user in users:
+            record(actor, _JOINED[role], project=project.pk, name=user.username)
+    return project
+
+
+def members_named(
+    annotators: Collection[str], arbiters: Collection[str]
+) -> dict[Member.Role, list[User]]:
+    if not annotators:
+        raise InputError(gettext_noop("A project needs annotators: two or more to settle items."))
+    if both := set(annotators) & set(arbiters):
+        raise InputError(
+            gettext_noop("Nobody can be both annotator and arbiter: %(names)s."),
+            names=", ".join(sorted(both)),
+        )
+    return {
+        Member.Role.ANNOTATOR: _people_named(annotators),
+        Member.Role.ARBITER: _people_named(arbiters),
+    }
+
+
+def add_member(actor: User, project_id: int, username: str, role: str) -> Member:
+    """Also changes a member's role, or brings back one who was removed."""
+    project = access.project_to_organize(actor, project_id)
+    [user] = _people_named([username])
+    with transaction.atomic():
+        hooks.notify(hooks.BEFORE_JOINING, project, [user])
+        hold_project(project.pk)
+        member, is_new = project.members.get_or_create(user=user, defaults={"role": role})
+        changed_role = member.role != role
+        if is_new or changed_role or not member.is_active:
+            member.role, member.is_active = role, True
+            member.save(update_fields=["role", "is_active"])
+            record(actor, _JOINED[role], project=project.pk, name=username)
+    if changed_role:
+        end_leases(member.assignments.all())
+    return member
+
+
+def remove_member(actor: User, project_id: int, username: str) -> None:
+    """Their answers stay and still count; what they were holding goes back to the queue."""
+    project = access.project_to_organize(actor, project_id)
+    member = get_object_or_404(project.members, user__username=username)
+    with transaction.atomic():
+        if project.members.filter(pk=member.pk, is_active=True).update(is_active=False):
+            message = gettext_noop("Removed %(name)s from the project.")
+            record(actor, message, project=project.pk, name=username)
+    end_leases(member.assignments.all())
+
+
+def _ready_corpus(actor: User, corpus_id: int) -> Corpus:
+    """Locked, so that it is not deleted or split anew before the project is saved."""
+    corpus = (
+        corpora_of(actor).select_for_update(no_key=True, of=["self"]).filter(pk=corpus_id).first()
+    )
+    if not corpus:
+        raise InputError(gettext_noop("You have no corpus with the id %(id)s."), id=corpus_id)
+    if not corpus.is_ready:
+        raise InputError(gettext_noop("The corpus is still being imported."))
+    return corpus
+
+
+def _subset(corpus: Corpus, subset_id: int | None) -> Subset | None:
+    if subset_id is None:
+        return None
+    if subset := corpus.subsets.filter(pk=subset_id).first():
+        return subset
+    raise InputError(gettext_noop("The corpus has no subset with the id %(id)s."), id=subset_id)
+
+
+def _people_named(names: Collection[str]) -> list[User]:
+    people = list(User.objects.filter(username__in=names, is_active=True).order_by("pk"))
+    if missing := set(names) - {person.username for person in people}:
+        raise InputError(
+            gettext_noop("There is no active account named: %(names)s."),
+            names=", ".join(sorted(missing)),
+        )
+    return people

@@ -1,0 +1,158 @@
+"""Changing a project's settings. No change touches an answer, since answers store fixed names."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+from unicodedata import normalize
+
+from django.conf import settings as site_settings
+from django.db import transaction
+from django.utils import timezone, translation
+
+from annotation.access import locked_project, require_prepared
+from annotation.items.rework import rejudge
+from annotation.kinds.answers import VOID
+from annotation.models import Project
+from annotation.titles import LABEL_NAMES
+from baobian.audit import record
+from baobian.errors import InputError, gettext_noop
+from baobian.models import Job, User
+from baobian.stamps import require_unchanged
+
+LONGEST_LEASE, MOST_CALIBRATION, RAREST_CHECK = 7 * 24 * 60, 1000, 1000
+LONGEST_TITLE, MOST_REASONS = 30, 20
+
+# What the log says: for each value where they are few, so that it can be translated whole.
+_LOGGED: dict[str, str | dict[object, str]] = {
+    "name": gettext_noop("Renamed the project from “%(old)s” to “%(new)s”."),
+    "lease_minutes": gettext_noop("Changed the lease from %(old)s to %(new)s minutes."),
+    "check_every": gettext_noop("Changed the check rate from 1 in %(old)s to 1 in %(new)s."),
+    "allow_neutral": {
+        True: gettext_noop("Allowed neutral marks."),
+        False: gettext_noop("Stopped allowing neutral marks."),
+    },
+    "arbitration": {
+        "vote": gettext_noop("Set disagreements to go to a third person."),
+        "review": gettext_noop("Set disagreements to go straight to a ruling."),
+    },
+    "suggest_to": {
+        "first": gettext_noop("Set suggestions to be shown to the first annotator."),
+        "both": gettext_noop("Set suggestions to be shown to both annotators."),
+        "nobody": gettext_noop("Set suggestions to be shown to nobody."),
+    },
+    "state": {
+        "open": gettext_noop("Opened the project for work."),
+        "paused": gettext_noop("Paused the project."),
+        "archived": gettext_noop("Archived the project."),
+    },
+}
+
+
+@transaction.atomic
+def change_settings(
+    actor: User,
+    project_id: int,
+    *,
+    labels: Collection[str] | None = None,
+    reasons: Collection[str] = (),
+    titles: Mapping[str, str] | None = None,
+    seen: str | None = None,
+    **settings: Any,
+) -> tuple[Project, Job | None]:
+    """`labels` are those to offer, `reasons` are added, and an empty title restores the usual.
+
+    `seen` is the stamp of the state that a page showed. Also returns the job that redirects the
+    waiting disagreements, if arbitration changed.
+    """
+    project = locked_project(actor, project_id)
+    changed = {name: new for name, new in settings.items() if new != getattr(project, name)}
+    if "state" in changed:
+        require_unchanged(seen, project.state)
+    if changed.keys() & {"state", "arbitration"}:
+        require_prepared(project)
+    for name, new in changed.items():
+        message = _LOGGED[name]
+        message = message if isinstance(message, str) else message[new]
+        record(actor, message, project=project.pk, old=getattr(project, name), new=new)
+        setattr(project, name, new)
+    if changed.get("allow_neutral") is False:
+        project.narrowed_at = timezone.now()
+    if labels is not None:
+        _offer(actor, project, labels)
+    names = project.reasons, project.titles
+    _add_reasons(actor, project, reasons)
+    _retitle(actor, project, titles or {})
+    if names != (project.reasons, project.titles):
+        _require_distinct_titles(project)
+    project.save(
+        update_fields=[*changed, "hidden_labels", "added_reasons", "titles", "narrowed_at"]
+    )
+    return project, rejudge(actor, project.pk) if "arbitration" in changed else None
+
+
+def _offer(actor: User, project: Project, labels: Collection[str]) -> None:
+    kind = project.scheme
+    _require_known(labels, kind.labels)
+    hidden = [label for label in kind.labels if label not in labels]
+    if hidden == project.hidden_labels:
+        return
+    if needed := [label for label in kind.fixed_labels if label in hidden]:
+        raise InputError(
+            gettext_noop("These labels follow from the marks, so they must stay: %(labels)s."),
+            labels=", ".join(needed),
+        )
+    if not kind.marks_field and len(set(labels)) < 2:
+        raise InputError(gettext_noop("Keep two labels at least."))
+    if set(hidden) - set(project.hidden_labels):
+        project.narrowed_at = timezone.now()
+    project.hidden_labels = hidden
+    message = gettext_noop("Set the labels on offer: %(labels)s.")
+    record(actor, message, project=project.pk, labels=", ".join(project.labels))
+
+
+def _add_reasons(actor: User, project: Project, reasons: Collection[str]) -> None:
+    for reason in reasons:
+        if VOID not in project.scheme.labels:
+            raise InputError(gettext_noop("This kind of project has no void label."))
+        if reason in project.reasons:
+            continue
+        if reason in LABEL_NAMES:
+            raise InputError(gettext_noop("The name “%(name)s” is already in use."), name=reason)
+        if len(project.reasons) >= MOST_REASONS:
+            message = gettext_noop("A project has %(most)s reasons at most.")
+            raise InputError(message, most=MOST_REASONS)
+        project.added_reasons.append(reason)
+        message = gettext_noop("Added the void reason “%(name)s”.")
+        record(actor, message, project=project.pk, name=reason)
+
+
+def _retitle(actor: User, project: Project, titles: Mapping[str, str]) -> None:
+    _require_known(titles, [*project.scheme.labels, *project.reasons])
+    for name, title in titles.items():
+        if title != project.titles.get(name, ""):
+            old = project.title_of(name)
+            project.titles = {
+                key: new for key, new in (project.titles | {name: title}).items() if new
+            }
+            message = gettext_noop("Renamed “%(old)s” to “%(new)s”.")
+            record(actor, message, project=project.pk, old=old, new=project.title_of(name))
+
+
+def _require_distinct_titles(project: Project) -> None:
+    """A title that was typed shows in every language, beside that language's usual ones."""
+    for code, language in site_settings.LANGUAGES:
+        with translation.override(code):
+            titles = [project.title_of(name) for name in (*project.scheme.labels, *project.reasons)]
+        folded = [normalize("NFKC", title).casefold().strip() for title in titles]
+        for title, key in zip(titles, folded, strict=True):
+            if folded.count(key) > 1:
+                message = gettext_noop("The name “%(name)s” is already in use (%(language)s).")
+                raise InputError(message, name=title, language=language)
+
+
+def _require_known(names: Collection[str], known: Collection[str]) -> None:
+    if unknown := [name for name in names if name not in known]:
+        raise InputError(
+            gettext_noop("“%(label)s” is not a label here. Use one of: %(labels)s."),
+            label=unknown[0],
+            labels=", ".join(known),
+        )

@@ -1,0 +1,47 @@
+"""Counts for people to read. They are taken when asked for, never kept up on each answer."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from django.db.models import Count, F, Max, OuterRef, QuerySet, Subquery
+
+from annotation.models import Assignment, Item, Project
+
+
+class Progress(NamedTuple):
+    total: int
+    by_state: dict[str, int]
+
+    @property
+    def settled(self) -> int:
+        return self.by_state[Item.State.SETTLED]
+
+
+def progress_of(project: Project) -> Progress:
+    counts = Counter(dict(project.items.values_list("state").annotate(count=Count("*"))))
+    return Progress(counts.total(), {state: counts[state] for state in Item.State.values})
+
+
+def item_count(project: Project) -> int:
+    return project.items.aggregate(last=Max("position"))["last"] or 0
+
+
+def assignments_in(project: Project) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(member__in=workers_in(project))
+
+
+def workers_in(project: Project) -> list[int]:
+    """The members who have been given anything.
+
+    Left to join the members itself, PostgreSQL would read a larger project's answers too.
+    """
+    given = Assignment.objects.filter(member=OuterRef("pk")).order_by("state").values("pk")[:1]
+    members = project.members.annotate(given=Subquery(given)).values_list("pk", "given")
+    return [pk for pk, assignment in members if assignment]
+
+
+def open_skips(project: Project) -> QuerySet[Assignment]:
+    """Those that still bar someone from an unsettled item."""
+    return assignments_in(project).filter(
+        state=Assignment.State.SKIPPED, round=F("item__round"), item__gold=None
+    )

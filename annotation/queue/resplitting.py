@@ -1,0 +1,120 @@
+"""Make a project's items follow a document whose sentences were joined or cut.
+
+An item's text never changes, since someone may be reading it. The items of sentences that are
+gone are deleted, and new ones take their positions, which stay without gaps.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.db.models import ProtectedError
+
+from annotation.models import Assignment, Item, Project, Ticket
+from annotation.queue.counts import item_count
+from annotation.queue.state import LockedItem, lock_items
+from baobian.errors import ConflictError, gettext_noop
+from corpus.models import Sentence
+
+_ANSWERED = gettext_noop(
+    "Sentences of this document, or identical ones elsewhere, have been answered. "
+    "Answers cite their ids and offsets, so the split can no longer change."
+)
+_HANDED_OUT = gettext_noop(
+    "That sentence has been handed to an annotator, whose answer may still arrive. "
+    "The split can change once they have skipped it."
+)
+_IN_USE = gettext_noop("A question or another record cites that sentence, so it cannot change.")
+
+
+class NewSentence(NamedTuple):
+    """`formerly` is the key of the row that stood for the same span, unless the span is new."""
+
+    row: Sentence
+    text: str
+    formerly: int | None
+
+
+def replace_items(project: Project, old_ids: Sequence[int], new: Sequence[NewSentence]) -> None:
+    """The caller is in a transaction, holds the project's lock, and has saved the new rows."""
+    occurrences = project.occurrences.filter(sentence__in=old_ids)
+    item_ids: dict[int | None, int] = dict(occurrences.values_list("sentence", "item"))
+    if not item_ids:
+        return
+    sheets = lock_items(project, item_ids.values())
+    answered = any(each.judgment_id for sheet in sheets for each in sheet.every_round)
+    if answered or Item.objects.filter(pk__in=item_ids.values(), resolutions__gt=0).exists():
+        raise ConflictError(_ANSWERED)
+    occurrences.delete()
+    lacking = []
+    for sentence in new:
+        if item_id := item_ids.get(sentence.formerly) or _shared_item(project, sentence.text):
+            project.occurrences.create(sentence=sentence.row, item_id=item_id)
+        else:
+            lacking.append(sentence)
+    last = item_count(project)
+    free = sorted(sheet.item.position for sheet in sheets if _repoint_or_drop(sheet, old_ids))
+    made: dict[str | int, Item] = {}
+    for sentence in lacking:
+        identity = sentence.text if project.share_duplicates else sentence.row.pk
+        if identity not in made:
+            position = free.pop(0) if free else (last := last + 1)
+            made[identity] = _add_item(project, sentence, position)
+        project.occurrences.create(sentence=sentence.row, item=made[identity])
+    for gap in reversed(free):
+        _close_gap(project, gap, last)
+        last -= 1
+
+
+def _shared_item(project: Project, text: str) -> int | None:
+    if not project.share_duplicates:
+        return None
+    return project.items.filter(text=text).order_by("position").values_list("pk", flat=True).first()
+
+
+def _repoint_or_drop(sheet: LockedItem, old_ids: Sequence[int]) -> bool:
+    """Returns whether the item stood for nothing any more, and was deleted."""
+    item = sheet.item
+    if first := item.occurrences.select_related("sentence").order_by("sentence").first():
+        if item.sentence_id in old_ids:
+            Item.objects.filter(pk=item.pk).update(sentence=first.sentence, key=first.sentence.key)
+        return False
+    if any(each.state != Assignment.State.SKIPPED for each in sheet.every_round):
+        raise ConflictError(_HANDED_OUT)
+    try:
+        item.assignments.all().delete()
+        item.suggestions.all().delete()
+        Ticket.objects.filter(item=item).delete()
+        item.delete()
+    except ProtectedError:
+        raise ConflictError(_IN_USE) from None
+    return True
+
+
+def _add_item(project: Project, sentence: NewSentence, position: int) -> Item:
+    is_reserved = project.is_calibrating and position <= project.calibration
+    item = project.items.create(
+        position=position,
+        sentence=sentence.row,
+        key=sentence.row.key,
+        text=sentence.text,
+        state=Item.State.CALIBRATION if is_reserved else Item.State.OPEN,
+    )
+    if not is_reserved:
+        project.tickets.create(item=item, seat=1, position=position)
+    return item
+
+
+def _close_gap(project: Project, gap: int, last: int) -> None:
+    """Calibration ends an item sooner, so that no item has to enter or leave it."""
+    if gap <= project.calibration < last:
+        _move(project, project.calibration, gap)
+        gap, project.calibration = project.calibration, project.calibration - 1
+        project.save(update_fields=["calibration"])
+    _move(project, last, gap)
+
+
+def _move(project: Project, old: int, new: int) -> None:
+    moved = project.items.filter(position=old)
+    for sheet in lock_items(project, list(moved.values_list("pk", flat=True))):
+        moved.update(position=new)
+        Ticket.objects.filter(item=sheet.item).update(position=new)

@@ -1,0 +1,51 @@
+"""What an organizer can take back on a locked item. The caller then calls `advance`."""
+
+from django.utils import timezone
+
+from annotation.models import Assignment, Item
+from annotation.queue.checks import belongs_in_calibration
+from annotation.queue.seats import THIRD
+from annotation.queue.state import LockedItem
+
+State = Assignment.State
+
+
+def reopen(sheet: LockedItem) -> None:
+    """Start a new round. Earlier answers and gold stay in the item's history."""
+    item, calibrating = sheet.item, belongs_in_calibration(sheet.project, sheet.item)
+    trial = sheet.calibration if calibrating else []
+    if not (item.gold_id or any(each.judgment_id for each in (*sheet.assignments, *trial))):
+        return
+    if done := [each for each in trial if each.state not in (State.LEASED, State.EXPIRED)]:
+        # Round 0 is cleared for the new answers. Imported votes keep a round of their own.
+        item.round += bool(sheet.assignments)
+        for assignment in done:
+            assignment.round = item.round
+    item.state = Item.State.CALIBRATION if calibrating else Item.State.OPEN
+    item.round += 1
+    item.gold, item.flagged_at, item.is_check = None, None, False
+
+
+def requeue(sheet: LockedItem) -> None:
+    """Let those who skipped it be asked again."""
+    for assignment in sheet.assignments:
+        if assignment.state == State.SKIPPED:
+            assignment.move_to(State.EXPIRED)
+
+
+def withdraw(sheet: LockedItem, member_id: int) -> None:
+    """A ruling stands, as it was the arbiter's own word. Other gold is voted on again."""
+    for assignment in sheet.every_round:
+        if assignment.member_id == member_id and assignment.judgment_id:
+            assignment.move_to(State.WITHDRAWN)
+    # Three votes that are left decide as before. Any fewer are free to change again.
+    if sheet.is_decided:
+        return
+    for vote in sheet.votes:
+        if sheet.item.flagged_at:
+            # A revision that came too late for the old gold is in time for the new.
+            vote.judgment = vote.judgments.latest("pk")
+        if vote.seat == THIRD:
+            vote.move_to(State.LATE)
+            vote.unseated_at = timezone.now()
+    sheet.item.flagged_at = None

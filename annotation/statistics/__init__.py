@@ -1,0 +1,18 @@
+"""A project's figures as JSON-ready data. Each of these reads the whole project.
+
+Pages and the API go through `services.figures`, which leaves a large project to a job.
+"""
+
+from annotation.statistics.agreement import agreement_statistics
+from annotation.statistics.people import people_statistics
+from annotation.statistics.progress import progress_statistics
+from annotation.statistics.suggestions import suggestion_statistics
+
+PARTS = {
+    "progress": progress_statistics,
+    "agreement": agreement_statistics,
+    "people": people_statistics,
+    "assistance": suggestion_statistics,
+}
+
+__all__ = ["PARTS", "agreement_statistics", "people_statistics", "progress_statistics"]

@@ -1,0 +1,142 @@
+"""How much each member did, how fast and how well."""
+
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from datetime import date, datetime, time
+from statistics import median
+from typing import Any
+
+from django.db.models import Case, Count, F, Q, QuerySet, Sum, Value, When
+from django.utils import timezone
+
+from annotation.agreement.labels import ratio
+from annotation.agreement.outliers import often_wrong, too_fast
+from annotation.kinds.answers import Answer
+from annotation.models import Assignment, Project
+from annotation.queue.checks import check_items, checks_left
+from annotation.queue.counts import assignments_in
+from annotation.queue.seats import THIRD
+from annotation.statistics.queries import answer_reader, as_text, first_answers, votes_in_batches
+
+State, Purpose = Assignment.State, Assignment.Purpose
+SORTS = ("counted", "calibration", "check", "late", "withdrawn")
+
+# Right and answered, by member.
+Scores = dict[int, tuple[int, int]]
+
+
+def people_statistics(project: Project) -> dict[str, Any]:
+    """For every member, also those who have left."""
+    work, seconds, scores = work_of(project), _seconds(project), _scores(project)
+    skips = assignments_in(project).filter(state=State.SKIPPED)
+    skipped = dict(skips.values_list("member").annotate(Count("pk")))
+    # Third answers are on the hardest items, so they are no fair ground for a warning.
+    warned = {name: often_wrong(scores[name]) for name in ("partner", "gold", "checks")}
+    warned["speed"] = too_fast(seconds)
+    left = {each.pk: count for each, count in checks_left(project, check_items(project)).items()}
+    members = project.members.order_by("user__username").values_list("pk", "user__username")
+    return {
+        "check_items": check_items(project).count(),
+        "people": [
+            {
+                "username": username,
+                "answers": {sort: int(work[pk][sort]) for sort in SORTS},
+                "skipped": skipped.get(pk, 0),
+                "median_seconds": round(median(seconds[pk]), 2) if pk in seconds else None,
+                **{name: _score(*found.get(pk, (0, 0))) for name, found in scores.items()},
+                "checks_left": left.get(pk, 0),
+                "warnings": [name for name, people in warned.items() if pk in people],
+            }
+            for pk, username in members
+        ],
+    }
+
+
+def work_of(
+    project: Project, since: date | None = None, until: date | None = None
+) -> dict[int, dict[str, float]]:
+    """By member, the answers of each of `SORTS` and their `seconds`. Both dates are included."""
+    answers = first_answers(project)
+    if since:
+        answers = answers.filter(created_at__gte=_local(since, time.min))
+    if until:
+        answers = answers.filter(created_at__lte=_local(until, time.max))
+    # A third answer that lost its seat through someone else's withdrawal was given in time.
+    unseated = Q(assignment__state=State.LATE, assignment__unseated_at__isnull=False)
+    sorts = Case(
+        When(assignment__state=State.NOTED, then=F("assignment__purpose")),
+        When(unseated, then=Value(State.COUNTED.value)),
+        default=F("assignment__state"),
+    )
+    rows = answers.values_list("assignment__member", sorts)
+    work: dict[int, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+    for member, sort, count, seconds in rows.annotate(Count("pk"), Sum("seconds")):
+        work[member][sort] += count
+        work[member]["seconds"] += seconds or 0
+    return work
+
+
+def _local(day: date, moment: time) -> datetime:
+    # A date box takes years whose first or last moment cannot be expressed in UTC.
+    day = min(max(day, date(1000, 1, 1)), date(9000, 1, 1))
+    return datetime.combine(day, moment, timezone.get_current_timezone())
+
+
+def _seconds(project: Project) -> dict[int, array]:
+    """Calibration is left out: everyone is slow while they learn."""
+    timed = first_answers(project).exclude(seconds=None)
+    timed = timed.exclude(assignment__purpose=Purpose.CALIBRATION)
+    seconds: dict[int, array] = defaultdict(lambda: array("d"))
+    for member, taken in timed.values_list("assignment__member", "seconds").iterator():
+        seconds[member].append(taken)
+    return seconds
+
+
+def _scores(project: Project) -> dict[str, Scores]:
+    read = answer_reader(project)
+    # The score that led to a withdrawal stays on show.
+    answered = (State.NOTED, State.WITHDRAWN)
+    checks = assignments_in(project).filter(state__in=answered, purpose=Purpose.CHECK)
+    batches = list(votes_in_batches(project))
+    return {
+        "partner": _against_partner((votes.filter(seat__lt=THIRD) for votes in batches), read),
+        "gold": _against_gold((votes.filter(seat__lt=THIRD) for votes in batches), read),
+        "gold_as_third": _against_gold((votes.filter(seat=THIRD) for votes in batches), read),
+        "checks": _against_gold([checks], read),
+    }
+
+
+def _against_partner(
+    batches: Iterable[QuerySet[Assignment]], read: Callable[[str], Answer]
+) -> Scores:
+    """Unlike gold, which agreed items reach first, this is fair while third answers lag."""
+    same: Counter[int] = Counter()
+    paired: Counter[int] = Counter()
+    for assignments in batches:
+        firsts: dict[int, tuple[int, str]] = {}
+        rows = assignments.values_list("item", "member", as_text("judgment__answer"))
+        for item, member, answer in rows.iterator():
+            partner, theirs = firsts.setdefault(item, (member, answer))
+            if partner != member:
+                paired.update((member, partner))
+                if answer == theirs or read(answer).key == read(theirs).key:
+                    same.update((member, partner))
+    return {member: (same[member], count) for member, count in paired.items()}
+
+
+def _against_gold(batches: Iterable[QuerySet[Assignment]], read: Callable[[str], Answer]) -> Scores:
+    right: Counter[int] = Counter()
+    answered: Counter[int] = Counter()
+    for assignments in batches:
+        rows = assignments.filter(item__gold__isnull=False).values_list(
+            "member", as_text("judgment__answer"), as_text("item__gold__answer")
+        )
+        for member, answer, gold in rows.iterator():
+            answered[member] += 1
+            right[member] += answer == gold or read(answer).key == read(gold).key
+    return {member: (right[member], count) for member, count in answered.items()}
+
+
+def _score(right: int, answered: int) -> dict[str, Any]:
+    return {"n": answered, "right": right, "share": ratio(right, answered)}

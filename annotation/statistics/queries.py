@@ -1,0 +1,41 @@
+"""The rows that the figures are counted from."""
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+
+import orjson
+from django.db.models import Exists, F, OuterRef, QuerySet, TextField
+from django.db.models.functions import Cast
+
+from annotation.kinds.answers import Answer
+from annotation.models import Assignment, Judgment, Project
+from annotation.queue.counts import item_count, workers_in
+
+_ITEMS_A_READ = 5000
+
+
+def votes_in_batches(project: Project) -> Iterator[QuerySet[Assignment]]:
+    """The answers that count now, outside calibration. An item's are all in one batch."""
+    for start in range(project.calibration, item_count(project), _ITEMS_A_READ):
+        yield Assignment.objects.filter(
+            item__project=project,
+            item__position__range=(start + 1, start + _ITEMS_A_READ),
+            round=F("item__round"),
+            state=Assignment.State.COUNTED,
+        )
+
+
+def first_answers(project: Project) -> QuerySet[Judgment]:
+    """One for each item that a person answered: a revision is not more work done."""
+    earlier = Judgment.objects.filter(assignment=OuterRef("assignment"), pk__lt=OuterRef("pk"))
+    return Judgment.objects.filter(~Exists(earlier), assignment__member__in=workers_in(project))
+
+
+def as_text(field: str) -> Cast:
+    """Most answers repeat, and as text they can be counted and compared without parsing."""
+    return Cast(field, TextField())
+
+
+def answer_reader(project: Project) -> Callable[[str], Answer]:
+    load = project.scheme.load
+    return lru_cache(maxsize=1024)(lambda text: load(orjson.loads(text)))

@@ -1,0 +1,99 @@
+"""What suggestions do to the first two answers: how often they are taken, and at what risk."""
+
+from array import array
+from collections import Counter, defaultdict
+from math import sqrt
+from statistics import median
+from typing import Any, NamedTuple
+
+from annotation.agreement.labels import ratio
+from annotation.models import Project
+from annotation.queue.seats import THIRD
+from annotation.statistics.queries import answer_reader, as_text, votes_in_batches
+
+# Below this many items, the margin would claim more than is known.
+_FEWEST_FOR_A_MARGIN = 30
+_Z_95 = 1.96
+
+
+class _Vote(NamedTuple):
+    """Answers are given by their keys."""
+
+    answer: object
+    suggestion: object
+    gold: object
+    seconds: float | None
+
+
+class _Tally:
+    def __init__(self) -> None:
+        self.counts: Counter[str] = Counter()
+        self.seconds: dict[str, array] = defaultdict(lambda: array("d"))
+
+    def add(self, votes: list[_Vote]) -> None:
+        aided = [vote for vote in votes if vote.suggestion]
+        unaided = [vote for vote in votes if not vote.suggestion]
+        self.counts["shown"] += len(aided)
+        self.counts["accepted"] += sum(vote.answer == vote.suggestion for vote in aided)
+        for name, group in (("with", aided), ("without", unaided)):
+            self.seconds[name].extend(vote.seconds for vote in group if vote.seconds is not None)
+        if aided and unaided:
+            self._add_pair(aided[0], unaided[0])
+
+    def _add_pair(self, aided: _Vote, unaided: _Vote) -> None:
+        """The person who saw nothing shows how often the suggestion is given anyway."""
+        counts, suggestion = self.counts, aided.suggestion
+        counts["pairs"] += 1
+        counts["aided"] += aided.answer == suggestion
+        counts["unaided"] += unaided.answer == suggestion
+        counts["split"] += (aided.answer == suggestion) != (unaided.answer == suggestion)
+        if aided.gold:
+            counts["settled"] += 1
+            counts["gold"] += aided.gold == suggestion
+            counts["settled unaided"] += unaided.answer == suggestion
+        if aided.seconds is not None and unaided.seconds is not None:
+            self.seconds["paired with"].append(aided.seconds)
+            self.seconds["paired without"].append(unaided.seconds)
+
+    def time(self, name: str) -> dict[str, Any]:
+        taken = self.seconds[name]
+        return {"n": len(taken), "median": round(median(taken), 2) if taken else None}
+
+
+def suggestion_statistics(project: Project) -> dict[str, Any]:
+    read, tally = answer_reader(project), _Tally()
+    columns = map(as_text, ("judgment__answer", "suggestion__answer", "item__gold__answer"))
+    columns_in_order: tuple[Any, ...] = ("item", "judgment__seconds", *columns)
+    for votes in votes_in_batches(project):
+        by_item = defaultdict(list)
+        for item, seconds, *answers in votes.filter(seat__lt=THIRD).values_list(*columns_in_order):
+            answer, suggestion, gold = (text and read(text).key for text in answers)
+            by_item[item].append(_Vote(answer, suggestion, gold, seconds))
+        for pair in by_item.values():
+            tally.add(pair)
+    counts = tally.counts
+    return {
+        "accepted": {"n": counts["shown"], "share": ratio(counts["accepted"], counts["shown"])},
+        "seconds": {name: tally.time(name) for name in ("with", "without")},
+        "paired_seconds": {name: tally.time(f"paired {name}") for name in ("with", "without")},
+        "sway": _sway(counts),
+        "gold": {
+            "n": counts["settled"],
+            "same": ratio(counts["gold"], counts["settled"]),
+            "unaided": ratio(counts["settled unaided"], counts["settled"]),
+        },
+    }
+
+
+def _sway(counts: Counter[str]) -> dict[str, Any]:
+    """A difference between paired shares, with Wald's margin."""
+    n, lead = counts["pairs"], counts["aided"] - counts["unaided"]
+    margin = _Z_95 * sqrt(counts["split"] - lead**2 / n) / n if n >= _FEWEST_FOR_A_MARGIN else None
+    return {
+        "n": n,
+        "aided": ratio(counts["aided"], n),
+        "unaided": ratio(counts["unaided"], n),
+        "difference": ratio(lead, n),
+        "margin": margin,
+        "is_clear": margin is not None and lead / n > margin,
+    }

@@ -1,0 +1,284 @@
+"""A project's overview, agreement and people pages."""
+
+from datetime import date
+from math import ceil
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from annotation import access
+from annotation.agreement.marks import levels_of
+from annotation.items import rework
+from annotation.items.rework import requeue_skipped
+from annotation.models import Item, Member, Project
+from annotation.projects import services as projects
+from annotation.statistics import services
+from annotation.statistics.services import pending_for, statistics_for
+from annotation.titles import BASIS_NAMES
+from baobian.downloads import table_download
+from baobian.errors import ConflictError, gettext_noop
+from baobian.forms import Form
+from baobian.http import UserRequest, errors_as_messages
+from baobian.models import User
+from baobian.stamps import require_unchanged, stamp
+
+_MOST_DOMAINS = 12
+_TONES = {
+    Item.State.SETTLED: "accent",
+    Item.State.DISPUTED: "negative",
+    Item.State.THIRD: "warning",
+    Item.State.CALIBRATION: "neutral",
+    Item.State.OPEN: "void",
+}
+
+_PAIRS_A_PAGE = 30
+_SHADES = 4
+_GROUP_NAMES = {
+    "all": _("All items"),
+    "unaided": _("Without a suggestion"),
+    "suggested": _("With a suggestion"),
+}
+_LAYER_NAMES = {
+    "targets": _("Targets"),
+    "phrases": _("Phrases"),
+    "triples": _("Whole triples"),
+    "words": _("Opinion words"),
+    "words_with_polarity": _("Words with their polarity"),
+}
+
+_DATE = forms.DateInput({"type": "date"})
+
+
+# What the pages of figures share.
+
+
+def statistics_context(request: UserRequest, project: Project, part: str) -> dict[str, Any]:
+    figures = statistics_for(request.user, project.pk, part, again=request.method == "POST")
+    return {
+        "project": project,
+        "figures": figures,
+        "figures_url": reverse(f"api-{part}", args=[project.pk]),
+    }
+
+
+def show(request: UserRequest, template: str, context: dict[str, Any]) -> HttpResponse:
+    """A post to such a page only asks for a new count."""
+    if request.method == "POST":
+        return redirect(request.get_full_path())
+    return render(request, template, context)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def project_page(request: UserRequest, project_id: int) -> HttpResponse:
+    project = access.project_to_organize(request.user, project_id)
+    if project.state == Project.State.PREPARING:
+        return redirect("job", project.job_id)
+    context = statistics_context(request, project, "progress")
+    context["waiting"] = pending_for(request.user, project_id)
+    context["role"] = access.role_of(request.user, project)
+    if context["figures"]["as_of"]:
+        context |= _charts(project, context["figures"])
+    return show(request, "annotation/statistics/overview.html", context)
+
+
+@require_POST
+def requeue(request: UserRequest, project_id: int) -> HttpResponse:
+    access.project_to_organize(request.user, project_id)
+    item = request.POST.get("item", "")
+    chosen = [int(item)] if item.isdecimal() and len(item) < 20 else []
+    with errors_as_messages(request):
+        return redirect("job", requeue_skipped(request.user, project_id, chosen).pk)
+    return redirect("project", project_id)
+
+
+def _charts(project: Project, figures: dict[str, Any]) -> dict[str, Any]:
+    counts, finish = figures["states"], figures["expected_finish"]
+    usual = (Item.State.OPEN, Item.State.DISPUTED, Item.State.SETTLED)
+    return {
+        "states": [(s, s.label, counts[s]) for s in Item.State if counts[s] or s in usual],
+        "state_series": [(state.label, tone) for state, tone in _TONES.items()],
+        "domains": _domains(figures["domains"]),
+        "bases": [
+            (name, n) for basis, name in BASIS_NAMES.items() if (n := figures["bases"][basis])
+        ],
+        "labels": [
+            (project.title_of(label), count, label)
+            for label in project.scheme.labels
+            if (count := figures["labels"][label]) or label in project.labels
+        ],
+        "days": [(day["date"][5:], day["answers"]) for day in figures["days"]],
+        "has_days": any(day["answers"] for day in figures["days"]),
+        "finish": finish and date.fromisoformat(finish),
+    }
+
+
+def _domains(domains: list[dict[str, Any]]) -> list[tuple[str, list[int]]]:
+    if not any(each["domain"] for each in domains):
+        return []
+    rows = [
+        (each["domain"] or gettext("No domain"), [each["states"][state] for state in _TONES])
+        for each in domains[:_MOST_DOMAINS]
+    ]
+    if rest := domains[_MOST_DOMAINS:]:
+        sums = [sum(each["states"][state] for each in rest) for state in _TONES]
+        rows.append((gettext("Other domains"), sums))
+    return rows
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def agreement_page(request: UserRequest, project_id: int) -> HttpResponse:
+    project = access.project_to_organize(request.user, project_id)
+    context = statistics_context(request, project, "agreement")
+    if (figures := context["figures"])["as_of"]:
+        chosen = request.GET["of"] if request.GET.get("of") in _GROUP_NAMES else "all"
+        group, layers = figures[chosen], list(levels_of(project.scheme))
+        page = Paginator(group["pairs"], _PAIRS_A_PAGE).get_page(request.GET.get("page"))
+        titles = {
+            each.user.username: each.user.title for each in project.members.select_related("user")
+        }
+        context |= {
+            "chosen": chosen,
+            "groups": [(name, title, figures[name]) for name, title in _GROUP_NAMES.items()],
+            "group": group,
+            "layers": [(_LAYER_NAMES[name], group["marks"][name]) for name in layers],
+            "confusion": _confusion(project, group),
+            "page": page,
+            "pairs": [
+                (
+                    [titles.get(name, name) for name in pair["people"]],
+                    pair,
+                    pair["marks"][layers[-1]] if layers else None,
+                )
+                for pair in page
+            ],
+        }
+    return show(request, "annotation/statistics/agreement.html", context)
+
+
+def _confusion(project: Project, group: dict[str, Any]) -> list[dict[str, Any]]:
+    """Disagreements are shaded against the commonest one, which the diagonal would drown."""
+    rows = group["confusion"]
+    worst = max((n for y, row in enumerate(rows) for x, n in enumerate(row) if x != y), default=0)
+    return [
+        {
+            "title": project.title_of(label),
+            "specific": specific,
+            "cells": [
+                (n, "same" if x == y else f"shade-{n and ceil(_SHADES * n / worst)}")
+                for x, n in enumerate(rows[y])
+            ],
+        }
+        for y, (label, specific) in enumerate(zip(group["labels"], group["specific"], strict=True))
+    ]
+
+
+# A project's members: their figures, their roles, and what to pay them for.
+
+
+class MemberForm(Form):
+    username = forms.CharField(
+        label=_("User name"), widget=forms.TextInput({"list": "accounts", "autocomplete": "off"})
+    )
+    role = forms.ChoiceField(label=_("Role"), choices=Member.Role)
+
+
+class PeriodForm(forms.Form):
+    since = forms.DateField(label=_("First day"), required=False, widget=_DATE)
+    until = forms.DateField(label=_("Last day"), required=False, widget=_DATE)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def people_page(request: UserRequest, project_id: int) -> HttpResponse:
+    project = access.project_to_organize(request.user, project_id)
+    context = statistics_context(request, project, "people")
+    counted = {person["username"]: person for person in context["figures"].get("people", ())}
+    members = project.members.select_related("user").order_by(
+        "-is_active", "role", "user__username"
+    )
+    joined = project.members.filter(is_active=True).values("user")
+    others = User.objects.filter(is_active=True).exclude(pk__in=joined).order_by("username")
+    context |= {
+        "members": [
+            (each, counted.get(each.user.username), stamp(*_standing(each))) for each in members
+        ],
+        "accounts": others.values_list("username", "real_name"),
+        "member_form": MemberForm(request),
+        "period_form": PeriodForm(),
+    }
+    return show(request, "annotation/statistics/people.html", context)
+
+
+@require_POST
+def change_members(request: UserRequest, project_id: int) -> HttpResponse:
+    """A member's own row sends `seen`. Without it, someone is being added."""
+    project = access.project_to_organize(request.user, project_id)
+    form, seen = MemberForm(request), request.POST.get("seen")
+    with errors_as_messages(request):
+        if form.is_valid():
+            name = form.cleaned_data["username"]
+            member = project.members.filter(user__username=name).first()
+            if member and member.is_active and seen is None:
+                message = gettext_noop("%(name)s is already in the project, as: %(role)s.")
+                raise ConflictError(message, name=name, role=member.get_role_display())
+            require_unchanged(seen, *_standing(member) if member else ())
+            projects.add_member(request.user, project_id, **form.cleaned_data)
+        elif "remove" in request.POST and "username" in form.cleaned_data:
+            projects.remove_member(request.user, project_id, form.cleaned_data["username"])
+        else:
+            messages.error(request, gettext("Give a user name and a role."))
+    return redirect("project-people", project_id)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def withdraw(request: UserRequest, project_id: int, username: str) -> HttpResponse:
+    project = access.project_to_organize(request.user, project_id)
+    member = get_object_or_404(project.members.select_related("user"), user__username=username)
+    if request.method == "POST":
+        with errors_as_messages(request):
+            rework.require_gold_may_move(project)
+            # Removed first, or someone at work would outrun each new count.
+            if "remove" in request.POST and member.is_active:
+                projects.remove_member(request.user, project_id, username)
+                removed = gettext("Removed %(name)s from the project.")
+                messages.success(request, removed % {"name": member.user.title})
+            seen = request.POST.get("seen")
+            return redirect(
+                "job", rework.withdraw_answers(request.user, project_id, username, seen).pk
+            )
+        return redirect(request.path)
+    count = rework.standing_answers(member).count()
+    context = {
+        "project": project,
+        "member": member,
+        "count": count,
+        "seen": stamp(count),
+        "current": "project-people",
+    }
+    return render(request, "annotation/statistics/withdraw.html", context)
+
+
+@require_safe
+def work_done(request: UserRequest, project_id: int) -> HttpResponseBase:
+    project = access.project_to_organize(request.user, project_id)
+    form = PeriodForm(request.GET)
+    with errors_as_messages(request):
+        if form.is_valid():
+            rows = services.work_done(request.user, project_id, **form.cleaned_data)
+            period = "".join(f"-{day}" for day in form.cleaned_data.values() if day)
+            stem = f"{project.name}-{gettext('Work done')}{period}"
+            columns = list(services.WORK_COLUMNS.values())
+            return table_download(columns, rows, stem, request.GET.get("as", "xlsx"))
+        messages.error(request, gettext("Write dates as year-month-day."))
+    return redirect("project-people", project_id)
+
+
+def _standing(member: Member) -> tuple[str, bool]:
+    return member.role, member.is_active

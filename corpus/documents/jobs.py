@@ -1,0 +1,109 @@
+"""The job that counts a large corpus's statistics."""
+
+from collections.abc import Callable
+
+from django.db import transaction
+from django.db.models import F, Min, QuerySet
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from baobian.audit import record
+from baobian.db import BATCH, delete_in_batches
+from baobian.errors import gettext_noop
+from baobian.jobs.attempt import Attempt
+from baobian.jobs.registry import JobKind
+from baobian.models import Job
+from corpus.documents import deletion
+from corpus.documents.statistics import COUNT_JOB, count_corpus, store_count
+from corpus.models import Corpus, Document, Sentence
+
+
+def _count(attempt: Attempt) -> None:
+    store_count(attempt, lambda tally, report: count_corpus(tally.corpus, report))
+
+
+def _page(job: Job) -> str:
+    return reverse("corpus-statistics", args=[job.parameters["corpus"]])
+
+
+# The job that deletes a corpus. Once it has begun, cancelling does not stop it.
+
+
+def _delete(attempt: Attempt) -> None:
+    for corpus in _doomed(attempt.job):
+        with attempt.step(cursor=1, progress=0):
+            # A project may have been saved in the very moment of the request.
+            deletion.refuse_if_built_on(corpus)
+        _remove(attempt.job, corpus, lambda done: attempt.record(progress=done))
+    attempt.record(state=Job.State.DONE, progress=1)
+
+
+def _close(job: Job) -> None:
+    if not job.cursor:
+        _doomed(job).update(is_ready=True)
+    for corpus in _doomed(job):
+        if deletion.is_built_on(corpus):
+            _bring_back(job)
+        else:
+            _remove(job, corpus, lambda done: None)
+
+
+@transaction.atomic
+def _bring_back(job: Job) -> None:
+    """Something was built on it after removal began. The documents that are left move up."""
+    for corpus in _doomed(job).select_for_update():
+        left = corpus.documents.all()
+        if gap := left.aggregate(first=Min("position"))["first"]:
+            # No position is held twice, even within one statement.
+            for start in range(gap, corpus.document_count, gap):
+                moved = left.filter(position__gte=start, position__lt=start + gap)
+                moved.update(position=F("position") - gap)
+        _doomed(job).update(
+            is_ready=True,
+            is_archived=True,
+            document_count=left.count(),
+            sentence_count=Sentence.objects.filter(document__corpus=corpus).count(),
+        )
+        message = gettext_noop("Archived what is left of “%(corpus)s”, since a project uses it")
+        record(job.owner, message, corpus=corpus.name)
+
+
+def _doomed(job: Job) -> QuerySet[Corpus]:
+    return Corpus.objects.filter(pk=job.parameters["corpus"], is_ready=False)
+
+
+def _remove(job: Job, corpus: Corpus, report: Callable[[float], object]) -> None:
+    job_ids = deletion.job_ids_of(corpus)
+    for rows in deletion.pointing_at(_doomed(job)):
+        if deletion.is_own(rows.model) and rows.model is not Document:
+            _remove_rows(rows)
+    documents = corpus.documents.order_by("position").values_list("pk", "position")
+    while batch := dict(documents[:BATCH]):
+        _remove_rows(Document.objects.filter(pk__in=batch))
+        report(min(max(batch.values()) / max(corpus.document_count, 1), 1))
+    with transaction.atomic():
+        _doomed(job)._raw_delete(corpus._state.db)
+        Job.objects.filter(pk__in=job_ids).delete()
+        record(job.owner, gettext_noop("Deleted the corpus “%(corpus)s”"), corpus=corpus.name)
+
+
+def _remove_rows(rows: QuerySet) -> None:
+    """Other apps' rows are never touched: the database refuses, should there be any."""
+    for dependents in deletion.pointing_at(rows):
+        if deletion.is_own(dependents.model):
+            _remove_rows(dependents)
+    delete_in_batches(rows)
+
+
+JOBS = {
+    COUNT_JOB: JobKind(
+        title=_("Counting statistics"), run=_count, result_url=_page, retry_url=_page
+    ),
+    deletion.DELETE_JOB: JobKind(
+        title=_("Deleting a corpus"),
+        run=_delete,
+        close=_close,
+        result_url=lambda job: reverse("corpora"),
+        retry_url=lambda job: reverse("corpora"),
+    ),
+}

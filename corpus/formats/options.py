@@ -1,0 +1,68 @@
+"""One pass over a file: what the user chose, and what the readers found out."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self, TextIO
+
+from corpus.formats.columns import ROW_ROLES, Columns
+from corpus.formats.decoding import detect_encoding, open_text
+from corpus.formats.source import Source
+
+UNITS = ("line", "file")
+
+
+class Options(NamedTuple):
+    """Whatever is left empty is found unaided."""
+
+    encoding: str = ""
+    text_column: str = ""
+    id_column: str = ""
+    domain_column: str = ""
+    medium_column: str = ""
+    no_header: bool = False
+    sheet: str = ""
+    # What makes a document in a .txt file: one of UNITS.
+    unit: str = ""
+    # For the documents that state none.
+    domain: str = ""
+    medium: str = ""
+
+    @property
+    def chosen_columns(self) -> dict[str, str]:
+        roles = ("text", "id", "domain", "medium")
+        return {role: name for role in roles if (name := getattr(self, f"{role}_column"))}
+
+
+@dataclass
+class ReadState:
+    options: Options
+    columns: Columns
+    has_answers: bool = True
+    # Put before the number of a row that has no id.
+    id_prefix: str = ""
+    encodings: set[str] = field(default_factory=set)
+    # That of a zip's text files taken together.
+    usual_encoding: str = ""
+    sheets: list[str] = field(default_factory=list)
+    # The sheet being read, where a workbook has several.
+    sheet: str = ""
+    # Sheets, and files in a zip, that hold no documents.
+    passed_over: list[str] = field(default_factory=list)
+    # How .txt files were read: one of UNITS.
+    unit: str = ""
+    is_feed: bool = False
+    files: int = 1
+    files_done: int = 0
+    lines: int = 1
+
+    @classmethod
+    def of_documents(cls, options: Options, required: str = "text") -> Self:
+        return cls(options, Columns(ROW_ROLES, [required], options.chosen_columns))
+
+    def progress(self, line: int) -> float:
+        """About how much has been read on reaching this line of the present file."""
+        return (self.files_done + min(1, line / self.lines)) / self.files
+
+    def open(self, source: Source) -> TextIO:
+        encoding = self.options.encoding or detect_encoding(source.data, self.usual_encoding)
+        self.encodings.add(encoding)
+        return open_text(source.data, encoding, is_chosen=bool(self.options.encoding))

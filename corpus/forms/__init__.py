@@ -1,3 +1,0 @@
-from corpus.forms.intake import file_input
-
-__all__ = ["file_input"]

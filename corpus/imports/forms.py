@@ -1,0 +1,129 @@
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from baobian.forms import FilesField, FilesInput, Form
+from corpus.formats import MAX_DOCUMENT_CHARACTERS, SUFFIXES
+from corpus.formats.columns import NO_COLUMN
+from corpus.formats.limits import MAX_DOMAIN_LENGTH
+from corpus.imports import filters
+
+SPLIT_NAMES = {
+    "auto": _("At sentence ends"),
+    "lines": _("One sentence a line"),
+    "none": _("Not at all"),
+}
+DROP_REASONS = {
+    filters.EMPTY: _("No text"),
+    filters.SHORT: _("Too short"),
+    filters.NOT_CHINESE: _("Not Chinese"),
+    filters.UNREAD: _("File or sheet not read"),
+    filters.REPEATED: _("Already in the corpus"),
+    filters.CHANGED: _("Changed since it was imported"),
+}
+_ENCODING_NAMES = {
+    "utf-8": "UTF-8",
+    "gb18030": "GBK / GB18030",
+    "big5": "Big5",
+    "utf-16": "UTF-16",
+    "utf-16-le": "UTF-16 LE",
+    "utf-16-be": "UTF-16 BE",
+}
+_UNIT_NAMES = {"line": _("Each line"), "file": _("Each file")}
+_ROLES = ("text", "id", "domain", "medium")
+
+
+def file_input() -> forms.FileInput:
+    return forms.FileInput({"accept": ",".join(SUFFIXES)})
+
+
+def _picker(label: Any) -> forms.CharField:
+    """Its choices come from the file, so the reader checks them."""
+    return forms.CharField(label=label, required=False, max_length=200, widget=forms.Select)
+
+
+class AddForm(Form):
+    file = FilesField(
+        label=_("Files"),
+        help_text=_(
+            "Text, CSV, Excel, JSON, saved web pages, COAE or NLPCC XML, or a zip of these."
+        ),
+        allow_empty_file=True,
+        widget=FilesInput({"accept": ",".join(SUFFIXES)}),
+    )
+    encoding = forms.ChoiceField(label=_("Encoding"), choices=_ENCODING_NAMES, required=False)
+    unit = forms.ChoiceField(label=_("A document is"), choices=_UNIT_NAMES, required=False)
+    sheet = _picker(_("Sheet"))
+    text_column = _picker(_("Text column"))
+    id_column = _picker(_("Id column"))
+    domain_column = _picker(_("Domain column"))
+    medium_column = _picker(_("Medium column"))
+    no_header = forms.BooleanField(label=_("The table has no header row"), required=False)
+    domain = forms.CharField(label=_("Domain"), max_length=MAX_DOMAIN_LENGTH, required=False)
+    medium = forms.CharField(
+        label=_("Medium"),
+        help_text=_("Such as news, Weibo or shop. Both go to documents that state none."),
+        max_length=MAX_DOMAIN_LENGTH,
+        required=False,
+    )
+    min_length = forms.IntegerField(
+        label=_("Fewest characters in a document"),
+        min_value=0,
+        max_value=MAX_DOCUMENT_CHARACTERS,
+        required=False,
+    )
+    chinese_only = forms.BooleanField(
+        label=_("Leave out documents that are not Chinese"), required=False
+    )
+
+    def __init__(self, request: HttpRequest) -> None:
+        super().__init__(request)
+        self.pickers: list[forms.BoundField] = []
+
+    def given(self) -> dict[str, Any]:
+        return {name: value for name, value in self.cleaned_data.items() if value}
+
+    def offer_findings(self, found: dict[str, Any]) -> None:
+        """Fill `pickers` with the choices that this file leaves open."""
+        if found["encodings"] or not found["sheets"]:
+            names = ", ".join(_ENCODING_NAMES.get(name, name) for name in found["encodings"])
+            self._pick("encoding", names, _ENCODING_NAMES)
+        if found["unit"]:
+            self._pick("unit", _UNIT_NAMES[found["unit"]], _UNIT_NAMES)
+        if len(found["sheets"]) > 1 or self.data.get("sheet"):
+            self._pick("sheet", gettext("all with text"), {name: name for name in found["sheets"]})
+        columns = {column["name"]: column["name"] for column in found["columns"]}
+        chosen = {column["role"]: column["name"] for column in found["columns"]}
+        for role in _ROLES if columns else ["id"] if found["documents"] else []:
+            none = {} if role == "text" else {NO_COLUMN: gettext("No column")}
+            self._pick(f"{role}_column", chosen.get(role), columns | none)
+        if columns:
+            self.pickers.append(self["no_header"])
+
+    def _pick(self, name: str, automatic: object, choices: dict[str, Any]) -> None:
+        first = gettext("Automatic")
+        if automatic and not self.data.get(name):
+            first = gettext("Automatic: %(choice)s") % {"choice": automatic}
+        self.fields[name].widget.choices = [("", first), *choices.items()]
+        self.pickers.append(self[name])
+
+
+class ImportForm(AddForm):
+    name = forms.CharField(
+        label=_("Name"),
+        help_text=_("The file's name, if left empty."),
+        max_length=200,
+        required=False,
+    )
+    split = forms.ChoiceField(
+        label=_("Split documents"), choices=SPLIT_NAMES, initial="auto", widget=forms.RadioSelect
+    )
+    credit = forms.CharField(
+        label=_("Credit"),
+        help_text=_("Optional: where the text comes from, and on what terms."),
+        max_length=2000,
+        required=False,
+    )

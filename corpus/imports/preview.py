@@ -1,0 +1,79 @@
+"""What an import would make of a file's start."""
+
+import time
+from collections import Counter
+from typing import Any, NamedTuple
+
+from baobian.errors import InputError
+from corpus.formats import Entry, Options, ReadState, Source, read_entries
+from corpus.formats.rows import no_rows_error
+from corpus.imports.filters import UNREAD, Filters
+from corpus.text.splitting import sentence_id, split_text
+
+MOST_READ = 1000
+_SECONDS = 2
+_DOCUMENTS_SHOWN = 8
+_SENTENCES_SHOWN = 8
+_CHARACTERS_SHOWN = 300
+
+
+class Preview(NamedTuple):
+    """`found` is plain JSON. After an error it holds what was found until then."""
+
+    found: dict[str, Any]
+    error: InputError | None
+
+
+def sentences_of(entry: Entry, split: str) -> list[tuple[str, int, int]]:
+    """Each one's id, start and end. Sentences that the file gives are kept as they are."""
+    if entry.sentences and split != "none":
+        return [(f"{entry.id}-{given.id}", given.start, given.end) for given in entry.sentences]
+    spans = enumerate(split_text(entry.text, split), 1)
+    return [(sentence_id(entry.id, number, split), start, end) for number, (start, end) in spans]
+
+
+def preview(source: Source, split: str, options: Options, filters: Filters) -> Preview:
+    reading = ReadState.of_documents(options)
+    shown: list[dict[str, Any]] = []
+    dropped: Counter[str] = Counter()
+    read, is_whole, error = 0, False, None
+    deadline = time.monotonic() + _SECONDS
+    try:
+        for read, entry in enumerate(read_entries(source, reading), 1):
+            if reason := filters.reason_to_drop(entry.text):
+                dropped[reason] += 1
+            if read <= _DOCUMENTS_SHOWN:
+                shown.append(_describe(entry, split, reason))
+            if read == MOST_READ or (read >= _DOCUMENTS_SHOWN and time.monotonic() > deadline):
+                break
+        else:
+            is_whole, error = True, None if read else no_rows_error(source)
+    except InputError as refusal:
+        error = refusal
+    found = {
+        "encodings": sorted(reading.encodings),
+        "columns": [{"name": name, "role": role} for name, role in reading.columns.seen.items()],
+        "sheets": reading.sheets,
+        "unit": reading.unit or None,
+        "read": read,
+        "whole": is_whole,
+        "kept": read - dropped.total(),
+        "dropped": dict(dropped + Counter({UNREAD: len(reading.passed_over)})),
+        "documents": shown,
+    }
+    return Preview(found, error)
+
+
+def _describe(entry: Entry, split: str, reason: str | None) -> dict[str, Any]:
+    sentences = sentences_of(entry, split)
+    return {
+        "id": entry.id,
+        "domain": entry.domain,
+        "medium": entry.medium,
+        "dropped": reason,
+        "sentence_count": len(sentences),
+        "sentences": [
+            {"id": key, "text": entry.text[start : min(end, start + _CHARACTERS_SHOWN)]}
+            for key, start, end in sentences[:_SENTENCES_SHOWN]
+        ],
+    }

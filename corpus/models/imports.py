@@ -1,0 +1,55 @@
+from django.db import models
+
+from baobian.models import Job
+from corpus.models.documents import Corpus
+
+
+class Import(models.Model):
+    """One file, push or pull. Those of a corpus take turns, in the order of their keys."""
+
+    FILE, PUSH, PULL = "file", "push", "pull"
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="imports")
+    job = models.OneToOneField(Job, models.PROTECT, related_name="intake")
+    origin = models.CharField(max_length=10)
+    # The file's name, or the address without its query.
+    source = models.CharField(max_length=255)
+    address_digest = models.CharField(max_length=64, blank=True)
+    document_count = models.PositiveIntegerField(default=0)
+    sentence_count = models.PositiveIntegerField(default=0)
+    # How many were left out, by the reasons of `corpus.filters`.
+    dropped = models.JSONField(default=dict)
+
+
+class Dropped(models.Model):
+    """What an import left out. Documents that the corpus already had are only counted."""
+
+    intake = models.ForeignKey(Import, models.CASCADE, related_name="drops", db_index=False)
+    number = models.PositiveIntegerField()
+    reason = models.CharField(max_length=20)
+    file = models.TextField()
+    line = models.PositiveIntegerField(null=True)
+    key = models.CharField(max_length=200)
+    text = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["intake", "number"], name="dropped_number")]
+
+
+class Fingerprint(models.Model):
+    """Digests by which an addition knows a document again.
+
+    They are made when first needed, since keeping their indexes would slow every first import.
+    """
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="fingerprints", db_index=False)
+    position = models.PositiveIntegerField()
+    key = models.BigIntegerField()
+    text = models.BigIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["corpus", "position"], name="one_print")]
+        indexes = [
+            models.Index(fields=["key"], name="print_key"),
+            models.Index(fields=["text"], name="print_text"),
+        ]

@@ -1,0 +1,41 @@
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from baobian.http import UserRequest, confirmation, errors_as_messages, errors_in
+from corpus.models import Corpus
+from corpus.pages import on_corpus
+from corpus.subsets import services
+from corpus.subsets.forms import SampleForm
+
+_SUBSETS_A_PAGE = 10
+
+
+@on_corpus
+def subsets_page(request: UserRequest, corpus: Corpus) -> HttpResponse:
+    form = SampleForm(request)
+    if form.is_valid():
+        with errors_in(form):
+            job = services.draw_subset(request.user, corpus.pk, **form.cleaned_data)
+            return redirect("job", job.pk)
+    pages = Paginator(corpus.subsets.order_by("-pk"), _SUBSETS_A_PAGE)
+    context = {"corpus": corpus, "form": form, "page": pages.get_page(request.GET.get("page"))}
+    return render(request, "corpus/subsets/subsets.html", context)
+
+
+@require_POST
+@on_corpus
+def delete_subset(request: UserRequest, corpus: Corpus, subset_id: int) -> HttpResponse:
+    subset = get_object_or_404(corpus.subsets, pk=subset_id)
+    question = _("Delete the subset “%(name)s”?") % {"name": subset.name}
+    consequences = [
+        _("Its documents stay in the corpus."),
+        _("Once documents are added or set aside, the same seed draws a different sample."),
+    ]
+    if page := confirmation(request, question, consequences, _("Delete")):
+        return page
+    with errors_as_messages(request):
+        services.delete_subset(request.user, corpus.pk, subset_id)
+    return redirect("corpus-subsets", corpus.pk)

@@ -1,3 +1,0 @@
-from corpus.urls import curation, intake
-
-urlpatterns = [*intake.urlpatterns, *curation.urlpatterns]
