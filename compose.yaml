@@ -1,4 +1,4 @@
-# docs/deployment.md explains this file, and the settings that it reads from .env.
+# docs/reference/deployment.md explains this file, and the settings that it reads from .env.
 name: baobian
 
 x-baobian: &baobian

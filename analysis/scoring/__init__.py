@@ -1,4 +1,4 @@
-"""Check, pool, score and compare runs, as COAE2011 did. docs/scoring.md defines each measure.
+"""Check, pool, score and compare runs. docs/reference/scoring.md defines each measure.
 
 Importing this loads no heavy library; scoring and comparing load NumPy and trec_eval.
 

@@ -1,4 +1,4 @@
-"""Labels in and out of files, with no need of a server. docs/exchange.md lists the formats."""
+"""Read and write labels without a server. docs/reference/exchange.md lists the formats."""
 
 from annotation.formats.interface import OFFSETS, Entry, Format, ReadOptions, Writing
 from annotation.formats.label_names import Names

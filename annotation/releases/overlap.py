@@ -1,4 +1,4 @@
-"""Which texts give away a text that is held out. docs/test-data.md states the rule.
+"""Which texts give away a text that is held out. docs/reference/test-data.md states the rule.
 
 Texts are compared by their letters and digits alone, folded. Each is compared with the held-out
 texts themselves, never through a third, so no chain of resemblances can swallow a split.

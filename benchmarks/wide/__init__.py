@@ -1,1 +1,1 @@
-"""Times every page, API call, command and job. docs/benchmarks.md has the method."""
+"""Times every page, API call, command and job. docs/results/speed.md has the method."""

@@ -1,7 +1,7 @@
 """Time every page, API call, command and job on installations of several sizes.
 
 It uses SQLite, or new databases beside the one that DATABASE_URL names. It fails if a call fails,
-or if a URL, a command or a kind of job has no figure. See docs/benchmarks.md.
+or if a URL, a command or a kind of job has no figure. See docs/results/speed.md.
 """
 
 import argparse

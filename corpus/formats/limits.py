@@ -1,4 +1,4 @@
-"""The stated limits on input. docs/formats.md repeats them."""
+"""The stated limits on input. docs/reference/importing.md repeats them."""
 
 from baobian.errors import InputError, gettext_noop
 

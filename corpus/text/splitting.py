@@ -1,4 +1,4 @@
-"""Cutting a document into sentences. docs/formats.md states the rules.
+"""Cutting a document into sentences. docs/reference/importing.md states the rules.
 
 Repeats that could backtrack far are possessive or bounded, which keeps the time linear. A
 possessive group is also atomic: otherwise Python 3.11.2 keeps what its failed round consumed.

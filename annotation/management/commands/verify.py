@@ -32,7 +32,7 @@ class Command(commands.Command):
         except OperationalError as error:
             raise CommandError(f"The check did not finish: {error}") from error
         if count:
-            raise CommandError(f"Faults: {count}. See docs/verifying.md for what to do.")
+            raise CommandError(f"Faults: {count}. See docs/reference/verifying.md for what to do.")
         self.stderr.write("Every project agrees with its answers.", style_func=str)
 
     def _repair(self) -> None:
