@@ -38,7 +38,7 @@ from baobian.models import Job
 from baobian.uploads import stored
 from corpus.text.folding import fold
 
-_HELD_SHARE, _MOST_HELD, _FEWEST_HELD = 0.2, 1000, 5
+_HELD_SHARE, MOST_HELD_OUT, _FEWEST_HELD = 0.2, 1000, 5
 _LOTS = 1 << 16
 
 # So many reserves are made ready at once, and a job is needed only when one is left.
@@ -116,7 +116,7 @@ class Trainer:
             return False
         examples = [gold.example for gold in settled_gold(project, progress)]
         # The share only shrinks, so what is held out now was held out from the rival too.
-        share = min(self.fit.held_share, _MOST_HELD / max(count, 1))
+        share = min(self.fit.held_share, MOST_HELD_OUT / max(count, 1))
         held = [each for each in examples if _lot(each.text) < share]
         rest = [each for each in examples if _lot(each.text) >= share]
         schedule = {"next_gold": next_gold_after(project, count), "count_at": 0}

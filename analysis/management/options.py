@@ -15,7 +15,7 @@ from baobian.errors import InputError, gettext_noop
 from corpus.formats import Source
 
 _SECONDS_BETWEEN_REDRAWS = 0.2
-_SECONDS_BETWEEN_LINES = 10
+SECONDS_BETWEEN_LINES = 10
 _GREATEST_SEED = 2**31 - 1
 
 
@@ -71,7 +71,7 @@ def read_settings(shape: type, settings: Iterable[str]) -> Any:
 def showing_progress(title: str) -> Iterator[Progress]:
     """On standard error: one redrawn line in a terminal, and a line now and then in a log."""
     redraws = sys.stderr.isatty()
-    pause = _SECONDS_BETWEEN_REDRAWS if redraws else _SECONDS_BETWEEN_LINES
+    pause = _SECONDS_BETWEEN_REDRAWS if redraws else SECONDS_BETWEEN_LINES
     due = time.monotonic() + pause
 
     def show(share: float) -> None:

@@ -47,7 +47,7 @@ from corpus.formats import Source, read_rows
 from corpus.imports.services import import_corpus
 from corpus.models import Corpus
 
-_ITEMS_A_STEP = 50
+BATCH_SIZE = 50
 _MOST_REASONS, _LONGEST_REASON = 20, 40
 _KEPT = timedelta(days=1)
 Plan = dict[int, list[ImportedAnswer]]
@@ -192,8 +192,8 @@ class _Import:
             self._report(tally)
         # The cursor is an item's id, which stays true if the project grows between attempts.
         items = sorted(item for item in plan if item > job.cursor)
-        for first in range(0, len(items), _ITEMS_A_STEP):
-            batch = items[first : first + _ITEMS_A_STEP]
+        for first in range(0, len(items), BATCH_SIZE):
+            batch = items[first : first + BATCH_SIZE]
             left = len(items) - first - len(batch)
             with self.attempt.step(cursor=batch[-1], progress=1 - left / len(plan)):
                 importer = Importer(

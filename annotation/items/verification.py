@@ -24,7 +24,7 @@ from baobian.snapshots import snapshot
 State = Assignment.State
 _ANSWERED = (State.COUNTED, State.LATE, State.NOTED, State.WITHDRAWN)
 _DIFFERING = {Item.State.THIRD, Item.State.DISPUTED}
-_ITEMS_A_READ = 500
+BATCH_SIZE = 500
 
 # The others are damage to the record itself, from which nothing can be worked out again.
 REPAIRABLE = ("gold", "state", "calibration", "ticket", "lease")
@@ -42,7 +42,7 @@ def faults_in(project: Project, *, is_rejudging: bool) -> Iterator[Fault]:
     """The caller reads from a snapshot. While rejudging, a disagreement may wait either way."""
     items = project.items.select_related("gold").defer("text").order_by("position")
     last = -1
-    while batch := list(items.filter(position__gt=last)[:_ITEMS_A_READ]):
+    while batch := list(items.filter(position__gt=last)[:BATCH_SIZE]):
         last, ids = batch[-1].position, [item.pk for item in batch]
         tickets = Ticket.objects.filter(project=project).in_bulk(ids)
         golds = Resolution.objects.filter(item__in=ids)

@@ -18,7 +18,7 @@ from annotation.titles import BASIS_NAMES
 from baobian.http import UserRequest, errors_as_messages
 from baobian.paging import number_in
 
-_ITEMS_A_PAGE = 50
+PAGE_SIZE = 50
 # Counting reads the whole project, so a list is counted only in one of up to this size.
 _COUNTED_UP_TO = 100_000
 
@@ -30,7 +30,7 @@ def items(request: UserRequest, project_id: int) -> HttpResponse:
     with errors_as_messages(request):
         search = services.search_items(request.user, project_id, given)
         after, before = number_in(request, "after") or 0, number_in(request, "before")
-        page = search.page(_ITEMS_A_PAGE, after=after, before=before)
+        page = search.page(PAGE_SIZE, after=after, before=before)
         count = None if given else search.size
         if not (page.earlier or page.later):
             count = len(page.items)

@@ -26,12 +26,12 @@ from corpus.access import corpora_of
 
 _A_PAGE = 10
 # Past this size, counting would make the page slower as the work goes on, so a sample stands in.
-_MOST_COUNTED, _SAMPLE = 100_000, 997
+MOST_COUNTED, SAMPLE_SIZE = 100_000, 997
 
 _STATES = (Project.State.OPEN, Project.State.PAUSED, Project.State.ARCHIVED)
 _MOST_SHOWN = 200
 
-_LINES_A_PAGE = 100
+LOG_PAGE_SIZE = 100
 
 
 @require_safe
@@ -82,12 +82,12 @@ def _card(user: User, project: Project, role: str | None) -> dict[str, Any]:
 
 
 def _settled(project: Project, total: int) -> dict[str, int]:
-    if total <= _MOST_COUNTED:
+    if total <= MOST_COUNTED:
         return {"settled": project.items.filter(state=Item.State.SETTLED).count()}
-    positions = [1 + (total - 1) * step // (_SAMPLE - 1) for step in range(_SAMPLE)]
+    positions = [1 + (total - 1) * step // (SAMPLE_SIZE - 1) for step in range(SAMPLE_SIZE)]
     # Asking for the state would tempt SQLite to read the whole of the index that holds it.
     golds = project.items.filter(position__in=positions).values_list("gold", flat=True)
-    share = sum(map(bool, golds)) / _SAMPLE
+    share = sum(map(bool, golds)) / SAMPLE_SIZE
     return {"settled": round(share * total), "percent": int(100 * share)}
 
 
@@ -173,7 +173,7 @@ def delete(request: UserRequest, project_id: int) -> HttpResponse:
 @require_safe
 def log(request: UserRequest, project_id: int | None = None) -> HttpResponse:
     after, before = number_in(request, "after"), number_in(request, "before")
-    found = read_log(request.user, project_id, _LINES_A_PAGE, after=after, before=before)
+    found = read_log(request.user, project_id, LOG_PAGE_SIZE, after=after, before=before)
     if project_id is None:
         return render(request, "annotation/projects/site_log.html", found._asdict())
     project = access.project_to_organize(request.user, project_id)

@@ -11,15 +11,15 @@ from annotation.kinds.answers import Answer
 from annotation.models import Assignment, Judgment, Project
 from annotation.queue.counts import item_count, workers_in
 
-_ITEMS_A_READ = 5000
+BATCH_SIZE = 5000
 
 
 def votes_in_batches(project: Project) -> Iterator[QuerySet[Assignment]]:
     """The answers that count now, outside calibration. An item's are all in one batch."""
-    for start in range(project.calibration, item_count(project), _ITEMS_A_READ):
+    for start in range(project.calibration, item_count(project), BATCH_SIZE):
         yield Assignment.objects.filter(
             item__project=project,
-            item__position__range=(start + 1, start + _ITEMS_A_READ),
+            item__position__range=(start + 1, start + BATCH_SIZE),
             round=F("item__round"),
             state=Assignment.State.COUNTED,
         )

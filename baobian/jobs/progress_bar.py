@@ -11,12 +11,12 @@ from baobian.jobs.services import cancel_job, error_of
 from baobian.models import Job
 
 _WIDTH = 30
-_WAIT_FOR_WORKER_SECONDS = 1
+WAIT_FOR_WORKER_SECONDS = 1
 
 
 def follow(job: Job, out: OutputWrapper) -> None:
     """Draw a progress bar until the job ends. If no worker takes the job, do it here."""
-    stand_in = threading.Timer(_WAIT_FOR_WORKER_SECONDS, _run_here, [job.pk])
+    stand_in = threading.Timer(WAIT_FOR_WORKER_SECONDS, _run_here, [job.pk])
     stand_in.start()
     try:
         while job.is_active:

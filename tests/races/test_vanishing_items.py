@@ -4,7 +4,7 @@ from unittest.mock import patch
 
 import pytest
 
-from analysis.suggestions import jobs as suggestions
+from analysis.methods import Predictor
 from analysis.suggestions.services import preannotate
 from annotation.documents.splits import correct_split
 from annotation.exchange import jobs as exchange
@@ -49,7 +49,7 @@ def finish():
 
 def test_pre_annotation_suggests_for_the_items_that_took_their_places(team, monkeypatch):
     work = preannotate(team.organizer, team.project.pk)
-    join_before(monkeypatch, team, suggestions, "_of_candidate")
+    join_before(monkeypatch, team, Predictor, "predict")
     finish()
     suggested = Suggestion.objects.values_list("item__text", flat=True)
     assert sorted(suggested) == ["屏幕很好。电池很差。", "物流很快。"]
@@ -62,7 +62,7 @@ def test_a_label_import_reports_the_rows_whose_items_went(team, monkeypatch, use
     person = {"annotator": "jia"} if use == "judgments" else {}
     rows = [{"id": item.key, "label": "positive"} | person for item in Item.objects.order_by("pk")]
     transfer = import_labels(team.organizer, team.project.pk, file=jsonl(rows), use=use)
-    join_before(monkeypatch, team, exchange._Import, "_store")
+    join_before(monkeypatch, team, exchange, "accounts_for")
     finish()
     shown = api(team.organizer).get(f"/api/v1/transfers/{transfer.pk}/").json()
     assert counts_in(shown)[use] == 1

@@ -19,7 +19,7 @@ from analysis.methods.clustering.weighting import (
 )
 from analysis.methods.surveys import Material
 
-_MOST_NODES = 10_000
+MOST_NODES = 10_000
 _DIMENSIONS = 128
 _CHUNK_TEXTS = 1000
 # Against following a link, the odds of jumping to any text and of staying. Without jumps, stray
@@ -31,7 +31,7 @@ def diffusion_distance(
     texts: Sequence[str], material: Material, parameters: DiffusionParameters
 ) -> Distance:
     progress, random = material.progress, np.random.default_rng(material.seed)
-    nodes = [texts[text] for text in np.sort(random.permutation(len(texts))[:_MOST_NODES])]
+    nodes = [texts[text] for text in np.sort(random.permutation(len(texts))[:MOST_NODES])]
     units = Units.of(map(features, reporting(nodes, stage(progress, 0, 0.1))))
     rarity = rarities(counts := units.counts())
     vectors = tf_idf(counts, rarity)

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from analysis.methods.interface import Progress
 from analysis.methods.topics.documents import layout
 
-_TEXTS_A_STEP = 1000
+BATCH_SIZE = 1000
 
 
 class Chain:
@@ -38,7 +38,7 @@ class Chain:
         draws, texts = np.empty(len(self.words), np.float32), len(self.by_text)
         for sweep in range(sweeps):
             random.random(out=draws, dtype=np.float32)
-            for first in range(0, texts, _TEXTS_A_STEP):
+            for first in range(0, texts, BATCH_SIZE):
                 progress((sweep + first / texts) / sweeps)
-                last = first + _TEXTS_A_STEP
+                last = first + BATCH_SIZE
                 yield slice(first, last), self.starts[first : last + 1], draws

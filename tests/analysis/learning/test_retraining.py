@@ -107,20 +107,20 @@ def test_a_model_that_is_no_better_is_not_adopted_and_one_file_is_kept(
 
 
 def test_no_model_is_scored_on_what_it_or_its_rival_trained_on(monkeypatch):
-    trained, scored, fit, quality = set(), set(), training._fit, learned.quality
+    trained, scored, quality = set(), set(), learned.quality
 
-    def noting_fit(project, examples, *rest):
+    def noting_fit(*arguments, examples, **options):
         trained.update(each.text for each in examples)
-        return fit(project, examples, *rest)
+        return fit_method(*arguments, examples=examples, **options)
 
     def noting_quality(predictor, examples):
         assert not trained & {each.text for each in examples}
         scored.add(len(examples))
         return quality(predictor, examples)
 
-    monkeypatch.setattr(training, "_fit", noting_fit)
+    monkeypatch.setattr(training, "fit_method", noting_fit)
     monkeypatch.setattr(training, "quality", noting_quality)
-    monkeypatch.setattr(training, "_MOST_HELD", 15)
+    monkeypatch.setattr(training, "MOST_HELD_OUT", 15)
     team = make_team(200)
     settle(team, 60)
     switch(team, on=True)

@@ -96,7 +96,7 @@ def test_training_rows_whose_published_label_has_no_name_here_are_skipped(predic
 
 
 def test_a_long_run_reports_progress_on_standard_error(monkeypatch, capsys):
-    monkeypatch.setattr(options, "_SECONDS_BETWEEN_LINES", 0)
+    monkeypatch.setattr(options, "SECONDS_BETWEEN_LINES", 0)
     call_command("predict", "sentence", "texts.csv")
     printed = capsys.readouterr()
     assert printed.err == "Predicting: 100%\n"

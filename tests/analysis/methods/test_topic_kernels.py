@@ -43,7 +43,7 @@ def resample(topics, chances, order):
 
 @pytest.mark.parametrize("count", [2, 3, 21])
 def test_weighted_sampling_follows_its_formula(count, monkeypatch):
-    monkeypatch.setattr(chain_module, "_TEXTS_A_STEP", 2)
+    monkeypatch.setattr(chain_module, "BATCH_SIZE", 2)
     weights = np.array([3.3, 0.1, 1, 0, 2, 0.5])
 
     def chances(text, word, others):

@@ -214,7 +214,7 @@ def test_an_answer_file_can_bring_its_texts():
 
 
 def test_an_interrupted_import_goes_on_where_it_stopped(team, monkeypatch):
-    monkeypatch.setattr(exchange, "_ITEMS_A_STEP", 1)
+    monkeypatch.setattr(exchange, "BATCH_SIZE", 1)
     store, calls = Importer.store, []
 
     def fail_once(importer, plan):

@@ -107,7 +107,7 @@ def test_each_filter_finds_its_items_near_and_far(team, reach):
 
 
 def test_pages_follow_each_other_both_ways(client, monkeypatch, reach):
-    monkeypatch.setattr("annotation.items.views._ITEMS_A_PAGE", 2)
+    monkeypatch.setattr("annotation.items.views.PAGE_SIZE", 2)
     team = make_project([{"text": f"第{n}句", "domain": "ab"[n % 3 > 0]} for n in range(15)])
     client.force_login(team.organizer)
 
@@ -306,7 +306,7 @@ def test_the_list_takes_as_many_queries_for_many_items_as_for_few(client):
 
 
 def test_a_projects_log_has_its_own_actions_and_the_sites_has_all(team, client, monkeypatch):
-    monkeypatch.setattr("annotation.projects.views._LINES_A_PAGE", 2)
+    monkeypatch.setattr("annotation.projects.views.LOG_PAGE_SIZE", 2)
     for number in range(5):
         record(team.organizer, "Step %(n)s.", project=team.project.pk, n=number)
     record(team.organizer, "Elsewhere.")

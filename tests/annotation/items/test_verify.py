@@ -16,7 +16,7 @@ pytestmark = pytest.mark.django_db
 @pytest.fixture
 def team(monkeypatch):
     """D1 is agreed in calibration, D2 by votes, D3 is ruled, D4 needs a third, and D5 is begun."""
-    monkeypatch.setattr(verification, "_ITEMS_A_READ", 2)
+    monkeypatch.setattr(verification, "BATCH_SIZE", 2)
     team = make_project([f"第{n}句" for n in range(1, 7)], "sentence", calibration=1)
     first, second = team.annotators
     for user in team.annotators:

@@ -52,7 +52,7 @@ def test_kappa_is_shown_as_undefined_and_not_as_zero():
 
 
 def test_kappa_keeps_each_person_on_one_side_whatever_their_seat(monkeypatch):
-    monkeypatch.setattr(queries, "_ITEMS_A_READ", 3)
+    monkeypatch.setattr(queries, "BATCH_SIZE", 3)
     team = sentences(10)
     label(team.annotators[0], team, "++++---++-")
     label(team.annotators[1], team, "++++-----+")

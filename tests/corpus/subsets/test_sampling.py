@@ -76,7 +76,7 @@ def test_a_subset_can_be_deleted_unless_a_project_is_built_on_it(db):
 
 
 def test_the_commands_do_the_work_when_no_worker_runs(transactional_db, capsys, monkeypatch):
-    monkeypatch.setattr("baobian.jobs.progress_bar._WAIT_FOR_WORKER_SECONDS", 0)
+    monkeypatch.setattr("baobian.jobs.progress_bar.WAIT_FOR_WORKER_SECONDS", 0)
     corpus = make_corpus(make_user(is_superuser=True), [*ROWS, ROWS[0]])
     call_command("sample", corpus.pk, "甲", "--size=3", "--by=domain")
     printed = capsys.readouterr()

@@ -4,6 +4,7 @@ import pytest
 
 from analysis.methods import Example, fit_method
 from analysis.methods.learned import LEARNED, quality, training
+from analysis.methods.learned.start import OpinionStart
 from annotation.kinds import EMOTION, KINDS, MOST_MARKS, SENTENCE, TRIPLE
 from annotation.kinds.answers import VOID, Answer, Mark
 from tests.analysis.methods.learned.toy import (
@@ -165,9 +166,11 @@ def test_labels_that_are_not_on_offer_are_neither_learned_nor_given():
 
 
 def test_training_reads_a_bounded_part_of_the_gold(monkeypatch):
-    sizes, see = [], training._see
+    sizes, see = [], OpinionStart.see
     monkeypatch.setattr(training, "MOST_MARKED_CHARACTERS", 3000)
-    monkeypatch.setattr(training, "_see", lambda m, t, p: sizes.extend(map(len, t)) or see(m, t, p))
+    monkeypatch.setattr(
+        OpinionStart, "see", lambda self, text: sizes.append(len(text)) or see(self, text)
+    )
     late = Answer("positive", (Mark("很橙", (5000, 5002), 1),))
     fit(TRIPLE, [Example("周" * 5000 + "很橙", late), *examples(TRIPLE, 400, 0)])
     assert 900 < sum(sizes) <= 3000
