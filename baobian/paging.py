@@ -1,19 +1,111 @@
-"""Keyset paging, whose cost does not grow with the page's number."""
+"""Long lists, one page at a time, for pages and for the API.
+
+`paginate` numbers the pages, so it counts the rows. A list that can hold a million rows must never
+be counted: its service reads the rows next to a cursor (keyset paging) and makes the `Page` itself.
+The template baobian/pages.html shows the links of either.
+"""
 
 import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple, TypeVar
 
+from django.core.paginator import Paginator
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from rest_framework import serializers
 
 LARGEST_ID = 10**18
 
+Row = TypeVar("Row")
 
-class Paging(serializers.Serializer):
-    after = serializers.IntegerField(min_value=0, max_value=LARGEST_ID, default=0)
-    limit = serializers.IntegerField(min_value=1, max_value=1000, default=100)
+
+class Link(NamedTuple):
+    """The query parameters that lead to a page."""
+
+    page: int | None = None
+    before: int | None = None
+    after: int | None = None
+
+
+@dataclass(frozen=True)
+class Page(Generic[Row]):
+    rows: Sequence[Row]
+    # The cursors, or page numbers, of the previous and the next page. None if there is none.
+    earlier: int | None = None
+    later: int | None = None
+    # These are 0 in a list that is paged by cursor. `count` is the number of rows in all pages.
+    number: int = 0
+    page_count: int = 0
+    count: int = 0
+
+    def __iter__(self) -> Iterator[Row]:
+        return iter(self.rows)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, index: int) -> Row:
+        return self.rows[index]
+
+    def links(self) -> dict[str, Link]:
+        """The first and the last page are left out where another link leads to them."""
+        if not self.number:
+            links = {"first": Link(), "previous": Link(before=self.earlier)} if self.earlier else {}
+            return links | ({"next": Link(after=self.later)} if self.later else {})
+        numbers = {
+            "first": 1 if self.number > 2 else None,
+            "previous": self.earlier,
+            "next": self.later,
+            "last": self.page_count if self.number < self.page_count - 1 else None,
+        }
+        return {name: Link(page=number) for name, number in numbers.items() if number}
+
+
+def numbered_page(
+    rows: Sequence[Row] | QuerySet[Any, Row], size: int, number: int | str | None
+) -> Page[Row]:
+    """A number that is out of range gives the last page, and anything else the first."""
+    pages = Paginator(rows, size)
+    page = pages.get_page(number)
+    earlier = page.number - 1 if page.has_previous() else None
+    later = page.number + 1 if page.has_next() else None
+    return Page(list(page), earlier, later, page.number, pages.num_pages, pages.count)
+
+
+def paginate(
+    request: HttpRequest, rows: Sequence[Row] | QuerySet[Any, Row], size: int
+) -> Page[Row]:
+    """The page that `?page=` asks for."""
+    return numbered_page(rows, size, request.GET.get("page"))
 
 
 def number_in(request: HttpRequest, name: str) -> int | None:
-    """A cursor or an id from the address. Anything that the database cannot hold is none."""
+    """A cursor or an id from the URL. None if it is missing, invalid or too large to store."""
     value = request.GET.get(name, "")
     return int(value) if re.fullmatch("[0-9]{1,18}", value) else None
+
+
+def limit_field(default: int = 100, most: int = 1000) -> serializers.IntegerField:
+    return serializers.IntegerField(
+        min_value=1, max_value=most, default=default, help_text="The most rows in one reply."
+    )
+
+
+def cursor_field(help_text: str, most: int = 2**63 - 1) -> serializers.IntegerField:
+    """The default, 0, asks for the first page."""
+    return serializers.IntegerField(min_value=0, max_value=most, default=0, help_text=help_text)
+
+
+def page_field() -> serializers.IntegerField:
+    return serializers.IntegerField(min_value=1, default=1, help_text="The page's number.")
+
+
+class Paging(serializers.Serializer):
+    after = cursor_field("The `after` of the previous reply, to get the next page.", LARGEST_ID)
+    limit = limit_field()
+
+
+class PositionPaging(serializers.Serializer):
+    start = cursor_field("The `next` of the previous reply, to get the next page.", 2**31 - 1)
+    limit = limit_field()

@@ -3,7 +3,6 @@ from operator import itemgetter
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -22,6 +21,7 @@ from annotation.models import Project
 from annotation.statistics.views import show, statistics_context
 from baobian.http import UserRequest, errors_as_messages, errors_in
 from baobian.jobs.services import error_of
+from baobian.paging import paginate
 from corpus.access import corpora_of
 
 _DOUBTS_A_PAGE = 25
@@ -96,7 +96,7 @@ def doubts(request: UserRequest, project_id: int) -> HttpResponse:
         "may_search": organizes and can_learn(project),
         "job": job,
         "error": job and error_of(job),
-        "page": Paginator(found, _DOUBTS_A_PAGE).get_page(request.GET.get("page")),
+        "page": paginate(request, found, _DOUBTS_A_PAGE),
     }
     return render(request, "analysis/learning/doubts.html", context)
 

@@ -11,6 +11,7 @@ from analysis.models.lexicons import StoredLexicon
 from annotation.access import project_to_organize
 from baobian.api.endpoints import FILE, STARTED, ApiRequest, Call, endpoint, validated
 from baobian.downloads import CONTENT_TYPES, download
+from baobian.paging import limit_field, page_field
 from baobian.snapshots import snapshot
 
 
@@ -34,8 +35,8 @@ class Upload(Named):
 class Search(serializers.Serializer):
     q = serializers.CharField(max_length=LONGEST_WORD, default="", allow_blank=True)
     sort = serializers.ChoiceField(list(reading.SORTS), default="", allow_blank=True)
-    page = serializers.IntegerField(min_value=1, default=1)
-    limit = serializers.IntegerField(min_value=1, max_value=1000, default=100)
+    page = page_field()
+    limit = limit_field()
 
 
 class Word(serializers.Serializer):
@@ -136,4 +137,4 @@ def _found(request: ApiRequest, source: StoredLexicon | None) -> Response:
     search = validated(Search, request.query_params)
     page = reading.find_words(source, **search)
     rows = list(page) if page.number == search["page"] else []
-    return Response({"count": page.paginator.count, "words": rows})
+    return Response({"count": page.count, "words": rows})

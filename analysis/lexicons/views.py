@@ -1,7 +1,6 @@
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext
@@ -13,6 +12,7 @@ from annotation.access import projects_of
 from annotation.kinds import WORD
 from annotation.models import Project
 from baobian.http import UserRequest, errors_as_messages, errors_in
+from baobian.paging import paginate
 
 _LEXICONS_A_PAGE, _WORDS_A_PAGE = 30, 50
 
@@ -24,7 +24,7 @@ def lexicons(request: UserRequest) -> HttpResponse:
     if form.is_valid():
         with errors_in(form):
             return redirect("job", services.upload_lexicon(user, **form.cleaned_data).job_id)
-    page = Paginator(listed, _LEXICONS_A_PAGE).get_page(request.GET.get("page"))
+    page = paginate(request, listed, _LEXICONS_A_PAGE)
     projects = (
         projects_of(user)
         .filter(kind=WORD.name)

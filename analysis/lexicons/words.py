@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any
 
-from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 from django.db.models.functions import Length
 
@@ -14,6 +13,7 @@ from analysis.methods.wordlists import USUAL_STRENGTH, builtin_lexicon, spell, t
 from analysis.methods.wordlists.tables import COLUMNS
 from analysis.models.lexicons import LexiconWord, StoredLexicon
 from baobian.errors import ConflictError, gettext_noop
+from baobian.paging import Page, numbered_page
 
 Row = Mapping[str, Any]
 
@@ -49,15 +49,15 @@ def describe_lexicon(lexicon: StoredLexicon | None) -> dict[str, Any]:
 
 def find_words(
     lexicon: StoredLexicon | None, *, q: str = "", sort: str = "", page: Any = 1, limit: int = 100
-) -> Page:
+) -> Page[Row]:
     """The shortest matches come first, so the very word that was sought leads."""
     q = spell(q)
     if lexicon:
-        return Paginator(_matching(lexicon, q, sort), limit).get_page(page)
+        return numbered_page(_matching(lexicon, q, sort), limit, page)
     rows = [row for row in _builtin_rows() if q in row["word"] and (not sort or _is_of(sort, row))]
     if q:
         rows.sort(key=lambda row: len(row["word"]))
-    return Paginator(rows, limit).get_page(page)
+    return numbered_page(rows, limit, page)
 
 
 def row_of(lexicon: StoredLexicon, word: str) -> Row | None:

@@ -1,4 +1,3 @@
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
@@ -12,6 +11,7 @@ from analysis.studies.services import save_induced
 from annotation.access import projects_of
 from baobian.http import UserRequest, errors_in
 from baobian.jobs.services import error_of
+from baobian.paging import paginate
 from corpus.access import corpus_for
 from corpus.models import Corpus
 from corpus.pages import on_corpus
@@ -31,7 +31,7 @@ def studies(request: UserRequest, corpus: Corpus) -> HttpResponse:
             with errors_in(form):
                 study = services.start_study(request.user, corpus.pk, **form.cleaned_data)
                 return redirect("job", study.job_id)
-    page = Paginator(studies_on(corpus), _STUDIES_A_PAGE).get_page(request.GET.get("page"))
+    page = paginate(request, studies_on(corpus), _STUDIES_A_PAGE)
     listed = [(each, FAMILIES[each["of"].family]) for each in present_settings(SURVEYS, page)]
     context = {"corpus": corpus, "forms": forms, "page": page, "studies": listed}
     return render(request, "analysis/studies/list.html", context | {"current": "studies"})

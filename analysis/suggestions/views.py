@@ -1,4 +1,3 @@
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
@@ -11,6 +10,7 @@ from analysis.methods.neural import NEURAL
 from analysis.suggestions import services
 from annotation.access import project_to_organize
 from baobian.http import UserRequest, errors_in
+from baobian.paging import paginate
 
 _PASSES_A_PAGE = 20
 
@@ -28,7 +28,7 @@ def suggestions(request: UserRequest, project_id: int) -> HttpResponse:
             work = services.preannotate(request.user, project_id, **form.cleaned_data)
             return redirect("job", work.job_id)
     passes = project.preannotations.select_related("job").order_by("-pk")
-    page = Paginator(passes, _PASSES_A_PAGE).get_page(request.GET.get("page"))
+    page = paginate(request, passes, _PASSES_A_PAGE)
     context = {
         "project": project,
         "form": form,

@@ -40,7 +40,7 @@ def items(request: ApiRequest, project_id: int) -> Response:
     filters = {name: value for name, value in request.query_params.items() if name not in paging}
     search = services.search_items(request.user, project_id, filters)
     page = search.page(paging["limit"], after=paging["after"])
-    rows = summaries(page.items, search.blindfold, search.filters.person)
+    rows = summaries(page.rows, search.blindfold, search.filters.person)
     return Response({"items": rows, "after": page.later})
 
 

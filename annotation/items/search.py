@@ -17,16 +17,10 @@ from annotation.models import Assignment, Item, Occurrence, Project, Resolution
 from annotation.models.items import LabelOf
 from annotation.queue.seats import stuck_items
 from baobian.models import User
+from baobian.paging import Page
 from corpus.models import Document, Sentence
 
 NEARBY, LEADS, FEW = 10_000, 1000, 20_000
-
-
-class Page(NamedTuple):
-    items: list[Item]
-    # The positions before and after which there may be more.
-    earlier: int | None
-    later: int | None
 
 
 class _Way(NamedTuple):
@@ -61,7 +55,7 @@ class Search:
         self.size: int = project.items.aggregate(last=Max("position"))["last"] or 0
         self._others = list(self._each_condition())
 
-    def page(self, limit: int, *, after: int = 0, before: int | None = None) -> Page:
+    def page(self, limit: int, *, after: int = 0, before: int | None = None) -> Page[Item]:
         found = self._ids(after, before, limit + 1)
         if before and len(found) <= limit:
             return self.page(limit)

@@ -33,14 +33,13 @@ def items(request: UserRequest, project_id: int) -> HttpResponse:
         page = search.page(PAGE_SIZE, after=after, before=before)
         count = None if given else search.size
         if not (page.earlier or page.later):
-            count = len(page.items)
+            count = len(page.rows)
         elif given and search.size <= _COUNTED_UP_TO:
             count = search.everything().count()
         context |= {
             "filters": search.filters,
-            "rows": summaries(page.items, search.blindfold, search.filters.person),
-            "earlier": page.earlier,
-            "later": page.later,
+            "rows": summaries(page.rows, search.blindfold, search.filters.person),
+            "page": page,
             "count": count,
         }
     context["menus"] = _menus(project, given)

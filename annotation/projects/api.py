@@ -202,4 +202,4 @@ def _describe(project: Project) -> dict[str, Any]:
 def log(request: ApiRequest, project_id: int | None = None) -> Response:
     paging = validated(Paging, request.query_params)
     found = read_log(request.user, project_id, paging["limit"], after=paging["after"] or None)
-    return Response({"actions": found.lines, "after": found.later})
+    return Response({"actions": found.rows, "after": found.later})

@@ -1,17 +1,12 @@
 """Read the audit log, newest first."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from annotation import access
 from annotation.models import Project
 from baobian.accounts.access import require_admin
 from baobian.models import Action, User
-
-
-class Log(NamedTuple):
-    lines: list[dict[str, Any]]
-    earlier: int | None
-    later: int | None
+from baobian.paging import Page
 
 
 def read_log(
@@ -21,7 +16,7 @@ def read_log(
     *,
     after: int | None = None,
     before: int | None = None,
-) -> Log:
+) -> Page[dict[str, Any]]:
     """Without a project it is the whole site's. The cursors are ids, in the order of reading."""
     actions = Action.objects.select_related("actor").order_by("-pk")
     if project_id is None:
@@ -48,4 +43,4 @@ def read_log(
         for action in shown
     ]
     earlier = shown[0].pk if after and shown else None
-    return Log(lines, earlier, shown[-1].pk if len(found) > limit else None)
+    return Page(lines, earlier, shown[-1].pk if len(found) > limit else None)

@@ -175,8 +175,8 @@ def log(request: UserRequest, project_id: int | None = None) -> HttpResponse:
     after, before = number_in(request, "after"), number_in(request, "before")
     found = read_log(request.user, project_id, LOG_PAGE_SIZE, after=after, before=before)
     if project_id is None:
-        return render(request, "annotation/projects/site_log.html", found._asdict())
+        return render(request, "annotation/projects/site_log.html", {"page": found})
     project = access.project_to_organize(request.user, project_id)
     return render(
-        request, "annotation/projects/project_log.html", found._asdict() | {"project": project}
+        request, "annotation/projects/project_log.html", {"page": found, "project": project}
     )

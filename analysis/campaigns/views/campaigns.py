@@ -2,7 +2,6 @@
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -20,6 +19,7 @@ from analysis.models.campaigns import Phase, Teammate
 from analysis.scoring import TRACKS
 from baobian.accounts.access import require_organizer
 from baobian.http import UserRequest, confirmation, errors_as_messages, errors_in
+from baobian.paging import paginate
 
 _A_PAGE = 20
 _QUOTED = 300
@@ -31,7 +31,7 @@ def campaigns(request: HttpRequest) -> HttpResponse:
     listed = access.campaigns_for(request.user).prefetch_related("tracks")
     entered = Teammate.objects.filter(user=request.user.pk or 0, is_active=True)
     context = {
-        "page": Paginator(listed, _A_PAGE).get_page(request.GET.get("page")),
+        "page": paginate(request, listed, _A_PAGE),
         "entered": set(entered.values_list("campaign", flat=True)),
     }
     return render(request, "analysis/campaigns/list.html", context)

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
@@ -24,6 +23,7 @@ from analysis.scoring.measures import statistic_title
 from analysis.scoring.tables import parts_of
 from annotation.titles import LABEL_NAMES, LABEL_NAMES_IN
 from baobian.http import UserRequest, errors_as_messages, errors_in
+from baobian.paging import paginate
 from baobian.stamps import stamp
 
 _MOST_LISTED = 200
@@ -122,7 +122,7 @@ def _mistake_page(request: UserRequest, score: Score) -> HttpResponse:
     kinds = [(name, _(title), counts[name]) for name, title in MISTAKES.items() if name in counts]
     asked = request.GET.get("kind", "")
     kind = asked if asked in counts else next((name for name, *_rest in kinds), "")
-    page = Paginator(range(counts.get(kind, 0)), mistakes.A_PAGE).get_page(request.GET.get("page"))
+    page = paginate(request, range(counts.get(kind, 0)), mistakes.A_PAGE)
     rows = mistakes.page_of(score, kind, page.number) if kind else []
     if track.task.has_topics:
         material = dataset_for(track, is_development=score.submission.phase.is_development)

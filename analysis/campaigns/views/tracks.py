@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect
@@ -22,6 +21,7 @@ from analysis.scoring.measures import statistic_title
 from annotation.releases.card import OVERLAP_NAMES
 from annotation.releases.services import start_release
 from baobian.http import UserRequest, confirmation, errors_as_messages, errors_in
+from baobian.paging import paginate
 from baobian.stamps import stamp
 
 _DEPTHS = (10, 20, 50, 100, 200, 500, 1000)
@@ -61,7 +61,7 @@ def track_page(request: UserRequest, track_id: int) -> HttpResponse:
         current=_HERE,
         track=track,
         status=status_of(track),
-        page=Paginator(runs, _A_PAGE).get_page(request.GET.get("page")),
+        page=paginate(request, runs, _A_PAGE),
         official={run.pk for phase in phases for run in leaderboards.official_runs(track, phase)},
         methods={name: _(title) for name, title in baselines.baseline_methods(track).items()},
         phases=[phase for phase in phases[::-1] if track.training_id or not phase.is_development],

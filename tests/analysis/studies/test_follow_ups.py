@@ -94,10 +94,10 @@ def test_browsing_by_domain_finds_picked_items(lab, corpus, people, monkeypatch,
     finder = search.Search(lab.user, project, Filters(domain="酒店"))
     wanted = list(finder.everything().order_by("position").values_list("position", flat=True))
     for edge in range(1, 30, 2):
-        after = [item.position for item in finder.page(4, after=edge).items]
+        after = [item.position for item in finder.page(4, after=edge).rows]
         assert after == [place for place in wanted if place > edge][:4]
         if len(earlier := [place for place in wanted if place < edge]) > 4:
-            assert [item.position for item in finder.page(4, before=edge).items] == earlier[-4:]
+            assert [item.position for item in finder.page(4, before=edge).rows] == earlier[-4:]
 
 
 def test_an_induced_lexicon_fixes_no_polarity_that_depends_on_the_target(lab):

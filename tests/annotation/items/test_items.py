@@ -112,8 +112,9 @@ def test_pages_follow_each_other_both_ways(client, monkeypatch, reach):
     client.force_login(team.organizer)
 
     def visit(**cursor):
-        page = client.get(f"/projects/{team.project.pk}/items/", {"domain": "a"} | cursor).context
-        return [row["item"] for row in page["rows"]], page["earlier"], page["later"], page["count"]
+        shown = client.get(f"/projects/{team.project.pk}/items/", {"domain": "a"} | cursor).context
+        page = shown["page"]
+        return [row["item"] for row in shown["rows"]], page.earlier, page.later, shown["count"]
 
     assert visit() == (["D1", "D4"], None, 4, 5)
     assert visit(after=4) == visit(before=13) == (["D7", "D10"], 7, 10, 5)
@@ -313,8 +314,8 @@ def test_a_projects_log_has_its_own_actions_and_the_sites_has_all(team, client, 
     client.force_login(team.organizer)
 
     def visit(**cursor):
-        page = client.get(f"/projects/{team.project.pk}/log/", cursor).context
-        return [line["message"] for line in page["lines"]], page["earlier"], page["later"]
+        page = client.get(f"/projects/{team.project.pk}/log/", cursor).context["page"]
+        return [line["message"] for line in page], page.earlier, page.later
 
     first = visit()
     second = visit(after=first[2])
