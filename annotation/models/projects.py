@@ -3,6 +3,7 @@ from datetime import datetime
 from typing import Any
 
 from django.conf import settings
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -51,12 +52,12 @@ class Project(models.Model):
     # Whether a model has ever chosen which items come first. Its gold is then no random sample.
     was_reordered = models.BooleanField(default=False, db_default=False)
     # Everyone labels the items at positions 1 to this first, and waits until calibration ends.
-    calibration = models.PositiveIntegerField(default=50)
+    calibration = models.PositiveIntegerField(default=50, validators=[MaxValueValidator(1000)])
     # So many items at the start were picked from anywhere in the corpus. The rest are in its order.
     picked = models.PositiveIntegerField(default=0, db_default=0)
     calibration_ended = models.BooleanField(default=False)
     # One item in so many is a hidden check, once the organizer has chosen some.
-    check_every = models.PositiveIntegerField(default=20)
+    check_every = models.PositiveIntegerField(default=20, validators=[MaxValueValidator(1000)])
     # Answers store names that never change; these only say which are offered, and as what.
     hidden_labels = models.JSONField(default=list)
     added_reasons = models.JSONField(default=list)
@@ -65,7 +66,9 @@ class Project(models.Model):
     guideline_version = models.PositiveIntegerField(default=1)
     share_duplicates = models.BooleanField(default=True)
     allow_neutral = models.BooleanField(default=False)
-    lease_minutes = models.PositiveIntegerField(default=30)
+    lease_minutes = models.PositiveIntegerField(
+        default=30, validators=[MinValueValidator(1), MaxValueValidator(7 * 24 * 60)]
+    )
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:

@@ -4,7 +4,6 @@ from rest_framework import serializers
 from rest_framework.response import Response
 
 from annotation import access
-from annotation.kinds import KINDS
 from annotation.models import Member, Project
 from annotation.pairs import MOST_TOPICS, NewTopic, Pair
 from annotation.projects import deletion, filling, services, settings
@@ -14,6 +13,7 @@ from annotation.queue.counts import progress_of
 from baobian.accounts.access import require_organizer
 from baobian.api.endpoints import JOB, STARTED, ApiRequest, Call, endpoint, validated
 from baobian.errors import InputError, gettext_noop
+from baobian.fields import model_field
 from baobian.paging import Paging
 
 
@@ -79,30 +79,22 @@ def _names(**options: Any) -> serializers.ListField:
 
 
 class Workflow(serializers.Serializer):
-    """A setting that is left out takes the model's default, or stays as it is."""
-
-    name = serializers.CharField(max_length=200)
-    arbitration = serializers.ChoiceField(Project.Arbitration.values, required=False)
-    suggest_to = serializers.ChoiceField(Project.SuggestTo.values, required=False)
-    allow_neutral = serializers.BooleanField(default=False)
-    lease_minutes = serializers.IntegerField(
-        min_value=1, max_value=settings.LONGEST_LEASE, required=False
-    )
-    check_every = serializers.IntegerField(
-        min_value=0, max_value=settings.RAREST_CHECK, required=False
-    )
+    name = model_field(Project, "name")
+    arbitration = model_field(Project, "arbitration")
+    suggest_to = model_field(Project, "suggest_to")
+    allow_neutral = model_field(Project, "allow_neutral")
+    lease_minutes = model_field(Project, "lease_minutes")
+    check_every = model_field(Project, "check_every")
 
 
 class NewProject(Workflow, Pairs):
     corpus = serializers.IntegerField()
     subset = serializers.IntegerField(required=False, allow_null=True)
-    kind = serializers.ChoiceField(list(KINDS))
+    kind = model_field(Project, "kind")
     annotators = _names()
     arbiters = _names(required=False)
-    calibration = serializers.IntegerField(
-        min_value=0, max_value=settings.MOST_CALIBRATION, required=False
-    )
-    share_duplicates = serializers.BooleanField(default=True)
+    calibration = model_field(Project, "calibration")
+    share_duplicates = model_field(Project, "share_duplicates")
 
 
 class Changes(Workflow):

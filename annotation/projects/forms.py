@@ -5,9 +5,10 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from annotation.models import Project
-from annotation.projects import filling, settings
+from annotation.projects import api, settings
 from annotation.projects.filling import with_files_read
 from annotation.titles import KIND_NAMES
+from baobian.fields import form_field
 from baobian.forms import Form, KeepsOthersChanges
 from baobian.http import UserRequest
 from baobian.models import User
@@ -42,12 +43,11 @@ class PairsForm(Form):
         help_text=_("Optional: a word on each line, alone or with a document's id."),
         required=False,
     )
-    depth = forms.IntegerField(
+    depth = form_field(
+        api.Pairs,
+        "depth",
         label=_("Documents to find for each"),
         help_text=_("If left empty, 100 for a topic and 3 for a word."),
-        min_value=1,
-        max_value=filling.DEEPEST,
-        required=False,
     )
 
     def values_for(self, kind: str) -> dict[str, Any]:
@@ -59,25 +59,24 @@ class PairsForm(Form):
 
 
 class WorkflowForm(Form):
-    name = forms.CharField(label=_("Name"), max_length=200)
-    arbitration = forms.ChoiceField(
+    name = form_field(Project, "name", label=_("Name"))
+    arbitration = form_field(
+        Project,
+        "arbitration",
         label=_("When two answers differ"),
-        choices=Project.Arbitration,
-        initial=Project.Arbitration.VOTE,
         widget=forms.RadioSelect,
     )
-    suggest_to = forms.ChoiceField(
+    suggest_to = form_field(
+        Project,
+        "suggest_to",
         label=_("Show suggestions to"),
         help_text=_("Two people who see the same suggestion agree more than they otherwise would."),
-        choices=Project.SuggestTo,
-        initial=Project.SuggestTo.FIRST,
         widget=forms.RadioSelect,
     )
-    lease_minutes = forms.IntegerField(
+    lease_minutes = form_field(
+        Project,
+        "lease_minutes",
         label=_("Minutes before an absent person's items go to others"),
-        min_value=1,
-        max_value=settings.LONGEST_LEASE,
-        initial=30,
     )
 
 
@@ -93,14 +92,13 @@ class MembersForm(Form):
         widget=forms.CheckboxSelectMultiple,
         required=False,
     )
-    calibration = forms.IntegerField(
+    calibration = form_field(
+        Project,
+        "calibration",
         label=_("Calibration items"),
         help_text=_(
             "Everyone labels these first, then waits for you to go over them. 0 skips this."
         ),
-        min_value=0,
-        max_value=settings.MOST_CALIBRATION,
-        initial=50,
     )
 
     def offer_people(self, people: QuerySet[User]) -> int:
@@ -112,13 +110,13 @@ class MembersForm(Form):
 
 class ProjectForm(MembersForm, PairsForm, WorkflowForm):
     corpus = forms.ChoiceField(label=_("Corpus"))
-    kind = forms.ChoiceField(
-        label=_("What to label"), choices=KIND_NAMES, initial="triple", widget=forms.RadioSelect
+    kind = form_field(
+        Project, "kind", label=_("What to label"), initial="triple", widget=forms.RadioSelect
     )
-    share_duplicates = forms.BooleanField(
-        label=_("Label identical sentences once"), initial=True, required=False
+    share_duplicates = form_field(
+        Project, "share_duplicates", label=_("Label identical sentences once")
     )
-    allow_neutral = forms.BooleanField(label=_("Allow neutral marks"), required=False)
+    allow_neutral = form_field(Project, "allow_neutral", label=_("Allow neutral marks"))
 
     def __init__(self, request: UserRequest) -> None:
         super().__init__(request)
@@ -152,13 +150,13 @@ def sources_of(user: User) -> dict[str, str]:
 
 
 class SettingsForm(KeepsOthersChanges, WorkflowForm):
-    check_every = forms.IntegerField(
+    check_every = form_field(
+        Project,
+        "check_every",
         label=_("One hidden check item in every"),
         help_text=_("Choose the check items on the Items page. 0 switches checks off."),
-        min_value=0,
-        max_value=settings.RAREST_CHECK,
     )
-    allow_neutral = forms.BooleanField(label=_("Allow neutral marks"), required=False)
+    allow_neutral = form_field(Project, "allow_neutral", label=_("Allow neutral marks"))
     new_reason = forms.CharField(
         label=_("Add a reason"), max_length=settings.LONGEST_TITLE, required=False
     )

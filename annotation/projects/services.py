@@ -16,6 +16,7 @@ from annotation.projects.filling import Scope, store_pairs
 from annotation.queue.leases import end_leases
 from baobian.audit import record
 from baobian.errors import InputError, gettext_noop
+from baobian.fields import require_valid
 from baobian.jobs.services import start_job
 from baobian.models import User
 from corpus.access import corpora_of
@@ -51,6 +52,7 @@ def create_project(
     `topics`, `pairs` and `depth` are as for `filling.add_pairs`. The sentences whose primary
     keys are `picked` come first, so calibration is done on them.
     """
+    require_valid(Project, kind=kind, **settings)
     source = _ready_corpus(actor, corpus)
     people = members_named(annotators, arbiters)
     project = Project(name=name, corpus=source, kind=kind, owner=actor, **settings)

@@ -15,10 +15,11 @@ from annotation.models import Project
 from annotation.titles import LABEL_NAMES
 from baobian.audit import record
 from baobian.errors import InputError, gettext_noop
+from baobian.fields import require_valid
 from baobian.models import Job, User
 from baobian.stamps import require_unchanged
 
-LONGEST_LEASE, MOST_CALIBRATION, RAREST_CHECK = 7 * 24 * 60, 1000, 1000
+MOST_CALIBRATION = 1000
 LONGEST_TITLE, MOST_REASONS = 30, 20
 
 # What the log says: for each value where they are few, so that it can be translated whole.
@@ -65,13 +66,17 @@ def change_settings(
     """
     project = locked_project(actor, project_id)
     changed = {name: new for name, new in settings.items() if new != getattr(project, name)}
+    require_valid(Project, **changed)
+    if any(len(title) > LONGEST_TITLE for title in [*reasons, *(titles or {}).values()]):
+        message = gettext_noop("The name of a label or reason has %(most)s characters at most.")
+        raise InputError(message, most=LONGEST_TITLE)
     if "state" in changed:
         require_unchanged(seen, project.state)
     if changed.keys() & {"state", "arbitration"}:
         require_prepared(project)
     for name, new in changed.items():
-        message = _LOGGED[name]
-        message = message if isinstance(message, str) else message[new]
+        logged = _LOGGED[name]
+        message = logged if isinstance(logged, str) else logged[new]
         record(actor, message, project=project.pk, old=getattr(project, name), new=new)
         setattr(project, name, new)
     if changed.get("allow_neutral") is False:

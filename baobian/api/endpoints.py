@@ -44,11 +44,13 @@ class Call:
     """`body` is one shape or several at once, and `form` replaces it in a multipart request.
 
     `reply` is a type, or the types of the fields that scripts rely on. There may be more.
+    `description` is Markdown. Without one, the view's docstring describes the call.
     """
 
     summary: str
     body: Shape | tuple[Shape, ...] = ()
     _: KW_ONLY
+    description: str = ""
     form: Shape | None = None
     query: Shape | tuple[Shape, ...] = ()
     reply: Mapping[str, Any] | type | None = None

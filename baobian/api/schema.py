@@ -1,5 +1,6 @@
 """The OpenAPI schema, from each view's `Call`. It is slow to import, so do that on demand."""
 
+import inspect
 import re
 from collections.abc import Mapping
 from typing import Any, cast
@@ -35,6 +36,9 @@ class _Operation(AutoSchema):
 
     def get_summary(self) -> str:
         return self.call.summary
+
+    def get_description(self) -> str:
+        return inspect.cleandoc(self.call.description or self.view.__doc__ or "")
 
     def get_tags(self) -> list[str]:
         return [_feature(type(self.view)).replace("_", " ")]

@@ -5,6 +5,8 @@ from django.test.utils import CaptureQueriesContext
 from annotation.models import Assignment, Item, Judgment, Project
 from annotation.pairs import NewTopic
 from annotation.projects.services import add_member, remove_member
+from annotation.projects.settings import change_settings
+from baobian.errors import InputError
 from baobian.models import Action
 from baobian.stamps import stamp
 from tests.factories import (
@@ -223,3 +225,31 @@ def test_a_request_whose_project_is_deleted_under_it_is_refused_and_not_a_fault(
     monkeypatch.setattr("annotation.projects.views.item_count", lambda _: Project.objects.get(pk=0))
     reply = client.get(f"/projects/{team.project.pk}/settings/")
     assert (reply.status_code, "was deleted in the meantime" in reply.text) == (409, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "allowed", "refused"),
+    [("lease_minutes", 1, 0), ("lease_minutes", 10_080, 10_081), ("check_every", 1000, 1001)],
+)
+def test_the_service_and_the_api_share_each_bound(name, allowed, refused):
+    team = make_project(TEXTS)
+    with pytest.raises(InputError, match=f"“{name}” is invalid"):
+        change_settings(team.organizer, team.project.pk, **{name: refused})
+    assert name in patch(team, **{name: refused}).json()["fields"]
+    assert patch(team, **{name: allowed}).json()[name] == allowed
+
+
+@pytest.mark.parametrize(
+    "changes", [{"name": ""}, {"arbitration": "coin"}, {"reasons": ["长" * 31]}]
+)
+def test_the_service_refuses_other_invalid_settings(changes):
+    team = make_project(TEXTS)
+    with pytest.raises(InputError):
+        change_settings(team.organizer, team.project.pk, **changes)
+
+
+@pytest.mark.parametrize("settings", [{"calibration": 1001}, {"lease_minutes": 0}])
+def test_a_project_is_not_created_with_settings_out_of_bounds(settings):
+    with pytest.raises(InputError, match="is invalid"):
+        make_project(TEXTS, **settings)
+    assert not Project.objects.exists()
