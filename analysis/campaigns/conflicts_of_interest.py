@@ -31,7 +31,9 @@ def refuse_judges(campaign: Campaign, people: Iterable[User]) -> None:
     insiders.update(_judges(Q(project__in=projects)))
     if names := [each.username for each in people if each.is_superuser or each.pk in insiders]:
         raise InputError(
-            gettext_noop("Whoever makes or can read the test gold cannot be in a team: %(names)s."),
+            gettext_noop(
+                "People who annotate or can read the test gold cannot join a team: %(names)s."
+            ),
             names=", ".join(sorted(names)),
         )
 

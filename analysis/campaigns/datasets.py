@@ -163,8 +163,8 @@ def require_rows_to_hand_out(track: Track, release: Release) -> None:
     if other := secret.exclude(campaign=track.campaign_id).first():
         raise InputError(
             gettext_noop(
-                "“%(release)s” holds the test gold of “%(name)s”, whose results are not published "
-                "yet. Use a release of another project."
+                "“%(release)s” contains the test gold of “%(name)s”, whose results are not "
+                "published yet. Use a release of another project."
             ),
             release=str(release),
             name=other.campaign.name,
@@ -172,8 +172,8 @@ def require_rows_to_hand_out(track: Track, release: Release) -> None:
     if not kept_rows(track, release, TRAIN, DEV):
         raise InputError(
             gettext_noop(
-                "“%(release)s” would give teams nothing: it has no train or dev row apart from "
-                "the campaign's test texts and topics. Use a release of other documents."
+                "“%(release)s” has no train or dev rows left once the campaign's test texts and "
+                "topics are removed. Use a release of other documents."
             ),
             release=str(release),
         )

@@ -32,7 +32,7 @@ def keep_sentence_ids(document: Document) -> None:
     tracks = Track.objects.filter(corpus=document.corpus_id).select_related("campaign")
     for track in tracks.exclude(campaign__state=Campaign.State.DRAFT, submissions=None):
         if not track.task.pooled and texts.documents_in(track).filter(pk=document.pk).exists():
-            message = gettext_noop("Runs in “%(name)s” cite this document's sentences.")
+            message = gettext_noop("Runs in “%(name)s” refer to this document's sentences.")
             raise ConflictError(message, name=track.campaign.name)
 
 

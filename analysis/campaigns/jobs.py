@@ -87,7 +87,9 @@ def _list(attempt: Attempt) -> None:
     for score in unlisted.all():
         material = dataset_for(track, is_development=run.phase.is_development)
         if material.stamp != score.stamp and not is_published:
-            raise ConflictError(gettext_noop("The run is being scored again. Ask once that ends."))
+            raise ConflictError(
+                gettext_noop("The run is being scored again. Try again when scoring has finished.")
+            )
         found = list_mistakes(parsed(run), material.gold(), **track.options)
         data, counts = mistakes.pack(found)
         with stored(ContentFile(data)) as name, attempt.step(cursor=0, progress=1):

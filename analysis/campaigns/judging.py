@@ -81,7 +81,7 @@ def start_judging(
     if not track.project_id:
         if len(set(annotators)) < 2:
             raise InputError(
-                gettext_noop("A project needs annotators: two or more to settle items.")
+                gettext_noop("A project needs at least two annotators to settle items.")
             )
         crew = members_named(annotators, arbiters).values()
         refuse_among(campaign, [person.pk for named in crew for person in named])
@@ -146,7 +146,7 @@ def add_pool(job: Job, track: Track, runs: Sequence[Submission], pairs: Sequence
     topics = [NewTopic(**topic) for topic in track.topics]
     if not track.project_id:
         if not pairs:
-            raise ConflictError(gettext_noop("The runs hold nothing to judge."))
+            raise ConflictError(gettext_noop("The runs contain nothing to judge."))
         people = job.parameters["people"]
         set_project(track, _new_project(job.owner, track, pairs=pairs, topics=topics, **people))
     elif pairs:
@@ -162,7 +162,7 @@ def _judge_in_full(actor: User, track: Track, people: dict[str, Any]) -> Job:
     if track.project_id:
         if job := cover(actor, track):
             return job
-        raise ConflictError(gettext_noop("This track has its project already."))
+        raise ConflictError(gettext_noop("This track already has a project."))
     served = list(filter(None, (track, partner_of(track))))
     named_after = next((each for each in served if each.kind == TRIPLE.name), track)
     project = _new_project(actor, named_after, scope=scope_of(*served), **people)

@@ -51,7 +51,9 @@ def require_open(phase: Phase, team: Team, now: datetime) -> None:
     if has_passed(deadline, now):
         message, time = gettext_noop("“%(phase)s” closed at %(time)s."), deadline
     elif campaign.is_published:
-        raise ConflictError(gettext_noop("The results are published, so no more runs are taken."))
+        raise ConflictError(
+            gettext_noop("The results are published, so no more runs are accepted.")
+        )
     else:
         message, time = gettext_noop("“%(phase)s” opens at %(time)s."), phase.opens_at
     raise ConflictError(message, phase=phase.name, time=campaign.show_time(time))
@@ -67,7 +69,9 @@ def current_phase(campaign: Campaign, team: Team, now: datetime) -> Phase:
     """The open one, or else the nearest, whose refusal then says when."""
     phases = list(campaign.phases.all())
     if len(running := [phase for phase in phases if is_open(phase, team, now)]) > 1:
-        raise InputError(gettext_noop("More than one phase is open. Say which the run is for."))
+        raise InputError(
+            gettext_noop("More than one phase is open. Choose the phase for this run.")
+        )
     begun = [phase for phase in phases if phase.opens_at <= now]
     return (running or begun[-1:] or phases)[0]
 
@@ -82,7 +86,7 @@ def add_phase(actor: User, campaign_id: int, **values: Any) -> Phase:
     campaign = access.locked_to_organize(actor, campaign_id)
     require_unpublished(campaign)
     if campaign.phases.count() >= MOST_PHASES:
-        message = gettext_noop("A campaign has %(most)s phases at most.")
+        message = gettext_noop("A campaign can have at most %(most)s phases.")
         raise ConflictError(message, most=MOST_PHASES)
     return _save(actor, Phase(campaign=campaign, **values))
 
@@ -136,7 +140,7 @@ def extend(
     if closes_at is None:
         team.extensions.filter(phase=chosen).delete()
     elif closes_at <= chosen.closes_at:
-        message = gettext_noop("An extension must end after the phase does, at %(time)s.")
+        message = gettext_noop("An extension must end after the phase's deadline, %(time)s.")
         raise InputError(message, time=campaign.show_time(chosen.closes_at))
     else:
         Extension.objects.update_or_create(
@@ -162,7 +166,7 @@ def require_unpublished(campaign: Campaign) -> None:
     if campaign.is_published:
         raise ConflictError(
             gettext_noop(
-                "The results are published, so no more runs are taken. Hide the results first."
+                "The results are published, so no more runs are accepted. Hide the results first."
             )
         )
 
@@ -174,7 +178,9 @@ def _locked(actor: User, phase_id: int) -> Phase:
 
 def require_dispensable(phase: Phase) -> None:
     if phase.submissions.exists():
-        raise ConflictError(gettext_noop("This phase has runs, so it must stay what it is."))
+        raise ConflictError(
+            gettext_noop("This phase has runs, so it cannot be deleted or change its type.")
+        )
     if not phase.campaign.phases.filter(is_development=False).exclude(pk=phase.pk).exists():
         raise ConflictError(
             gettext_noop("A campaign needs a test phase, and this is its only one.")
@@ -190,7 +196,7 @@ def _check_years(*moments: datetime | None) -> None:
 def _save(actor: User, phase: Phase) -> Phase:
     _check_years(phase.opens_at, phase.closes_at)
     if phase.closes_at <= phase.opens_at:
-        raise InputError(gettext_noop("The deadline must come after the opening."))
+        raise InputError(gettext_noop("The deadline must be after the opening time."))
     phase.save()
     record(
         actor,

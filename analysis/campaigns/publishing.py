@@ -21,7 +21,7 @@ def require_ready(campaign: Campaign) -> None:
     for phase in campaign.phases.filter(is_development=False):
         if not phases.has_passed(deadline := phases.last_deadline(phase)):
             raise ConflictError(
-                gettext_noop("“%(phase)s” takes runs until %(time)s. Wait, or close it now."),
+                gettext_noop("“%(phase)s” accepts runs until %(time)s. Wait, or close it now."),
                 phase=phase.name,
                 time=campaign.show_time(deadline),
             )
@@ -71,7 +71,7 @@ def publish(actor: User, campaign: Campaign, *, accept_gaps: bool, reason: str =
     """Any change to what was once public is a correction. The caller holds the campaign's lock."""
     require_ready(campaign)
     if not accept_gaps and (gaps := gaps_in(campaign)):
-        message = gettext_noop("%(gap)s To publish all the same, send accept_gaps.")
+        message = gettext_noop("%(gap)s To publish anyway, send accept_gaps.")
         raise ConflictError(message, gap=gaps[0])
     if changed := changed_tracks(campaign):
         campaign.corrections.create(reason=reason, kinds=[track.kind for track in changed])

@@ -121,13 +121,17 @@ def retract(actor: User, campaign_id: int, announcement_id: int) -> None:
 
 def check_zone(campaign: Campaign) -> None:
     if campaign.time_zone not in time_zones():
-        message = gettext_noop("“%(zone)s” is no time zone. Use a name such as Asia/Shanghai.")
+        message = gettext_noop("“%(zone)s” is not a time zone. Use a name such as Asia/Shanghai.")
         raise InputError(message, zone=campaign.time_zone)
 
 
 def require_no_teams(campaign: Campaign) -> None:
     if campaign.teams.exists():
-        raise ConflictError(gettext_noop("Teams have registered, so the campaign must stay."))
+        raise ConflictError(
+            gettext_noop(
+                "Teams have registered, so the campaign cannot be deleted or made a draft again."
+            )
+        )
 
 
 def _check_open(campaign: Campaign) -> None:

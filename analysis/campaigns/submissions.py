@@ -88,7 +88,9 @@ def choose_official(
     team, chosen = access.admitted_team(actor, campaign), phases.phase_named(campaign, phase)
     phases.require_open(chosen, team, timezone.now())
     if campaign.was_published:
-        message = gettext_noop("The scores have been published, so the official runs must stay.")
+        message = gettext_noop(
+            "The scores have been published, so the official runs cannot be changed."
+        )
         raise ConflictError(message)
     require_unchanged(seen, chosen_runs(track, chosen, team))
     own = standing_runs(track, chosen).filter(team=team)
@@ -152,12 +154,15 @@ def _admit(actor: User, track_id: int, phase_id: int | None, now: datetime) -> S
     require_dataset(track, phase)
     left = runs_left(track, phase, team, now)
     if not left.in_all:
-        message = gettext_noop("Your team has sent all %(most)s runs of this track and phase.")
+        message = gettext_noop(
+            "Your team has used its quota of %(most)s runs for this track and phase."
+        )
         raise ConflictError(message, most=phase.total_quota)
     if not left.today:
         raise ConflictError(
             gettext_noop(
-                "Your team has sent today's %(most)s runs. The day ends at midnight, %(zone)s."
+                "Your team has used today's quota of %(most)s runs. The quota resets at midnight, "
+                "%(zone)s."
             ),
             most=phase.daily_quota,
             zone=campaign.time_zone,

@@ -75,7 +75,9 @@ def join_team(person: User, key: str) -> Team:
     if person.pk and access.team_of(person, team.campaign) == team:
         return team
     if team.members.count() >= MOST_MEMBERS:
-        raise ConflictError(gettext_noop("A team has %(most)s members at most."), most=MOST_MEMBERS)
+        raise ConflictError(
+            gettext_noop("A team can have at most %(most)s members."), most=MOST_MEMBERS
+        )
     _admit(team, person)
     return team
 
@@ -158,7 +160,7 @@ def _admit(team: Team, person: User) -> None:
     )
     if member.team_id != team.pk:
         raise ConflictError(
-            gettext_noop("You have entered this campaign with the team “%(team)s” already."),
+            gettext_noop("You are already in the team “%(team)s” in this campaign."),
             team=member.team.name,
         )
     if not is_first:

@@ -69,7 +69,7 @@ def add_track(
         raise InputError(gettext_noop("The corpus has no subset with the id %(id)s."), id=subset)
     track = Track(campaign=campaign, kind=kind, corpus=source, subset_id=subset)
     if campaign.tracks.filter(kind=kind).exists():
-        message = gettext_noop("The campaign has the track “%(track)s” already.")
+        message = gettext_noop("The campaign already has the track “%(track)s”.")
         raise ConflictError(message, track=track.title)
     track.document_count = source.document_count
     excluded = texts.documents_in(track).filter(is_excluded=True)
@@ -163,9 +163,13 @@ def delete_track(actor: User, track_id: int) -> Campaign:
 
 def require_dispensable(track: Track) -> None:
     if track.submissions.exclude(team=None).exists():
-        raise ConflictError(gettext_noop("Teams have sent runs, so the track must stay."))
+        raise ConflictError(
+            gettext_noop("Teams have submitted runs, so the track cannot be deleted.")
+        )
     if track.boards.filter(is_published=True).exists():
-        raise ConflictError(gettext_noop("Its results were published, so the track must stay."))
+        raise ConflictError(
+            gettext_noop("The track's results were published, so it cannot be deleted.")
+        )
 
 
 def discard(track: Track) -> None:
@@ -186,7 +190,11 @@ def _set_topics(track: Track, topics: Sequence[NewTopic]) -> None:
     if not track.task.has_topics:
         raise InputError(gettext_noop("Only the retrieval track has topics."))
     if track.submissions.filter(is_accepted=True, is_withdrawn=False).exists():
-        raise ConflictError(gettext_noop("Runs have answered these topics, so they must stay."))
+        raise ConflictError(
+            gettext_noop(
+                "Runs have been submitted for these topics, so the topics cannot be changed."
+            )
+        )
     track.topics = _topic_rows(topics)
 
 
@@ -200,12 +208,14 @@ def _topic_rows(topics: Sequence[NewTopic]) -> list[dict[str, Any]]:
 def _gold_project(actor: User, track: Track, project_id: int) -> Project:
     project = next((each for each in gold_projects(actor, track) if each.pk == project_id), None)
     if not project:
-        message = gettext_noop("Project %(id)s is not one of yours that can judge this track.")
+        message = gettext_noop(
+            "Project %(id)s is not yours, or cannot provide the gold for this track."
+        )
         raise InputError(message, id=project_id)
     queries = dict(project.topics.values_list("key", "query"))
     for topic in track.topics:
         if queries.get(topic["id"], topic["query"]) != topic["query"]:
-            message = gettext_noop("The project has another query for the topic %(id)s.")
+            message = gettext_noop("The project has a different query for the topic %(id)s.")
             raise InputError(message, id=topic["id"])
     return project
 
@@ -223,7 +233,8 @@ def _training_release(actor: User, track: Track, project: int, number: int) -> R
     if release := training_releases(actor, track).filter(project=project, number=number).first():
         return release
     message = gettext_noop(
-        "You have no release %(number)s of a project %(id)s that suits this track."
+        "Release %(number)s of project %(id)s does not exist, is not yours, or does not suit this "
+        "track."
     )
     raise InputError(message, number=number, id=project)
 

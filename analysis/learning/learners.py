@@ -27,7 +27,7 @@ def locked_learner(project: Project) -> Learner:
     """Made on first use. The caller is in a transaction."""
     require_prepared(project)
     if not can_learn(project):
-        raise InputError(gettext_noop("No model learns from this kind of project."))
+        raise InputError(gettext_noop("This kind of project does not support learning."))
     return Learner.objects.select_for_update(no_key=True).get_or_create(project=project)[0]
 
 

@@ -52,7 +52,7 @@ def post_suggestions(
     if project.holds_pairs:
         raise InputError(gettext_noop("For this kind of project, import suggestions as a file."))
     if method in METHODS:
-        message = gettext_noop("“%(name)s” names a built-in method. Choose another name.")
+        message = gettext_noop("“%(name)s” is the name of a built-in method. Choose another name.")
         raise InputError(message, name=method)
     items = _items_by_id(project, [str(row.get("id", "")) for row in rows])
     by_item = {}
@@ -78,7 +78,9 @@ def _items_by_id(project: Project, ids: Sequence[str]) -> dict[str, tuple[int, s
 
 def _cleaned(project: Project, text: str, row: Mapping[str, Any]) -> Prediction:
     if row.get("text") not in (None, text):
-        raise InputError(gettext_noop("The row's text is not that of the item with its id."))
+        raise InputError(
+            gettext_noop("The row's text differs from the text of the item with this id.")
+        )
     confidence = row.get("confidence", 1)
     if type(confidence) not in (int, float) or not 0 <= confidence <= 1:
         raise InputError(gettext_noop("“confidence” must be a number from 0 to 1."))

@@ -35,7 +35,7 @@ def _make(attempt: Attempt) -> None:
         raise SupersededError
     rows = list(table_rows(_SOURCES[attempt.job.parameters["source"]](attempt)))
     if len(rows) > MOST_WORDS:
-        message = gettext_noop("A lexicon holds %(most)s words at most.")
+        message = gettext_noop("A lexicon can have at most %(most)s words.")
         raise InputError(message, most=f"{MOST_WORDS:,}")
     # What an earlier attempt wrote may since have changed at its source.
     while stale := list(stored.words.values_list("pk", flat=True)[:BATCH]):

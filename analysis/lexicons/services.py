@@ -73,7 +73,7 @@ def copy_lexicon(actor: User, lexicon_id: int | None, *, name: str = "") -> Stor
 def save_gold(actor: User, project_id: int, *, name: str = "") -> StoredLexicon:
     project = project_to_organize(actor, project_id)
     if project.kind != WORD.name:
-        raise InputError(gettext_noop("Only a word project's gold gives a lexicon."))
+        raise InputError(gettext_noop("Only the gold of a word project can be saved as a lexicon."))
     return start_lexicon(actor, name or project.name, "gold", from_project=project.pk)
 
 

@@ -37,7 +37,10 @@ FAMILIES = {
         Family(
             "induce",
             _("Word polarity"),
-            _("Which words praise here, and which blame. Check them, or make them a lexicon."),
+            _(
+                "Find the positive and negative words of this corpus. You can check them or "
+                "save them as a lexicon."
+            ),
             _("Find opinion words"),
             Study.Unit.SENTENCE,
         ),
@@ -51,7 +54,7 @@ FAMILIES = {
         Family(
             "cluster",
             pgettext_lazy("study", "Clusters"),
-            _("Groups of texts that say much the same. They can pick a varied calibration set."),
+            _("Groups of similar texts. Use them to choose a varied calibration set."),
             _("Find clusters"),
             Study.Unit.SENTENCE,
         ),

@@ -77,7 +77,9 @@ def choose_lexicons(
         if pk not in own:
             raise InputError(gettext_noop("You have no lexicon with the id %(id)s."), id=pk)
         if not _is_of_use(own[pk], parts):
-            message = gettext_noop("This method takes nothing from “%(name)s”. Leave it out.")
+            message = gettext_noop(
+                "This method cannot use anything in “%(name)s”. Remove it from the selection."
+            )
             raise InputError(message, name=own[pk].name)
     return [own[pk] for pk in dict.fromkeys(ids)]
 

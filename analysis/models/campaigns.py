@@ -24,10 +24,10 @@ USUAL_TIME_ZONE = "Asia/Shanghai"
 
 TRACK_HINTS = {
     "word": _("Find each domain's opinion words and their polarity. Judged from a pool."),
-    "sentence": _("Find the sentences that hold an opinion, and their polarity."),
+    "sentence": _("Find the sentences that express an opinion, and their polarity."),
     "triple": _("Find each opinion's target, phrase and polarity."),
-    "retrieval": _("Find documents that take a view on each topic. Judged from a pool."),
-    "emotion": _("Name the emotion of each sentence."),
+    "retrieval": _("Find the documents that express an opinion on each topic. Judged from a pool."),
+    "emotion": _("Classify the emotion of each sentence."),
 }
 _SCORING = ("release_id", "training_id", "keep_implicit", "keep_neutral", "depth", "topics")
 

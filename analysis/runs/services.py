@@ -27,7 +27,7 @@ def submit_run(actor: User, project_id: int, *, file: File, name: str = "", trac
         )
     if not project.items.filter(state=Item.State.SETTLED).exists():
         raise ConflictError(
-            gettext_noop("No item is settled yet, so there is no gold to score on.")
+            gettext_noop("No item is settled yet, so there is no gold to score against.")
         )
     path = PurePath(file.name or "")
     check_run_size(path.name, file.size)

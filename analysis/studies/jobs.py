@@ -62,7 +62,7 @@ def _draw(study: Study, corpus: Corpus, progress: ProgressReporter) -> tuple[lis
     if study.subset_id and not corpus.subsets.filter(pk=study.subset_id).exists():
         raise deleted_subset_error(study)
     if not drawn:
-        raise InputError(gettext_noop("Every document is set aside, so there is nothing to study."))
+        raise InputError(gettext_noop("All documents are excluded, so there is nothing to study."))
     return drawn, available
 
 

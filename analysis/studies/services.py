@@ -117,7 +117,10 @@ def start_project(
     study = finished_study(actor, study_id)
     if not starts_projects(study):
         raise InputError(
-            gettext_noop("A project starts from word polarity, or from clusters of sentences.")
+            gettext_noop(
+                "A project can be created only from a study of word polarity or of sentence "
+                "clusters."
+            )
         )
     if study.subset_id and not Subset.objects.filter(pk=study.subset_id).exists():
         raise deleted_subset_error(study)
@@ -158,7 +161,7 @@ def save_induced(
 ) -> StoredLexicon:
     study = finished_study(actor, study_id)
     if study.family != "induce":
-        raise InputError(gettext_noop("Only a study of word polarity gives a lexicon."))
+        raise InputError(gettext_noop("Only a study of word polarity can be saved as a lexicon."))
     default = " · ".join(filter(None, (study.job.subject, domain, study.method)))
     source = {"study": study.pk, "domain": domain, "least_confidence": least_confidence}
     return start_lexicon(actor, name or default, "study", **source)

@@ -61,7 +61,7 @@ def test_an_organizer_and_a_team_take_a_campaign_to_its_published_table(live_ser
     team.get_by_role("button", name="Register").click()
     press(team, "Accept for my team")
     organizer.reload()
-    press(organizer, "See who waits")
+    press(organizer, "Review pending teams")
     press(organizer, "Approve")
 
     team.reload()

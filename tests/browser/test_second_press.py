@@ -40,7 +40,7 @@ def test_the_second_half_of_a_double_click_does_not_rule_the_next_item(visit):
     run_jobs()
     assert Doubt.objects.count() > 1
     page = visit(team.organizer, team.project, "doubts")
-    box = page.get_by_role("button", name="Take the model's answer").first.bounding_box()
+    box = page.get_by_role("button", name="Use the model's answer").first.bounding_box()
     with page.expect_navigation():
         click(page, box)
     click(page, box, count=2)

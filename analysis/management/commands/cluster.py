@@ -25,7 +25,7 @@ class Command(StudyCommand):
             options["set"] = [*options["set"], f"clusters={options['clusters']}"]
         thesauri = read_lexicons([options["thesaurus"]] if options["thesaurus"] else [])
         if not all(thesaurus.senses for thesaurus in thesauri):
-            message = gettext_noop("This is no thesaurus: it has no groups of synonyms.")
+            message = gettext_noop("This file is not a thesaurus: it has no groups of synonyms.")
             raise InputError(message, file=options["thesaurus"])
         if thesauri and options["method"] != ISD.name:
             note = f"{options['method']} uses no thesaurus. To use it, add --method {ISD.name}."

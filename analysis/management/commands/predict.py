@@ -49,7 +49,7 @@ class Command(commands.Command):
         count = sum(1 for _ in read_rows(source))
         examples = list(_read_examples(kind, options["train"])) if options["train"] else []
         if options["train"] and not examples:
-            message = gettext_noop("No row has a label that this kind can learn from.")
+            message = gettext_noop("No row has a label that is valid for this kind.")
             raise InputError(message, file=options["train"])
         name = options["method"] or (LEARNED.name if examples else DEFAULT_METHOD)
         # `fit_method` reports a name that is no method's.
@@ -111,7 +111,9 @@ def _narrow_labels(kind: Kind, listed: str | None, examples: list[Example]) -> l
     held = {example.answer.label for example in examples}
     if held.isdisjoint(labels):
         raise InputError(
-            gettext_noop("The training file holds none of the labels asked for, only: %(held)s."),
+            gettext_noop(
+                "The training file has none of the requested labels. It has only: %(held)s."
+            ),
             held=", ".join(sorted(held)),
         )
     return [label for label in labels if label in held]

@@ -16,7 +16,7 @@ _PENALTIES = {
     "ndis2": gettext_noop("NDIS_II: by length and repetition"),
 }
 _LENGTHS = {
-    "greater": gettext_noop("The greater"),
+    "greater": gettext_noop("The longer text's length"),
     "mean": gettext_noop("The geometric mean"),
 }
 _LENGTH = gettext_noop("Length of a pair of texts")
@@ -40,7 +40,7 @@ class ClusterParameters:
 @dataclass(frozen=True)
 class DiffusionParameters(ClusterParameters):
     neighbours: int = parameter(30, gettext_noop("Neighbours of each text"), least=2, most=200)
-    steps: int = parameter(6, gettext_noop("Steps between neighbours"), least=1, most=20)
+    steps: int = parameter(6, gettext_noop("Random walk steps"), least=1, most=20)
 
 
 @dataclass(frozen=True)
@@ -57,10 +57,10 @@ class IsdParameters(EditParameters):
     content_only: bool = parameter(False, gettext_noop("Count only content words in a length"))
     weights: str = parameter("isd1", gettext_noop("Weights of edits"), choices=_WEIGHTS)
     similarity: float = parameter(
-        0.8, gettext_noop("Least similarity in the thesaurus"), least=0.2, most=1
+        0.8, gettext_noop("Minimum similarity in the thesaurus"), least=0.2, most=1
     )
     fill_gaps: bool = parameter(
-        True, gettext_noop("Use the corpus for words that the thesaurus lacks")
+        True, gettext_noop("Use the corpus for words missing from the thesaurus")
     )
 
 

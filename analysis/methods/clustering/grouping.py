@@ -84,7 +84,7 @@ def _check_enough(texts: list[str], wanted: int) -> None:
         raise InputError(gettext_noop("There are no texts to cluster."))
     if wanted > len(texts):
         message = gettext_noop(
-            "There are too few different texts (%(count)s) for %(wanted)s clusters."
+            "There are too few distinct texts (%(count)s) for %(wanted)s clusters."
         )
         raise InputError(message, count=len(texts), wanted=wanted)
 
@@ -96,5 +96,10 @@ def _choose(matrix: Floats, wanted: int, seed: int, progress: Progress) -> Numbe
     # No two texts are closer than any other two, so any grouping would be arbitrary.
     count = len(matrix) if (apart > _ROUNDING).any() else 1
     if wanted or count > MOST_CLUSTERS:
-        raise InputError(gettext_noop("This method finds all the texts equally far apart."))
+        raise InputError(
+            gettext_noop(
+                "With this method, all the texts are equally far apart, so they cannot be "
+                "clustered."
+            )
+        )
     return np.arange(count)

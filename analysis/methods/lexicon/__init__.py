@@ -12,8 +12,12 @@ from baobian.errors import gettext_noop
 @dataclass(frozen=True)
 class LexiconParameters:
     # People soften complaints and pad them with praise, so blame counts for more.
-    blame_weight: float = parameter(1.15, gettext_noop("Weight of blame"), least=0.1, most=10)
-    adapt: bool = parameter(True, gettext_noop("Learn from the corpus when a side must be chosen"))
+    blame_weight: float = parameter(
+        1.15, gettext_noop("Weight of negative opinions"), least=0.1, most=10
+    )
+    adapt: bool = parameter(
+        True, gettext_noop("Adapt to the corpus when the label must be positive or negative")
+    )
 
 
 def _fit(task: Task, parameters: LexiconParameters) -> Model:

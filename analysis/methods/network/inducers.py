@@ -75,8 +75,8 @@ def _checked(polarity: Numbers, links: Links) -> Induced:
     if not contrasts.any():
         raise InputError(
             gettext_noop(
-                "The texts are one-sided: too few adjectives are set against others by a negator "
-                "or a word such as 但是. Use more varied text, or the method “blend”."
+                "The texts are too one-sided: too few adjectives are contrasted by a negator or a "
+                "word such as 但是. Use more varied text, or the method “blend”."
             )
         )
     return Induced(polarity, _confidence(polarity, links), links)

@@ -9,24 +9,31 @@ from baobian.errors import gettext_noop
 @dataclass(frozen=True)
 class Bsorn:
     reach: int = parameter(
-        20, gettext_noop("Later adjectives of a sentence that each is linked to"), least=1, most=50
+        20,
+        gettext_noop("Number of following adjectives linked to each adjective"),
+        least=1,
+        most=50,
     )
     ties: str = parameter(
         "opposite",
-        gettext_noop("Link for words that agree as often as they differ"),
+        gettext_noop("Link type when same and opposite counts are tied"),
         choices={"opposite": gettext_noop("Opposite"), "same": gettext_noop("Same")},
     )
     start: str = parameter(
         "hub",
-        gettext_noop("Word that paths start from"),
+        gettext_noop("Start word of the paths"),
         choices={"hub": gettext_noop("The most linked"), "random": gettext_noop("Drawn at random")},
     )
 
 
 @dataclass(frozen=True)
 class Ansorn(Bsorn):
-    alpha: int = parameter(6, gettext_noop("First bar for same links (α)"), least=0, most=100)
-    beta: int = parameter(4, gettext_noop("First bar for opposite links (β)"), least=0, most=100)
+    alpha: int = parameter(
+        6, gettext_noop("Initial threshold for same links (α)"), least=0, most=100
+    )
+    beta: int = parameter(
+        4, gettext_noop("Initial threshold for opposite links (β)"), least=0, most=100
+    )
     alpha_step: int = parameter(2, gettext_noop("Step of α (μ)"), least=1, most=100)
     beta_step: int = parameter(1, gettext_noop("Step of β (ν)"), least=1, most=100)
     least_alpha: int = parameter(2, gettext_noop("Lowest α (θα)"), least=0, most=100)
@@ -39,7 +46,7 @@ class Ansorn(Bsorn):
 
 @dataclass(frozen=True)
 class Hm:
-    restarts: int = parameter(20, gettext_noop("Random starts"), least=1, most=1000)
+    restarts: int = parameter(20, gettext_noop("Random restarts"), least=1, most=1000)
 
 
 @dataclass(frozen=True)

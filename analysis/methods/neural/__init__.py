@@ -14,7 +14,9 @@ def _fit(task: Task, parameters: NeuralParameters) -> Model:
         raise InputError(message, command='pip install ".[neural]"')
     if not (examples := list(task.examples)):
         raise InputError(
-            gettext_noop("The method “neural” learns from labelled texts, and there are none.")
+            gettext_noop(
+                "The method “neural” needs labelled texts to train on, and there are none."
+            )
         )
     from analysis.methods.neural.fitting import fine_tune, teach
 

@@ -12,11 +12,11 @@ USUAL_ENCODER = "google-bert/bert-base-chinese"
 @dataclass(frozen=True)
 class NeuralParameters:
     encoder: str = trusted_text()
-    epochs: int = parameter(5, gettext_noop("Passes over the gold"), least=1, most=100)
+    epochs: int = parameter(5, gettext_noop("Training epochs"), least=1, most=100)
     layers: int = parameter(6, gettext_noop("Encoder layers to fine-tune"), least=1, most=48)
     learning_rate: float = parameter(1.5e-4, gettext_noop("Learning rate"), least=1e-6, most=0.01)
     threshold: float = parameter(
-        0.5, gettext_noop("Least probability of a mark"), least=0.05, most=0.95
+        0.5, gettext_noop("Minimum probability of a mark"), least=0.05, most=0.95
     )
     teach: bool = parameter(False, gettext_noop("Teach the fast learner, and let it answer"))
 

@@ -99,12 +99,12 @@ def read_corpus(
     if len(usable) < FEWEST_TEXTS:
         message = (
             gettext_noop(
-                "This method needs at least %(least)s different texts with emotion words that "
-                "recur, and found %(found)s. Use a larger corpus or a fuller lexicon."
+                "This method needs at least %(least)s distinct texts with repeated emotion words, "
+                "and found %(found)s. Use a larger corpus or a larger lexicon."
             )
             if known_only
             else gettext_noop(
-                "This method needs at least %(least)s different texts with words that recur, and "
+                "This method needs at least %(least)s distinct texts with repeated words, and "
                 "found %(found)s. Use a larger corpus."
             )
         )

@@ -125,8 +125,8 @@ def _fit(
         return best
     raise InputError(
         gettext_noop(
-            "Every topic came out with the same emotion. Try another seed, more topics or the "
-            "method “plsa-seeded”."
+            "All topics got the same emotion. Try another seed, more topics or the method "
+            "“plsa-seeded”."
         )
     )
 
@@ -153,8 +153,8 @@ def _read(task: Task, sample: int, known_only: bool) -> EmotionCorpus:
     if (found := int(strengths.any(0).sum())) < 2:
         raise InputError(
             gettext_noop(
-                "This method needs recurring words of at least 2 emotions, and found %(found)s. "
-                "Use a more varied corpus or a fuller lexicon."
+                "This method needs repeated words of at least 2 emotions, and found %(found)s. Use "
+                "a more varied corpus or a larger lexicon."
             ),
             found=found,
         )

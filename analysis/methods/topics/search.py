@@ -25,8 +25,8 @@ def set_aside(task: Task) -> list[Example]:
     if len(examples) < FEWEST_TEXTS:
         raise InputError(
             gettext_noop(
-                "Choosing the counts needs at least %(least)s examples labelled with an emotion, "
-                "and found %(found)s. Give more, or turn “search” off."
+                "The parameter search needs at least %(least)s examples labelled with an emotion, "
+                "and found %(found)s. Add more, or turn “search” off."
             ),
             least=FEWEST_TEXTS,
             found=len(examples),

@@ -41,8 +41,8 @@ def read_seeded(task: Task, sample: int) -> SeededCorpus:
     if praise < _LEAST_PRAISE * (praise + blame) or blame < _LEAST_BLAME * (praise + blame):
         raise InputError(
             gettext_noop(
-                "The corpus is too one-sided for this method: %(positive)s texts lean positive "
-                "and %(negative)s negative. Use one with plenty of both."
+                "The corpus is too one-sided for this method: %(positive)s texts seem positive and "
+                "%(negative)s negative. Use a corpus with many of both."
             ),
             positive=praise,
             negative=blame,
@@ -50,8 +50,8 @@ def read_seeded(task: Task, sample: int) -> SeededCorpus:
     if not signs.min() < 0 < signs.max():
         raise InputError(
             gettext_noop(
-                "This method needs both positive and negative words of the lexicon to recur in "
-                "the corpus. Use a fuller lexicon, or a corpus with more opinions."
+                "This method needs both positive and negative lexicon words that are repeated in "
+                "the corpus. Use a larger lexicon, or a corpus with more opinions."
             )
         )
     return SeededCorpus(vocabulary, tokens, signs)

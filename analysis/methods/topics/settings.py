@@ -22,19 +22,19 @@ def _key_words(default: int) -> Any:
 
 
 def _iterations(default: int) -> Any:
-    return parameter(default, gettext_noop("Most iterations"), least=1, most=10_000)
+    return parameter(default, gettext_noop("Maximum iterations"), least=1, most=10_000)
 
 
 @dataclass(frozen=True)
 class Sampled:
     sample: int = parameter(
-        20_000, gettext_noop("Most texts to learn from"), least=FEWEST_TEXTS, most=100_000
+        20_000, gettext_noop("Maximum training texts"), least=FEWEST_TEXTS, most=100_000
     )
 
 
 @dataclass(frozen=True)
 class Gibbs(Sampled):
-    sweeps: int = parameter(1000, gettext_noop("Sampling sweeps"), least=1, most=10_000)
+    sweeps: int = parameter(1000, gettext_noop("Gibbs sampling iterations"), least=1, most=10_000)
     alpha: float = _prior(50.0, gettext_noop("Prior α, summed over the topics"))
     beta: float = _prior(0.01, gettext_noop("Prior β, for each word"))
 
@@ -54,10 +54,10 @@ class Weighted(Gibbs):
     )
     start: str = parameter(
         "orientation",
-        gettext_noop("A word's first topic"),
+        gettext_noop("Initial topic of a word"),
         choices={
-            "orientation": gettext_noop("On the side that it leans to"),
-            "random": gettext_noop("Any, at random"),
+            "orientation": gettext_noop("A topic of the word's polarity"),
+            "random": gettext_noop("A random topic"),
         },
     )
     key_words: int = _key_words(100)
@@ -97,7 +97,7 @@ class Seeded(Sampled):
 
 @dataclass(frozen=True)
 class Searching:
-    search: bool = parameter(False, gettext_noop("Choose the counts by labelled examples"))
+    search: bool = parameter(False, gettext_noop("Search for the best counts on labelled examples"))
 
 
 @dataclass(frozen=True)

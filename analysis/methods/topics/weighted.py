@@ -78,7 +78,7 @@ def _leaning(probabilities: NDArray, leanings: NDArray, key_words: int) -> float
 def _inseparable() -> InputError:
     return InputError(
         gettext_noop(
-            "The topics did not separate praise from blame. Try another seed, more topics or "
+            "The topics did not separate positive from negative. Try another seed, more topics or "
             "another method."
         )
     )

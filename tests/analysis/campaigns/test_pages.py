@@ -199,7 +199,7 @@ def test_a_withdrawn_run_is_not_counted_as_accepted_or_as_a_baseline():
     for run in (hand_in(user, world.track, RUN), baseline):
         call(world.organizer, "patch", f"submissions/{run['id']}/", {"withdrawn": True})
     assert "0 runs accepted" in logged_in(user).get(f"/{world.path}team/").text
-    assert "Enter a baseline" in logged_in(world.organizer).get(f"/{world.path}organize/").text
+    assert "Add a baseline" in logged_in(world.organizer).get(f"/{world.path}organize/").text
 
 
 @pytest.mark.parametrize("kind", ["sentence", "word"])

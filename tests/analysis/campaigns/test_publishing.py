@@ -202,7 +202,7 @@ def test_a_run_sent_once_the_gold_was_out_is_never_ranked(way):
     [late] = board(None, world.track, f"?phase={phase}")["unranked"]
     assert (late["run"], late["value"], "rank" in late) == (run["id"], 1, False)
     path = f"tracks/{world.track}/leaderboard/?phase={phase}"
-    assert "Sent after the gold was published" in Client().get(f"/{path}").text
+    assert "Submitted after the gold was published" in Client().get(f"/{path}").text
     assert fetch(None, f"{path}&as=csv").decode().splitlines()[-1].startswith(",甲队,run§,1")
 
 

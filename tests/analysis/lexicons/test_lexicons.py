@@ -61,7 +61,7 @@ def test_several_files_give_what_their_zip_gives(lab):
         ("a.pdf", "好", "cannot be read"),
         ("a.csv", "", "empty"),
         ("a.jsonl", '{"word": "好\\u0000", "polarity": 1}', "a.jsonl"),
-        ("a.csv", "好,1\n妙,1\n棒,1", "2 words at most"),
+        ("a.csv", "好,1\n妙,1\n棒,1", "at most 2 words"),
     ],
 )
 def test_a_bad_upload_says_why_and_leaves_nothing(lab, monkeypatch, name, content, cause):

@@ -111,7 +111,7 @@ def test_a_long_run_reports_progress_on_standard_error(monkeypatch, capsys):
         ("texts.csv --method magic", "no method “magic”"),
         ("texts.csv --labels 1,0", "label 0 means different things"),
         ("texts.csv --train unlabelled.csv", "unlabelled.csv, line 3: The answer has no label"),
-        ("texts.csv --train train.csv --labels none", "none of the labels asked for"),
+        ("texts.csv --train train.csv --labels none", "none of the requested labels"),
         ("texts.csv --train unnamed.jsonl", "unnamed.jsonl: No row has a label"),
         ("texts.csv --set blame_weight", "NAME=VALUE"),
         ("texts.csv --set speed=1", "no parameter “speed”"),

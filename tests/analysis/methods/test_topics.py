@@ -117,7 +117,7 @@ def test_a_lexicon_takes_the_place_of_the_built_in_one():
     texts = REVIEWS[0], REVIEWS[-1]
     assert labels(fit("wlda", lexicons=[lexicon]), *texts) == ["negative", "positive"]
     assert labels(fit("plsa-seeded", lexicons=[lexicon]), "早餐", "押金") == ["fear", "like"]
-    with pytest.raises(InputError, match="both positive and negative words"):
+    with pytest.raises(InputError, match="both positive and negative lexicon"):
         fit("jst", lexicons=[Lexicon(polarities={"早餐": 1})])
 
 

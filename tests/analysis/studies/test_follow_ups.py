@@ -58,7 +58,7 @@ def test_only_the_right_sources_have_follow_ups(lab, corpus):
     study = lab.study(corpus, method="edit", unit="document")
     assert "word polarity" in lab.refusal(f"studies/{study['id']}/lexicon/")
     body = {"name": "项目", "annotators": [lab.user.username]}
-    assert "clusters of sentences" in lab.refusal(f"studies/{study['id']}/project/", body)
+    assert "sentence clusters" in lab.refusal(f"studies/{study['id']}/project/", body)
     team = make_project(["很好"])
     lab.api.force_authenticate(team.organizer)
     assert "word project" in lab.refusal(f"projects/{team.project.pk}/lexicon/")
@@ -123,7 +123,7 @@ def test_a_result_records_only_the_lexicons_that_its_method_used(lab):
     assert recorded("lsm", polar) == [polar]
     for method, lexicon in [("ansorn", polar), ("plsa", polar), ("edit", thesaurus)]:
         body = {"method": method, "lexicons": [lexicon]}
-        assert "takes nothing from" in lab.refusal(f"corpora/{corpus.pk}/studies/", body)
+        assert "cannot use anything in" in lab.refusal(f"corpora/{corpus.pk}/studies/", body)
 
 
 def test_gold_that_shows_a_word_changing_sides_by_its_target_fixes_neither(lab):

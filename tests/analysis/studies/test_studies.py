@@ -120,7 +120,7 @@ def test_bad_requests_say_what_is_wrong(lab, corpus):
         ({}, "induce, topics, cluster"),
         ({"family": "topics", "method": "edit"}, "wlda"),
         ({"method": "edit", "parameters": {"colour": 1}}, "no parameter “colour”"),
-        ({"method": "edit", "parameters": {"clusters": 400}}, "too few different texts"),
+        ({"method": "edit", "parameters": {"clusters": 400}}, "too few distinct texts"),
         ({"method": "edit", "subset": 999}, "no subset"),
         ({"method": "edit", "size": 10**9}, "200000"),
         ({"method": "edit", "lexicons": [10**18]}, "no lexicon"),
@@ -128,7 +128,7 @@ def test_bad_requests_say_what_is_wrong(lab, corpus):
     ]:
         assert cause in lab.refusal(url, body)
     corpus.documents.update(is_excluded=True)
-    assert "set aside" in lab.refusal(url, {"method": "edit"})
+    assert "are excluded" in lab.refusal(url, {"method": "edit"})
 
 
 def test_the_record_outlasts_its_lexicon(lab, corpus):

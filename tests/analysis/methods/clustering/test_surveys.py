@@ -125,7 +125,7 @@ def test_small_corpora_get_the_plain_truth(survey):
     [
         ([], 0, "no texts"),
         ([" ", ""], 0, "no texts"),
-        (["好看", "好看。", "难看"], 3, r"too few different texts \(2\) for 3"),
+        (["好看", "好看。", "难看"], 3, r"too few distinct texts \(2\) for 3"),
         (["酒店", "电脑", "足球"], 2, "equally far apart"),
     ],
 )
@@ -175,7 +175,7 @@ def test_the_command_clusters_by_a_thesaurus(command):
     [
         ("--clusters 9", "texts.csv: There are too few"),
         ("--clusters many", "whole number from 0 to 500"),
-        ("--thesaurus words.tsv", "words.tsv: This is no thesaurus"),
+        ("--thesaurus words.tsv", "words.tsv: This file is not a thesaurus"),
         ("--set penalty=none", "no parameter “penalty”"),
     ],
 )

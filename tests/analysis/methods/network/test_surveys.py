@@ -162,7 +162,7 @@ def test_the_drawing_keeps_sides_and_labels_apart():
 def test_the_page_shows_the_network_pyramid_and_domains_as_text():
     summary = run("ansorn", two_domains(), {"by_domain": True}).summary
     page = render_to_string("analysis/studies/induce.html", {"summary": summary})
-    for part in ("link opposite", "Layer 1", "Words that change sides", "&lt;b&gt;手机", "会议"):
+    for part in ("link opposite", "Layer 1", "depends on the domain", "&lt;b&gt;手机", "会议"):
         assert part in page
     assert "<b>" not in page
     assert "style=" not in page
@@ -171,7 +171,7 @@ def test_the_page_shows_the_network_pyramid_and_domains_as_text():
 def test_the_page_says_when_there_is_no_network_to_draw():
     summary = run("blend", texts(["很干净"])).summary
     page = render_to_string("analysis/studies/induce.html", {"summary": summary})
-    assert "Too few of these words meet" in page
+    assert "Too few of these words co-occur" in page
     assert "干净" in page
 
 
