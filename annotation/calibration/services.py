@@ -110,7 +110,7 @@ def adopt(actor: User, project_id: int, judgment_id: int, seen: str | None = Non
     camps = calibration_groups(project, [item]).get(item.pk, [])
     if load(judgment.answer).key not in (load(camp.first.answer).key for camp in camps):
         raise ConflictError(
-            gettext_noop("That answer has since been revised, withdrawn or asked for again.")
+            gettext_noop("That answer has been revised or withdrawn, or its item was reopened.")
         )
     _fix(sheet, actor, judgment, "ruled")
     advance([sheet])

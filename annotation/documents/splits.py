@@ -39,7 +39,10 @@ def correct_split(
     rows = list(document.sentences.order_by("number"))
     if not can_be_resplit(corpus, document, rows):
         raise InputError(
-            gettext_noop("This document was imported unsplit, or with its own sentence ids.")
+            gettext_noop(
+                "This document was imported without sentence splitting, or with its own sentence "
+                "ids."
+            )
         )
     before = {(row.start, row.end): row.pk for row in rows}
     require_unchanged(seen, list(before))
@@ -83,7 +86,7 @@ def _lock_projects(corpus: Corpus, document: Document) -> list[Project]:
             )
         if project.has_candidates and project.items.filter(sentence__document=document).exists():
             raise ConflictError(
-                gettext_noop("A project's candidate words cite this document's sentences.")
+                gettext_noop("A project's candidate words refer to this document's sentences.")
             )
     return [each for each in projects if each.kind != RETRIEVAL.name and not each.has_candidates]
 

@@ -54,7 +54,8 @@ def reply(actor: User, question_id: int, text: str) -> Question:
     question, text = question_to_answer(actor, question_id), text.strip()
     if not 0 < len(text) <= LONGEST_TEXT or "\0" in text:
         raise InputError(
-            gettext_noop("A reply is plain text of 1 to %(most)s characters."), most=LONGEST_TEXT
+            gettext_noop("A reply must be plain text of 1 to %(most)s characters."),
+            most=LONGEST_TEXT,
         )
     if text != question.reply:
         question.reply, question.replied_by, question.replied_at = text, actor, timezone.now()

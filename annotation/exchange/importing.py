@@ -126,7 +126,9 @@ def accounts_for(actor: User, names: Collection[str]) -> dict[str, User]:
     Work is put only under a name that the actor could already log in with.
     """
     if len(names) > MOST_PEOPLE:
-        raise InputError(gettext_noop("The file names over %(most)s people."), most=MOST_PEOPLE)
+        raise InputError(
+            gettext_noop("The file has more than %(most)s annotators."), most=MOST_PEOPLE
+        )
     accounts, foreign = {}, []
     for name in names:
         account = User.objects.filter(username__iexact=User.normalize_username(name)).first()
@@ -138,8 +140,8 @@ def accounts_for(actor: User, names: Collection[str]) -> dict[str, User]:
     if foreign:
         raise InputError(
             gettext_noop(
-                "These accounts are not yours to manage: %(names)s. Import their answers under "
-                "other names, or ask an admin to import them."
+                "You do not manage these accounts: %(names)s. Import their answers under other "
+                "names, or ask an admin to import them."
             ),
             names=", ".join(foreign),
         )
@@ -155,7 +157,8 @@ def _placeholder(actor: User, name: str) -> User:
         account.clean_fields()
     except ValidationError:
         raise InputError(
-            gettext_noop("“%(name)s” cannot be a user name. Give this person another."), name=name
+            gettext_noop("“%(name)s” is not a valid user name. Give this person another name."),
+            name=name,
         ) from None
     return account
 

@@ -65,7 +65,7 @@ class _Import:
         labelled = [entry for entry in entries if entry.is_labelled]
         if not labelled:
             raise InputError(
-                gettext_noop("No labels were found. Name the format, or a column “label”."),
+                gettext_noop("No labels were found. Choose the format, or name a column “label”."),
                 file=self.transfer.file_name,
             )
         if self.job.parameters["new_name"]:
@@ -134,7 +134,7 @@ class _Import:
         texts = texts_of(self._given_texts() if "texts" in transfer.uploads else entries)
         if not texts:
             raise InputError(
-                gettext_noop("The file holds no texts. Add the file that does."),
+                gettext_noop("The file contains no texts. Also upload the file with the texts."),
                 file=transfer.file_name,
             )
         wholes = [

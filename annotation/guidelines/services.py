@@ -39,7 +39,7 @@ def save_guideline(
     project = locked_project(actor, project_id)
     if unknown := set(texts) - set(LANGUAGES):
         raise InputError(
-            gettext_noop("“%(language)s” is not a language here. Use one of: %(languages)s."),
+            gettext_noop("“%(language)s” is not a supported language. Use one of: %(languages)s."),
             language=min(unknown),
             languages=", ".join(LANGUAGES),
         )
@@ -60,7 +60,7 @@ def save_guideline(
     if given_away := after - before:
         raise InputError(
             gettext_noop(
-                "%(item)s is a hidden check. Take its example out: all would see its gold."
+                "%(item)s is a hidden check. Remove its example, or everyone will see its gold."
             ),
             item=checks.get(pk=min(given_away)).key,
         )
@@ -96,7 +96,11 @@ def add_example(
     # An identical sentence that is a check would be given away as well.
     twins = project.items.filter(is_check=True, text=item.text).select_related("topic")
     if any(map(Shown(new.values()).includes, twins)):
-        raise InputError(gettext_noop("A check item cannot be an example: all would see its gold."))
+        raise InputError(
+            gettext_noop(
+                "A hidden check cannot be an example, because everyone would see its gold."
+            )
+        )
     if new == old:
         return current_version(project)
     guideline = _append(actor, project, _within_limit(new))
@@ -147,7 +151,7 @@ def current_version(project: Project) -> Guideline:
 def _within_limit(texts: dict[str, str]) -> dict[str, str]:
     if max(map(len, texts.values())) > MOST_CHARACTERS:
         raise InputError(
-            gettext_noop("A guideline holds %(most)s characters at most in each language."),
+            gettext_noop("A guideline can have at most %(most)s characters in each language."),
             most=MOST_CHARACTERS,
         )
     return texts

@@ -99,7 +99,9 @@ def items_of(job: Job) -> array:
 def require_gold_may_move(project: Project) -> None:
     if project.state == Project.State.ARCHIVED:
         raise ConflictError(
-            gettext_noop("The project is archived, so its gold stays as it is. Restore it first.")
+            gettext_noop(
+                "The project is archived, so its gold cannot be changed. Restore it first."
+            )
         )
 
 

@@ -54,7 +54,7 @@ def items_to_change(
 ) -> Choice:
     search = search_items(actor, project_id, filters or {})
     if filters is None and items is None:
-        raise InputError(gettext_noop("Say which items, with “items” or “filters”."))
+        raise InputError(gettext_noop("Choose the items with “items” or “filters”."))
     found = search.everything()
     if items is not None:
         found = found.filter(pk__in=items)

@@ -53,7 +53,9 @@ def delete_project(actor: User, project_id: int, *, seen: str | None = None) -> 
     project = locked_project(actor, project_id)
     require_idle(project)
     if project.transfers.filter(job__state__in=Job.ACTIVE).exists():
-        raise ConflictError(gettext_noop("Labels are being imported. Wait until that has ended."))
+        raise ConflictError(
+            gettext_noop("Labels are being imported. Wait until the import has finished.")
+        )
     is_kept = is_depended_on(project) or _gains_work(project)
     require_unchanged(seen, is_kept)
     if is_kept:

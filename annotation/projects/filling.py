@@ -54,7 +54,9 @@ def add_pairs(
     """
     project = ready_for_items(actor, project_id)
     if not project.holds_pairs:
-        raise InputError(gettext_noop("This project's items are sentences, so it takes no pairs."))
+        raise InputError(
+            gettext_noop("This project's items are sentences, so pairs cannot be added.")
+        )
     if not (pairs or topics):
         raise InputError(gettext_noop("There is nothing to add. Give topics, pairs or words."))
     record(

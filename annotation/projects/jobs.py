@@ -37,7 +37,7 @@ def _prepare(attempt: Attempt) -> None:
     _fill(attempt, project)
     if not item_count(project):
         raise InputError(
-            gettext_noop("No document holds any of these topics or words.")
+            gettext_noop("No document contains any of these topics or words.")
             if project.holds_pairs
             else gettext_noop("Every document is excluded, so there is nothing to label.")
         )

@@ -84,7 +84,9 @@ def members_named(
     annotators: Collection[str], arbiters: Collection[str]
 ) -> dict[Member.Role, list[User]]:
     if not annotators:
-        raise InputError(gettext_noop("A project needs annotators: two or more to settle items."))
+        raise InputError(
+            gettext_noop("A project needs annotators. Two or more are needed to settle items.")
+        )
     if both := set(annotators) & set(arbiters):
         raise InputError(
             gettext_noop("Nobody can be both annotator and arbiter: %(names)s."),

@@ -102,11 +102,13 @@ def _offer(actor: User, project: Project, labels: Collection[str]) -> None:
         return
     if needed := [label for label in kind.fixed_labels if label in hidden]:
         raise InputError(
-            gettext_noop("These labels follow from the marks, so they must stay: %(labels)s."),
+            gettext_noop(
+                "These labels are derived from the marks, so they cannot be disabled: %(labels)s."
+            ),
             labels=", ".join(needed),
         )
     if not kind.marks_field and len(set(labels)) < 2:
-        raise InputError(gettext_noop("Keep two labels at least."))
+        raise InputError(gettext_noop("At least two labels must be enabled."))
     if set(hidden) - set(project.hidden_labels):
         project.narrowed_at = timezone.now()
     project.hidden_labels = hidden
@@ -123,7 +125,7 @@ def _add_reasons(actor: User, project: Project, reasons: Collection[str]) -> Non
         if reason in LABEL_NAMES:
             raise InputError(gettext_noop("The name “%(name)s” is already in use."), name=reason)
         if len(project.reasons) >= MOST_REASONS:
-            message = gettext_noop("A project has %(most)s reasons at most.")
+            message = gettext_noop("A project can have at most %(most)s reasons.")
             raise InputError(message, most=MOST_REASONS)
         project.added_reasons.append(reason)
         message = gettext_noop("Added the void reason “%(name)s”.")

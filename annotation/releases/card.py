@@ -125,8 +125,10 @@ def _markdown(section: Section) -> Iterator[str]:
 
 def _file_meanings(summary: Summary) -> dict[str, str]:
     return {
-        "data": _("Gold, a file for each split. Spans are code points, end excluded."),
-        "judgments": _("The answers behind it, under pseudonyms (config “judgments”)."),
+        "data": _(
+            "The gold, one file for each split. Offsets count code points, and the end is excluded."
+        ),
+        "judgments": _("The annotators' answers, under pseudonyms (config “judgments”)."),
         "topics.jsonl": _("The topics."),
         "documents.jsonl": _("The split of each document."),
         "unresolved.jsonl": _("The ids that have no gold yet."),
@@ -148,8 +150,8 @@ def _sizes(release: Release) -> Section:
     section.rows[1][-1] = f"{release.summary['documents']:,}"
     section.notes = [
         _(
-            "Whole documents are dealt out within each domain, with seed %(seed)s, aiming at "
-            "%(dev)s percent of the rows for dev and %(test)s percent for test."
+            "Whole documents are assigned to splits within each domain, with seed %(seed)s. The "
+            "target is %(dev)s percent of the rows for dev and %(test)s percent for test."
         )
         % {"seed": release.seed, "dev": release.dev_percent, "test": release.test_percent}
     ]
@@ -160,8 +162,8 @@ def _withheld(summary: Summary) -> Section:
     if not (count := summary["sizes"]["rows"].get("withheld")):
         return Section("")
     note = _(
-        "Withheld rows come from training or dev documents, but give away a text that is held "
-        "out. Do not train on them."
+        "Withheld rows come from training or dev documents, but overlap with a held-out text. Do "
+        "not train on them."
     )
     # A release that records no reasons withheld only repeats.
     rows = _counted(OVERLAP_NAMES, summary.get("withheld", {"same": count}))
@@ -200,7 +202,7 @@ def _bases(summary: Summary) -> Section:
         then = _("Otherwise an arbiter rules.")
     notes = [] if set(summary["bases"]) == {"imported"} else [first, then]
     if "imported" in summary["bases"]:
-        notes.append(_("Imported gold was made elsewhere, and taken over as it was."))
+        notes.append(_("Imported gold was made elsewhere, and was not changed."))
     rows = _counted(BASIS_NAMES, summary["bases"])
     return Section(_("How the gold was settled"), notes, [_("Basis"), _("Rows")], rows)
 
@@ -246,15 +248,15 @@ def _suggestions(summary: Summary) -> Section:
     if summary["suggested"]:
         shown = _(
             "Answers given with a program's suggestion on screen: %(count)s. A suggestion never "
-            "votes, but the gold may lean towards its method: %(methods)s."
+            "votes, but the gold may be biased towards its method: %(methods)s."
         ) % {"count": f"{summary['suggested']:,}", "methods": ", ".join(summary["methods"])}
     return Section(_("Annotators and suggestions"), [people, shown])
 
 
 def _ordering(summary: Summary) -> Section:
     note = _(
-        "A model chose which items were labelled first, preferring those it was unsure of. "
-        "Unless every item is settled, this is no random sample of the corpus."
+        "A model chose which items were labelled first, starting with the most uncertain. Unless "
+        "every item is settled, this is not a random sample of the corpus."
     )
     return Section(_("Active ordering"), [note] if summary["reordered"] else [])
 

@@ -40,7 +40,7 @@ def start_release(
     chosen = usual_split(project) | given
     dev, test = chosen["dev_percent"], chosen["test_percent"]
     if min(dev, test) < 0 or dev + test > 100:
-        raise InputError(gettext_noop("Dev and test together can take from 0 to 100 percent."))
+        raise InputError(gettext_noop("Dev and test together must be from 0 to 100 percent."))
     if not 0 <= chosen["seed"] <= LARGEST_SEED:
         raise InputError(gettext_noop("The seed must be from 0 to %(most)s."), most=LARGEST_SEED)
     if not project.items.filter(state=Item.State.SETTLED).exists():

@@ -68,14 +68,18 @@ def project_to_join(actor: User, project_id: int | None) -> Project | None:
         return None
     if project := projects_to_join(actor).filter(pk=project_id).first():
         return project
-    raise InputError(gettext_noop("You run no project with the id %(id)s."), id=project_id)
+    raise InputError(
+        gettext_noop("You do not organize a project with the id %(id)s."), id=project_id
+    )
 
 
 def read_list(file: File | None = None, text: str = "") -> ClassList:
     if bool(file) == bool(text.strip()):
         raise InputError(gettext_noop("Paste a list or choose a file, but not both."))
     if (file.size if file else len(text)) > MOST_BYTES:
-        raise InputError(gettext_noop("A list is %(most)s MB at most."), most=MOST_BYTES // 2**20)
+        raise InputError(
+            gettext_noop("A list can be at most %(most)s MB."), most=MOST_BYTES // 2**20
+        )
     return read_class_file(Source(str(file.name), file.read())) if file else read_pasted(text)
 
 
@@ -218,8 +222,9 @@ def _known_account(actor: User, person: Person, user: User) -> User:
     is_same = user.created_by_id == actor.pk or (is_vouched_for and _is_number(user.username))
     if not (is_same and _has_name(user, person)):
         message = gettext_noop(
-            "The account %(name)s exists, and may be someone else's. If it is this person's, take "
-            "the line out and add them on the project's People page. If not, use another user name."
+            "The account %(name)s exists and may belong to someone else. If it belongs to this "
+            "person, remove the line and add them on the project's People page. If not, use another"
+            " user name."
         )
         raise InputError(message, name=user.title)
     if not user.is_active:

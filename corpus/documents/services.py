@@ -51,7 +51,7 @@ def set_dictionary(
         with located(file=file.name):
             if file.size > MOST_BYTES:
                 raise InputError(
-                    gettext_noop("A dictionary file holds at most %(most)s MB."),
+                    gettext_noop("A dictionary file can be at most %(most)s MB."),
                     most=MOST_BYTES // 10**6,
                 )
             uploaded = list(open_text(file.read()))

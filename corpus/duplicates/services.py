@@ -45,7 +45,7 @@ def start_scan(actor: User, corpus_id: int, threshold: float = USUAL_THRESHOLD) 
     """The last scan's findings stand until this one is done."""
     corpus = access.lock_corpus(actor, corpus_id)
     if not 0.5 <= threshold <= 1:
-        raise InputError(gettext_noop("The least similarity must be from 0.5 to 1."))
+        raise InputError(gettext_noop("The minimum similarity must be from 0.5 to 1."))
     if corpus.scans.filter(job__state__in=Job.ACTIVE).exists():
         raise ConflictError(gettext_noop("A search for near-duplicates is already running."))
     job = start_job(actor, SCAN_JOB, corpus.name, corpus=corpus.pk)
@@ -81,7 +81,7 @@ def require_group_unchanged(corpus: Corpus, scan_id: int, group: int, seen: str 
 
 def _shown_scan(corpus: Corpus, scan_id: int) -> DuplicateScan:
     if not (scan := finished_scan(corpus)) or scan.pk != scan_id:
-        raise ConflictError(gettext_noop("The findings have changed. Look through them again."))
+        raise ConflictError(gettext_noop("The search results have changed. Check them again."))
     return scan
 
 

@@ -89,7 +89,7 @@ def _download(address: str, seconds: float, most_bytes: int) -> Source:
             if len(data) > most_bytes:
                 raise size_error(None, most_bytes)
         if reply.length:
-            raise InputError(gettext_noop("The download was cut short. Try again."))
+            raise InputError(gettext_noop("The download was interrupted. Try again."))
         return Source(_name(reply, bytes(data[:2000])), bytes(data))
 
 

@@ -88,7 +88,7 @@ def _await_turn(attempt: Attempt) -> Import:
             time.sleep(_WAIT_SECONDS)
         else:
             run_job(job.pk)
-    raise InputError(gettext_noop("The corpus is gone, because its first import failed."))
+    raise InputError(gettext_noop("The corpus was deleted because its first import failed."))
 
 
 def _batches(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
@@ -165,7 +165,9 @@ def _report(intake: Import, drops: list[_Drop]) -> None:
 def _nothing_left(source: Source, intake: Import) -> InputError:
     if intake.dropped.keys() <= {EMPTY}:
         return no_rows_error(source)
-    return InputError(gettext_noop("The filters leave no document. Loosen them."), file=source.name)
+    return InputError(
+        gettext_noop("The filters remove every document. Make them less strict."), file=source.name
+    )
 
 
 def _close(job: Job) -> None:

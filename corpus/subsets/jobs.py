@@ -25,7 +25,7 @@ def _sample(attempt: Attempt) -> None:
     recipe = {name: job.parameters[name] for name in ("by", "size", "seed")}
     strata = draw(_members(attempt, corpus, recipe["by"]), recipe["size"], recipe["seed"])
     if not strata:
-        raise InputError(gettext_noop("Every document of the corpus is set aside."))
+        raise InputError(gettext_noop("Every document of the corpus is excluded."))
     sizes = [{"name": s.name, "available": s.available, "drawn": len(s.drawn)} for s in strata]
     documents = sorted(document for stratum in strata for document in stratum.drawn)
     # In one step, so that nobody can build on half a subset.

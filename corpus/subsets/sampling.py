@@ -38,7 +38,7 @@ def draw(members: Iterable[tuple[int, str, str]], size: int, seed: int) -> list[
         if len(available) > MOST_STRATA or drawn > MOST_DRAWN:
             raise InputError(
                 gettext_noop(
-                    "A sample holds at most %(documents)s documents, from at most %(strata)s "
+                    "A sample can have at most %(documents)s documents, from at most %(strata)s "
                     "domains or media."
                 ),
                 documents=f"{MOST_DRAWN:,}",

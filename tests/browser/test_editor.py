@@ -84,7 +84,7 @@ def test_a_label_against_the_marks_is_warned_of_and_kept(start):
     team, page = start([MIXED])
     mark(page, "屏幕", "很亮", 1)
     press(page, "2")
-    expect(page.get_by_text("does not follow from the marks")).to_be_visible()
+    expect(page.get_by_text("does not match the marks")).to_be_visible()
     submit(page)
     assert exported(team)[0]["label"] == "negative"
 

@@ -53,7 +53,7 @@ def test_an_organizer_switches_learning_on_and_an_arbiter_keeps_doubted_gold(vis
     page.wait_for_url(re.compile("/jobs/"))
     run_jobs()
     page = visit(team.arbiters[0], team.project, "rulings")
-    page.get_by_role("link", name="Gold that the model doubts").click()
+    page.get_by_role("link", name="Suspected errors in the gold").click()
     expect(page.locator("article").first).to_contain_text(planted)
     assert serious_findings(page) == []
     page.get_by_role("link", name="Rule on this item").first.click()

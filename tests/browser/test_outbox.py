@@ -118,7 +118,7 @@ def test_an_answer_that_the_server_fails_on_survives_a_reload_and_blocks_no_othe
         ),
     )
     press(page, "3")
-    expect(page.locator("#trouble").get_by_text("The server has a fault")).to_be_visible()
+    expect(page.locator("#trouble").get_by_text("There was a server error")).to_be_visible()
     page.reload()
     wait_for_item(page, TEXTS[1])
     press(page, "Space")
@@ -150,7 +150,7 @@ def test_a_key_that_bounces_or_is_held_down_answers_one_item(start):
     with stopped_clock(page):
         press(page, "1")
         page.keyboard.down("1")
-        expect(page.get_by_text("that key was ignored")).to_be_visible()
+        expect(page.get_by_text("That key was ignored")).to_be_visible()
     wait_for_item(page, TEXTS[1])
     page.keyboard.down("1")
     wait_until_saved(page)

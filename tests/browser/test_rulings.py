@@ -135,7 +135,7 @@ def test_a_revision_while_the_arbiter_looks_refuses_the_ruling_and_shows_the_cha
     submit(editor)
 
     press(page, key_beside(page, "清晰"))
-    expect(page.get_by_text("Here it is as it stands now")).to_be_visible()
+    expect(page.get_by_text("This is its current state")).to_be_visible()
     expect(page.locator(".side .mark.negative")).to_have_count(1)
     assert exported(team, "gold") == []
     wait_for_item(page)

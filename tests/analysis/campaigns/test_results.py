@@ -377,5 +377,5 @@ def test_the_sentence_ids_of_a_public_campaign_stay():
     world = make_campaign("word")
     corpus = make_corpus(world.organizer, ["屏幕清晰。电池糟糕。"], split="auto")
     call(world.organizer, "post", f"{world.path}tracks/", {"kind": "triple", "corpus": corpus.pk})
-    with pytest.raises(ConflictError, match="cite this document"):
+    with pytest.raises(ConflictError, match="refer to this document"):
         correct_split(world.organizer, corpus.pk, 0, cut=2)

@@ -211,7 +211,7 @@ def test_active_ordering_puts_the_least_sure_first_is_undone_and_stays_on_the_ca
     run_jobs()
     page = f"/projects/{team.project.pk}/releases/{Release.objects.get().number}/"
     client.force_login(team.organizer)
-    assert "no random sample" in client.get(page, headers={"Accept-Language": "en"}).text
+    assert "not a random sample" in client.get(page, headers={"Accept-Language": "en"}).text
 
 
 def test_active_ordering_draws_from_all_of_a_long_queue(short_reserve):

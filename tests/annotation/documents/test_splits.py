@@ -59,7 +59,7 @@ def test_a_cut_at_an_edge_or_inside_an_emoji_is_refused(db, body):
 
 def test_an_unsplit_corpus_keeps_its_ids(db):
     corpus = make_corpus(make_user(is_organizer=True), TEXTS)
-    assert "unsplit" in correct(corpus, cut=4).json()["detail"]
+    assert "without sentence splitting" in correct(corpus, cut=4).json()["detail"]
 
 
 @pytest.mark.parametrize("calibration", [0, 3, 50])

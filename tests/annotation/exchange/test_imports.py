@@ -129,7 +129,7 @@ def test_work_is_never_put_under_an_account_out_of_reach(team):
     admin, own = make_user("Root", is_superuser=True), make_user(created_by=team.organizer)
     for name in ("root", "theirs", other.organizer.username, team.annotators[0].username):
         result = give(team, votes("D1", **{name: "none"}), use="judgments")
-        assert f"not yours to manage: {name}" in result["error"]
+        assert f"do not manage these accounts: {name}" in result["error"]
     assert (export(team, "history"), admin.memberships.count()) == ([], 0)
     rows = votes("D1", root="none", **{own.username: "none"})
     give(team, rows, use="judgments", people={"root": "root-old"})
@@ -207,7 +207,7 @@ def test_a_labelled_file_becomes_a_project_in_one_step_or_leaves_nothing():
 
 def test_an_answer_file_can_bring_its_texts():
     organizer, key = make_user(is_organizer=True), "2\tANSWER\t0\tDoc1-1\t-1\n"
-    assert "holds no texts" in start(organizer, key, "a.txt", kind="sentence").result["error"]
+    assert "contains no texts" in start(organizer, key, "a.txt", kind="sentence").result["error"]
     texts = ContentFile("id,text\nDoc1-1,很差\n".encode(), "texts.csv")
     team = start(organizer, key, "a.txt", kind="sentence", texts=texts)
     assert gold(team) == [("Doc1-1", "negative", "imported")]

@@ -122,7 +122,7 @@ def test_an_example_is_added_once_and_its_text_stays_text():
 def test_an_example_needs_gold_that_is_no_secret():
     team, item = settled("很好", "none")
     team.project.items.update(is_check=True)
-    with pytest.raises(InputError, match="check item"):
+    with pytest.raises(InputError, match="hidden check cannot"):
         add_example(team.organizer, team.project.pk, item.pk)
     other = make_project(["很好"])
     url = f"/api/v1/projects/{other.project.pk}/guideline/examples/"

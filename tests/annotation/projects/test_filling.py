@@ -209,6 +209,6 @@ def test_a_project_on_a_subset_leaves_out_the_rest_and_the_excluded(client, kind
     if expected:
         assert keys(Project.objects.get(subset=subset, calibration=50)) == expected
     else:
-        assert "No document holds any" in client.get(job_page).text
+        assert "No document contains any" in client.get(job_page).text
         assert not Project.objects.exists()
         assert not Topic.objects.exists()

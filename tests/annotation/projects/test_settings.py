@@ -92,7 +92,7 @@ def test_neutral_marks_can_be_allowed_and_those_under_way_outlast_a_ban():
         ("sentence", {"reasons": ["广告"]}, "already in use (简体中文)"),
         ("sentence", {"reasons": ["Advert"]}, "already in use"),
         ("sentence", {"reasons": ["positive"]}, "already in use"),
-        ("sentence", {"reasons": list(map(str, range(17)))}, "20 reasons at most"),
+        ("sentence", {"reasons": list(map(str, range(17)))}, "at most 20 reasons"),
         ("emotion", {"reasons": ["刷单"]}, "no void label"),
         ("sentence", {"kind": "word"}, "“kind” cannot be changed"),
         ("sentence", {"state": "preparing"}, "state"),

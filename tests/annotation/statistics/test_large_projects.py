@@ -28,7 +28,7 @@ def test_a_large_projects_figures_are_stored_dated_and_counted_again(large, cloc
     answer(large.annotators[1], large.project, "positive")
     first = client.get(url).json()
     assert (first["all"]["n"], first["stored"], first["counting"]) == (1, True, False)
-    assert "These are as of" in browse(large, "agreement/").text
+    assert "These are from" in browse(large, "agreement/").text
     assert client.post(url).json() == first | {"counting": True}
     run_jobs()
     answer(large.annotators[1], large.project, "positive")

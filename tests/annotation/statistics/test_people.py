@@ -168,4 +168,4 @@ def test_the_organizer_is_shown_who_can_still_get_the_checks():
     assert left == {user.username: 0 for user in team.annotators} | {newcomer.username: 2}
     note(team, newcomer, 1, "check", "+")
     assert people(team)[newcomer.username]["checks_left"] == 1
-    assert "1 still to get" in browse(team, "people/").text
+    assert "1 remaining" in browse(team, "people/").text

@@ -50,7 +50,7 @@ def test_an_item_that_everyone_skipped_is_listed_with_reasons_and_can_be_requeue
 
 def test_the_overview_says_what_to_do_next():
     assert "until the project has two annotators" in browse(sentences(1, annotators=1), "").text
-    assert "Calibration is under way" in browse(sentences(2, calibration=1), "").text
+    assert "Calibration is in progress" in browse(sentences(2, calibration=1), "").text
     team = sentences(1)
     assert "The project is open" in browse(team, "").text
     label(team.annotators[0], team, "+")

@@ -127,7 +127,7 @@ def test_a_name_or_a_number_alone_brings_nobody_in(team, text):
         make_user(name, real_name=real_name, created_by=first)
     make_user("9002", real_name="赵六")
     refusal = enrol(team.organizer, text, project=team.project.pk)
-    assert "may be someone else's" in refusal.json()["detail"]
+    assert "may belong to someone else" in refusal.json()["detail"]
     assert team.project.members.count() == 2
 
 

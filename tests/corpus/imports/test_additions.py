@@ -294,7 +294,7 @@ def test_a_pull_follows_redirects_and_is_for_admins(owner, corpus, site):
         ("/slow", "more than 0.3 seconds"),
         ("/large", "larger than"),
         ("/declared", "larger than"),
-        ("/cut", "cut short"),
+        ("/cut", "was interrupted"),
     ],
 )
 def test_a_download_stops_at_its_limits(site, path, cause):
