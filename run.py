@@ -2,7 +2,7 @@
 """Run Baobian from a checkout, making its environment in .venv first if need be.
 
 python3 run.py serve --demo    any `baobian` command
-python3 run.py test            the tests; further arguments go to pytest
+python3 run.py test            the tests, side by side; further arguments go to pytest
 python3 run.py check           the linters, the types and the migrations
 """
 
@@ -57,7 +57,9 @@ def main(arguments: list[str]) -> None:
         check()
     else:
         os.chdir(ROOT)
-        os.execv(BIN / "pytest", [str(BIN / "pytest"), *arguments[1:]])
+        # The tests start many processes, each of which would compile the source again.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.execv(BIN / "pytest", [str(BIN / "pytest"), "--numprocesses=auto", *arguments[1:]])
 
 
 if __name__ == "__main__":

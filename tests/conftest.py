@@ -1,4 +1,6 @@
 import gc
+import os
+from collections import defaultdict
 from datetime import timedelta
 
 import pytest
@@ -6,26 +8,48 @@ from django.utils import timezone
 from hypothesis import settings
 
 from baobian.celery import job_task
+from tests.groups import GROUPS
+
+DATABASE_FIXTURES = {"db", "django_db_setup", "live_server", "transactional_db"}
+LONG_TESTS = ["deployment", "installation", "real_server", "any_database", "browser", "database"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
 
-def pytest_addoption(parser):
-    parser.addoption("--database-only", action="store_true", help="leave out tests that use none")
+def pytest_xdist_auto_num_workers(config):
+    """More processes than cores, as tests with a browser or a server spend time waiting."""
+    if config.option.capture == "no":
+        return 0  # Workers cannot print, so `-s` runs in one process.
+    return min(os.cpu_count() + 1, 8)
 
 
+@pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(config, items):
-    def uses_database(test):
-        return (
-            test.get_closest_marker("django_db")
-            or {"django_db_setup", "db", "live_server"}.intersection(test.fixturenames)
-            or hasattr(test.module, "Server")
-        )
-
-    if config.getoption("--database-only"):
-        items[:] = filter(uses_database, items)
+    for test in items:
+        if test.get_closest_marker("django_db") or DATABASE_FIXTURES & set(test.fixturenames):
+            test.add_marker("database")
+        if "browser" in test.fixturenames:
+            test.add_marker("browser")
+    if config.args_source != config.ArgsSource.ARGS:
+        # With no path given, a slow group runs only if `-m` names it.
+        unnamed = {group for group in GROUPS if group not in config.option.markexpr}
+        config.hook.pytest_deselected(items=[test for test in items if markers(test) & unnamed])
+        items[:] = [test for test in items if not markers(test) & unnamed]
+    result = yield
+    # Files of long tests go first, so that the processes finish together.
+    in_file = defaultdict(set)
+    for test in items:
+        in_file[test.path] |= markers(test)
+    items.sort(
+        key=lambda test: ([name not in in_file[test.path] for name in LONG_TESTS], test.path)
+    )
     gc.freeze()  # Each full collection would go through all that has been imported.
+    return result
+
+
+def markers(test):
+    return {marker.name for marker in test.iter_markers()}
 
 
 @pytest.fixture(autouse=True)

@@ -15,6 +15,7 @@ import psycopg
 import requests
 
 from tests import PASSWORD
+from tests.kernels import share_kernels
 
 
 def free_port():
@@ -76,6 +77,7 @@ class Server:
             )
         wait_for(lambda: "Baobian is running" in self.output or self.process.poll() is not None)
         assert self.process.poll() is None, self.output
+        share_kernels(self.home)
 
     def stop(self):
         self.process.send_signal(signal.SIGINT)

@@ -5,11 +5,13 @@ import os
 import shutil
 import tempfile
 
-from baobian.home import prepare_home
+from baobian.home import home, prepare_home
+from tests.kernels import share_kernels
 
 os.environ["BAOBIAN_HOME"] = tempfile.mkdtemp(prefix="baobian-tests-")
 atexit.register(shutil.rmtree, os.environ["BAOBIAN_HOME"], ignore_errors=True)
 prepare_home()
+share_kernels(home())
 
 from baobian.settings import *  # noqa: E402, F403
 from baobian.settings import DATABASES, HOME  # noqa: E402

@@ -93,6 +93,7 @@ def test_the_table_lists_every_url():
     assert set(ALLOWED) == ROUTES - DJANGO_ADMIN
 
 
+@pytest.mark.any_database
 @pytest.mark.parametrize("area", AREAS, ids=lambda area: area.__name__.rpartition(".")[2])
 def test_each_url_admits_its_roles_and_no_others(world, area):
     people, ids, team = world

@@ -10,6 +10,8 @@ from tests import PASSWORD
 from tests.browser.helpers import log_in, mark, press, submit, triples_of, wait_for_item
 from tests.server import Server
 
+pytestmark = pytest.mark.real_server
+
 AGREED, OUTVOTED, DISPUTED = "👍屏幕很清晰。", "电池太差了！", "音质真的很不错。"
 SCREEN, BATTERY, SOUND = ("屏幕", "很清晰", 1), ("电池", "太差", -1), ("音质", "真的很不错", 1)
 JOB_MS = 30_000

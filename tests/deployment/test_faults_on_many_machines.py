@@ -9,6 +9,8 @@ from tests.deployment.cluster import Cluster
 from tests.deployment.faults import fault, filled, refuses_an_upload
 from tests.deployment.load import Team, patiently, upload
 
+pytestmark = pytest.mark.deployment
+
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):

@@ -9,6 +9,8 @@ from tests.deployment.load import Team
 from tests.deployment.services import kill_tree, small_disk
 from tests.server import Server
 
+pytestmark = pytest.mark.deployment
+
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):

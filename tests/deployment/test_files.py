@@ -16,6 +16,8 @@ from tests.deployment.cluster import ROOT
 from tests.deployment.services import Process, listens
 from tests.server import free_port
 
+pytestmark = pytest.mark.deployment
+
 BIN = Path(sys.executable).parent
 
 

@@ -18,6 +18,8 @@ from tests.deployment.cluster import METRICS_TOKEN, ROOT, Cluster
 from tests.deployment.load import Team, upload
 from tests.server import Client, free_port, wait_for
 
+pytestmark = pytest.mark.deployment
+
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):

@@ -89,6 +89,7 @@ def check_download(url, reply):
             assert not re.search(r"(?<!\\)<script", text), (url, name)
 
 
+@pytest.mark.any_database
 def test_what_people_write_stays_text_in_every_page_and_download(visits):
     shown = downloads = 0
     for _, url, reply in visits:
@@ -109,6 +110,7 @@ def test_what_people_write_stays_text_in_every_page_and_download(visits):
     assert downloads > 20
 
 
+@pytest.mark.any_database
 def test_a_call_on_ones_own_things_cannot_name_those_of_others(world, faults):
     """The role tables try another's id in each address. This tries one beside one's own."""
     strangers, let_in, refused = build_world(), set(), 0

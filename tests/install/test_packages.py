@@ -1,6 +1,5 @@
 """Installed outside the checkout, Baobian does what it does inside it."""
 
-import os
 import shutil
 import subprocess
 import sys
@@ -12,9 +11,7 @@ from tests.server import Client, Server
 
 ROOT = Path(__file__).resolve().parents[2]
 
-pytestmark = pytest.mark.skipif(
-    not os.environ.get("CI"), reason="downloads every dependency; set CI=true to run it"
-)
+pytestmark = pytest.mark.installation
 
 
 def run(*command, **options):

@@ -12,6 +12,8 @@ import requests
 from tests import PASSWORD
 from tests.server import Client, Server, wait_for
 
+pytestmark = pytest.mark.real_server
+
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):

@@ -1,10 +1,13 @@
 """COAE2011's four tasks, from draft to published table, through the API of a real server."""
 
+import pytest
 import requests
 
 from tests import PASSWORD
 from tests.analysis.campaigns.helpers import DOCUMENTS, PERFECT, TOPICS, as_lines, right_answer
 from tests.server import Client, Server, wait_for
+
+pytestmark = pytest.mark.real_server
 
 
 def label_everything(judges, project, kind):

@@ -1,7 +1,11 @@
 import json
 
+import pytest
+
 from tests.analysis.learning.helpers import texts, truth
 from tests.server import Server, wait_for
+
+pytestmark = pytest.mark.real_server
 
 
 def test_a_server_left_alone_learns_from_new_gold(tmp_path):

@@ -22,7 +22,8 @@ PIECES = [*"好贵高不很太的得了，？ \n😀𠮷İ1a、", "价格", "但
 
 @pytest.fixture(
     scope="module",
-    params=[(name, kind) for name, method in METHODS.items() for kind in method.kinds],
+    # These tests fit without gold, which `neural` refuses. Its own tests check the same with some.
+    params=[(name, kind) for name in METHODS if name != "neural" for kind in METHODS[name].kinds],
     ids="-".join,
 )
 def served(request):

@@ -20,9 +20,12 @@ from baobian.errors import InputError
 from tests.analysis.methods.neural import toy
 from tests.analysis.methods.test_registry import PIECES, TEXTS
 
-pytestmark = pytest.mark.skipif(
-    not find_spec("torch") and not os.environ.get("CI"), reason="needs baobian[neural]"
-)
+pytestmark = [
+    pytest.mark.neural,
+    pytest.mark.skipif(
+        not find_spec("torch") and not os.environ.get("CI"), reason="needs baobian[neural]"
+    ),
+]
 
 
 @pytest.fixture(scope="module")
