@@ -8,7 +8,6 @@ class AnalysisConfig(AppConfig):
         """Register this app's jobs, sweeps and rules with the apps below it."""
         from analysis.campaigns import hooks as campaign_hooks
         from analysis.campaigns import jobs as campaigns
-        from analysis.campaigns import ranking_job
         from analysis.campaigns.conflicts_of_interest import refuse_competitors
         from analysis.learning import jobs as learning
         from analysis.learning import labellings, learners, retraining, suspected_errors
@@ -21,7 +20,7 @@ class AnalysisConfig(AppConfig):
         from baobian.accounts.access import WORKING_FOR_OTHERS
         from baobian.jobs.registry import JOB_KINDS, SWEEPS
 
-        for jobs in (campaigns, ranking_job, learning, lexicons, runs, studies, suggestions):
+        for jobs in (campaigns, learning, lexicons, runs, studies, suggestions):
             JOB_KINDS.update(jobs.JOBS)
         SWEEPS.extend(
             [retraining.sweep_learners, labellings.remove_orphans, study_services.remove_orphans]

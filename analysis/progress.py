@@ -6,7 +6,7 @@ SECONDS_BETWEEN_REPORTS = 0.3
 
 
 class ProgressReporter:
-    """A method's `Progress`, over a part of the job's bar. It raises once the job is cancelled."""
+    """A method's `Progress`, mapped to part of a job's bar. It raises if the job is cancelled."""
 
     def __init__(self, attempt: Attempt, start: float, end: float) -> None:
         self._attempt, self._start, self._end = attempt, start, end
@@ -18,7 +18,7 @@ class ProgressReporter:
         self.pulse()
 
     def pulse(self, _share: float = 0) -> None:
-        """The `Progress` of side work, which leaves the bar where it is."""
+        """A `Progress` for secondary work, which reports without advancing the bar."""
         if time.monotonic() >= self._due:
             self._attempt.record(progress=self.reached)
             self._due = time.monotonic() + SECONDS_BETWEEN_REPORTS

@@ -1,4 +1,4 @@
-"""The texts that methods learn from, within bounds. The caller has checked permission."""
+"""Bounded samples of texts for methods to train on. The caller has checked permission."""
 
 import heapq
 from collections.abc import Callable, Iterable, Iterator
@@ -18,7 +18,7 @@ USUAL_TEXTS, MOST_TEXTS, MOST_CHARACTERS = 50_000, 200_000, 20_000_000
 
 
 class Passage(NamedTuple):
-    """A sentence or a whole document, and its row's key."""
+    """A sentence or a whole document, with its primary key."""
 
     pk: int
     id: str
@@ -29,16 +29,17 @@ class Passage(NamedTuple):
 def sample(
     members: Iterable[Member], text_of: Callable[[Member], str], size: int, seed: int
 ) -> tuple[list[Member], int]:
-    """As many as fit `size` and `MOST_CHARACTERS`, in their order, and how many there were."""
+    """An ordered random sample within `size` and `MOST_CHARACTERS`, and the total count."""
     kept: list[tuple[float, int, Member]] = []
-    draw, characters, bar, count = Random(seed).random, 0, 0.0, 0
+    draw, characters, cutoff, count = Random(seed).random, 0, 0.0, 0
     for count, member in enumerate(members, 1):
-        # Without the bar, short texts that come late would slip in where others were put out.
-        if (lot := draw()) >= bar:
-            heapq.heappush(kept, (lot, count, member))
+        # Without the cutoff, late short texts would fill the space of dropped ones, biasing the
+        # sample.
+        if (priority := draw()) >= cutoff:
+            heapq.heappush(kept, (priority, count, member))
             characters += len(text_of(member))
             while len(kept) > size or characters > MOST_CHARACTERS:
-                bar, _, dropped = heapq.heappop(kept)
+                cutoff, _, dropped = heapq.heappop(kept)
                 characters -= len(text_of(dropped))
     return [member for _, _, member in sorted(kept, key=lambda each: each[1])], count
 
@@ -46,7 +47,7 @@ def sample(
 def passages(
     corpus: Corpus, subset_id: int | None, *, whole: bool, progress: Progress
 ) -> Iterator[Passage]:
-    """Leaves out the documents that are set aside."""
+    """Leaves out excluded documents."""
     for window, end in windows_between(corpus.pk, subset_id, 0, corpus.document_count):
         progress(end / corpus.document_count)
         rows = window.filter(is_excluded=False).values_list("pk", "key", "text", "domain")

@@ -1,1 +1,1 @@
-"""Running an evaluation, a module for each stage."""
+"""Evaluation campaigns, with one module for each stage."""

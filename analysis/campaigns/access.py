@@ -1,4 +1,4 @@
-"""Fetch and authorize in one call. Outsiders get 404, and insiders in the wrong role 403."""
+"""Fetch objects and check permission. Outsiders get 404, and users in the wrong role 403."""
 
 from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
@@ -20,7 +20,7 @@ def organizes(visitor: Visitor, campaign: Campaign) -> bool:
 
 
 def campaigns_for(visitor: Visitor) -> QuerySet[Campaign]:
-    """A draft is its organizer's alone."""
+    """A draft is visible only to its organizer and to admins."""
     campaigns = Campaign.objects.order_by("-pk")
     public = campaigns.exclude(state=Campaign.State.DRAFT)
     if not (isinstance(visitor, User) and visitor.organizes):
@@ -40,7 +40,7 @@ def campaign_to_organize(actor: Visitor, campaign_id: int) -> Campaign:
 
 
 def lock_campaign(campaign_id: int) -> Campaign:
-    """The caller is in a transaction, and locks any project before this."""
+    """The caller is in a transaction, and locks any project before the campaign."""
     return get_object_or_404(Campaign.objects.select_for_update(no_key=True), pk=campaign_id)
 
 
@@ -79,7 +79,7 @@ def own_team(actor: User, campaign: Campaign) -> Team:
 
 
 def team_for(actor: User, team_id: int) -> Team:
-    """For its members and the organizer."""
+    """Only the team's members and the organizer have access."""
     team = get_object_or_404(Team.objects.select_related("campaign"), pk=team_id)
     if organizes(actor, team.campaign) or team_of(actor, team.campaign) == team:
         return team
@@ -94,7 +94,7 @@ def team_to_organize(actor: User, team_id: int) -> Team:
 
 
 def admitted_team(actor: User, campaign: Campaign) -> Team:
-    """The actor's team, if it may have the data and hand in runs."""
+    """The actor's team, if it may download the data and submit runs."""
     team = own_team(actor, campaign)
     if not team.is_approved:
         raise ConflictError(gettext_noop("The organizer has not approved your team."))
@@ -104,7 +104,7 @@ def admitted_team(actor: User, campaign: Campaign) -> Team:
 
 
 def submission_for(actor: User, submission_id: int) -> Submission:
-    """For its own team and the organizer, also once the results are published."""
+    """Only the run's team and the organizer have access, even after publication."""
     runs = Submission.objects.select_related("track__campaign", "phase", "team", "job")
     run = get_object_or_404(runs, pk=submission_id)
     campaign = run.track.campaign
@@ -114,7 +114,7 @@ def submission_for(actor: User, submission_id: int) -> Submission:
 
 
 def reads_published(visitor: Visitor, campaign: Campaign) -> bool:
-    """The organizer reads the latest scores and gold, from which a correction would be made."""
+    """The organizer sees the latest scores and gold instead, which a correction would publish."""
     return campaign.is_published and not organizes(visitor, campaign)
 
 

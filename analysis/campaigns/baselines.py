@@ -1,4 +1,4 @@
-"""Built-in methods entered as runs."""
+"""Run built-in methods, and submit their output as baseline runs."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -23,11 +23,11 @@ from corpus.formats import Source
 
 BASELINE_JOB = "baseline"
 RETRIEVAL_METHOD = "bm25"
-_TEXTS_A_STEP = 500
+_BATCH_SIZE = 500
 
 
 def baseline_methods(track: Track) -> dict[str, str]:
-    """Untranslated titles by name, the usual one first."""
+    """Untranslated titles by method name, with the default method first."""
     if track.task.has_topics:
         return {RETRIEVAL_METHOD: gettext_noop("BM25, reranked by opinion")}
     suited = (method for method in METHODS.values() if track.kind in method.kinds)
@@ -40,7 +40,7 @@ def baseline_methods(track: Track) -> dict[str, str]:
 def enter_baseline(
     actor: User, track_id: int, *, method: str = "", phase: int | None = None
 ) -> Submission:
-    """Asking again gives the one that is there, unless it failed or was withdrawn."""
+    """Return the existing baseline if there is one, unless it failed or was withdrawn."""
     track = access.track_to_organize(actor, track_id)
     campaign, methods = access.lock_campaign(track.campaign_id), baseline_methods(track)
     if (method := method or next(iter(methods), "")) not in methods:
@@ -69,17 +69,17 @@ def enter_usual_baselines(actor: User, campaign_id: int) -> None:
             enter_baseline(actor, track.pk)
 
 
-def baseline_run(material: Dataset, method: str, progress: Progress) -> Source:
-    """It is given what a team is given: the texts, the topics and the training data."""
-    track = material.track
+def baseline_run(dataset: Dataset, method: str, progress: Progress) -> Source:
+    """A baseline gets the same input as a team: the texts, topics and training data."""
+    track = dataset.track
     dictionary = track.corpus.dictionary
     if method == RETRIEVAL_METHOD:
         from analysis.methods.retrieval import retrieve
 
-        documents = {each.id: each.text for each in material.texts()}
-        queries = {topic["id"]: topic["query"] for topic in material.topics()}
+        documents = {each.id: each.text for each in dataset.texts()}
+        queries = {topic["id"]: topic["query"] for topic in dataset.topics()}
         return write_run(retrieve(documents, queries, dictionary=dictionary, progress=progress))
-    kind, texts = KINDS[track.kind], list(material.to_label())
+    kind, texts = KINDS[track.kind], list(dataset.to_label())
     predictor = fit_method(
         method,
         kind,
@@ -91,9 +91,9 @@ def baseline_run(material: Dataset, method: str, progress: Progress) -> Source:
 
     def predicted() -> Iterator[tuple[str, Prediction]]:
         rest, done = iter(texts), 0
-        while batch := list(islice(rest, _TEXTS_A_STEP)):
+        while batch := list(islice(rest, _BATCH_SIZE)):
             keys, sentences = zip(*batch, strict=True)
             yield from zip(keys, predictor.predict(sentences), strict=True)
             progress(0.5 + (done := done + len(batch)) / len(texts) / 2)
 
-    return run_from_predictions(track.task, material.collection(), predicted())
+    return run_from_predictions(track.task, dataset.collection(), predicted())

@@ -1,4 +1,4 @@
-"""Nobody both competes and makes the test gold, whichever they do first."""
+"""Nobody may both compete in a campaign and annotate its test gold, in either order."""
 
 from collections.abc import Iterable, Sequence
 
@@ -12,7 +12,7 @@ from baobian.models import User
 
 
 def refuse_competitors(project: Project, people: Sequence[User]) -> None:
-    """Before they join a project. The caller is in a transaction."""
+    """Call before people join a project. The caller is in a transaction."""
     lock_project(project.pk)
     campaigns = Campaign.objects.filter(tracks__project=project).order_by("pk").distinct()
     for campaign_id in campaigns.values_list("pk", flat=True):
@@ -20,12 +20,12 @@ def refuse_competitors(project: Project, people: Sequence[User]) -> None:
 
 
 def refuse_as_gold(campaign: Campaign, project: Project) -> None:
-    """Before it becomes test gold. The caller holds the project's lock and the campaign's."""
+    """Call before a project becomes test gold. The caller has locked it and the campaign."""
     refuse_among(campaign, [project.owner_id, *_judges(Q(project=project))])
 
 
 def refuse_judges(campaign: Campaign, people: Iterable[User]) -> None:
-    """Before they join a team. The caller holds the campaign's lock."""
+    """Call before people join a team. The caller holds the campaign's lock."""
     projects = Project.objects.filter(tracks__campaign=campaign)
     insiders = {campaign.owner_id, *projects.values_list("owner", flat=True)}
     insiders.update(_judges(Q(project__in=projects)))
@@ -43,7 +43,7 @@ def lock_project(project_id: int) -> None:
 
 
 def _judges(where: Q) -> QuerySet[Member, int]:
-    """Someone who was removed still counts, if they were ever shown an item."""
+    """Removed members still count if they were ever shown an item."""
     has_seen = Exists(Assignment.objects.filter(member=OuterRef("pk")))
     return Member.objects.filter(where, Q(is_active=True) | has_seen).values_list("user", flat=True)
 

@@ -1,4 +1,4 @@
-"""Keep a fully judged track's project in step with its test texts."""
+"""Make sure that a fully judged track's project has an item for every test sentence."""
 
 from django.db.models import Exists, OuterRef
 
@@ -12,7 +12,7 @@ from corpus.queries import documents_aside
 
 
 def scope_of(*tracks: Track) -> Scope:
-    """It has the documents that any of them asks about. They are of one corpus."""
+    """The scope that includes the documents of all these tracks, which share one corpus."""
     left_out = set(documents_aside(tracks[0].corpus).values_list("pk", flat=True))
     left_out.update(*(track.left_out for track in tracks))
     for track in tracks if left_out else ():
@@ -21,23 +21,23 @@ def scope_of(*tracks: Track) -> Scope:
 
 
 def count_lacking(track: Track) -> int:
-    """Test sentences that the project has no item for. One on a subset judges only that."""
+    """Count test sentences with no item in the project, within its subset if it has one."""
     if track.task.pooled or not (project := track.project) or _is_filling(project):
         return 0
     documents = texts.documents_in(track)
     if project.subset_id:
         documents = documents.filter(subsets=project.subset_id)
     has_item = Exists(project.occurrences.filter(sentence=OuterRef("pk")))
-    lacking = Sentence.objects.filter(~has_item, document__in=documents)
+    missing = Sentence.objects.filter(~has_item, document__in=documents)
     left_out = set(track.left_out)
-    return sum(pk not in left_out for pk in lacking.values_list("document", flat=True))
+    return sum(pk not in left_out for pk in missing.values_list("document", flat=True))
 
 
 def cover(actor: User, track: Track) -> Job | None:
-    """Give the project what it lacks of the campaign's test sentences. The caller has its lock."""
+    """Add the campaign's missing test sentences to the project. The caller holds its lock."""
     served = track.campaign.tracks.filter(project=track.project_id)
-    if track.project_id and (short := [each for each in served if count_lacking(each)]):
-        return add_documents(actor, track.project_id, scope_of(*short))
+    if track.project_id and (incomplete := [each for each in served if count_lacking(each)]):
+        return add_documents(actor, track.project_id, scope_of(*incomplete))
     return None
 
 

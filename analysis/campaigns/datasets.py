@@ -1,4 +1,4 @@
-"""What a phase's runs are about and scored on, and the training data, which shares none of it.
+"""A phase's texts and gold, and the training data, which has no overlap with them.
 
 The caller has checked permission.
 """
@@ -20,13 +20,13 @@ from annotation.releases.reading import Row
 from annotation.releases.splits import DEV, TRAIN
 from baobian.errors import ConflictError, InputError, gettext_noop
 
-# The state of a test sentence that the release knows nothing of.
+# The state of a test sentence that is not in the release.
 MISSING = "missing"
 _TOPIC_FIELDS = ("id", "query", "domain", "description", "narrative")
 
 
 class Dataset:
-    """The test phases'."""
+    """The texts, topics and gold of the test phases."""
 
     def __init__(self, track: Track) -> None:
         self.track, self.task = track, track.task
@@ -36,11 +36,11 @@ class Dataset:
         return self.task.pooled
 
     def texts(self) -> Iterator[Text]:
-        """What teams get, and what a run's ids name."""
+        """The texts that teams download, and that a run's ids refer to."""
         return (texts.documents if self.names_documents else texts.sentences)(self.track)
 
     def to_label(self) -> Iterator[tuple[str, str]]:
-        """Each sentence, under the id that a run gives it."""
+        """Each sentence, with the id that a run uses for it."""
         for each in texts.sentences(self.track):
             yield each.document if self.names_documents else each.id, each.text
 
@@ -63,7 +63,7 @@ class Dataset:
 
     @property
     def stamp(self) -> str:
-        """Changes whenever scores would."""
+        """A value that changes whenever the scores would change."""
         track = self.track
         return f"{self.release.pk}-{track.keep_implicit:d}{track.keep_neutral:d}"
 
@@ -71,7 +71,7 @@ class Dataset:
         return self._within(reading.release_rows(self.release))
 
     def unresolved_rows(self) -> Iterator[Row]:
-        """With the gold, they cover every sentence of a track that is judged in full."""
+        """In a fully judged track, these and the gold rows cover every sentence."""
         rows = reading.unresolved_rows(self.release)
         if self.task.pooled:
             return self._within(rows)
@@ -84,7 +84,7 @@ class Dataset:
         )
 
     def judged_topics(self) -> list[Row]:
-        """As the release has them, where each has a domain."""
+        """The topics as stored in the release, where each has a domain."""
         asked = {topic["id"] for topic in self.topics()}
         return [
             row for row in reading.file_rows(self.release, reading.TOPICS) if row["id"] in asked
@@ -99,7 +99,7 @@ class Dataset:
         return set(texts.document_keys(self.track))
 
     def _within(self, rows: Iterable[Row]) -> Iterator[Row]:
-        """The project may have judged more than the track asks about."""
+        """Keep only the track's rows, because the project may cover more."""
         documents, topics = self._documents, {None, *(topic["id"] for topic in self.topics())}
         return (row for row in rows if row["document"] in documents and row.get("topic") in topics)
 
@@ -115,7 +115,7 @@ class DevelopmentDataset(Dataset):
 
     @property
     def stamp(self) -> str:
-        """Another track or other topics may take rows away."""
+        """Depends on the rows too, because a new track or topic can remove some."""
         kept = repr([row_key(row) for row in self._rows])
         return f"{super().stamp}-{crc32(kept.encode())}"
 
@@ -158,7 +158,7 @@ def training_rows(track: Track) -> list[Row]:
 
 
 def require_rows_to_hand_out(track: Track, release: Release) -> None:
-    # Rows are cleared only of their own campaign's tests.
+    # Overlap is removed only with the same campaign's test texts.
     secret = Track.objects.filter(project=release.project_id, campaign__was_published=False)
     if other := secret.exclude(campaign=track.campaign_id).first():
         raise InputError(

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
 
-_SAMPLED = 10
+_SAMPLE_SIZE = 10
 
 
 class Handout(NamedTuple):
@@ -33,7 +33,7 @@ class Handout(NamedTuple):
 
 
 def handouts_for(actor: User, track: Track) -> dict[str, Handout]:
-    """Texts come once their phase has opened, and gold once the results are published."""
+    """Texts are available once their phase opens, and gold once the results are published."""
     track = access.as_seen_by(actor, track)
     campaign, now = track.campaign, timezone.now()
     if not (is_organizer := access.organizes(actor, campaign)):
@@ -69,26 +69,26 @@ def handouts_for(actor: User, track: Track) -> dict[str, Handout]:
 
 
 def handout_for(actor: User, track: Track, name: str) -> Handout:
-    if handout := handouts_for(actor, track).get(name):
-        return handout
+    if download := handouts_for(actor, track).get(name):
+        return download
     raise Http404
 
 
-def _texts(material: Dataset) -> Iterable[bytes]:
-    return jsonl_chunks(each._asdict() for each in material.texts())
+def _texts(dataset: Dataset) -> Iterable[bytes]:
+    return jsonl_chunks(each._asdict() for each in dataset.texts())
 
 
-def _sample(material: Dataset) -> Iterable[bytes]:
-    return [sample_run(material.task, material.collection(_SAMPLED)).data]
+def _sample(dataset: Dataset) -> Iterable[bytes]:
+    return [sample_run(dataset.task, dataset.collection(_SAMPLE_SIZE)).data]
 
 
-def _gold(material: Dataset) -> Iterable[bytes]:
-    """Laid out as a release, so that `baobian score` also learns what was left unresolved."""
-    documents = dict.fromkeys(each.document for each in material.texts())
+def _gold(dataset: Dataset) -> Iterable[bytes]:
+    """The zip has a release's layout, so that `baobian score` sees the unresolved items too."""
+    documents = dict.fromkeys(each.document for each in dataset.texts())
     files = {
-        reading.split_file(reading.GOLD, TEST): material.gold_rows(),
-        reading.UNRESOLVED: material.unresolved_rows(),
-        reading.TOPICS: material.judged_topics(),
+        reading.split_file(reading.GOLD, TEST): dataset.gold_rows(),
+        reading.UNRESOLVED: dataset.unresolved_rows(),
+        reading.TOPICS: dataset.judged_topics(),
         reading.DOCUMENTS: ({"document": key, "split": TEST} for key in documents),
     }
     packed = BytesIO()

@@ -1,4 +1,4 @@
-"""What campaigns add to the rules of the apps below."""
+"""Handlers that add the campaigns' rules to the lower apps."""
 
 from django.db import transaction
 from django.db.models import Q
@@ -38,7 +38,7 @@ def keep_sentence_ids(document: Document) -> None:
 
 @transaction.atomic
 def unlink_tracks(project: Project) -> None:
-    """Only a project whose preparation failed gets here: a track keeps any other from deletion."""
+    """Called only for a project whose preparation failed: tracks protect all others."""
     for track in project.tracks.all():
         lock_campaign(track.campaign_id)
         set_project(track, None)

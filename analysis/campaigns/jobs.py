@@ -1,4 +1,4 @@
-"""The jobs that check and pool runs, and list their mistakes."""
+"""The campaigns' jobs. Scoring and ranking are in `ranking_job`."""
 
 import hashlib
 
@@ -7,11 +7,11 @@ from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
-from analysis.campaigns import judging, mistakes
+from analysis.campaigns import judging, mistakes, ranking_job
 from analysis.campaigns.access import lock_campaign
 from analysis.campaigns.baselines import BASELINE_JOB, baseline_run
 from analysis.campaigns.datasets import Dataset, dataset_for
-from analysis.campaigns.leaderboards import official_test_runs, parsed, refresh
+from analysis.campaigns.leaderboards import RANK_JOB, official_test_runs, parsed, refresh
 from analysis.campaigns.submissions import CHECK_JOB
 from analysis.models.campaigns import Submission, Track
 from analysis.progress import ProgressReporter
@@ -23,31 +23,29 @@ from baobian.models import Job
 from baobian.uploads import delete_upload, read_upload, stored
 from corpus.formats import Source
 
-# The jobs that check a team's run, and that make a baseline's and check it the same way.
-
 
 def _check_upload(attempt: Attempt) -> None:
     run = attempt.job.submission
-    _check(attempt, _material(run), Source(run.file_name, read_upload(run.upload)))
+    _check(attempt, _dataset(run), Source(run.file_name, read_upload(run.upload)))
 
 
-def _make_baseline(attempt: Attempt) -> None:
+def _run_baseline(attempt: Attempt) -> None:
     run = attempt.job.submission
-    material = _material(run)
-    data = baseline_run(material, run.method, ProgressReporter(attempt, 0, 1)).data
+    dataset = _dataset(run)
+    data = baseline_run(dataset, run.method, ProgressReporter(attempt, 0, 1)).data
     with stored(ContentFile(data)) as upload:
         receipt = {"upload": upload, "size": len(data), "sha256": hashlib.sha256(data).hexdigest()}
-        _check(attempt, material, Source(run.file_name, data), **receipt)
+        _check(attempt, dataset, Source(run.file_name, data), **receipt)
 
 
-def _material(run: Submission) -> Dataset:
+def _dataset(run: Submission) -> Dataset:
     return dataset_for(run.track, is_development=run.phase.is_development)
 
 
-def _check(attempt: Attempt, material: Dataset, source: Source, **receipt: object) -> None:
+def _check(attempt: Attempt, dataset: Dataset, source: Source, **receipt: object) -> None:
     run = attempt.job.submission
     row = Submission.objects.filter(pk=run.pk)
-    checked = check_run(material.task, source, material.collection())
+    checked = check_run(dataset.task, source, dataset.collection())
     if not checked.run:
         with attempt.step(cursor=0, progress=1):
             row.update(errors=[error.to_json() for error in checked.errors])
@@ -73,10 +71,7 @@ def _run_page(job: Job) -> str:
     return reverse("submission", args=[run.pk]) if run else reverse("campaigns")
 
 
-# The job that lists a run's mistakes.
-
-
-def _list(attempt: Attempt) -> None:
+def _list_mistakes(attempt: Attempt) -> None:
     run = Submission.objects.get(pk=attempt.job.parameters["run"])
     is_published = attempt.job.parameters.get("is_published", False)
     track = run.track.as_published() if is_published else run.track
@@ -85,20 +80,17 @@ def _list(attempt: Attempt) -> None:
     )
     unlisted = scores.filter(mistakes="")
     for score in unlisted.all():
-        material = dataset_for(track, is_development=run.phase.is_development)
-        if material.stamp != score.stamp and not is_published:
+        dataset = dataset_for(track, is_development=run.phase.is_development)
+        if dataset.stamp != score.stamp and not is_published:
             raise ConflictError(
                 gettext_noop("The run is being scored again. Try again when scoring has finished.")
             )
-        found = list_mistakes(parsed(run), material.gold(), **track.options)
+        found = list_mistakes(parsed(run), dataset.gold(), **track.options)
         data, counts = mistakes.pack(found)
         with stored(ContentFile(data)) as name, attempt.step(cursor=0, progress=1):
             if not unlisted.filter(pk=score.pk).update(mistakes=name, mistake_counts=counts):
                 delete_upload(name)
     attempt.record(state=Job.State.DONE, progress=1)
-
-
-# The job that pools a track's official runs, and hands the pool to its project.
 
 
 def _pool(attempt: Attempt) -> None:
@@ -124,14 +116,21 @@ JOBS = {
     ),
     BASELINE_JOB: JobKind(
         title=_("Running a baseline"),
-        run=_make_baseline,
+        run=_run_baseline,
         result_url=_run_page,
-        retry_url=lambda job: reverse("track", args=[job.parameters["track"]]),
+        retry_url=_track_page,
         queue=MODELS,
+    ),
+    RANK_JOB: JobKind(
+        title=_("Scoring a track's runs"),
+        run=ranking_job.rank,
+        help=ranking_job.help_to_rank,
+        result_url=_track_page,
+        retry_url=_track_page,
     ),
     mistakes.MISTAKES_JOB: JobKind(
         title=_("Listing a run's mistakes"),
-        run=_list,
+        run=_list_mistakes,
         result_url=lambda job: reverse("mistakes", args=[job.parameters["run"]]),
         retry_url=lambda job: reverse("submission", args=[job.parameters["run"]]),
     ),

@@ -1,4 +1,4 @@
-"""Starting the project that makes a track's test gold, from a pool or from every text."""
+"""Create the project that annotates a track's test gold, from a pool or from all texts."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -27,12 +27,12 @@ from baobian.models import Job, User
 from baobian.stamps import require_unchanged
 
 POOL_JOB = "pool"
-# COAE2011's for words; for retrieval, TREC's.
-_USUAL_DEPTHS = {"word": 500, "retrieval": 100}
+# The depths of COAE2011 for words, and of TREC for retrieval.
+_DEFAULT_DEPTHS = {"word": 500, "retrieval": 100}
 
 
 def usual_depth(track: Track) -> int:
-    return track.depth or _USUAL_DEPTHS[track.kind]
+    return track.depth or _DEFAULT_DEPTHS[track.kind]
 
 
 def cost_at(track: Track, depth: int) -> int:
@@ -41,7 +41,7 @@ def cost_at(track: Track, depth: int) -> int:
 
 
 def deeper_measures(track: Track, depth: int) -> list[str]:
-    """There is a cost for each depth to the end of the longest ranking."""
+    """The measures that use ranks beyond `depth`, if any run is longer than that."""
     return measures_deeper_than(track.task, depth) if depth < len(track.pool_costs) else []
 
 
@@ -61,9 +61,9 @@ def start_judging(
     depth: int | None = None,
     seen: str | None = None,
 ) -> Job:
-    """A track that has its project already gains the items that it lacks.
+    """If the track already has a project, add the missing items to it.
 
-    What the pooling job would refuse is refused here. `seen` is the stamp of the project's id.
+    Errors that the pooling job would find are raised here. `seen` is the stamp of the project's id.
     """
     track = access.track_to_organize(actor, track_id)
     if track.project_id:
@@ -83,8 +83,8 @@ def start_judging(
             raise InputError(
                 gettext_noop("A project needs at least two annotators to settle items.")
             )
-        crew = members_named(annotators, arbiters).values()
-        refuse_among(campaign, [person.pk for named in crew for person in named])
+        members = members_named(annotators, arbiters).values()
+        refuse_among(campaign, [person.pk for named in members for person in named])
     if not track.task.pooled:
         return _judge_in_full(actor, track, people)
     if track.pool_job and track.pool_job.is_active:
@@ -106,26 +106,26 @@ def start_judging(
 
 
 def count_costs(track: Track) -> list[int]:
-    """What an earlier pooling asked for is no cost, even while its items are still being made."""
+    """The cost of each depth. Pairs that were pooled before are free, even if not yet items."""
     runs = {run.pk: parsed(run) for run in official_test_runs(track)}
     asked = pool([run for pk, run in runs.items() if pk in track.pooled_runs], track.depth)
-    return pool_costs(runs.values(), [*_held_pairs(track), *asked])[: DEEPEST + 1]
+    return pool_costs(runs.values(), [*_existing_pairs(track), *asked])[: DEEPEST + 1]
 
 
 def new_pairs(track: Track, runs: Sequence[Submission], depth: int) -> list[Pair]:
-    return _judgeable(track, pool(map(parsed, runs), depth, _held_pairs(track)))
+    return _judgeable(track, pool(map(parsed, runs), depth, _existing_pairs(track)))
 
 
 def unjudged_answers(track: Track, runs: Sequence[Submission], gold: Gold) -> dict[int, set[Pair]]:
     """By run id, the answers within the pool's depth that have no gold."""
     judged = [(subject, document) for document, subject in gold.texts] if gold.is_pooled else []
-    lacking = {run.pk: set(pool([parsed(run)], track.depth, judged)) for run in runs}
-    judgeable = set(_judgeable(track, list(set().union(*lacking.values()))))
-    return {run: pairs & judgeable for run, pairs in lacking.items()}
+    unjudged = {run.pk: set(pool([parsed(run)], track.depth, judged)) for run in runs}
+    judgeable = set(_judgeable(track, list(set().union(*unjudged.values()))))
+    return {run: pairs & judgeable for run, pairs in unjudged.items()}
 
 
 def _judgeable(track: Track, pairs: Sequence[Pair]) -> list[Pair]:
-    """A string that runs across two sentences is no word, and so is left unjudged."""
+    """Drop candidates that cross a sentence boundary, because they are not words."""
     wanted, found = defaultdict(list), set()
     for pair in pairs:
         wanted[pair.document].append(pair)
@@ -137,7 +137,7 @@ def _judgeable(track: Track, pairs: Sequence[Pair]) -> list[Pair]:
 
 
 def add_pool(job: Job, track: Track, runs: Sequence[Submission], pairs: Sequence[Pair]) -> None:
-    """The caller is in a transaction. The project is told nothing about teams or ranks."""
+    """The caller is in a transaction. The project gets no information on teams or ranks."""
     lock_project(track.project_id or 0)
     access.lock_campaign(track.campaign_id)
     planned_for, track = track.project_id, access.track_to_organize(job.owner, track.pk)
@@ -179,7 +179,7 @@ def _new_project(actor: User, track: Track, **values: Any) -> Project:
     )
 
 
-def _held_pairs(track: Track) -> list[tuple[str, str]]:
+def _existing_pairs(track: Track) -> list[tuple[str, str]]:
     if not track.project:
         return []
     document = "sentence__document__key"

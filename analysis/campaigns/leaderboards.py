@@ -1,4 +1,4 @@
-"""Which runs are official, and keeping each leaderboard up to date."""
+"""Decide which runs are official, and keep each leaderboard up to date."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -24,18 +24,18 @@ def standing_runs(track: Track, phase: Phase) -> QuerySet[Submission]:
 
 
 def official_runs(track: Track, phase: Phase) -> list[Submission]:
-    """Every baseline, and of each team the runs that it chose or else its latest blind ones."""
-    return _picked(standing_runs(track, phase).filter(is_blind=True), phase)
+    """All baselines, and each team's selected runs, or else its latest blind runs."""
+    return _chosen_or_latest(standing_runs(track, phase).filter(is_blind=True), phase)
 
 
 def unranked_runs(track: Track, phase: Phase) -> list[Submission]:
-    """Each team's latest of those that came once the gold was out."""
-    return _picked(standing_runs(track, phase).filter(is_blind=False), phase)
+    """Each team's latest runs among those submitted after the gold was published."""
+    return _chosen_or_latest(standing_runs(track, phase).filter(is_blind=False), phase)
 
 
-def _picked(standing: Iterable[Submission], phase: Phase) -> list[Submission]:
+def _chosen_or_latest(eligible: Iterable[Submission], phase: Phase) -> list[Submission]:
     by_team = defaultdict(list)
-    for run in standing:
+    for run in eligible:
         by_team[run.team_id].append(run)
     official = by_team.pop(None, [])
     for runs in by_team.values():
@@ -65,7 +65,7 @@ def drop_unused(scores: QuerySet[Score]) -> None:
 
 
 def refresh(track: Track, phase: Phase) -> None:
-    """Score what needs it, and rank again. The caller holds the campaign's lock."""
+    """Start a job that scores new runs and ranks again. The caller holds the campaign's lock."""
     boards = working_boards(track).filter(phase=phase)
     is_wanted = track.release_for(phase) or (track.task.pooled and not phase.is_development)
     if boards.exists() or (is_wanted and standing_runs(track, phase).exists()):
@@ -86,7 +86,7 @@ def refresh_campaign(campaign: Campaign) -> None:
 
 @transaction.atomic
 def rescore(actor: User, track_id: int) -> None:
-    """For a job that failed or was cancelled. All other scoring starts by itself."""
+    """Retry after a failed or cancelled job. All other scoring starts automatically."""
     access.lock_campaign(access.track_to_organize(actor, track_id).campaign_id)
     refresh_track(access.track_to_organize(actor, track_id))
 

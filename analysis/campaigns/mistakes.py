@@ -1,4 +1,4 @@
-"""A run's error view. The list is stored a page at a time, so that any page opens at once."""
+"""A run's mistakes. The list is stored page by page, so that any page opens quickly."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -26,7 +26,7 @@ A_PAGE = 100
 
 
 def score_to_explain(actor: User, submission_id: int) -> Score:
-    """Mistakes show the gold, so a development run's are secret too until publication."""
+    """Mistakes reveal the gold, so they are hidden until publication, in every phase."""
     run = access.submission_for(actor, submission_id)
     campaign = run.track.campaign
     if not access.may_see_gold(actor, campaign):
@@ -54,7 +54,7 @@ def start_listing(actor: User, submission_id: int) -> Job:
 
 
 def pack(mistakes: Iterable[Mistake]) -> tuple[bytes, dict[str, int]]:
-    """Also counts each kind. They come kind by kind."""
+    """A zip of the pages, and the count of each kind. `mistakes` must be grouped by kind."""
     packed, counts = BytesIO(), Counter[str]()
     with ZipFile(packed, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         for kind, found in groupby(mistakes, lambda mistake: mistake.kind):

@@ -32,7 +32,7 @@ class Steps(NamedTuple):
     approved_teams: int
     open_phases: list[Phase]
     has_baselines: bool
-    # The first that is not done: tracks, public, teams, runs, gold, publish or finished.
+    # The first unfinished step: tracks, public, teams, runs, gold, publish or finished.
     now: str
 
 
@@ -79,7 +79,7 @@ def steps_of(campaign: Campaign) -> Steps:
 
 
 def _counts_without_runs(track: Track) -> tuple[int, int]:
-    """Unjudged and judged, in the whole release: only scoring counts the track's own items."""
+    """Unjudged and judged items of the whole release. Only scoring counts them per track."""
     summary = track.release.summary if track.release else {}
     return sum(summary.get("unresolved", {}).values()), summary.get("rows", 0)
 

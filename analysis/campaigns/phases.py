@@ -1,4 +1,4 @@
-"""Phases, extensions, and the one place that says whether an upload is in time."""
+"""Phases, deadline extensions, and the only check of whether an upload is in time."""
 
 from datetime import datetime, timedelta
 from typing import Any
@@ -16,8 +16,8 @@ from baobian.models import User
 from baobian.stamps import require_unchanged
 
 MOST_PHASES, LARGEST_QUOTA, MOST_OFFICIAL = 10, 1000, 10
-# What a phase has that still means something once it takes no more runs.
-_SHOWN = {"name", "official_runs", "has_live_board"}
+# The fields that can still be changed after the results are published.
+_EDITABLE_AFTER_PUBLISHING = {"name", "official_runs", "has_live_board"}
 _YEARS = range(2000, 3000)
 _SECOND = timedelta(seconds=1)
 
@@ -66,7 +66,7 @@ def phase_named(campaign: Campaign, phase_id: int) -> Phase:
 
 
 def current_phase(campaign: Campaign, team: Team, now: datetime) -> Phase:
-    """The open one, or else the nearest, whose refusal then says when."""
+    """The open phase, or else the nearest one, so that the error can give its dates."""
     phases = list(campaign.phases.all())
     if len(running := [phase for phase in phases if is_open(phase, team, now)]) > 1:
         raise InputError(
@@ -77,7 +77,7 @@ def current_phase(campaign: Campaign, team: Team, now: datetime) -> Phase:
 
 
 def last_test_phase(campaign: Campaign) -> Phase:
-    """The last one. A campaign always has one."""
+    """A campaign always has at least one test phase."""
     return campaign.phases.filter(is_development=False).latest("opens_at", "pk")
 
 
@@ -95,7 +95,7 @@ def add_phase(actor: User, campaign_id: int, **values: Any) -> Phase:
 def change_phase(actor: User, phase_id: int, **values: Any) -> Phase:
     phase = _locked(actor, phase_id)
     changed = {name for name, value in values.items() if value != getattr(phase, name)}
-    if changed - _SHOWN:
+    if changed - _EDITABLE_AFTER_PUBLISHING:
         require_unpublished(phase.campaign)
     if "is_development" in changed:
         require_dispensable(phase)
@@ -109,7 +109,7 @@ def change_phase(actor: User, phase_id: int, **values: Any) -> Phase:
 
 @transaction.atomic
 def close_phase(actor: User, phase_id: int) -> Phase:
-    """Ends it now, extensions too."""
+    """Close the phase now, including its extensions."""
     phase = _locked(actor, phase_id)
     now = timezone.now().replace(microsecond=0) - _SECOND
     phase.extensions.filter(closes_at__gt=now).update(closes_at=now)
@@ -130,7 +130,7 @@ def delete_phase(actor: User, phase_id: int) -> None:
 def extend(
     actor: User, team_id: int, *, phase: int, closes_at: datetime | None, seen: str | None = None
 ) -> None:
-    """With no time, the team's extension is taken back. `seen` is the stamp of `extensions_in`."""
+    """With no time, remove the team's extension. `seen` is the stamp of `extensions_in`."""
     team = access.team_to_organize(actor, team_id)
     campaign = access.lock_campaign(team.campaign_id)
     require_unpublished(campaign)
@@ -156,7 +156,7 @@ def extend(
 
 
 def extensions_in(campaign: Campaign) -> list[str]:
-    """As the organizer's page shows them, which is in the zone that its form is read in."""
+    """The extensions as the organizer's page shows them, and the time zone of its form."""
     extensions = Extension.objects.filter(phase__campaign=campaign).order_by("pk")
     shown = (f"{e.team_id} {e.phase_id} {campaign.show_time(e.closes_at)}" for e in extensions)
     return [campaign.time_zone, *shown]
@@ -188,7 +188,7 @@ def require_dispensable(phase: Phase) -> None:
 
 
 def _check_years(*moments: datetime | None) -> None:
-    """Near the calendar's ends, a time has no equal in other zones."""
+    """Times near the limits of `datetime` cannot be converted to other time zones."""
     if any(moment and moment.year not in _YEARS for moment in moments):
         raise InputError(gettext_noop("Give a time in the years 2000 to 2999."))
 

@@ -1,4 +1,4 @@
-"""Publishing copies the results. Scoring goes on behind the copy, which a correction replaces."""
+"""Publishing stores a copy of the results. Later scores replace it only in a correction."""
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -17,7 +17,7 @@ LONGEST_REASON = 2000
 
 
 def require_ready(campaign: Campaign) -> None:
-    """Publishing hands out the gold, so nothing may still be on its way in."""
+    """Publishing reveals the gold, so every run must be submitted and scored first."""
     for phase in campaign.phases.filter(is_development=False):
         if not phases.has_passed(deadline := phases.last_deadline(phase)):
             raise ConflictError(
@@ -34,7 +34,7 @@ def require_ready(campaign: Campaign) -> None:
 
 
 def gaps_in(campaign: Campaign) -> list[str]:
-    """What makes the scores less than they seem, in the reader's language."""
+    """Translated warnings about missing gold, which makes the scores less reliable."""
     gaps = []
     for status in map(status_of, campaign.tracks.all()):
         track = status.track
@@ -51,7 +51,7 @@ def gaps_in(campaign: Campaign) -> list[str]:
 
 
 def changed_tracks(campaign: Campaign) -> list[Track]:
-    """Those whose results are no longer what was published."""
+    """The tracks whose results differ from the published ones."""
     tracks = campaign.tracks.all() if campaign.was_published else ()
     return [
         track
@@ -62,13 +62,13 @@ def changed_tracks(campaign: Campaign) -> list[Track]:
 
 
 def state_of(campaign: Campaign) -> list[object]:
-    """What an organizer agrees to in publishing a correction."""
+    """What the organizer confirms when publishing a correction."""
     tracks = changed_tracks(campaign)
     return [campaign.state, *([t.pk, t.scoring, _tables(working_boards(t))] for t in tracks)]
 
 
 def publish(actor: User, campaign: Campaign, *, accept_gaps: bool, reason: str = "") -> None:
-    """Any change to what was once public is a correction. The caller holds the campaign's lock."""
+    """A change to results that were public is a correction. The caller locks the campaign."""
     require_ready(campaign)
     if not accept_gaps and (gaps := gaps_in(campaign)):
         message = gettext_noop("%(gap)s To publish anyway, send accept_gaps.")
@@ -79,7 +79,7 @@ def publish(actor: User, campaign: Campaign, *, accept_gaps: bool, reason: str =
     else:
         message = gettext_noop("Published the results of “%(name)s”.")
     for track in campaign.tracks.all():
-        _freeze(track)
+        _copy_results(track)
     campaign.state, campaign.was_published = Campaign.State.PUBLISHED, True
     campaign.save(update_fields=["state", "was_published"])
     record(actor, message, name=campaign.name)
@@ -94,7 +94,7 @@ def correct(
     accept_gaps: bool = False,
     seen: str | None = None,
 ) -> Correction:
-    """Also brings back results that were hidden. `seen` is the stamp of `state_of`."""
+    """Also publishes hidden results again. `seen` is the stamp of `state_of`."""
     campaign = access.locked_to_organize(actor, campaign_id)
     if not changed_tracks(campaign):
         raise ConflictError(gettext_noop("No result has changed, so there is nothing to correct."))
@@ -103,7 +103,7 @@ def correct(
     return campaign.corrections.latest("pk")
 
 
-def _freeze(track: Track) -> None:
+def _copy_results(track: Track) -> None:
     track.published_scoring = track.scoring
     track.save(update_fields=["published_scoring"])
     track.boards.filter(is_published=True).delete()

@@ -1,4 +1,4 @@
-"""The job that scores a phase's runs and compares the official ones. Each score is kept as made."""
+"""The job that scores a phase's runs, saving each score at once, and compares official runs."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -6,8 +6,6 @@ from functools import cached_property
 from typing import Any
 
 from django.core.files.base import ContentFile
-from django.urls import reverse
-from django.utils.translation import gettext_lazy as _
 
 from analysis.campaigns import leaderboards
 from analysis.campaigns.access import lock_campaign
@@ -16,29 +14,29 @@ from analysis.campaigns.judging import count_costs, unjudged_answers
 from analysis.models.campaigns import Board, Comparison, Score, Submission, Track
 from analysis.scoring import Gold, Standing, Units, compare, score
 from baobian.jobs.attempt import Attempt
-from baobian.jobs.registry import JobKind
 from baobian.jobs.shares import AlreadyDoneError, Shares
 from baobian.models import Job
 from baobian.uploads import read_upload, stored
 
 # The share of the progress bar that goes to scoring.
-_SCORING = 0.7
+_SCORING_SHARE = 0.7
 _MOST_DOMAINS_TESTED = 12
-_TESTED = ("f1", "P_10", "Rprec", "map", "ndcg", "bpref")
+_TESTED_STATISTICS = ("f1", "P_10", "Rprec", "map", "ndcg", "bpref")
 
 
-class _OvertakenError(Exception):
-    """A later job has the board, and will do all that this one would."""
+class _OutdatedError(Exception):
+    """A later job has taken over the leaderboard, and will do all of this job's work."""
 
 
-def _rank(attempt: Attempt) -> None:
-    with suppress(_OvertakenError):
+def rank(attempt: Attempt) -> None:
+    with suppress(_OutdatedError):
         _Ranking(attempt).run()
     attempt.record(state=Job.State.DONE, progress=1)
 
 
-def _help(attempt: Attempt) -> None:
-    with suppress(_OvertakenError):
+def help_to_rank(attempt: Attempt) -> None:
+    """Score some of the runs in another worker."""
+    with suppress(_OutdatedError):
         _Ranking(attempt).score_shares()
 
 
@@ -46,18 +44,18 @@ class _Ranking:
     def __init__(self, attempt: Attempt) -> None:
         self.attempt, self.own = attempt, Board.objects.filter(job=attempt.job, is_published=False)
         if not (board := self.own.select_related("track", "phase").first()):
-            raise _OvertakenError
+            raise _OutdatedError
         self.board, self.track, self.phase = board, board.track, board.phase
         self.release = self.track.release_for(self.phase)
-        self.shares = Shares(attempt, 0, _SCORING)
+        self.shares = Shares(attempt, 0, _SCORING_SHARE)
 
     @cached_property
-    def _material(self) -> Dataset:
+    def _dataset(self) -> Dataset:
         return dataset_for(self.track, is_development=self.phase.is_development)
 
     @cached_property
     def _gold(self) -> Gold:
-        return self._material.gold()
+        return self._dataset.gold()
 
     def run(self) -> None:
         track, phase = self.track, self.phase
@@ -70,8 +68,8 @@ class _Ranking:
             scores, official = self._scores(), leaderboards.official_runs(track, phase)
             late = leaderboards.unranked_runs(track, phase)
             if any(run.pk not in scores for run in (*official, *late)):
-                raise _OvertakenError
-            (missed, unjudged), judged = self._gaps(official), len(self._gold.texts)
+                raise _OutdatedError
+            (missed, unjudged), judged = self._missing_gold(official), len(self._gold.texts)
             entries = [self._entry(r, scores[r.pk], missed_pool=r.pk in missed) for r in official]
             unranked = [self._entry(run, scores[run.pk], missed_pool=False) for run in late]
             comparisons = list(self._comparisons([scores[run.pk] for run in official]))
@@ -95,27 +93,27 @@ class _Ranking:
     def _lock(self) -> None:
         lock_campaign(self.track.campaign_id)
         if not self.own.exists():
-            raise _OvertakenError
+            raise _OutdatedError
 
     def _scores(self) -> dict[int, Score]:
         runs = [run.pk for run in leaderboards.standing_runs(self.track, self.phase)]
         fresh = Score.objects.filter(
-            submission__in=runs, is_current=True, stamp=self._material.stamp
+            submission__in=runs, is_current=True, stamp=self._dataset.stamp
         )
         scored = set(fresh.values_list("submission", flat=True))
-        self.shares.offer([[run, self._material.stamp] for run in runs if run not in scored])
+        self.shares.offer([[run, self._dataset.stamp] for run in runs if run not in scored])
         self.shares.invite()
         self.score_shares()
         return {each.submission_id: each for each in fresh}
 
     def score_shares(self) -> None:
-        stamp = self._material.stamp
+        stamp = self._dataset.stamp
         for share in self.shares:
             run_id, wanted = share
             if wanted != stamp or not self.release:
-                raise _OvertakenError
+                raise _OutdatedError
             if not (run := Submission.objects.filter(pk=run_id).first()):
-                raise _OvertakenError
+                raise _OutdatedError
             summary, units = score(leaderboards.parsed(run), self._gold, **self.track.options)
             with (
                 suppress(AlreadyDoneError),
@@ -129,8 +127,8 @@ class _Ranking:
                     submission=run, release=self.release, stamp=stamp, summary=summary, units=name
                 )
 
-    def _gaps(self, official: Sequence[Submission]) -> tuple[set[int], int]:
-        """The runs that the pool's gold does not cover, and how many test items lack gold."""
+    def _missing_gold(self, official: Sequence[Submission]) -> tuple[set[int], int]:
+        """The ids of the runs with unjudged pool answers, and the number of unjudged items."""
         track, gold = self.track, self._gold
         if self.phase.is_development or not track.task.pooled:
             return set(), len(gold.unresolved)
@@ -160,8 +158,8 @@ class _Ranking:
         wanted = [(measure, *part) for measure in self._tested_measures() for part in parts]
         for done, (measure, domain, macro) in enumerate(wanted):
             if not self.own.exists():
-                raise _OvertakenError
-            self.attempt.record(progress=_SCORING + (1 - _SCORING) * done / len(wanted))
+                raise _OutdatedError
+            self.attempt.record(progress=_SCORING_SHARE + (1 - _SCORING_SHARE) * done / len(wanted))
             found = compare(self.track.task, units, measure, domain=domain or None, macro=macro)
             yield Comparison(
                 board=self.board,
@@ -172,11 +170,11 @@ class _Ranking:
             )
 
     def _tested_measures(self) -> list[str]:
-        """A live board is ranked again after each upload, so it tests only the main measure."""
+        """Development phases are ranked after each upload, so they test only the main measure."""
         task = self.track.task
         if self.phase.is_development:
             return [task.primary]
-        wanted = _TESTED if task.task else task.headlines
+        wanted = _TESTED_STATISTICS if task.task else task.headlines
         return [
             name for name, m in task.measures.items() if m.is_testable and m.statistic in wanted
         ]
@@ -190,14 +188,3 @@ def _standing(found: Standing) -> dict[str, Any]:
         "level_with": list(map(int, found.level_with)),
         "p_values": found.p_values,
     }
-
-
-JOBS = {
-    leaderboards.RANK_JOB: JobKind(
-        title=_("Scoring a track's runs"),
-        run=_rank,
-        help=_help,
-        result_url=lambda job: reverse("track", args=[job.parameters["track"]]),
-        retry_url=lambda job: reverse("track", args=[job.parameters["track"]]),
-    ),
-}

@@ -26,19 +26,19 @@ class Leaderboard(NamedTuple):
     # Best first. Where the measure was tested, each has `low`, `high`, `beats` and `level_with`.
     rows: list[Row]
     is_tested: bool
-    # Sent once the gold was out.
+    # Runs submitted after the gold was published.
     unranked: list[Row]
 
 
 def shows_published(visitor: access.Visitor, campaign: Campaign, *, preview: bool) -> bool:
-    """The organizer too reads what is public, unless asking what a correction would publish."""
+    """The organizer also sees the published results, unless previewing a correction."""
     if preview and not access.organizes(visitor, campaign):
         raise PermissionDenied
     return campaign.is_published and not preview
 
 
 def visible_phases(visitor: access.Visitor, campaign: Campaign) -> list[Phase]:
-    """The one to show first is last. An empty phase never hides one with published ranks."""
+    """The default phase is last. Phases with ranked runs are preferred to empty ones."""
     phases = [
         each for each in campaign.phases.all() if access.may_see_board(visitor, campaign, each)
     ]
@@ -100,7 +100,7 @@ def signs_of(row: Row) -> str:
 def corrections_for(
     visitor: access.Visitor, campaign: Campaign, track: Track | None = None
 ) -> list[Correction]:
-    """They are hidden with the results, of which their reasons may speak."""
+    """Corrections are hidden with the results, because their reasons may reveal scores."""
     found = campaign.corrections.all() if access.may_see_gold(visitor, campaign) else ()
     return [each for each in found if not track or track.kind in each.kinds]
 
@@ -132,7 +132,7 @@ def scored_boards(phase: Phase, *, is_published: bool) -> QuerySet[Board]:
 
 
 def overview_table(phase: Phase, *, is_published: bool, tells_gaps: bool = False) -> Table:
-    """Of the teams' official runs. A baseline would move the median."""
+    """Covers only the teams' official runs, because baselines would change the median."""
     tasks = (
         (
             _with_gap(str(board.track.title), board if tells_gaps else None),
@@ -145,7 +145,7 @@ def overview_table(phase: Phase, *, is_published: bool, tells_gaps: bool = False
 
 
 def _with_gap(title: str, board: Board | None) -> str:
-    """A downloaded table goes into papers without the page's warning."""
+    """Put the warning in the title, because a downloaded table is read without the page."""
     if not (board and board.unjudged):
         return title
     counts = {"judged": board.judged, "all": board.judged + board.unjudged}
@@ -153,7 +153,7 @@ def _with_gap(title: str, board: Board | None) -> str:
 
 
 def official_for(visitor: access.Visitor, track: Track, phase: Phase) -> set[int]:
-    """The runs' ids. For a team they are those of the public table, until a correction."""
+    """The ids of the official runs. After publication, teams see the published set."""
     boards = scored_boards(phase, is_published=True).filter(track=track)
     if access.reads_published(visitor, track.campaign) and (board := boards.first()):
         return {entry["run"] for entry in board.entries}
@@ -161,7 +161,7 @@ def official_for(visitor: access.Visitor, track: Track, phase: Phase) -> set[int
 
 
 def scores_for(visitor: access.Visitor, campaign: Campaign, phase: Phase) -> QuerySet[Score]:
-    """Empty while they are secret. The caller keeps to the runs that this visitor may read."""
+    """Empty while scores are hidden. The caller filters by the runs that the visitor may see."""
     if not access.may_see_own_scores(visitor, campaign, phase):
         return Score.objects.none()
     if access.reads_published(visitor, campaign):

@@ -1,4 +1,4 @@
-"""A campaign's life, from draft to published results, and its announcements."""
+"""Create, change, publish and delete campaigns, and post their announcements."""
 
 from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime, time, timedelta
@@ -37,7 +37,7 @@ def usual_terms() -> str:
 
 @transaction.atomic
 def create_campaign(actor: User, *, deadline: datetime | None = None, **values: Any) -> Campaign:
-    """A draft, with a test phase that is open from today."""
+    """Create a draft, with a test phase that is open from today."""
     require_organizer(actor)
     campaign = Campaign(owner=actor, **{"terms": usual_terms()} | values)
     check_zone(campaign)
@@ -57,7 +57,7 @@ def create_campaign(actor: User, *, deadline: datetime | None = None, **values: 
 
 @transaction.atomic
 def set_up_campaign(actor: User, planned: Iterable[Mapping[str, Any]], **values: Any) -> Campaign:
-    """With its tracks, or not at all. Each of `planned` has the arguments of `add_track`."""
+    """Create a campaign and its tracks. Each of `planned` has the arguments of `add_track`."""
     campaign = create_campaign(actor, **values)
     for each in planned:
         tracks.add_track(actor, campaign.pk, **each)
@@ -73,9 +73,9 @@ def change_campaign(
     accept_gaps: bool = False,
     **values: Any,
 ) -> Campaign:
-    """A new time zone changes how deadlines are shown, and not when they fall."""
+    """A new time zone changes only how deadlines are displayed."""
     campaign = access.locked_to_organize(actor, campaign_id)
-    # A browser sends other line ends, which must not make every team accept the terms again.
+    # Browsers change line endings, which must not make every team accept the terms again.
     if normalize_newlines(values.get("terms", "")) == normalize_newlines(campaign.terms):
         values.pop("terms", None)
     if changed := {name: new for name, new in values.items() if new != getattr(campaign, name)}:
@@ -87,7 +87,7 @@ def change_campaign(
         _check_open(campaign)
         publishing.publish(actor, campaign, accept_gaps=accept_gaps)
     elif state and state != campaign.state:
-        check, message = _MOVES[state]
+        check, message = _STATE_CHANGES[state]
         check(campaign)
         campaign.state = state
         record(actor, message, name=campaign.name)
@@ -139,7 +139,7 @@ def _check_open(campaign: Campaign) -> None:
         raise ConflictError(gettext_noop("Add a track first."))
 
 
-_MOVES: dict[str, tuple[Callable[[Campaign], None], str]] = {
+_STATE_CHANGES: dict[str, tuple[Callable[[Campaign], None], str]] = {
     Campaign.State.DRAFT: (require_no_teams, gettext_noop("Made “%(name)s” a draft again.")),
     Campaign.State.OPEN: (_check_open, gettext_noop("Made “%(name)s” public, without results.")),
 }

@@ -1,4 +1,4 @@
-"""Handing in runs, within the deadline and the quota, and choosing the official ones."""
+"""Submit runs within the deadline and the quota, and choose the official ones."""
 
 import hashlib
 from collections.abc import Collection, Iterable
@@ -33,7 +33,7 @@ class RunsLeft(NamedTuple):
 
 
 def runs_left(track: Track, phase: Phase, team: Team, now: datetime) -> RunsLeft:
-    """A run that is being checked holds its place, and gives it back unless it is accepted."""
+    """A run counts towards the quota while it is being checked, and once it is accepted."""
     held = Q(is_accepted=True) | Q(job__state__in=Job.ACTIVE)
     runs = track.submissions.filter(held, phase=phase, team=team, is_withdrawn=False)
     if has_scoring_failed(track, phase):
@@ -47,7 +47,7 @@ def runs_left(track: Track, phase: Phase, team: Team, now: datetime) -> RunsLeft
 
 
 def has_scoring_failed(track: Track, phase: Phase) -> bool:
-    """A test run needs no score to be entered, and its team hears nothing of the scoring."""
+    """Always false in a test phase: its runs need no score, and teams do not see its scoring."""
     stopped = (Job.State.FAILED, Job.State.CANCELLED)
     boards = working_boards(track).filter(phase=phase, job__state__in=stopped)
     return phase.is_development and boards.exists()
@@ -56,16 +56,16 @@ def has_scoring_failed(track: Track, phase: Phase) -> bool:
 def submit_run(
     actor: User, track_id: int, *, file: File, name: str = "", phase: int | None = None
 ) -> Submission:
-    """In time or not by this moment, however long the check waits."""
+    """The deadline applies to the time of upload, however long the check waits."""
     now, path = timezone.now(), PurePath(file.name or "run")
-    _admit(actor, track_id, phase, now)
+    _checked_submission(actor, track_id, phase, now)
     check_run_size(path.name, file.size)
     digest = hashlib.sha256()
     for chunk in file.chunks():
         digest.update(chunk)
     with stored(file) as upload, transaction.atomic():
         access.lock_campaign(access.track_for(actor, track_id).campaign_id)
-        run = _admit(actor, track_id, phase, now)
+        run = _checked_submission(actor, track_id, phase, now)
         run.name, run.file_name = (name or path.stem)[:LONGEST_NAME], path.name[-255:]
         run.upload, run.size, run.sha256 = upload, file.size, digest.hexdigest()
         run.job = start_job(actor, CHECK_JOB, run.name, track=track_id)
@@ -82,7 +82,7 @@ def chosen_runs(track: Track, phase: Phase, team: Team) -> list[int]:
 def choose_official(
     actor: User, track_id: int, *, phase: int, runs: Collection[int], seen: str | None = None
 ) -> None:
-    """With none chosen, the team's latest are official. `seen` is the stamp of `chosen_runs`."""
+    """If `runs` is empty, the latest are official. `seen` is the stamp of `chosen_runs`."""
     track = access.track_for(actor, track_id)
     campaign = access.lock_campaign(track.campaign_id)
     team, chosen = access.admitted_team(actor, campaign), phases.phase_named(campaign, phase)
@@ -105,7 +105,7 @@ def choose_official(
 
 @transaction.atomic
 def set_withdrawn(actor: User, submission_id: int, *, withdrawn: bool) -> Submission:
-    """Off the tables, and its place in the quota is given back. The run itself is kept."""
+    """A withdrawn run is kept, but is not ranked and does not count towards the quota."""
     run = access.submission_for(actor, submission_id)
     access.locked_to_organize(actor, run.track.campaign_id)
     run.refresh_from_db()
@@ -124,7 +124,7 @@ def set_withdrawn(actor: User, submission_id: int, *, withdrawn: bool) -> Submis
 
 
 def errors_of(run: Submission) -> list[str]:
-    """In the reader's language. A check that broke down has only its job's error."""
+    """Translated errors. If the check itself failed, there is only the job's error."""
     return _rendered(run.errors or ([run.job.error] if run.job.error else []))
 
 
@@ -141,7 +141,9 @@ def require_dataset(track: Track, phase: Phase) -> None:
         raise ConflictError(gettext_noop("This track has no development data."))
 
 
-def _admit(actor: User, track_id: int, phase_id: int | None, now: datetime) -> Submission:
+def _checked_submission(
+    actor: User, track_id: int, phase_id: int | None, now: datetime
+) -> Submission:
     track = access.track_for(actor, track_id)
     campaign = track.campaign
     team = access.admitted_team(actor, campaign)

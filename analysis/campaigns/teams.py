@@ -19,16 +19,16 @@ from baobian.models import User
 from baobian.stamps import require_unchanged
 
 MOST_TEAMS, MOST_MEMBERS = 500, 20
-# So many may sign up together from one address.
+# How many people may sign up together from one address.
 LARGEST_CLASS = 120
-_DECIDED = {
+_LOG_MESSAGES = {
     Team.State.APPROVED: gettext_noop("Approved the team “%(team)s” in “%(name)s”."),
     Team.State.REJECTED: gettext_noop("Declined the team “%(team)s” in “%(name)s”."),
 }
 
 
 def newcomer(request: HttpRequest, username: str, password: str, real_name: str = "") -> User:
-    """An account with no rights, which is saved only if it gets into a team."""
+    """An account with no rights, which is saved only if it joins a team."""
     count_sign_up(request, "team", expected=LARGEST_CLASS)
     user = User(username=username, real_name=real_name)
     prepare_account(user, password)
@@ -52,7 +52,7 @@ def register_team(
     if campaign.teams.filter(name__iexact=(name := " ".join(name.split()))).exists():
         raise InputError(gettext_noop("There is already a team named “%(name)s”."), name=name)
     team = campaign.teams.create(name=name, affiliation=affiliation, contact=contact)
-    _admit(team, person)
+    _add_member(team, person)
     return team
 
 
@@ -61,7 +61,7 @@ def team_to_join(key: str) -> Team:
         pk, version = Team.signer().unsign(key).split("-")
     except BadSignature:
         raise Http404 from None
-    # A team that has lost its last member can still be given someone to read its scores.
+    # A team with no members left can always be joined, so that someone can read its scores.
     is_empty = ~Exists(Teammate.objects.filter(team=OuterRef("pk"), is_active=True))
     takes_people = Q(campaign__state=Campaign.State.OPEN) | is_empty
     teams = Team.objects.filter(takes_people).select_related("campaign")
@@ -78,7 +78,7 @@ def join_team(person: User, key: str) -> Team:
         raise ConflictError(
             gettext_noop("A team can have at most %(most)s members."), most=MOST_MEMBERS
         )
-    _admit(team, person)
+    _add_member(team, person)
     return team
 
 
@@ -89,7 +89,7 @@ def is_last_member(team: Team, username: str) -> bool:
 
 @transaction.atomic
 def remove_teammate(actor: User, team_id: int, username: str, *, seen: str | None = None) -> None:
-    """Also ends the team's link, which the person who leaves still has.
+    """Also invalidates the team's link, which the removed person still has.
 
     `seen` is the stamp of `is_last_member`.
     """
@@ -111,7 +111,7 @@ def remove_teammate(actor: User, team_id: int, username: str, *, seen: str | Non
 
 @transaction.atomic
 def decide_on_team(actor: User, team_id: int, *, approved: bool, seen: str | None = None) -> Team:
-    """Declining a team later takes its runs out of the pool's next round and off the tables."""
+    """A declined team's runs are left out of the leaderboards and of later pooling."""
     campaign = access.lock_campaign(access.team_to_organize(actor, team_id).campaign_id)
     team = get_object_or_404(campaign.teams, pk=team_id)
     state = Team.State.APPROVED if approved else Team.State.REJECTED
@@ -125,7 +125,7 @@ def decide_on_team(actor: User, team_id: int, *, approved: bool, seen: str | Non
         _adopt_accounts(team)
     if team.submissions.exists():
         refresh_campaign(campaign)
-    record(actor, _DECIDED[state], team=team.name, name=campaign.name)
+    record(actor, _LOG_MESSAGES[state], team=team.name, name=campaign.name)
     return team
 
 
@@ -150,7 +150,7 @@ def _require_registering(campaign: Campaign) -> None:
         raise ConflictError(gettext_noop("This campaign is not open for registration."))
 
 
-def _admit(team: Team, person: User) -> None:
+def _add_member(team: Team, person: User) -> None:
     """The caller holds the campaign's lock."""
     if is_new := not person.pk:
         insert_account(person)
@@ -170,9 +170,9 @@ def _admit(team: Team, person: User) -> None:
 
 
 def _adopt_accounts(team: Team) -> None:
-    """Lets the organizer reset their passwords.
+    """Let the organizer reset the passwords of accounts that were created for this team.
 
-    Not before approval: a class list takes an account of the organizer's own for that student's.
+    This waits for approval, because a class list matches students to the organizer's accounts.
     """
     made = team.members.filter(has_signed_up=True).values("user")
     people = User.objects.filter(pk__in=made, created_by=None)

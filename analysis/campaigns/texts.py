@@ -20,7 +20,7 @@ class Text(NamedTuple):
 
 
 def documents_in(track: Track) -> QuerySet[Document]:
-    """Also those that the track leaves out."""
+    """Includes the documents in `track.left_out`."""
     documents = Document.objects.filter(corpus=track.corpus_id, position__lt=track.document_count)
     return documents.filter(subsets=track.subset_id) if track.subset_id else documents
 

@@ -35,7 +35,7 @@ def own_projects(actor: User) -> QuerySet[Project]:
 
 
 def gold_projects(actor: User, track: Track) -> list[Project]:
-    """Those that can judge the track's texts."""
+    """The actor's projects that can provide the gold for this track."""
     return [
         project
         for project in own_projects(actor).filter(corpus=track.corpus_id, kind__in=track.task.kinds)
@@ -85,7 +85,7 @@ def add_track(
 def change_track(
     actor: User, track_id: int, *, training: tuple[int, int] | None = _UNCHANGED, **changes: Any
 ) -> Track:
-    """`training` is a project and a number. Checking it reads the test texts, so takes no lock."""
+    """`training` is (project id, release number). Its check is slow, so it runs unlocked."""
     track = access.track_to_organize(actor, track_id)
     if training is not _UNCHANGED:
         changes["training"] = chosen = training and _training_release(actor, track, *training)
@@ -128,7 +128,7 @@ def _change(
 
 
 def partner_of(track: Track) -> Track | None:
-    """One triple project judges both sentences and triples, if they are of the same texts."""
+    """The sentence or triple track on the same texts, which can share a triple project."""
     kinds = {SENTENCE.name, TRIPLE.name}
     alike = track.campaign.tracks.filter(
         corpus=track.corpus_id, subset=track.subset_id, project=None
@@ -173,7 +173,7 @@ def require_dispensable(track: Track) -> None:
 
 
 def discard(track: Track) -> None:
-    """With its baselines. The caller holds the campaign's lock."""
+    """Delete the track and its baselines. The caller holds the campaign's lock."""
     if Job.objects.filter(
         is_closed=False, state__in=Job.ACTIVE, parameters__track=track.pk
     ).exists():

@@ -1,7 +1,7 @@
-"""Clear a training release of all that gives away a campaign's tests.
+"""Remove the training rows that would reveal a campaign's test data.
 
-It goes by the test texts and topics, so it holds before there is any test gold. The caller has
-checked permission.
+Rows are compared with the test texts and topics, so no test gold is needed. The caller has checked
+permission.
 """
 
 from collections import Counter, defaultdict
@@ -26,7 +26,11 @@ _A_DAY = 24 * 60 * 60
 
 
 def kept_rows(track: Track, release: Release, *splits: str) -> list[Row]:
-    rows = [row for row, reason in _judged(track, release) if row["split"] in splits and not reason]
+    rows = [
+        row
+        for row, reason in _rows_with_reasons(track, release)
+        if row["split"] in splits and not reason
+    ]
     if not track.task.has_topics:
         return rows
     queries = _queries(release)
@@ -34,45 +38,47 @@ def kept_rows(track: Track, release: Release, *splits: str) -> list[Row]:
 
 
 def left_out_rows(track: Track, release: Release) -> Iterator[Row]:
-    return (row | {"left_out": reason} for row, reason in _judged(track, release) if reason)
+    return (
+        row | {"left_out": reason} for row, reason in _rows_with_reasons(track, release) if reason
+    )
 
 
 def count_left_out(track: Track) -> Counter[str]:
-    """By reason."""
+    """The number of removed rows for each reason."""
     return Counter(filter(None, _reasons(track, track.training)) if track.training else ())
 
 
 def count_handed_out(campaign: Campaign) -> int:
-    """The rows that teams can get now, and so may have."""
+    """The number of rows that teams can download now, and so may already have."""
     if not campaign.teams.filter(state=Team.State.APPROVED).exists():
         return 0
     return sum(_reasons(t, t.training).count("") for t in campaign.tracks.all() if t.training)
 
 
 def _reasons(track: Track, release: Release) -> list[str]:
-    """Why each train row, and then each dev row, is left out. It is empty for one that is kept."""
-    # A retrieval track tests its topics, on documents that any training topic may share.
+    """For each train row and then each dev row, why it is removed, or "" if it is kept."""
+    # A retrieval track's test data is its topics. Training topics may use the same documents.
     others = (t for t in track.campaign.tracks.all() if t.pk != track.pk or not t.task.has_topics)
     tests = {(t.corpus_id, t.subset_id, t.document_count, *t.left_out): t for t in others}
-    splits = [_split_state(corpus) for corpus in sorted({t.corpus_id for t in tests.values()})]
+    splits = [_sentence_state(corpus) for corpus in sorted({t.corpus_id for t in tests.values()})]
     inputs = release.archive, list(tests), splits, track.topics
     key = f"cleared:{sha256(repr(inputs).encode()).hexdigest()}"
     if (found := cache.get(key)) is None:
-        cache.set(key, found := _find(track, release, tests.values()), _A_DAY)
+        cache.set(key, found := _find_overlaps(track, release, tests.values()), _A_DAY)
     return list(found)
 
 
-def _judged(track: Track, release: Release) -> Iterator[tuple[Row, str]]:
+def _rows_with_reasons(track: Track, release: Release) -> Iterator[tuple[Row, str]]:
     return zip(reading.release_rows(release, TRAIN, DEV), _reasons(track, release), strict=True)
 
 
-def _split_state(corpus_id: int) -> object:
-    """Changes when a split is corrected."""
+def _sentence_state(corpus_id: int) -> object:
+    """A value that changes when sentence boundaries are corrected."""
     sentences = Sentence.objects.filter(document__corpus=corpus_id)
     return sentences.aggregate(Count("pk"), Max("pk"), Sum("start"))
 
 
-def _find(track: Track, release: Release, tests: Iterable[Track]) -> list[str]:
+def _find_overlaps(track: Track, release: Release, tests: Iterable[Track]) -> list[str]:
     from annotation.releases.overlap import PART, Overlaps, essence  # It loads NumPy.
 
     rows, ranks, topics = [], [], []
@@ -87,7 +93,7 @@ def _find(track: Track, release: Release, tests: Iterable[Track]) -> list[str]:
         test_documents.update(hash(essence(each.text)) for each in texts.documents(test))
     overlaps = Overlaps([*(row.text for row in rows), *held_out])
     found = overlaps.reasons(ranks + [RANKS[TEST]] * len(held_out))
-    # However small the pieces that it was cut into.
+    # Compare whole documents too, however short their sentences are.
     shared = {key for key, text in _documents(rows) if hash(essence(text)) in test_documents}
     asked = _test_topics(track, release)
     return [

@@ -1,4 +1,4 @@
-"""A part-finished project and a finished campaign, made through the services that people use."""
+"""A partly annotated project and a finished campaign, built with the ordinary services."""
 
 import random
 import secrets
@@ -30,14 +30,14 @@ ACCOUNTS = {
     "demo-annotator-2": {},
     "demo-team": {},
 }
-# They cannot log in. Their answers are the corpus's model-written ones, with planted slips.
+# These accounts cannot log in. They give the corpus's model-written answers, with added errors.
 SIMULATED = ("demo-simulated-1", "demo-simulated-2", "demo-simulated-3")
 _ANSWERS_EACH = 64
-_SLIP_RATE = 0.35
+_ERROR_RATE = 0.35
 
 
 def build_demo() -> dict[str, str]:
-    """Return each account's password. The caller's transaction makes it all or nothing."""
+    """Return each account's password. The caller is in a transaction."""
     passwords = {name: secrets.token_urlsafe(9) for name in ACCOUNTS}
     people = {
         name: save_new_account(User(username=name, **rights), passwords[name])
@@ -62,9 +62,9 @@ def build_demo() -> dict[str, str]:
         calibration=0,
     )
     run_job(project.job_id)
-    slips = random.Random(0)
+    rng = random.Random(0)
     for person, count in ((first, _ANSWERS_EACH), (second, _ANSWERS_EACH), (third, 14)):
-        _simulate(person, project, count, slips)
+        _simulate(person, project, count, rng)
         remove_member(organizer, project.pk, person.username)
     run_job(preannotate(organizer, project.pk).job_id)
     run_job(submit_run(organizer, project.pk, file=_baseline_run(project)).job_id)
@@ -73,25 +73,25 @@ def build_demo() -> dict[str, str]:
     return passwords
 
 
-def _simulate(person: User, project: Project, count: int, slips: random.Random) -> None:
+def _simulate(person: User, project: Project, count: int, rng: random.Random) -> None:
     member, answers = project.members.get(user=person), data.answers()
     member.project.refresh_from_db()
     for _ in range(count):
         for lease in next_items(member)[:1]:
             answer = answers[lease.key]
-            # A third answer slips more often, so that some items need a ruling.
-            if answer.marks and slips.random() < _SLIP_RATE * (2 if lease.seat == 3 else 1):
-                answer = _slip(answer, slips, SIMULATED.index(person.username))
+            # A third answer is wrong more often, so that some items need a ruling.
+            if answer.marks and rng.random() < _ERROR_RATE * (2 if lease.seat == 3 else 1):
+                answer = _with_error(answer, rng, SIMULATED.index(person.username))
             submit_answer(person, lease.id, TRIPLE.dump(answer))
 
 
-def _slip(answer: Answer, slips: random.Random, habit: int) -> Answer:
-    """Each simulated person has one bad habit: a clipped phrase, no target, or a missed mark."""
+def _with_error(answer: Answer, rng: random.Random, error_kind: int) -> Answer:
+    """Each simulated person makes one kind of error: a short phrase, no target, or no mark."""
     marks = list(answer.marks)
-    mark = marks.pop(slips.randrange(len(marks)))
-    if habit == 0 and len(mark.text) > 2:
+    mark = marks.pop(rng.randrange(len(marks)))
+    if error_kind == 0 and len(mark.text) > 2:
         marks.append(mark._replace(text=mark.text[-2:], span=(mark.span[1] - 2, mark.span[1])))
-    elif habit == 1:
+    elif error_kind == 1:
         marks.append(mark._replace(target=None, target_span=None))
     return Answer(TRIPLE.implied_label(marks), tuple(marks))
 

@@ -1,6 +1,6 @@
-"""Simulated teams and annotators, for the demo and for rehearsals.
+"""Simulated teams and annotators, for the demo, tests and benchmarks.
 
-Both start from a corpus's known triples and plant errors, so no score says anything of a method.
+They add errors to a corpus's known triples, so their scores say nothing about any method.
 """
 
 import random
@@ -39,66 +39,66 @@ class Known(NamedTuple):
 
 class Simulation:
     def __init__(self, sentences: Mapping[str, Known], queries: Mapping[str, str]) -> None:
-        """Both by id."""
+        """Both mappings are by id."""
         self.sentences, self.queries = sentences, queries
         self.documents: dict[str, list[Known]] = defaultdict(list)
         for known in sentences.values():
             self.documents[known.document].append(known)
 
     def run(self, kind: str, ids: Collection[str], skill: float, seed: int) -> Iterator[Row]:
-        """About `skill` of its answers are right. `ids` name sentences or documents."""
-        draw = random.Random(seed)
+        """A run in which about `skill` of the answers are right. `ids` are texts to answer."""
+        rng = random.Random(seed)
         if kind == RETRIEVAL.name:
-            yield from self._retrieved(sorted(ids), skill, draw)
+            yield from self._retrieved(sorted(ids), skill, rng)
             return
         for key, known in self.sentences.items():
             if key in ids or known.document in ids:
-                for row, is_right in self._claims(kind, known, skill, draw):
-                    yield {"id": key, **row, "confidence": draw.random() + 0.4 * is_right}
+                for row, is_right in self._answers(kind, known, skill, rng):
+                    yield {"id": key, **row, "confidence": rng.random() + 0.4 * is_right}
 
     def judge(self, project: Project, slip_rate: float) -> None:
-        """Its first annotator sometimes slips, and its arbiter then settles the item."""
+        """Annotate all items. The first annotator makes errors, which the arbiter settles."""
         members = list(project.members.select_related("project", "user").order_by("role", "pk"))
         items = project.items.values_list("pk", "sentence__key", "topic__key")
         right = {pk: self._right_answer(project.kind, key, topic) for pk, key, topic in items}
-        draw = random.Random(project.pk)
+        rng = random.Random(project.pk)
         for member in members:
             rate = slip_rate if member is members[0] else 0
             while leases := next_items(member, _LEASED_AT_ONCE):
                 for lease in leases:
                     answer = right[lease.item_id]
-                    if draw.random() < rate:
+                    if rng.random() < rate:
                         answer = Answer(project.scheme.implied_label(()))
                     submit_answer(member.user, lease.id, project.scheme.dump(answer))
 
-    def _claims(
-        self, kind: str, known: Known, skill: float, draw: random.Random
+    def _answers(
+        self, kind: str, known: Known, skill: float, rng: random.Random
     ) -> Iterator[tuple[Row, bool]]:
         if kind == SENTENCE.name:
-            is_right = draw.random() < skill and known.answer.label in (*_OPINIONS, "none")
-            label = known.answer.label if is_right else draw.choice((*_OPINIONS, "none"))
+            is_right = rng.random() < skill and known.answer.label in (*_OPINIONS, "none")
+            label = known.answer.label if is_right else rng.choice((*_OPINIONS, "none"))
             yield {"label": label}, is_right
             return
         marks = tuple(_words(known.answer)) if kind == WORD.name else known.answer.marks
-        found = [(mark, True) for mark in marks if draw.random() < skill]
-        found += [(_spoilt(mark, draw), False) for mark in marks if draw.random() > skill]
-        if draw.random() > (1 + skill) / 2 and (stray := known.text[:2].strip()):
+        found = [(mark, True) for mark in marks if rng.random() < skill]
+        found += [(_with_error(mark, rng), False) for mark in marks if rng.random() > skill]
+        if rng.random() > (1 + skill) / 2 and (stray := known.text[:2].strip()):
             found.append((Mark(stray, (0, 2), 1, stray), False))
         for mark, is_right in found:
             triple = {"target": mark.target, "phrase": mark.text}
             strings = {"word": mark.text} if kind == WORD.name else triple
             yield {**strings, "polarity": mark.polarity}, is_right
 
-    def _retrieved(self, documents: list[str], skill: float, draw: random.Random) -> Iterator[Row]:
+    def _retrieved(self, documents: list[str], skill: float, rng: random.Random) -> Iterator[Row]:
         for topic in self.queries:
             scored = [
-                (draw.random() + skill * (self._view(topic, key) != "irrelevant"), key)
+                (rng.random() + skill * (self._relevance(topic, key) != "irrelevant"), key)
                 for key in documents
             ]
             for score, key in sorted(scored, reverse=True)[:_RETRIEVED]:
                 yield {"topic": topic, "id": key, "score": score}
 
-    def _view(self, topic: str, document: str) -> str:
+    def _relevance(self, topic: str, document: str) -> str:
         sentences, query = self.documents[document], self.queries[topic]
         if not any(query in known.text for known in sentences):
             return "irrelevant"
@@ -107,20 +107,20 @@ class Simulation:
     def _right_answer(self, kind: str, sentence: str, topic: str | None) -> Answer:
         known = self.sentences[sentence]
         if topic:
-            return Answer(self._view(topic, known.document))
+            return Answer(self._relevance(topic, known.document))
         if kind == WORD.name:
             return Answer(WORD.labels[0], tuple(_words(known.answer)))
         return known.answer
 
 
 def finish_jobs() -> None:
-    """Do here what workers would, also the jobs that those jobs start."""
+    """Run all queued jobs in this process, including the jobs that they start."""
     while job := Job.objects.filter(state=Job.State.QUEUED).order_by("pk").first():
         run_job(job.pk)
 
 
 def _words(answer: Answer) -> Iterator[Mark]:
-    """Each phrase without its degree word or negator. A negator turned the word's polarity."""
+    """Each phrase without its degree word or negator. Removing a negator flips the polarity."""
     for mark in answer.marks:
         before = next((each for each in MODIFIERS["before"] if mark.text.startswith(each)), "")
         if mark.text in MODIFIERS["fixed"]:
@@ -131,21 +131,20 @@ def _words(answer: Answer) -> Iterator[Mark]:
             yield Mark(word, (start + len(before), end), mark.polarity * sign)
 
 
-def _spoilt(mark: Mark, draw: random.Random) -> Mark:
-    if (clipped := mark.text[1:].strip()) and draw.random() < 0.6:
+def _with_error(mark: Mark, rng: random.Random) -> Mark:
+    if (clipped := mark.text[1:].strip()) and rng.random() < 0.6:
         return mark._replace(text=clipped)
     return mark._replace(polarity=-mark.polarity)
 
 
-# A campaign played through by simulated people, stage by stage, with the services that all use.
-
-
 class Rehearsal:
+    """Run a campaign with simulated people, stage by stage, using the ordinary services."""
+
     def __init__(self, campaign: Campaign, simulation: Simulation) -> None:
         self.campaign, self.organizer, self.simulation = campaign, campaign.owner, simulation
 
     def admit(self, captains: Mapping[str, User]) -> None:
-        """By team name."""
+        """Register and approve a team for each captain. The keys are the team names."""
         campaigns.change_campaign(self.organizer, self.campaign.pk, state=Campaign.State.OPEN)
         for name, captain in captains.items():
             team = teams.register_team(captain, self.campaign.pk, name=name)

@@ -37,32 +37,26 @@ from baobian.uploads import stored
 from baobian.writing import jsonl_chunks
 from corpus.models import Corpus
 
-# A weak model differs from most of the gold, and only its strongest doubts repay reading.
-_DOUBTED_SHARE, _FEWEST_DOUBTS, _MOST_DOUBTS = 0.1, 10, 500
-
-_SENTENCES_A_STEP = 500
-
-
-# The job that keeps a project's model and suggestions up to date. It can always be run again.
+# A weak model disagrees with most of the gold, so only its strongest disagreements are listed.
+_LISTED_SHARE, _FEWEST_ERRORS, _MOST_ERRORS = 0.1, 10, 500
+_BATCH_SIZE = 500
 
 
-def _learn(attempt: Attempt) -> None:
+def _retrain(attempt: Attempt) -> None:
+    """Update the model and its suggestions. It is always safe to run again."""
     if learner_of(attempt).is_on:
         trainer = Trainer(attempt)
-        # First, so that nobody runs out of suggestions during a fit.
+        # Suggest first, so that annotators do not run out of suggestions during training.
         Suggester(attempt, trainer.fit, trainer.predictor, 0.2).serve()
         if trainer.improve():
             Suggester(attempt, trainer.fit, trainer.predictor, 0.9).serve()
-            # Only a model that has proved itself is worth an arbiter's time.
+            # Search for errors only with a model that has improved, to save the arbiters' time.
             with attempt.step(cursor=0, progress=0.9):
                 start_error_search(attempt.job.owner, learner_of(attempt, locked=True))
     attempt.record(state=Job.State.DONE, progress=1)
 
 
-# The job that cross-validates a project's gold.
-
-
-def _doubt(attempt: Attempt) -> None:
+def _find_errors(attempt: Attempt) -> None:
     learner, progress = learner_of(attempt), ProgressReporter(attempt, 0, 0.98)
     project = learner.project
     golds = settled_gold(project, progress)
@@ -74,10 +68,10 @@ def _doubt(attempt: Attempt) -> None:
         dictionary=project.corpus.dictionary,
         progress=progress,
     )
-    most = min(max(int(_DOUBTED_SHARE * len(golds)), _FEWEST_DOUBTS), _MOST_DOUBTS)
+    most = min(max(int(_LISTED_SHARE * len(golds)), _FEWEST_ERRORS), _MOST_ERRORS)
     with attempt.last_step():
         learner = learner_of(attempt, locked=True)
-        # Whatever has been ruled on since it was doubted has had its second look.
+        # An item that was ruled on after it was listed has already been reviewed.
         ruled = learner.doubts.filter(item__gold__basis="ruled").exclude(item__gold=F("gold"))
         reviewed = set(ruled.values_list("item", flat=True))
         learner.doubts.exclude(pk__in=ruled.values("pk")).delete()
@@ -94,21 +88,19 @@ def _doubt(attempt: Attempt) -> None:
         )
 
 
-def _doubts_page(job: Job) -> str:
+def _errors_page(job: Job) -> str:
     return reverse("doubts", args=[job.parameters["project"]])
 
 
-# The job that has a project's model label a corpus. A second attempt starts afresh.
-
-
-def _label(attempt: Attempt) -> None:
+def _label_corpus(attempt: Attempt) -> None:
+    """A second attempt starts from the beginning."""
     fit = learner_of(attempt).fit
     assert fit, "A learner never loses its model."
     predictor, progress, count = predictor_of(fit), ProgressReporter(attempt, 0, 0.98), 0
     corpus = Corpus.objects.get(pk=attempt.job.parameters["corpus"])
     sentences = passages(corpus, None, whole=False, progress=progress)
     with TemporaryFile() as file:
-        while batch := list(islice(sentences, _SENTENCES_A_STEP)):
+        while batch := list(islice(sentences, _BATCH_SIZE)):
             progress.pulse()
             file.writelines(jsonl_chunks(_rows(predictor, fit.method, batch)))
             count += len(batch)
@@ -136,21 +128,21 @@ def _rows(predictor: Predictor, method: str, batch: list[Passage]) -> Iterator[d
 JOBS = {
     LEARN_JOB: JobKind(
         title=_("Learning from the gold"),
-        run=_learn,
+        run=_retrain,
         result_url=learning_page,
         retry_url=learning_page,
         queue=MODELS,
     ),
     ERROR_SEARCH_JOB: JobKind(
         title=_("Looking for errors in the gold"),
-        run=_doubt,
-        result_url=_doubts_page,
-        retry_url=_doubts_page,
+        run=_find_errors,
+        result_url=_errors_page,
+        retry_url=_errors_page,
         queue=MODELS,
     ),
     LABEL_JOB: JobKind(
         title=_("Labelling a corpus by machine"),
-        run=_label,
+        run=_label_corpus,
         result_url=learning_page,
         retry_url=learning_page,
         queue=MODELS,

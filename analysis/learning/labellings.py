@@ -27,7 +27,7 @@ FORMATS = ("jsonl", "csv", "xlsx")
 
 @transaction.atomic
 def label_corpus(actor: User, project_id: int, corpus_id: int) -> Labelling:
-    """Once it is done, it replaces the last result for that corpus."""
+    """When the job finishes, its result replaces the previous one for that corpus."""
     project = project_to_organize(actor, project_id)
     learner = locked_learner(project)
     if not learner.fit_id:
@@ -41,13 +41,13 @@ def label_corpus(actor: User, project_id: int, corpus_id: int) -> Labelling:
     same.filter(file="").delete()
     message = gettext_noop("Had the model label “%(corpus)s”.")
     record(actor, message, project=project.pk, corpus=corpus.name)
-    # Naming the corpus keeps it from being deleted while the job works.
+    # A job that names the corpus protects it from deletion while it runs.
     job = start_job(actor, LABEL_JOB, corpus.name, project=project.pk, corpus=corpus.pk)
     return learner.labellings.create(corpus_id=corpus.pk, job=job)
 
 
 def labellings_of(actor: User, project_id: int) -> QuerySet[Labelling]:
-    """An admin may have applied it to a corpus that the organizer cannot read."""
+    """Leaves out corpora that the organizer cannot read, which an admin may have labelled."""
     found = Labelling.objects.filter(learner=project_to_organize(actor, project_id).pk)
     if not actor.is_superuser:
         found = found.filter(corpus_id__in=Corpus.objects.filter(owner=actor).values("pk"))
@@ -88,7 +88,7 @@ def remove_labellings(labellings: QuerySet[Labelling]) -> None:
 
 
 def remove_orphans() -> None:
-    """A result goes when its corpus has gone."""
+    """Delete the results whose corpus has been deleted."""
     orphans = Labelling.objects.exclude(Exists(Corpus.objects.filter(pk=OuterRef("corpus_id"))))
     if ids := list(orphans.values_list("pk", flat=True)):
         with transaction.atomic():

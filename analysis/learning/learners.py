@@ -1,4 +1,4 @@
-"""What the learning services share. The caller has checked permission."""
+"""Helpers shared by the learning services. The caller has checked permission."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -19,12 +19,12 @@ from baobian.uploads import delete_upload, read_upload
 
 
 def can_learn(project: Project) -> bool:
-    """A candidate's gold speaks of one word, and would teach that the sentence has no others."""
+    """A candidate's gold covers one word, so a model would learn that the rest are neutral."""
     return project.kind in LEARNED.kinds and not project.has_candidates
 
 
 def locked_learner(project: Project) -> Learner:
-    """Made on first use. The caller is in a transaction."""
+    """Lock the learner, creating it on first use. The caller is in a transaction."""
     require_prepared(project)
     if not can_learn(project):
         raise InputError(gettext_noop("This kind of project does not support learning."))
@@ -45,7 +45,7 @@ def loaded(lexicons: Sequence[StoredLexicon]) -> list[Lexicon]:
 
 
 def fitting_model(learner: Learner) -> Fit | None:
-    """The model in use, unless it was made for other labels or lexicons."""
+    """The current model, unless it was trained with other labels or lexicons."""
     fit, revisions = learner.fit, revisions_of(stored_lexicons(learner.lexicons))
     return (
         fit if fit and (fit.labels, fit.lexicons) == (learner.project.labels, revisions) else None
@@ -70,7 +70,7 @@ def discard_files(rows: QuerySet[Fit] | QuerySet[Labelling]) -> None:
 
 @transaction.atomic
 def forget(project: Project) -> None:
-    """For a project that is being deleted. A job under way stops at its next write."""
+    """Delete a project's models. A running job stops at its next write."""
     for learner in Learner.objects.select_for_update().filter(project=project):
         discard_files(learner.fits.all())
         discard_files(learner.labellings.all())

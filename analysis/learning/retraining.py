@@ -1,4 +1,4 @@
-"""When a project's model needs a job. The sweep is cheap, and starts none that has no work."""
+"""Decide when a project's model needs a job. The sweep is cheap, and starts no idle jobs."""
 
 from datetime import timedelta
 from math import ceil
@@ -17,7 +17,7 @@ from baobian.models import Job, User
 
 LEARN_JOB = "learn"
 LEAST_NEW_GOLD, GROWTH = 30, 1.3
-_REST_AFTER_TROUBLE = timedelta(minutes=30)
+_RETRY_DELAY = timedelta(minutes=30)
 
 
 def gold_count(project: Project) -> int:
@@ -25,7 +25,7 @@ def gold_count(project: Project) -> int:
 
 
 def next_gold_after(project: Project, gold: int) -> int:
-    """A finished project's model should have seen all of it."""
+    """The gold count for the next training. The last training uses the whole project."""
     return max(gold + LEAST_NEW_GOLD, min(ceil(gold * GROWTH), item_count(project)))
 
 
@@ -35,7 +35,7 @@ def has_use_for_predictions(learner: Learner) -> bool:
 
 
 def start_retraining(actor: User, learner: Learner) -> Job:
-    """The caller holds the learner's lock. A job under way is enough."""
+    """Reuse an active job if there is one. The caller holds the learner's lock."""
     if not (learner.job and learner.job.is_active):
         learner.job = start_job(actor, LEARN_JOB, learner.project.name, project=learner.pk)
         learner.save(update_fields=["job"])
@@ -46,18 +46,18 @@ def sweep_learners() -> None:
     learners = Learner.objects.filter(is_on=True, project__state=Project.State.OPEN)
     idle = learners.exclude(job__state__in=Job.ACTIVE)
     for learner in idle.select_related("project", "job", "fit").defer("fit__taught"):
-        if not _is_resting(learner.job) and _is_due(learner):
+        if not _is_waiting_to_retry(learner.job) and _is_due(learner):
             with transaction.atomic():
                 same = Learner.objects.filter(pk=learner.pk, is_on=True, job=learner.job)
                 if same.select_for_update(no_key=True).exists():
                     start_retraining(learner.project.owner, learner)
 
 
-def _is_resting(job: Job | None) -> bool:
-    """What failed or was cancelled would only do so again."""
+def _is_waiting_to_retry(job: Job | None) -> bool:
+    """Wait after a failed or cancelled job, because a retry would probably end the same way."""
     if not job or job.state == Job.State.DONE:
         return False
-    return timezone.now() < job.touched_at + _REST_AFTER_TROUBLE
+    return timezone.now() < job.touched_at + _RETRY_DELAY
 
 
 def _is_due(learner: Learner) -> bool:
@@ -73,7 +73,7 @@ def _has_enough_gold(learner: Learner) -> bool:
     newest = Resolution.objects.aggregate(newest=Max("pk"))["newest"] or 0
     if newest < learner.count_at:
         return False
-    if (lacking := learner.next_gold - gold_count(learner.project)) > 0:
+    if (missing := learner.next_gold - gold_count(learner.project)) > 0:
         same = Learner.objects.filter(pk=learner.pk, next_gold=learner.next_gold)
-        same.update(count_at=newest + lacking)
-    return lacking <= 0
+        same.update(count_at=newest + missing)
+    return missing <= 0

@@ -1,4 +1,4 @@
-"""Give open items suggestions, from the project's model or from one outside."""
+"""Store suggestions for open items, from the project's model or from an external one."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -16,16 +16,16 @@ from baobian.errors import InputError, gettext_noop, located
 from baobian.models import User
 
 MOST_ROWS = 1000
-# The project's model is no match for the others, or nobody can tell whether it is.
-_WEAKER_METHODS = METHODS.keys() - {NEURAL.name}
+# The methods whose suggestions the project's model may replace. Others may be better than it.
+_REPLACEABLE_METHODS = METHODS.keys() - {NEURAL.name}
 
 
 def store_suggestions(
     project: Project, method: str, by_item: Mapping[int, Prediction], *, gives_way: bool = False
 ) -> int:
-    """The caller is in a transaction. Returns how many were new, and for items still open.
+    """Return the number of new suggestions for open items. The caller is in a transaction.
 
-    With `gives_way`, a suggestion from outside or from the encoder stays the newest.
+    With `gives_way`, suggestions from external models and from `neural` are not replaced.
     """
     open_items = lock_open_items(by_item)
     earlier = Suggestion.objects.filter(item__in=open_items).order_by("pk")
@@ -34,7 +34,7 @@ def store_suggestions(
     }
     rows = []
     for item in open_items:
-        if gives_way and item in newest and newest[item][0] not in _WEAKER_METHODS:
+        if gives_way and item in newest and newest[item][0] not in _REPLACEABLE_METHODS:
             continue
         answer, confidence = by_item[item]
         if newest.get(item) != [method, row := project.scheme.dump(answer), confidence]:
@@ -46,7 +46,7 @@ def store_suggestions(
 def post_suggestions(
     actor: User, project_id: int, *, method: str, rows: Sequence[Mapping[str, Any]]
 ) -> dict[str, int]:
-    """All or nothing. An error's line is the row's number, from 1."""
+    """Store all the rows or none. An error's line is the row's number, from 1."""
     project = project_to_organize(actor, project_id)
     require_prepared(project)
     if project.holds_pairs:

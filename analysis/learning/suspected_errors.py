@@ -1,4 +1,4 @@
-"""Gold that a model trained on the rest disagrees with."""
+"""Suspected errors: gold that a model trained on the other items disagrees with."""
 
 from typing import Any
 
@@ -27,7 +27,7 @@ def look_for_errors(actor: User, project_id: int) -> Job:
 
 
 def start_error_search(actor: User, learner: Learner) -> Job:
-    """The caller holds the learner's lock. A search under way is enough."""
+    """Reuse an active search if there is one. The caller holds the learner's lock."""
     if not (learner.doubting and learner.doubting.is_active):
         learner.doubting = start_job(
             actor, ERROR_SEARCH_JOB, learner.project.name, project=learner.pk
@@ -37,23 +37,23 @@ def start_error_search(actor: User, learner: Learner) -> Job:
 
 
 def settle_error(actor: User, project_id: int, doubt_id: int, *, keeps_gold: bool) -> None:
-    """Rule for the gold as it is, or for the model's answer."""
+    """Make a ruling that keeps the gold, or replaces it with the model's answer."""
     listed = list_errors(actor, project_id).filter(pk=doubt_id)
     # An item that waits for a ruling has answers that this list does not show.
-    if not (doubt := listed.filter(item__flagged_at=None).first()):
+    if not (error := listed.filter(item__flagged_at=None).first()):
         raise ConflictError(
             gettext_noop("This item changed while you had it open. Look at it again.")
         )
-    answer = doubt.gold.answer if keeps_gold else doubt.answer
+    answer = error.gold.answer if keeps_gold else error.answer
     rule(
-        actor, doubt.item_id, answer, stamp=disputes_on([doubt.item])[0].stamp, override=keeps_gold
+        actor, error.item_id, answer, stamp=disputes_on([error.item])[0].stamp, override=keeps_gold
     )
 
 
 def list_errors(actor: User, project_id: int) -> QuerySet[Doubt]:
-    """Likeliest errors first."""
-    doubts = _open_to(actor, project_to_rule(actor, project_id))
-    return doubts.select_related("item", "gold").order_by("-strength", "pk")
+    """The most likely errors come first."""
+    errors = _visible_to(actor, project_to_rule(actor, project_id))
+    return errors.select_related("item", "gold").order_by("-strength", "pk")
 
 
 def last_search(project: Project) -> Job | None:
@@ -62,32 +62,32 @@ def last_search(project: Project) -> Job | None:
     ).first()
 
 
-def describe_error(doubt: Doubt) -> dict[str, Any]:
-    item = doubt.item
+def describe_error(error: Doubt) -> dict[str, Any]:
+    item = error.item
     return {
         "id": item.pk,
         "item": item.key,
         "text": item.text,
-        "gold": doubt.gold.answer,
-        "basis": doubt.gold.basis,
-        "model": doubt.answer,
-        "strength": doubt.strength,
+        "gold": error.gold.answer,
+        "basis": error.gold.basis,
+        "model": error.answer,
+        "strength": error.strength,
     }
 
 
 def is_suspected(actor: User, project: Project, item: Item) -> bool:
-    return _open_to(actor, project).filter(item=item).exists()
+    return _visible_to(actor, project).filter(item=item).exists()
 
 
 def count_errors(actor: User, project: Project) -> int:
-    """The caller has checked permission. Most projects have none, which one query tells."""
+    """The caller has checked permission. Most projects have none, which takes one query."""
     has_any = Doubt.objects.filter(learner=project.pk).exists()
-    return _open_to(actor, project).count() if has_any else 0
+    return _visible_to(actor, project).count() if has_any else 0
 
 
-def _open_to(actor: User, project: Project) -> QuerySet[Doubt]:
-    """Someone who labels is not shown the gold of what they may yet be tested on."""
-    standing = Doubt.objects.filter(learner=project.pk, item__gold=F("gold"))
+def _visible_to(actor: User, project: Project) -> QuerySet[Doubt]:
+    """Annotators must not see the gold of checks, or of items that they may still get."""
+    current = Doubt.objects.filter(learner=project.pk, item__gold=F("gold"))
     if (blindfold := Blindfold(actor, project)).member:
-        return standing.filter(item__is_check=False).exclude(item__in=blindfold.coming)
-    return standing
+        return current.filter(item__is_check=False).exclude(item__in=blindfold.coming)
+    return current

@@ -1,4 +1,4 @@
-"""A lexicon is its owner's and the admins'."""
+"""A lexicon is accessible to its owner and to admins."""
 
 from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
@@ -9,7 +9,7 @@ from baobian.models import Job, User
 
 
 def listed_lexicons(actor: User) -> QuerySet[StoredLexicon]:
-    """Also those that are still being made."""
+    """Includes lexicons that are still being created."""
     require_organizer(actor)
     listed = StoredLexicon.objects.filter(Q(is_ready=True) | Q(job__state__in=Job.ACTIVE))
     return (listed if actor.is_superuser else listed.filter(owner=actor)).order_by("pk")

@@ -1,4 +1,4 @@
-"""The jobs that fill a new lexicon and clear a deleted one away."""
+"""The jobs that fill a new lexicon and delete an old one."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
@@ -27,23 +27,25 @@ from baobian.models import Job
 from baobian.uploads import delete_upload, read_upload
 from corpus.formats import Source
 
-_READ = 0.5
+_READING_SHARE = 0.5
 
 
-def _make(attempt: Attempt) -> None:
+def _fill(attempt: Attempt) -> None:
     if not (stored := StoredLexicon.objects.filter(job=attempt.job).first()):
         raise SupersededError
     rows = list(table_rows(_SOURCES[attempt.job.parameters["source"]](attempt)))
     if len(rows) > MOST_WORDS:
         message = gettext_noop("A lexicon can have at most %(most)s words.")
         raise InputError(message, most=f"{MOST_WORDS:,}")
-    # What an earlier attempt wrote may since have changed at its source.
+    # Remove the rows of an earlier attempt, because their source may have changed.
     while stale := list(stored.words.values_list("pk", flat=True)[:BATCH]):
-        with attempt.step(cursor=0, progress=_READ):
+        with attempt.step(cursor=0, progress=_READING_SHARE):
             stored.words.filter(pk__in=stale).delete()
     for first in range(0, len(rows), BATCH):
         batch = [(stored.pk, *map(row.get, COLUMNS)) for row in rows[first : first + BATCH]]
-        with attempt.step(cursor=first, progress=_READ + (1 - _READ) * first / len(rows)):
+        with attempt.step(
+            cursor=first, progress=_READING_SHARE + (1 - _READING_SHARE) * first / len(rows)
+        ):
             insert_rows(LexiconWord, ("lexicon_id", *COLUMNS), batch)
     counts = dict(count_sorts(rows))
     refresh_statistics(LexiconWord)
@@ -66,9 +68,9 @@ def _copied(attempt: Attempt) -> Lexicon:
 
 
 def _induced(attempt: Attempt) -> Lexicon:
-    """A word whose domains disagree is left out, unless one domain is chosen.
+    """Leaves out words whose polarity differs between domains, unless a domain is chosen.
 
-    So is one that methods read by its context, which a fixed polarity would overrule.
+    Also leaves out context-dependent words, because a fixed polarity would override their context.
     """
     given, entries = attempt.job.parameters, Entries()
     if not (study := Study.objects.filter(pk=given["study"]).first()):
@@ -86,10 +88,13 @@ def _induced(attempt: Attempt) -> Lexicon:
 def _settled(attempt: Attempt) -> Lexicon:
     """Each word takes the polarity that it has in more than half of its settled items.
 
-    One that methods read by its context needs them all.
+    A context-dependent word must have the same polarity in all of them.
     """
     votes: defaultdict[str, Counter[int]] = defaultdict(Counter)
-    columns, progress = ("text", "candidate", "gold__answer"), ProgressReporter(attempt, 0, _READ)
+    columns, progress = (
+        ("text", "candidate", "gold__answer"),
+        ProgressReporter(attempt, 0, _READING_SHARE),
+    )
     for project in Project.objects.filter(pk=attempt.job.parameters["from_project"]):
         for text, span, row in item_rows(project, *columns, progress=progress, gold__isnull=False):
             answer = WORD.load(row)
@@ -117,10 +122,10 @@ _SOURCES: dict[str, Callable[[Attempt], Lexicon]] = {
 }
 
 
-def _close_making(job: Job) -> None:
+def _clean_up(job: Job) -> None:
     if "upload" in job.parameters:
         delete_upload(job.parameters["upload"])
-    _clear_away(job=job)
+    _delete_unready(job=job)
 
 
 def _delete(attempt: Attempt) -> None:
@@ -129,11 +134,11 @@ def _delete(attempt: Attempt) -> None:
 
 
 def _finish_deletion(job: Job) -> None:
-    """Also after a cancellation: half a lexicon is of no use."""
-    _clear_away(pk=job.parameters["lexicon"])
+    """Also runs after a cancellation, because a half-deleted lexicon is useless."""
+    _delete_unready(pk=job.parameters["lexicon"])
 
 
-def _clear_away(**look_up: object) -> None:
+def _delete_unready(**look_up: object) -> None:
     for lexicon in StoredLexicon.objects.filter(is_ready=False, **look_up):
         delete_in_batches(lexicon.words.all())
         lexicon.delete()
@@ -151,8 +156,8 @@ def _result_page(job: Job) -> str:
 JOBS = {
     MAKE_JOB: JobKind(
         title=_("Making a lexicon"),
-        run=_make,
-        close=_close_making,
+        run=_fill,
+        close=_clean_up,
         result_url=_result_page,
         retry_url=_list_page,
     ),

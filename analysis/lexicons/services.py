@@ -1,4 +1,4 @@
-"""Make, correct, rename and delete lexicons. One job fills every new one."""
+"""Create, edit, rename and delete lexicons. One kind of job fills every new lexicon."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -42,13 +42,10 @@ _SHORTEST_JOINT_NAME = 4
 DELETE_JOB = "delete-lexicon"
 
 
-# The ways to get a new lexicon. Each starts the one job that fills it.
-
-
 def upload_lexicon(
     actor: User, file: Sequence[File], *, name: str = "", holds: str = ""
 ) -> StoredLexicon:
-    """Several files make one lexicon, as a zip of them would."""
+    """Several files are combined into one lexicon, like a zip file."""
     require_organizer(actor)
     names = [PurePath(each.name or "").name.encode(errors="replace").decode() for each in file]
     if sum(each.size for each in file) > MAX_LEXICON_BYTES:
@@ -78,7 +75,7 @@ def save_gold(actor: User, project_id: int, *, name: str = "") -> StoredLexicon:
 
 
 def _joint_name(names: Sequence[str], files: Sequence[File]) -> str:
-    """What the lists' names start with, or else the largest list's name."""
+    """The common prefix of the file names, or else the name of the largest list."""
     by_size = sorted(zip(names, files, strict=True), key=lambda each: -each[1].size)
     stems = [PurePath(name).stem for name, _ in by_size if may_be_list(name)] or [names[0]]
     shared = commonprefix(stems).rstrip(" _-.")  # noqa: RUF071
@@ -95,19 +92,16 @@ def start_lexicon(actor: User, name: str, source: str, **details: Any) -> Stored
     return StoredLexicon.objects.create(name=name, owner=actor, job=job)
 
 
-# Correcting, renaming and deleting a lexicon.
-
-
 @transaction.atomic
 def save_word(actor: User, lexicon_id: int, word: str, *, replaces: str = "", **cells: Any) -> Row:
-    """Columns that are left out stay as they are. `replaces` is the word's old spelling."""
+    """Omitted columns are unchanged. `replaces` is the word's old spelling."""
     lexicon = lock_lexicon(actor, lexicon_id)
     old = row_of(lexicon, replaces or word)
     row = _checked({**(old or {}), **cells, "word": word})
     if (taken := row_of(lexicon, row["word"])) and taken != old:
         message = gettext_noop("“%(word)s” is already in the lexicon. Correct it there.")
         raise ConflictError(message, word=row["word"])
-    _exchange(lexicon, old, row)
+    _replace_word(lexicon, old, row)
     message = gettext_noop("Saved “%(word)s” in the lexicon “%(name)s”.")
     record(actor, message, word=row["word"], name=lexicon)
     return row
@@ -117,7 +111,7 @@ def save_word(actor: User, lexicon_id: int, word: str, *, replaces: str = "", **
 def remove_word(actor: User, lexicon_id: int, word: str) -> None:
     lexicon = lock_lexicon(actor, lexicon_id)
     if old := row_of(lexicon, word):
-        _exchange(lexicon, old, None)
+        _replace_word(lexicon, old, None)
         message = gettext_noop("Removed “%(word)s” from the lexicon “%(name)s”.")
         record(actor, message, word=old["word"], name=lexicon)
 
@@ -135,7 +129,7 @@ def rename_lexicon(actor: User, lexicon_id: int, name: str) -> StoredLexicon:
 
 @transaction.atomic
 def delete_lexicon(actor: User, lexicon_id: int) -> Job:
-    """It is out of everyone's reach at once, and the job removes its rows."""
+    """The lexicon is hidden at once, and a job deletes its rows."""
     lexicon = lock_lexicon(actor, lexicon_id)
     lexicon.is_ready = False
     lexicon.save(update_fields=["is_ready"])
@@ -144,14 +138,14 @@ def delete_lexicon(actor: User, lexicon_id: int) -> Job:
 
 
 def _checked(cells: Row) -> Row:
-    """Exactly as if it were a row of an uploaded table."""
+    """Validate the cells as a row of an uploaded table."""
     entries = Entries()
     written = {column: str(cell) for column, cell in cells.items() if cell is not None}
     read_records([(0, written)], entries)
     return dict.fromkeys(COLUMNS) | next(table_rows(entries.lexicon("")))
 
 
-def _exchange(lexicon: StoredLexicon, old: Row | None, new: Row | None) -> None:
+def _replace_word(lexicon: StoredLexicon, old: Row | None, new: Row | None) -> None:
     counts = Counter(lexicon.counts)
     if old:
         lexicon.words.filter(word=old["word"]).delete()

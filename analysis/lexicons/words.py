@@ -17,7 +17,7 @@ from baobian.paging import Page, numbered_page
 
 Row = Mapping[str, Any]
 
-# The column that makes a word one of each sort, and the value that it must have, if any.
+# For each category of word, the column that marks it and the required value, if any.
 SORTS: dict[str, tuple[str, int | None]] = {
     "positive": ("polarity", 1),
     "negative": ("polarity", -1),
@@ -50,7 +50,7 @@ def describe_lexicon(lexicon: StoredLexicon | None) -> dict[str, Any]:
 def find_words(
     lexicon: StoredLexicon | None, *, q: str = "", sort: str = "", page: Any = 1, limit: int = 100
 ) -> Page[Row]:
-    """The shortest matches come first, so the very word that was sought leads."""
+    """The shortest matches come first, so that an exact match is at the top."""
     q = spell(q)
     if lexicon:
         return numbered_page(_matching(lexicon, q, sort), limit, page)
@@ -66,10 +66,10 @@ def row_of(lexicon: StoredLexicon, word: str) -> Row | None:
 
 
 def load_lexicon(lexicon: StoredLexicon | None) -> Lexicon:
-    """What methods take."""
+    """Load a stored lexicon in the form that methods use."""
     if not lexicon:
         return builtin_lexicon()
-    # One query, so that it holds each correction wholly or not at all.
+    # One query, so that a concurrent edit is either fully included or not at all.
     rows = list(lexicon.words.values_list(*COLUMNS))
     if not StoredLexicon.objects.filter(pk=lexicon.pk, is_ready=True).exists():
         raise deleted_error(lexicon.name)

@@ -20,7 +20,7 @@ _GREATEST_SEED = 2**31 - 1
 
 
 def add_method_options(parser: ArgumentParser) -> None:
-    """They arrive as `lexicon` for `read_lexicons`, `set` for `read_settings`, and `seed`."""
+    """Adds `lexicon` (for `read_lexicons`), `set` (for `read_settings`) and `seed`."""
     parser.add_argument(
         "--lexicon",
         metavar="PATH",
@@ -69,7 +69,7 @@ def read_settings(shape: type, settings: Iterable[str]) -> Any:
 
 @contextmanager
 def showing_progress(title: str) -> Iterator[Progress]:
-    """On standard error: one redrawn line in a terminal, and a line now and then in a log."""
+    """Write to standard error: one updated line in a terminal, or occasional lines in a log."""
     redraws = sys.stderr.isatty()
     pause = _SECONDS_BETWEEN_REDRAWS if redraws else SECONDS_BETWEEN_LINES
     due = time.monotonic() + pause

@@ -1,4 +1,4 @@
-"""What the commands that describe a whole file share."""
+"""The base class of the commands that run a study on a file."""
 
 from argparse import ArgumentParser
 from collections.abc import Sequence
@@ -39,5 +39,5 @@ class StudyCommand(commands.Command):
         source = Source.from_path(options["file"])
         texts = [Text(row.id, row.text, row.domain) for row in read_rows(source)]
         with showing_progress(survey.name) as progress, located(file=source.name):
-            material = Material(texts, lexicons, seed=options["seed"], progress=progress)
-            return survey.run(material, parameters)
+            dataset = Material(texts, lexicons, seed=options["seed"], progress=progress)
+            return survey.run(dataset, parameters)

@@ -1,4 +1,4 @@
-"""The surveys by name, and the three questions that they answer."""
+"""The study methods by name, and their three families."""
 
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -17,7 +17,7 @@ SURVEYS = {each.name: each for each in (*network.SURVEYS, *topics.SURVEYS, *clus
 
 
 class Family(NamedTuple):
-    """It has a partial in templates/analysis/studies/ and a stylesheet, both by its name."""
+    """Its name is also that of its template in analysis/studies/ and of its stylesheet."""
 
     name: str
     title: "StrOrPromise"

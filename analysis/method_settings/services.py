@@ -1,4 +1,4 @@
-"""What studies and pre-annotation share: a method's parameters, seed and lexicons."""
+"""Method settings, shared by studies and pre-annotation: parameters, seed and lexicons."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
@@ -26,7 +26,7 @@ from baobian.models import User
 Offered = Mapping[str, Method] | Mapping[str, Survey]
 
 GREATEST_SEED, MOST_LEXICONS = 2**31 - 1, 20
-# The sorts of word that a stored lexicon counts, by the part that they fill.
+# For each part of a lexicon, the word categories that belong to it.
 _SORTS: dict[Part, tuple[str, ...]] = {
     "polarities": ("positive", "negative", "neutral"),
     "emotions": ("emotion",),
@@ -37,24 +37,24 @@ _SORTS: dict[Part, tuple[str, ...]] = {
 
 class Used(NamedTuple):
     lexicons: list[Lexicon]
-    # For `Recipe.lexicons`.
+    # For `MethodSettings.lexicons`.
     record: list[dict[str, Any]]
 
 
 def check_settings(
     actor: User,
-    offered: Offered,
+    available: Offered,
     method: str,
     parameters: Mapping[str, object] | None = None,
     seed: int = 0,
     lexicons: Sequence[int] = (),
 ) -> dict[str, Any]:
-    """The fields of a `Recipe`, with every default written out."""
-    if method not in offered:
+    """Validate and return the fields of a `MethodSettings`, including all defaults."""
+    if method not in available:
         message = gettext_noop("There is no method “%(name)s”. Use one of: %(methods)s.")
-        raise InputError(message, name=method, methods=", ".join(offered))
-    values = asdict(read_parameters(offered[method].parameters, parameters or {}))
-    chosen = choose_lexicons(actor, lexicons, offered[method].lexicon_use.parts_under(values))
+        raise InputError(message, name=method, methods=", ".join(available))
+    values = asdict(read_parameters(available[method].parameters, parameters or {}))
+    chosen = choose_lexicons(actor, lexicons, available[method].lexicon_use.parts_under(values))
     return {
         "method": method,
         "parameters": values,
@@ -66,9 +66,9 @@ def check_settings(
 def choose_lexicons(
     actor: User, ids: Sequence[int], parts: Sequence[Part], in_use: Sequence[StoredLexicon] = ()
 ) -> list[StoredLexicon]:
-    """One with none of the `parts` is refused, or a result would claim to have used it.
+    """Refuse a lexicon with none of the `parts`, so that no result claims to have used it.
 
-    Those `in_use` may be kept, even if they are someone else's.
+    Lexicons that are `in_use` may be kept, even if they belong to someone else.
     """
     if len(ids) > MOST_LEXICONS:
         raise InputError(gettext_noop("Choose %(most)s lexicons at most."), most=MOST_LEXICONS)
@@ -76,7 +76,7 @@ def choose_lexicons(
     for pk in ids:
         if pk not in own:
             raise InputError(gettext_noop("You have no lexicon with the id %(id)s."), id=pk)
-        if not _is_of_use(own[pk], parts):
+        if not _is_usable(own[pk], parts):
             message = gettext_noop(
                 "This method cannot use anything in “%(name)s”. Remove it from the selection."
             )
@@ -85,33 +85,33 @@ def choose_lexicons(
 
 
 def lexicon_choices(actor: User, methods: Iterable[Method | Survey]) -> list[tuple[int, str]]:
-    """For a form: those that any of its methods can use."""
+    """A form's choices: the lexicons that at least one of the methods can use."""
     parts = [part for method in methods for part in method.lexicon_use.parts]
-    return [(each.pk, each.name) for each in lexicons_of(actor) if _is_of_use(each, parts)]
+    return [(each.pk, each.name) for each in lexicons_of(actor) if _is_usable(each, parts)]
 
 
-def _is_of_use(lexicon: StoredLexicon, parts: Sequence[Part]) -> bool:
+def _is_usable(lexicon: StoredLexicon, parts: Sequence[Part]) -> bool:
     return any(lexicon.counts.get(sort) for part in parts for sort in _SORTS[part])
 
 
-def read_lexicons(recipe: MethodSettings) -> Used:
-    """The record starts with the built-in lexicon, if the method reaches for it."""
-    stored = StoredLexicon.objects.filter(is_ready=True).in_bulk(recipe.lexicon_ids)
+def read_lexicons(settings: MethodSettings) -> Used:
+    """The record starts with the built-in lexicon, if the method uses it."""
+    stored = StoredLexicon.objects.filter(is_ready=True).in_bulk(settings.lexicon_ids)
     used = Used([], [])
-    for chosen in recipe.lexicons:
+    for chosen in settings.lexicons:
         if chosen["id"]:
             if not (each := stored.get(chosen["id"])):
                 raise deleted_error(chosen["name"])
             used.lexicons.append(lexicon := load_lexicon(each))
             used.record.append(_entry(each, lexicon))
-    offered: Offered = SURVEYS if isinstance(recipe, Study) else METHODS
-    if offered[recipe.method].lexicon_use.reads_builtin(recipe.parameters, used.lexicons):
+    available: Offered = SURVEYS if isinstance(settings, Study) else METHODS
+    if available[settings.method].lexicon_use.reads_builtin(settings.parameters, used.lexicons):
         used.record.insert(0, _builtin_entry())
     return used
 
 
-def describe_settings(recipe: MethodSettings) -> dict[str, Any]:
-    return {name: getattr(recipe, name) for name in ("method", "parameters", "seed", "lexicons")}
+def describe_settings(settings: MethodSettings) -> dict[str, Any]:
+    return {name: getattr(settings, name) for name in ("method", "parameters", "seed", "lexicons")}
 
 
 def describe_method(method: Method | Survey) -> dict[str, Any]:
@@ -123,26 +123,28 @@ def describe_method(method: Method | Survey) -> dict[str, Any]:
     }
 
 
-def present_settings(offered: Offered, recipes: Iterable[MethodSettings]) -> list[dict[str, Any]]:
-    """For pages: titles in place of names, and what has become of each lexicon since."""
-    recipes = list(recipes)
-    ids = {pk for recipe in recipes for pk in recipe.lexicon_ids}
+def present_settings(available: Offered, stored: Iterable[MethodSettings]) -> list[dict[str, Any]]:
+    """For pages: translated titles, and each lexicon's current revision."""
+    stored = list(stored)
+    ids = {pk for settings in stored for pk in settings.lexicon_ids}
     kept = StoredLexicon.objects.filter(pk__in=ids, is_ready=True)
     revisions = dict(kept.values_list("pk", "revision"))
     presented = []
-    for recipe in recipes:
-        method = offered.get(recipe.method)
+    for settings in stored:
+        method = available.get(settings.method)
         known = parameters_of(method.parameters) if method else {}
         presented.append(
             {
-                "of": recipe,
-                "title": gettext(method.title) if method else recipe.method,
+                "of": settings,
+                "title": gettext(method.title) if method else settings.method,
                 "parameters": [
-                    (gettext(each.title), _shown(each, recipe.parameters[name]))
+                    (gettext(each.title), _shown(each, settings.parameters[name]))
                     for name, each in known.items()
-                    if name in recipe.parameters
+                    if name in settings.parameters
                 ],
-                "lexicons": [each | {"now": revisions.get(each["id"])} for each in recipe.lexicons],
+                "lexicons": [
+                    each | {"now": revisions.get(each["id"])} for each in settings.lexicons
+                ],
             }
         )
     return presented

@@ -61,7 +61,7 @@ class Campaign(models.Model):
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="campaigns")
     state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
     takes_teams = models.BooleanField(default=True)
-    # Hiding the results again takes back no gold that teams have downloaded.
+    # Stays true when results are hidden again, because teams may have downloaded the gold.
     was_published = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -93,11 +93,11 @@ class Announcement(models.Model):
 
 
 class Correction(models.Model):
-    """A change to published results, shown beside them for good."""
+    """A change to published results, which is shown with them permanently."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="corrections")
     reason = models.TextField(blank=True)
-    # Of the tracks that changed.
+    # The kinds of the tracks that changed.
     kinds = models.JSONField()
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -110,12 +110,12 @@ class Correction(models.Model):
 
 
 class Phase(models.Model):
-    """A time for uploads. Each limit is for one team in one track."""
+    """A period for uploading runs. Each limit applies to one team in one track."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="phases")
     name = models.CharField(max_length=100)
     opens_at = models.DateTimeField()
-    # The whole of this second is still in time.
+    # Uploads are accepted until the end of this second.
     closes_at = models.DateTimeField()
     daily_quota = models.PositiveIntegerField(default=5)
     total_quota = models.PositiveIntegerField(default=20)
@@ -142,9 +142,9 @@ class Team(models.Model):
     affiliation = models.CharField(max_length=200, blank=True)
     contact = models.CharField(max_length=200, blank=True)
     state = models.CharField(max_length=10, choices=State, default=State.PENDING)
-    # The very words, so that changed terms must be accepted again.
+    # The exact text, so that changed terms must be accepted again.
     accepted_terms = models.TextField(blank=True)
-    # Raising it ends the link with which teammates join.
+    # Increasing it invalidates the link for joining the team.
     link_version = models.PositiveIntegerField(default=1)
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -172,7 +172,7 @@ class Team(models.Model):
 
 
 class Teammate(models.Model):
-    """One who leaves a team that has runs is made inactive, and still may not judge them."""
+    """A member who leaves a team with runs becomes inactive, and still may not judge them."""
 
     campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="teammates", db_index=False)
     team = models.ForeignKey(Team, models.CASCADE, related_name="members")
@@ -197,8 +197,8 @@ class Extension(models.Model):
 class Track(models.Model):
     campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="tracks", db_index=False)
     kind = models.CharField(max_length=20)
-    # The test texts are fixed when the track is made: the corpus's first so many documents, or a
-    # subset's, without those that were excluded then.
+    # The test texts are fixed when the track is created: the corpus's first `document_count`
+    # documents, within the subset if there is one, without those that were excluded at that time.
     corpus = models.ForeignKey(Corpus, models.PROTECT, related_name="tracks")
     subset = models.ForeignKey(Subset, models.PROTECT, null=True, related_name="tracks")
     document_count = models.PositiveIntegerField()
@@ -213,7 +213,7 @@ class Track(models.Model):
     training = models.ForeignKey(Release, models.PROTECT, null=True, related_name="+")
     keep_implicit = models.BooleanField(default=False)
     keep_neutral = models.BooleanField(default=False)
-    # The last pooling, the depth and runs of the last that worked, and what another would add.
+    # The last pooling job, the depth and runs of the last successful one, and the cost by depth.
     pool_job = models.ForeignKey(Job, models.PROTECT, null=True, related_name="+")
     depth = models.PositiveIntegerField(default=0)
     pooled_runs = models.JSONField(default=list)
@@ -249,7 +249,7 @@ class Track(models.Model):
         return {name: getattr(self, name) for name in _SCORING}
 
     def as_published(self) -> Self:
-        """A copy to read from, and never to save."""
+        """A read-only copy with the published settings. Never save it."""
         track = copy(self)
         for name, value in self.published_scoring.items():
             setattr(track, name, value)
@@ -280,7 +280,7 @@ class Submission(models.Model):
     file_name = models.CharField(max_length=255)
     size = models.BigIntegerField(default=0)
     sha256 = models.CharField(max_length=64, blank=True)
-    # Names in storage: the file as it came, and its checked form.
+    # Names in storage of the uploaded file and of its parsed form.
     upload = models.CharField(max_length=100, blank=True)
     parsed = models.CharField(max_length=100, blank=True)
     rows = models.PositiveIntegerField(default=0)
@@ -288,9 +288,9 @@ class Submission(models.Model):
     warnings = models.JSONField(default=list)
     is_accepted = models.BooleanField(default=False)
     is_withdrawn = models.BooleanField(default=False)
-    # By its team, as an official run. A team that chooses none is ranked by its latest.
+    # Chosen by its team as official. If a team chooses none, its latest runs are official.
     is_chosen = models.BooleanField(default=False)
-    # False for a team's run that came once the gold was out. It is scored, but never ranked.
+    # False if a team submitted it after the gold was published. It is then scored but not ranked.
     is_blind = models.BooleanField(default=True)
     received_at = models.DateTimeField(default=timezone.now)
 
@@ -312,10 +312,10 @@ class Score(models.Model):
     is_current = models.BooleanField(default=True)
     is_published = models.BooleanField(default=False)
     release = models.ForeignKey(Release, models.PROTECT, related_name="+")
-    # Whatever else the scores depend on. When it changes, the run is scored again.
+    # Identifies the other inputs of the scores. When it changes, the run is scored again.
     stamp = models.CharField(max_length=200)
     summary = models.JSONField()
-    # Names in storage. The mistakes are listed only once someone asks.
+    # Names in storage. The mistakes are listed only on request.
     units = models.CharField(max_length=100)
     mistakes = models.CharField(max_length=100, blank=True)
     mistake_counts = models.JSONField(default=dict)
@@ -329,7 +329,7 @@ class Score(models.Model):
 
 
 class Board(models.Model):
-    """The official runs of a track and phase, all scored against one release."""
+    """A leaderboard: the official runs of a track and phase, scored against one release."""
 
     track = models.ForeignKey(Track, models.CASCADE, related_name="boards", db_index=False)
     phase = models.ForeignKey(Phase, models.CASCADE, related_name="boards")
@@ -339,7 +339,7 @@ class Board(models.Model):
     job = models.ForeignKey(Job, models.PROTECT, related_name="+")
     release = models.ForeignKey(Release, models.PROTECT, null=True, related_name="+")
     entries = models.JSONField(default=list)
-    # Like the entries, of runs that were not blind.
+    # Entries for the runs that were not blind.
     unranked = models.JSONField(default=list)
     # How many test items have gold in the release, and how many lack it.
     judged = models.PositiveIntegerField(default=0)

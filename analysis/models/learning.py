@@ -6,35 +6,38 @@ from baobian.models import Job
 
 
 class Learner(models.Model):
-    """A project's model, and how far its upkeep has come. Its lock is taken before any item's."""
+    """A project's learning settings and retraining state. Lock it before any item."""
 
     project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="+")
     is_on = models.BooleanField(default=False)
     orders_actively = models.BooleanField(default=False)
-    # Their ids, the last of which wins. One that has been deleted is passed over.
+    # Lexicon ids. Later ones override earlier ones, and deleted ones are ignored.
     lexicons = models.JSONField(default=list)
     fit = models.ForeignKey("Fit", models.SET_NULL, null=True, related_name="+")
-    # The next fit waits for so many settled items.
+    # The number of settled items needed for the next training.
     next_gold = models.PositiveIntegerField(default=0)
-    # There cannot be that many before a resolution has this key, so until then nothing is counted.
+    # Until a resolution has this id there cannot be enough gold, so counting is skipped.
     count_at = models.BigIntegerField(default=0)
-    # The items that the present model has most lately dealt with.
+    # The items that the current model predicted most recently.
     served = models.JSONField(default=list)
-    # The latest of each.
+    # The latest retraining job and the latest error search.
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     doubting = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
 
 
 class Fit(models.Model):
-    """A point of the learning curve. Only the fit in use keeps its `file` and `taught`."""
+    """A trained model, and a point of the learning curve.
+
+    Only the one in use keeps its `file` and `taught`.
+    """
 
     learner = models.ForeignKey(Learner, models.CASCADE, related_name="fits")
     method = models.CharField(max_length=40)
     labels = models.JSONField()
-    # An [id, revision] for each. The model means nothing with any others.
+    # An [id, revision] for each lexicon. The model is invalid with any others.
     lexicons = models.JSONField(default=list)
     trained_on = models.PositiveIntegerField()
-    # It trained on no text whose lot is below this. A later fit's share is never larger.
+    # Texts whose hash is below this share were held out. It never grows in later fits.
     held_share = models.FloatField()
     held_out = models.PositiveIntegerField(default=0)
     # Its own score and that of the model then in use, on the same held-out gold.
@@ -48,7 +51,7 @@ class Fit(models.Model):
 
 
 class Doubt(models.Model):
-    """It stands while `gold` is the item's. After a ruling it records that someone has looked."""
+    """A suspected error. It is open while `gold` is the item's gold, and reviewed after that."""
 
     learner = models.ForeignKey(Learner, models.CASCADE, related_name="doubts")
     item = models.ForeignKey(Item, models.CASCADE, related_name="+")
@@ -58,10 +61,10 @@ class Doubt(models.Model):
 
 
 class Labelling(models.Model):
-    """A corpus as a project's model labels it."""
+    """A corpus labelled by a project's model."""
 
     learner = models.ForeignKey(Learner, models.CASCADE, related_name="labellings")
-    # No foreign key, which would keep the corpus from being deleted. A sweep follows it instead.
+    # Not a foreign key, which would block deleting the corpus. A sweep removes orphans.
     corpus_id = models.BigIntegerField()
     job = models.OneToOneField(Job, models.PROTECT, related_name="+")
     fit = models.ForeignKey(Fit, models.CASCADE, null=True, related_name="+")

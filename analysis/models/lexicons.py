@@ -11,9 +11,9 @@ class StoredLexicon(models.Model):
     job = models.OneToOneField(Job, models.PROTECT, related_name="lexicon")
     # False while its job fills it, and again once it has been deleted.
     is_ready = models.BooleanField(default=False)
-    # Rises with each correction.
+    # Increases with each edit.
     revision = models.PositiveIntegerField(default=1)
-    # How many words it has in all, and of each sort.
+    # The number of words in total and in each category.
     counts = models.JSONField(default=dict)
     changed_at = models.DateTimeField(default=timezone.now)
 
@@ -22,7 +22,7 @@ class StoredLexicon(models.Model):
 
 
 class LexiconWord(models.Model):
-    """A row of the plain table. What the lexicon does not say is null."""
+    """A row of a lexicon's table. Missing values are null."""
 
     lexicon = models.ForeignKey(StoredLexicon, models.PROTECT, related_name="words", db_index=False)
     word = models.CharField(max_length=200)

@@ -14,7 +14,7 @@ __all__ = ["LexiconWord", "MethodSettings", "StoredLexicon", "Study"]
 
 
 class MethodSettings(models.Model):
-    """How a method was run. It is a copy, so it outlasts changes to lexicons and defaults."""
+    """The settings of one use of a method, unaffected by later changes to lexicons or defaults."""
 
     method = models.CharField(max_length=40)
     parameters = models.JSONField(default=dict)
@@ -27,25 +27,25 @@ class MethodSettings(models.Model):
 
     @property
     def lexicon_ids(self) -> list[int]:
-        """The built-in one has none."""
+        """The built-in lexicon has no id."""
         return [each["id"] for each in self.lexicons if each["id"]]
 
 
 class Study(MethodSettings):
-    """One run of a survey over a corpus."""
+    """One run of a study method on a corpus."""
 
     class Unit(models.TextChoices):
         SENTENCE = "sentence", _("Sentences")
         DOCUMENT = "document", _("Documents")
 
-    # No foreign keys: those would keep the corpus or subset from being deleted.
+    # Not foreign keys, which would block deleting the corpus or subset.
     corpus_id = models.BigIntegerField(db_index=True)
     subset_id = models.BigIntegerField(null=True)
     subset_name = models.CharField(max_length=200, blank=True)
     job = models.OneToOneField(Job, models.PROTECT, related_name="study")
     family = models.CharField(max_length=20)
     unit = models.CharField(max_length=10, choices=Unit)
-    # The most texts to take, how many there were, and how many it took.
+    # The maximum number of texts, the number available, and the number used.
     size = models.PositiveIntegerField()
     available = models.PositiveIntegerField(default=0)
     studied = models.PositiveIntegerField(default=0)
@@ -56,7 +56,7 @@ class Study(MethodSettings):
     columns = models.JSONField(default=list)
     # The primary keys of the sentences that the summary calls `varied`.
     varied = models.JSONField(default=list)
-    # The last one that was started from it.
+    # The last project that was created from it.
     project = models.ForeignKey(Project, models.SET_NULL, null=True, related_name="+")
 
 

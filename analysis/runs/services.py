@@ -51,7 +51,7 @@ def run_for(actor: User, run_id: int) -> Run:
 
 
 def errors_of(run: Run) -> list[str]:
-    """In the reader's language. A job can fail for other reasons than the file."""
+    """Translated errors. A job can also fail for reasons other than the file."""
     found = [UserError.from_json(stored).render(gettext) for stored in run.errors]
     return found or list(filter(None, [error_of(run.job)]))
 

@@ -1,4 +1,4 @@
-"""Who may open a study, and what it found."""
+"""Access to studies and their results. Whoever can open a corpus can open its studies."""
 
 from typing import Any
 
@@ -20,9 +20,6 @@ from corpus.models import Corpus
 FORMATS = ("jsonl", "csv", "xlsx")
 
 
-# A study is open to whoever its corpus is open to.
-
-
 def studies_on(corpus: Corpus) -> QuerySet[Study]:
     """The caller has checked permission."""
     studies = Study.objects.filter(corpus_id=corpus.pk)
@@ -40,9 +37,6 @@ def finished_study(actor: User, study_id: int) -> Study:
     if not (study := study_for(actor, study_id)).rows:
         raise ConflictError(gettext_noop("The study has no result yet."))
     return study
-
-
-# What a study found. The caller has checked permission.
 
 
 def describe_study(study: Study) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""The job that runs a study. A second attempt starts afresh."""
+"""The job that runs a study. A second attempt starts from the beginning."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -27,26 +27,26 @@ from baobian.uploads import stored
 from baobian.writing import jsonl_chunks
 from corpus.models import Corpus
 
-_READ, _SURVEYED = 0.05, 0.98
+_READ, _ANALYZED = 0.05, 0.98
 
 
 def _run(attempt: Attempt) -> None:
     if not (study := Study.objects.filter(job=attempt.job).first()):
         raise SupersededError
-    survey, corpus = SURVEYS[study.method], Corpus.objects.get(pk=study.corpus_id)
+    method, corpus = SURVEYS[study.method], Corpus.objects.get(pk=study.corpus_id)
     used = read_lexicons(study)
-    drawn, available = _draw(study, corpus, ProgressReporter(attempt, 0, _READ))
-    texts = [Text(*each[1:]) for each in drawn]
-    progress = ProgressReporter(attempt, _READ, _SURVEYED)
-    material = Material(texts, used.lexicons, corpus.dictionary, study.seed, progress)
-    summary, rows = survey.run(material, read_parameters(survey.parameters, study.parameters))
-    by_id = {each.id: each for each in drawn}
+    sampled, available = _sample(study, corpus, ProgressReporter(attempt, 0, _READ))
+    texts = [Text(*each[1:]) for each in sampled]
+    progress = ProgressReporter(attempt, _READ, _ANALYZED)
+    dataset = Material(texts, used.lexicons, corpus.dictionary, study.seed, progress)
+    summary, rows = method.run(dataset, read_parameters(method.parameters, study.parameters))
+    by_id = {each.id: each for each in sampled}
     varied = summary.get("varied", ()) if study.unit == Study.Unit.SENTENCE else ()
     with _stored_rows(_with_texts(rows, by_id)) as (name, columns), attempt.last_step():
         Study.objects.filter(pk=study.pk).update(
             lexicons=used.record,
             available=available,
-            studied=len(drawn),
+            studied=len(sampled),
             summary=as_json(summary),
             rows=name,
             columns=columns,
@@ -54,22 +54,22 @@ def _run(attempt: Attempt) -> None:
         )
 
 
-def _draw(study: Study, corpus: Corpus, progress: ProgressReporter) -> tuple[list[Passage], int]:
+def _sample(study: Study, corpus: Corpus, progress: ProgressReporter) -> tuple[list[Passage], int]:
     whole = study.unit == Study.Unit.DOCUMENT
     everything = passages(corpus, study.subset_id, whole=whole, progress=progress)
-    drawn, available = sample(everything, attrgetter("text"), study.size, study.seed)
-    # Asked afterwards, or a subset that went meanwhile would be studied in part.
+    sampled, available = sample(everything, attrgetter("text"), study.size, study.seed)
+    # Checked afterwards, because a subset deleted during the read would give a partial sample.
     if study.subset_id and not corpus.subsets.filter(pk=study.subset_id).exists():
         raise deleted_subset_error(study)
-    if not drawn:
+    if not sampled:
         raise InputError(gettext_noop("All documents are excluded, so there is nothing to study."))
-    return drawn, available
+    return sampled, available
 
 
 def _with_texts(
     rows: Iterable[dict[str, Any]], by_id: Mapping[str, Passage]
 ) -> Iterator[dict[str, Any]]:
-    """A download should make sense without the corpus beside it."""
+    """Add the texts, so that a download can be read without the corpus."""
     for row in rows:
         found = by_id.get(row.get("id", ""))
         yield {"id": found.id, "text": found.text, "domain": found.domain} | row if found else row

@@ -32,9 +32,6 @@ USUAL_WORDS, MOST_WORDS, USUAL_CALIBRATION = 500, 50_000, 50
 SENTENCE_KINDS = [kind for kind in KINDS if kind != RETRIEVAL.name]
 
 
-# Starting and deleting studies.
-
-
 @transaction.atomic
 def start_study(
     actor: User,
@@ -47,35 +44,35 @@ def start_study(
     size: int = USUAL_TEXTS,
     **options: Any,
 ) -> Study:
-    """Name a method, or a family for its default. `options` are as for `write_recipe`."""
+    """Give a method, or a family to use its default. `options` are as for `check_settings`."""
     corpus = lock_corpus(actor, corpus_id)
     if not (family or method):
         message = gettext_noop("Name a method, or one of the families: %(families)s.")
         raise InputError(message, families=", ".join(FAMILIES))
-    offered = FAMILIES[family].surveys if family else SURVEYS
-    recipe = check_settings(actor, offered, method or next(iter(offered)), **options)
+    available = FAMILIES[family].surveys if family else SURVEYS
+    method_settings = check_settings(actor, available, method or next(iter(available)), **options)
     part = corpus.subsets.filter(pk=subset).first() if subset else None
     if subset is not None and not part:
         raise InputError(gettext_noop("The corpus has no subset with the id %(id)s."), id=subset)
-    family = SURVEYS[recipe["method"]].family
+    family = SURVEYS[method_settings["method"]].family
     message = gettext_noop("Started a study of “%(corpus)s” with %(method)s.")
-    record(actor, message, corpus=corpus, method=recipe["method"])
+    record(actor, message, corpus=corpus, method=method_settings["method"])
     return Study.objects.create(
         corpus_id=corpus.pk,
         subset_id=subset,
         subset_name=part.name if part else "",
-        # Naming the corpus keeps it from being deleted while the job works.
+        # A job that names the corpus protects it from deletion while it runs.
         job=start_job(actor, STUDY_JOB, corpus.name, corpus=corpus.pk),
         family=family,
         unit=unit or FAMILIES[family].unit,
         size=size,
-        **recipe,
+        **method_settings,
     )
 
 
 @transaction.atomic
 def delete_study(actor: User, study_id: int) -> None:
-    """One that is running is cancelled. Lexicons and projects made from it stay."""
+    """A running study is cancelled. Lexicons and projects created from it are kept."""
     study = study_for(actor, study_id)
     cancel_job(study.job.owner, study.job_id)
     _remove(Study.objects.filter(pk=study.pk))
@@ -84,7 +81,7 @@ def delete_study(actor: User, study_id: int) -> None:
 
 
 def remove_orphans() -> None:
-    """Studies go when their corpus has gone."""
+    """Delete the studies whose corpus has been deleted."""
     orphans = Study.objects.exclude(Exists(Corpus.objects.filter(pk=OuterRef("corpus_id"))))
     if ids := list(orphans.values_list("pk", flat=True)):
         with transaction.atomic():
@@ -95,9 +92,6 @@ def _remove(studies: QuerySet[Study]) -> None:
     for name in studies.exclude(rows="").values_list("rows", flat=True):
         transaction.on_commit(partial(delete_upload, name))
     studies.delete()
-
-
-# Projects that start from a study: one checks its words, and one calibrates on its clusters.
 
 
 def starts_projects(study: Study) -> bool:
@@ -125,7 +119,7 @@ def start_project(
     if study.subset_id and not Subset.objects.filter(pk=study.subset_id).exists():
         raise deleted_subset_error(study)
     if study.family == "induce":
-        settings |= {"kind": WORD.name, "pairs": _commonest(study, words)}
+        settings |= {"kind": WORD.name, "pairs": _most_frequent(study, words)}
     else:
         settings |= {"kind": kind, "picked": study.varied[:calibration]}
     with transaction.atomic():
@@ -145,8 +139,8 @@ def deleted_subset_error(study: Study) -> ConflictError:
     return ConflictError(message, name=study.subset_name)
 
 
-def _commonest(study: Study, most: int) -> list[Pair]:
-    """A word has a row for each domain, if the study kept them apart."""
+def _most_frequent(study: Study, most: int) -> list[Pair]:
+    """The most frequent words. In a study by domain, a word has a row for each domain."""
     counts: Counter[str] = Counter()
     for row in study_rows(study):
         if len(row["word"]) <= LONGEST_SUBJECT:

@@ -1,4 +1,4 @@
-"""The job that has a method suggest answers."""
+"""The job that pre-annotates a project's open items with a method."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -28,20 +28,23 @@ from baobian.jobs.registry import MODELS, JobKind
 from baobian.jobs.shares import AlreadyDoneError, Shares
 from baobian.models import Job
 
-_FEWEST_ITEMS_A_SHARE, _MOST_SHARES = 500, 400
-# The most of the progress bar that a fit can take.
+_MIN_SHARE_SIZE, _MOST_SHARES = 500, 400
+# The largest part of the progress bar that training can take.
 _FITTING = 0.6
 _UNSURE = 0.5
 
 
 class _ResplitError(Exception):
-    """Items have gone. The share comes round again, with those that took their places."""
+    """Sentences were split again, so items were replaced.
+
+    The share is retried with the new ones.
+    """
 
 
 def _preannotate(attempt: Attempt) -> None:
     work = attempt.job.preannotation
     used = read_lexicons(work)
-    # Afresh if one has changed since an earlier attempt: the record must hold for every item.
+    # Restart if a lexicon changed after an earlier attempt, so the record is true of every item.
     if attempt.job.shares is None or used.record != work.lexicons:
         ranges = _ranges_of_positions(work.project)
         with attempt.step(cursor=0, progress=0):
@@ -59,21 +62,21 @@ def _help(attempt: Attempt) -> None:
         _suggest(attempt, used.lexicons)
 
 
-def _waiting(project: Project) -> QuerySet[Item]:
+def _open_items(project: Project) -> QuerySet[Item]:
     return project.items.filter(state=Item.State.OPEN).order_by("position")
 
 
 def _ranges_of_positions(project: Project) -> list[list[int]]:
-    positions = _waiting(project).values_list("position", flat=True).iterator()
-    size = max(_FEWEST_ITEMS_A_SHARE, item_count(project) // _MOST_SHARES)
+    positions = _open_items(project).values_list("position", flat=True).iterator()
+    size = max(_MIN_SHARE_SIZE, item_count(project) // _MOST_SHARES)
     return [[run[0], run[-1]] for run in batches(positions, size)]
 
 
 def _suggest(attempt: Attempt, lexicons: Sequence[Lexicon]) -> None:
-    """Each worker fits for itself, from the same seed."""
+    """Each worker trains its own model, from the same seed."""
     work, fitting = attempt.job.preannotation, ProgressReporter(attempt, 0, _FITTING)
     predictor, kind = _fit(work, lexicons, fitting), work.project.scheme
-    rows = _waiting(work.project).values_list("pk", "text", "candidate")
+    rows = _open_items(work.project).values_list("pk", "text", "candidate")
     for share in (shares := Shares(attempt, fitting.reached)):
         items = list(rows.filter(position__range=share))
         predictions = predictor.predict([text for _, text, _ in items])
@@ -93,27 +96,27 @@ def _fit(work: Preannotation, lexicons: Sequence[Lexicon], progress: ProgressRep
     """Texts and gold are read only if the method asks for them."""
     project = work.project
 
-    def drawn(*columns: str, **only: Any) -> Iterator[Any]:
+    def sampled(*columns: str, **only: Any) -> Iterator[Any]:
         rows = item_rows(project, "text", *columns, progress=progress.pulse, **only)
         yield from sample(rows, itemgetter(0), USUAL_TEXTS, work.seed)[0]
 
     def examples() -> Iterator[Example]:
         if project.has_candidates:
-            # Their gold speaks of one word, and would teach that the sentence has no others.
+            # A candidate's gold covers one word, so a model would learn that the rest are neutral.
             raise InputError(
                 gettext_noop(
                     "This method learns from whole sentences, not candidate words. Save the "
                     "gold as a lexicon instead, and use it with the lexicon method."
                 )
             )
-        for text, row in drawn("gold__answer", gold__isnull=False):
+        for text, row in sampled("gold__answer", gold__isnull=False):
             if row["label"] not in project.hidden_labels:
                 yield Example(text, project.scheme.load(row))
 
     return fit_method(
         work.method,
         project.scheme,
-        texts=(text for (text,) in drawn()),
+        texts=(text for (text,) in sampled()),
         examples=examples(),
         labels=project.labels,
         lexicons=lexicons,
@@ -125,7 +128,7 @@ def _fit(work: Preannotation, lexicons: Sequence[Lexicon], progress: ProgressRep
 
 
 def _of_candidate(prediction: Prediction, candidate: list[int] | None) -> Prediction:
-    """With no mark on the candidate, the suggestion is that it is no opinion word here."""
+    """If no mark is on the candidate, suggest that it is not an opinion word here."""
     answer, confidence = prediction
     if not (candidate and answer.marks):
         return prediction

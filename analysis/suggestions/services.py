@@ -23,7 +23,7 @@ def methods_for(project: Project) -> dict[str, Method]:
 def preannotate(
     actor: User, project_id: int, method: str = DEFAULT_METHOD, **options: Any
 ) -> Preannotation:
-    """`options` are as for `write_recipe`. Asking for a pass that is under way gives that one."""
+    """`options` are as for `check_settings`. An identical active pass is reused."""
     project = locked_project(actor, project_id)
     require_prepared(project)
     if not (methods := methods_for(project)):

@@ -1,4 +1,4 @@
-"""Lay out what a topic model found, in the reader's language."""
+"""Prepare a topic model's results for display, in the user's language."""
 
 from collections.abc import Mapping
 from math import sqrt
@@ -21,7 +21,7 @@ def topic_view(summary: Mapping[str, Any]) -> dict[str, Any]:
     kind = summary["kind"]
     labels = KINDS[kind].labels
     names = {label: LABEL_NAMES_IN.get((kind, label), LABEL_NAMES[label]) for label in labels}
-    # The charts colour an emotion by its place among the labels, and so do the cards.
+    # The cards use the charts' colours, which follow an emotion's position among the labels.
     tones = {
         label: label if kind == "sentence" or label == "none" else place
         for place, label in enumerate(labels)

@@ -45,14 +45,14 @@ class Command(commands.Command):
     def handle(self, *args: Any, **options: Any) -> None:
         kind = KINDS[options["kind"]]
         source = Source.from_path(options["file"])
-        # Read it all once, so that a bad file prints nothing.
+        # Read the whole file first, so that an invalid file prints nothing.
         count = sum(1 for _ in read_rows(source))
         examples = list(_read_examples(kind, options["train"])) if options["train"] else []
         if options["train"] and not examples:
             message = gettext_noop("No row has a label that is valid for this kind.")
             raise InputError(message, file=options["train"])
         name = options["method"] or (LEARNED.name if examples else DEFAULT_METHOD)
-        # `fit_method` reports a name that is no method's.
+        # `fit_method` reports an unknown name.
         method = METHODS.get(name)
         with showing_progress("Fitting") as progress:
             predictor = fit_method(
@@ -67,7 +67,7 @@ class Command(commands.Command):
                 progress=progress,
             )
         with showing_progress("Predicting") as progress:
-            # Rows that scroll past in a terminal are progress enough.
+            # In a terminal, the printed rows already show the progress.
             shown = ignore_progress if self.stdout.isatty() else progress
             self.write_rows(_predict(predictor, source, count, shown))
 
@@ -92,11 +92,11 @@ def _read_examples(kind: Kind, path: str) -> Iterator[Example]:
     source = Source.from_path(path)
     for row in read_rows(source):
         if "source_label" in row.fields and "label" not in row.fields:
-            continue  # Its corpus gave it a label that Baobian has no name for.
+            continue  # Its source label has no equivalent in Baobian.
         with located(file=source.name, line=row.line):
             fields = row.fields
             if kind.has_targets and (triples := kind.raw_marks(fields)):
-                # Published sets hold the odd target with no phrase, which teaches nothing.
+                # Some published datasets have targets with no phrase, which are useless here.
                 phrased = [t for t in triples if t.get("phrase") or t.get("phrase_span")]
                 fields = {**fields, "triples": phrased}
             yield Example(row.text, kind.clean(row.text, fields, allow_neutral=True))

@@ -234,7 +234,7 @@ def test_training_data_and_baselines_share_no_text_with_the_test(monkeypatch):
 
 def test_training_data_that_is_all_test_text_is_refused():
     said = with_training(make_campaign(), ["屏幕清晰"], status=400)
-    assert "would give teams nothing" in said["detail"]
+    assert "no train or dev rows left" in said["detail"]
 
 
 def test_a_development_phase_has_a_live_board_on_gold_of_its_own():
