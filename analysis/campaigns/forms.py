@@ -1,4 +1,4 @@
-"""Campaigns' forms. The caller has activated the campaign's time zone."""
+"""Forms for campaigns, tracks and teams. Times are read in the time zone that is active."""
 
 from collections.abc import Collection
 from typing import Any
@@ -10,136 +10,41 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from analysis.campaigns import judging, phases, publishing, services, tracks
-from analysis.campaigns.submissions import LONGEST_NAME
+from analysis.campaigns import judging, phases, services, tracks
+from analysis.campaigns.api.campaigns import NewAnnouncement, NewCampaign, NewCorrection, NewPhase
+from analysis.campaigns.api.submissions import NewRun
+from analysis.campaigns.api.teams import NewTeam
+from analysis.campaigns.api.tracks import Depth
 from analysis.models.campaigns import USUAL_TIME_ZONE, Campaign, Phase, Track
 from analysis.scoring import TRACKS
-from annotation.projects.filling import DEEPEST, with_files_read
+from annotation.projects.filling import with_files_read
 from annotation.projects.forms import MembersForm, sources_of
 from annotation.titles import KIND_NAMES
+from baobian.fields import form_field
 from baobian.forms import Form, KeepsOthersChanges
 from baobian.http import UserRequest
 from baobian.models import User
 
-# Forms for a campaign and its dates. The caller has activated the campaign's time zone.
 
-
-def moment_field(label: Any, **options: Any) -> forms.DateTimeField:
+def _time_field(label: Any, **options: Any) -> forms.DateTimeField:
     widget = forms.DateTimeInput({"type": "datetime-local", "step": 1}, "%Y-%m-%dT%H:%M:%S")
     return forms.DateTimeField(label=label, widget=widget, **options)
 
 
-def _markdown_field(label: Any, help_text: Any, rows: int) -> forms.CharField:
-    return forms.CharField(
-        label=label,
-        help_text=help_text,
-        max_length=services.LONGEST_TEXT,
-        widget=forms.Textarea({"rows": rows}),
-        required=False,
-    )
+def _markdown_field(name: str, label: Any, help_text: Any) -> forms.Field:
+    widget = forms.Textarea({"rows": 4})
+    return form_field(NewCampaign, name, label=label, help_text=help_text, widget=widget)
+
+
+def _keep_fields(form: Form, **is_wanted: bool) -> None:
+    """Fields that are not named are kept."""
+    form.fields = {name: field for name, field in form.fields.items() if is_wanted.get(name, True)}
 
 
 class EditForm(KeepsOthersChanges, Form):
     def changes(self) -> dict[str, Any]:
-        """The service is given only these, so it leaves the rest as it finds it under its lock."""
+        """The service gets only the changed fields, so it keeps others' changes to the rest."""
         return {name: self.cleaned_data[name] for name in self.changed_data}
-
-
-class DescriptionForm(Form):
-    name = forms.CharField(label=_("Name"), max_length=200)
-    description = _markdown_field(_("Description"), _("For the public page, in Markdown."), 4)
-
-
-class SettingsForm(EditForm, DescriptionForm):
-    terms = _markdown_field(
-        _("Data terms"), _("A team accepts them before it gets data, and again if they change."), 4
-    )
-    time_zone = forms.ChoiceField(
-        label=_("Time zone"), help_text=_("Deadlines are shown in it, and its midnight ends a day.")
-    )
-    takes_teams = forms.BooleanField(label=_("New teams may register"), required=False)
-
-    def __init__(self, request: HttpRequest, campaign: Campaign) -> None:
-        super().__init__(request)
-        self.offer("time_zone", ((name, name) for name in services.time_zones()))
-        self.initial = model_to_dict(campaign, list(self.fields))
-
-
-class AnnouncementForm(Form):
-    text = forms.CharField(
-        label=_("New announcement"),
-        max_length=services.LONGEST_TEXT,
-        widget=forms.Textarea({"rows": 3}),
-    )
-
-
-class CorrectionForm(Form):
-    reason = forms.CharField(
-        label=_("What was wrong"),
-        help_text=_("Everyone can read this beside the results."),
-        max_length=publishing.LONGEST_REASON,
-        widget=forms.Textarea({"rows": 3}),
-    )
-
-
-class PhaseForm(EditForm):
-    name = forms.CharField(label=_("Name"), max_length=100)
-    opens_at = moment_field(_("Opens"))
-    closes_at = moment_field(_("Deadline"))
-    daily_quota = forms.IntegerField(
-        label=_("Runs a day"), min_value=1, max_value=phases.LARGEST_QUOTA
-    )
-    total_quota = forms.IntegerField(
-        label=_("Runs in all"),
-        help_text=_("For each team in each track. Refused runs do not count."),
-        min_value=1,
-        max_value=phases.LARGEST_QUOTA,
-    )
-    official_runs = forms.IntegerField(
-        label=_("Official runs"),
-        help_text=_("How many of a team's runs are pooled and ranked."),
-        min_value=1,
-        max_value=phases.MOST_OFFICIAL,
-    )
-    is_development = forms.BooleanField(
-        label=_("Development phase"),
-        help_text=_("Runs are scored at once, on the dev split of each track's training data."),
-        required=False,
-    )
-    has_live_board = forms.BooleanField(
-        label=_("Show a development phase's leaderboard to everyone"), required=False
-    )
-
-    def __init__(self, request: HttpRequest, phase: Phase) -> None:
-        super().__init__(request)
-        self.initial = model_to_dict(phase, list(self.fields))
-
-
-class ExtensionForm(Form):
-    team = forms.TypedChoiceField(label=_("Team"), coerce=int)
-    phase = forms.TypedChoiceField(label=_("Phase"), coerce=int)
-    closes_at = moment_field(
-        _("Deadline"), help_text=_("Leave it empty to take an extension back."), required=False
-    )
-
-    def __init__(self, request: HttpRequest, campaign: Campaign) -> None:
-        super().__init__(request)
-        self.offer("team", campaign.teams.order_by("name").values_list("pk", "name"))
-        self.offer("phase", campaign.phases.reverse().values_list("pk", "name"))
-        self.initial["phase"] = phases.last_test_phase(campaign).pk
-
-
-class TeamForm(Form):
-    name = forms.CharField(
-        label=_("Team name"), help_text=_("It will be published with your scores."), max_length=60
-    )
-    affiliation = forms.CharField(label=_("Affiliation"), max_length=200, required=False)
-    contact = forms.CharField(
-        label=_("Contact"),
-        help_text=_("An e-mail address or phone number, which only the organizer sees."),
-        max_length=200,
-        required=False,
-    )
 
 
 class TopicsForm(Form):
@@ -150,9 +55,8 @@ class TopicsForm(Form):
     )
 
     def topics(self) -> Any:
-        return with_files_read({"topics_file": self.cleaned_data.get("topics_file")}).get(
-            "topics", ()
-        )
+        values = with_files_read({"topics_file": self.cleaned_data.get("topics_file")})
+        return values.get("topics", ())
 
 
 class NewTracksForm(TopicsForm):
@@ -160,12 +64,12 @@ class NewTracksForm(TopicsForm):
     kinds = forms.MultipleChoiceField(label=_("Tracks"), widget=forms.CheckboxSelectMultiple)
     pooled_texts = forms.ChoiceField(
         label=_("Texts for words and retrieval"),
-        help_text=_("Only the best of the teams' answers are judged, so this can be large."),
+        help_text=_("Only the teams' top answers are judged, so this can be large."),
     )
     judged_texts = forms.ChoiceField(
         label=_("Texts for the other tracks"),
         help_text=_(
-            "Every sentence is judged. COAE2011 drew a subset of 2,000 documents a domain."
+            "Every sentence is judged. COAE2011 used a subset of 2,000 documents per domain."
         ),
     )
 
@@ -181,13 +85,13 @@ class NewTracksForm(TopicsForm):
             "kinds": () if taken else tracks.COAE_TRACKS,
             "judged_texts": subsets[-1] if subsets else newest,
         }
-        left = [track for name, track in TRACKS.items() if name not in taken]
-        wanted = {
-            "pooled_texts": any(track.pooled for track in left),
-            "judged_texts": not all(track.pooled for track in left),
-            "topics_file": any(track.has_topics for track in left),
-        }
-        self.fields = {name: field for name, field in self.fields.items() if wanted.get(name, True)}
+        available = [track for name, track in TRACKS.items() if name not in taken]
+        _keep_fields(
+            self,
+            pooled_texts=any(track.pooled for track in available),
+            judged_texts=not all(track.pooled for track in available),
+            topics_file=any(track.has_topics for track in available),
+        )
 
     def planned(self) -> list[dict[str, Any]]:
         planned, topics = [], self.topics()
@@ -197,27 +101,6 @@ class NewTracksForm(TopicsForm):
             texts = {"corpus": int(corpus), "subset": int(subset) if subset else None}
             planned.append({"kind": kind, "topics": topics, **texts})
         return planned
-
-
-class NewCampaignForm(NewTracksForm, DescriptionForm):
-    field_order = ["name", "description", *NewTracksForm.field_order, "topics_file"]
-    deadline = moment_field(
-        _("Deadline"),
-        help_text=_("If left empty, the end of the 30th day from now."),
-        required=False,
-    )
-    time_zone = forms.ChoiceField(label=_("Time zone"), initial=USUAL_TIME_ZONE)
-
-    def __init__(self, request: UserRequest) -> None:
-        super().__init__(request)
-        self.offer("time_zone", ((name, name) for name in services.time_zones()))
-
-    def values(self) -> dict[str, Any]:
-        values = {name: self.cleaned_data[name] for name in ("name", "description", "time_zone")}
-        if deadline := self.cleaned_data["deadline"]:
-            typed = timezone.make_naive(deadline)
-            values["deadline"] = typed.replace(tzinfo=ZoneInfo(values["time_zone"]))
-        return values
 
 
 class TrackForm(EditForm, TopicsForm):
@@ -243,7 +126,7 @@ class TrackForm(EditForm, TopicsForm):
     def __init__(self, request: UserRequest, track: Track) -> None:
         super().__init__(request)
         task, none = track.task, ("", _("None for now"))
-        # What an admin chose is offered too, or saving would drop it.
+        # What an admin chose is listed too. Otherwise saving would remove it.
         releases = filter(None, [*tracks.training_releases(request.user, track), track.training])
         titles = {f"{each.project_id}:{each.number}": str(each) for each in releases}
         self.offer("training", [none, *titles.items()])
@@ -254,12 +137,12 @@ class TrackForm(EditForm, TopicsForm):
             "release",
             [("", _("Always the latest release")), *((r.number, str(r)) for r in numbers)],
         )
-        wanted = {
-            "topics_file": task.has_topics,
-            "keep_neutral": task.has_marks,
-            "keep_implicit": task.has_marks and task.row_kind.has_targets,
-        }
-        self.fields = {name: field for name, field in self.fields.items() if wanted.get(name, True)}
+        _keep_fields(
+            self,
+            topics_file=task.has_topics,
+            keep_neutral=task.has_marks,
+            keep_implicit=task.has_marks and task.row_kind.has_targets,
+        )
         self.initial = model_to_dict(track, ["project", "keep_implicit", "keep_neutral"])
         if track.training:
             self.initial["training"] = f"{track.training.project_id}:{track.training.number}"
@@ -279,11 +162,15 @@ class TrackForm(EditForm, TopicsForm):
 
 class JudgingForm(MembersForm):
     field_order = ["depth"]
-    depth = forms.IntegerField(
+    depth = form_field(
+        Depth,
+        "depth",
         label=_("Pool depth"),
-        help_text=_("So many of each run's best answers for each topic, or for words each domain."),
-        min_value=1,
-        max_value=DEEPEST,
+        help_text=_(
+            "How many of each run's top answers are pooled for each topic or, for words, "
+            "each domain."
+        ),
+        required=True,
     )
 
     def __init__(self, request: UserRequest, track: Track) -> None:
@@ -296,8 +183,8 @@ class JudgingForm(MembersForm):
             self.fields = {name: field for name, field in self.fields.items() if name == "depth"}
             return
         self.offer_people(User.objects.exclude(teams__campaign=track.campaign_id))
-        self.fields["annotators"].help_text = _("Members of this campaign's teams are not offered.")
-        # Whoever judges the campaign's last track is likely to judge this one.
+        self.fields["annotators"].help_text = _("Members of this campaign's teams are not listed.")
+        # The members who judge the campaign's last track are likely to judge this one.
         judged = track.campaign.tracks.exclude(project=None).order_by("project").last()
         if judged and judged.project:
             members = judged.project.members.filter(is_active=True)
@@ -306,11 +193,131 @@ class JudgingForm(MembersForm):
             self.initial["calibration"] = judged.project.calibration
 
 
+class DescriptionForm(Form):
+    name = form_field(NewCampaign, "name", label=_("Name"))
+    description = _markdown_field(
+        "description", _("Description"), _("For the public page, in Markdown.")
+    )
+
+
+class NewCampaignForm(NewTracksForm, DescriptionForm):
+    field_order = ["name", "description", *NewTracksForm.field_order, "topics_file"]
+    deadline = _time_field(
+        _("Deadline"),
+        help_text=_("If left empty, the end of the 30th day from now."),
+        required=False,
+    )
+    time_zone = forms.ChoiceField(label=_("Time zone"), initial=USUAL_TIME_ZONE)
+
+    def __init__(self, request: UserRequest) -> None:
+        super().__init__(request)
+        self.offer("time_zone", ((name, name) for name in services.time_zones()))
+
+    def values(self) -> dict[str, Any]:
+        values = {name: self.cleaned_data[name] for name in ("name", "description", "time_zone")}
+        if deadline := self.cleaned_data["deadline"]:
+            typed = timezone.make_naive(deadline)
+            values["deadline"] = typed.replace(tzinfo=ZoneInfo(values["time_zone"]))
+        return values
+
+
+class SettingsForm(EditForm, DescriptionForm):
+    terms = _markdown_field(
+        "terms",
+        _("Data terms"),
+        _("A team must accept them before it gets data, and again if they change."),
+    )
+    time_zone = forms.ChoiceField(
+        label=_("Time zone"),
+        help_text=_("Deadlines are shown in this zone. Daily quotas restart at its midnight."),
+    )
+    takes_teams = forms.BooleanField(label=_("New teams may register"), required=False)
+
+    def __init__(self, request: HttpRequest, campaign: Campaign) -> None:
+        super().__init__(request)
+        self.offer("time_zone", ((name, name) for name in services.time_zones()))
+        self.initial = model_to_dict(campaign, list(self.fields))
+
+
+class AnnouncementForm(Form):
+    text = form_field(
+        NewAnnouncement, "text", label=_("New announcement"), widget=forms.Textarea({"rows": 3})
+    )
+
+
+class CorrectionForm(Form):
+    reason = form_field(
+        NewCorrection,
+        "reason",
+        label=_("What was wrong"),
+        help_text=_("Everyone can read this beside the results."),
+        widget=forms.Textarea({"rows": 3}),
+    )
+
+
+class PhaseForm(EditForm):
+    name = form_field(NewPhase, "name", label=_("Name"))
+    opens_at = _time_field(_("Opens"))
+    closes_at = _time_field(_("Deadline"))
+    daily_quota = form_field(NewPhase, "daily_quota", label=_("Runs per day"), required=True)
+    total_quota = form_field(
+        NewPhase,
+        "total_quota",
+        label=_("Runs in total"),
+        help_text=_("For each team in each track. Refused runs do not count."),
+        required=True,
+    )
+    official_runs = form_field(
+        NewPhase,
+        "official_runs",
+        label=_("Official runs"),
+        help_text=_("How many of a team's runs are pooled and ranked."),
+        required=True,
+    )
+    is_development = form_field(
+        NewPhase,
+        "is_development",
+        label=_("Development phase"),
+        help_text=_("Runs are scored at once, on the dev split of each track's training data."),
+    )
+    has_live_board = form_field(
+        NewPhase, "has_live_board", label=_("Show a development phase's leaderboard to everyone")
+    )
+
+    def __init__(self, request: HttpRequest, phase: Phase) -> None:
+        super().__init__(request)
+        self.initial = model_to_dict(phase, list(self.fields))
+
+
+class TeamForm(Form):
+    name = form_field(
+        NewTeam, "name", label=_("Team name"), help_text=_("It will be published with your scores.")
+    )
+    affiliation = form_field(NewTeam, "affiliation", label=_("Affiliation"))
+    contact = form_field(
+        NewTeam,
+        "contact",
+        label=_("Contact"),
+        help_text=_("An e-mail address or phone number, which only the organizer sees."),
+    )
+
+
+class ExtensionForm(Form):
+    team = forms.TypedChoiceField(label=_("Team"), coerce=int)
+    phase = forms.TypedChoiceField(label=_("Phase"), coerce=int)
+    closes_at = _time_field(
+        _("Deadline"), help_text=_("Leave it empty to remove an extension."), required=False
+    )
+
+    def __init__(self, request: HttpRequest, campaign: Campaign) -> None:
+        super().__init__(request)
+        self.offer("team", campaign.teams.order_by("name").values_list("pk", "name"))
+        self.offer("phase", campaign.phases.reverse().values_list("pk", "name"))
+        self.initial["phase"] = phases.last_test_phase(campaign).pk
+
+
 class UploadForm(Form):
     file = forms.FileField(label=_("Run"), help_text=_("In any format below, zipped or not."))
-    name = forms.CharField(
-        label=_("Name"),
-        help_text=_("The file's name, if left empty."),
-        max_length=LONGEST_NAME,
-        required=False,
+    name = form_field(
+        NewRun, "name", label=_("Name"), help_text=_("The file's name, if left empty.")
     )

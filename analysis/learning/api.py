@@ -10,12 +10,22 @@ from baobian.api.endpoints import FILE, JOB, STARTED, ApiRequest, Call, endpoint
 _RowFormat = formats(*labelling.FORMATS)
 
 
-class Switches(serializers.Serializer):
-    # Null too means no change, or a posted form would turn off what it does not name.
+class LearningSettings(serializers.Serializer):
+    # Null also means no change. Otherwise a posted form would turn off what it leaves out.
     on = serializers.BooleanField(required=False, allow_null=True)
-    threshold = serializers.FloatField(required=False)
-    active_ordering = serializers.BooleanField(required=False, allow_null=True)
-    lexicons = serializers.ListField(child=serializers.IntegerField(), required=False)
+    threshold = serializers.FloatField(
+        required=False, help_text="From 0 to 1. A suggestion with a lower confidence is not shown."
+    )
+    active_ordering = serializers.BooleanField(
+        required=False,
+        allow_null=True,
+        help_text="Assign the most uncertain items first. Learning must be on.",
+    )
+    lexicons = serializers.ListField(
+        child=serializers.IntegerField(),
+        required=False,
+        help_text="The ids of lexicons to use on top of the built-in one.",
+    )
 
 
 class NewLabelling(serializers.Serializer):
@@ -23,30 +33,61 @@ class NewLabelling(serializers.Serializer):
 
 
 class OutsideSuggestions(serializers.Serializer):
-    method = serializers.CharField(max_length=40, default="outside")
+    method = serializers.CharField(
+        max_length=40, default="outside", help_text="A name that no built-in method has."
+    )
     rows = serializers.ListField(
-        child=serializers.DictField(), min_length=1, max_length=suggesting.MOST_ROWS
+        child=serializers.DictField(),
+        min_length=1,
+        max_length=suggesting.MOST_ROWS,
+        help_text="Rows with a sentence's `id` and an optional `confidence`, which is 1 by "
+        "default.",
     )
 
 
 @endpoint(
-    GET="Read the state of a project's model",
-    POST=Call("Turn learning on or off, or tune it", Switches),
+    GET=Call(
+        "Read the state of a project's model",
+        description="""Gives the settings `on`, `threshold`, `active_ordering` and `lexicons`. Also
+        gives the `model` in use, the learning `curve`, the number of settled items for the next
+        training (`next_fit_at`), `was_reordered` and the last `job`.
+        """,
+    ),
+    POST=Call(
+        "Turn learning on or off, or change its settings",
+        LearningSettings,
+        description="Send only the settings to change. Replies as GET does.",
+    ),
 )
 def learning(request: ApiRequest, project_id: int) -> Response:
     project_to_organize(request.user, project_id)
     if request.method == "POST":
-        services.change_learning(request.user, project_id, **validated(Switches, request.data))
+        services.change_learning(
+            request.user, project_id, **validated(LearningSettings, request.data)
+        )
     return Response(services.describe_learning(request.user, project_id))
 
 
 @endpoint(POST=Call("Train the model now", reply=JOB))
 def train(request: ApiRequest, project_id: int) -> Response:
+    """Trains on the settled gold without waiting for it to grow, such as after corrections."""
     return Response({"job": services.train_now(request.user, project_id).pk}, status=202)
 
 
-@endpoint(GET="List gold that the model doubts", POST=Call("Look for doubtful gold", reply=JOB))
-def doubts(request: ApiRequest, project_id: int) -> Response:
+@endpoint(
+    GET=Call(
+        "List suspected errors in the gold",
+        description="""Arbiters may call this too. Gives `{doubts}`, each with `id`, `item`, `text`,
+        `gold`, `basis`, the `model`'s answer and the `strength` of the disagreement.
+        """,
+    ),
+    POST=Call(
+        "Look for errors in the gold",
+        reply=JOB,
+        description="Each settled item is checked by a model that was not trained on it.",
+    ),
+)
+def errors(request: ApiRequest, project_id: int) -> Response:
     if request.method == "POST":
         return Response(
             {"job": suspected_errors.look_for_errors(request.user, project_id).pk}, status=202
@@ -56,8 +97,18 @@ def doubts(request: ApiRequest, project_id: int) -> Response:
 
 
 @endpoint(
-    GET="List machine labellings",
-    POST=Call("Have the model label a corpus", NewLabelling, reply=STARTED),
+    GET=Call(
+        "List machine labellings",
+        description="""Gives each one's `id`, `corpus`, `job`, `state`, `error`, `rows` and
+        `trained_on`.
+        """,
+    ),
+    POST=Call(
+        "Label a corpus with the model",
+        NewLabelling,
+        reply=STARTED,
+        description="It replaces the last labelling of that corpus. Nothing becomes gold.",
+    ),
 )
 def labellings(request: ApiRequest, project_id: int) -> Response:
     found = labelling.labellings_of(request.user, project_id)
@@ -70,12 +121,17 @@ def labellings(request: ApiRequest, project_id: int) -> Response:
 
 @endpoint(GET=Call("Download a machine labelling", query=_RowFormat, reply=FILE))
 def labelled_rows(request: ApiRequest, project_id: int, labelling_id: int) -> HttpResponseBase:
+    """Each row has `machine_labelled`, `method` and `confidence`."""
     format = validated(_RowFormat, request.query_params)["as"]
     return labelling.download_labelling(request.user, project_id, labelling_id, format)
 
 
 @endpoint(POST=Call("Send your own model's suggestions", OutsideSuggestions))
 def suggestions(request: ApiRequest, project_id: int) -> Response:
+    """Replies `{added, ignored}`. Repeats, and items that are no longer open, are ignored. If one
+    row is invalid, all are refused, and the error gives its number as the line. Projects of topics
+    or candidate words take an imported file instead.
+    """
     project_to_organize(request.user, project_id)
     posted = validated(OutsideSuggestions, request.data)
     return Response(suggesting.post_suggestions(request.user, project_id, **posted))

@@ -3,22 +3,26 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from analysis.learning.api import NewLabelling
 from analysis.method_settings.forms import Choices, lexicons_field
+from baobian.fields import form_field
 from baobian.forms import KeepsOthersChanges
 
 
 class LearningForm(KeepsOthersChanges, forms.Form):
     threshold = forms.FloatField(
-        label=_("Least confidence"),
-        help_text=_("The chance that a whole answer is right. Less sure ones are not shown."),
+        label=_("Minimum confidence"),
+        help_text=_(
+            "The probability that the whole answer is correct. Suggestions below it are not shown."
+        ),
         min_value=0,
         max_value=1,
         localize=False,
     )
     active_ordering = forms.BooleanField(
-        label=_("Hand out the most informative items first"),
+        label=_("Assign the most informative items first"),
         help_text=_(
-            "The gold is then no random sample, and the data card of every later release says so."
+            "The gold is then not a random sample. The data card of every later release says so."
         ),
         required=False,
     )
@@ -29,9 +33,9 @@ class LearningForm(KeepsOthersChanges, forms.Form):
             self.fields["lexicons"] = lexicons_field(lexicons)
 
     def changes(self) -> dict[str, Any]:
-        """Ticks cannot give the lexicons' order, so those that were left alone are not sent."""
+        """Checkboxes cannot give the order of the lexicons, so only changed fields are sent."""
         return {name: self.cleaned_data[name] for name in self.changed_data}
 
 
 class LabellingForm(forms.Form):
-    corpus = forms.IntegerField(min_value=1, max_value=2**63 - 1)
+    corpus = form_field(NewLabelling, "corpus")

@@ -2,26 +2,25 @@ from django.urls import include, path
 
 from analysis.learning import api, views
 
+_pages = [
+    path("learning/", views.learning, name="learning"),
+    path("learning/switch/", views.switch, name="learning-switch"),
+    path("learning/settings/", views.settings, name="learning-settings"),
+    path("learning/train/", views.train, name="learning-train"),
+    path("learning/label/", views.label, name="learning-label"),
+    path("doubts/", views.errors, name="doubts"),
+    path("doubts/<id:doubt_id>/", views.settle_error, name="settle-doubt"),
+]
 _api = [
-    path("projects/<id:project_id>/learning/", api.learning),
-    path("projects/<id:project_id>/learning/train/", api.train),
-    path("projects/<id:project_id>/doubts/", api.doubts),
-    path("projects/<id:project_id>/labellings/", api.labellings),
-    path(
-        "projects/<id:project_id>/labellings/<id:labelling_id>/rows/",
-        api.labelled_rows,
-        name="labelled-rows",
-    ),
-    path("projects/<id:project_id>/suggestions/", api.suggestions),
+    path("learning/", api.learning),
+    path("learning/train/", api.train),
+    path("doubts/", api.errors),
+    path("labellings/", api.labellings),
+    path("labellings/<id:labelling_id>/rows/", api.labelled_rows, name="labelled-rows"),
+    path("suggestions/", api.suggestions),
 ]
 
 urlpatterns = [
-    path("api/v1/", include(_api)),
-    path("projects/<id:project_id>/learning/", views.learning, name="learning"),
-    path("projects/<id:project_id>/learning/switch/", views.switch, name="learning-switch"),
-    path("projects/<id:project_id>/learning/settings/", views.settings, name="learning-settings"),
-    path("projects/<id:project_id>/learning/train/", views.train, name="learning-train"),
-    path("projects/<id:project_id>/learning/label/", views.label, name="learning-label"),
-    path("projects/<id:project_id>/doubts/", views.doubts, name="doubts"),
-    path("projects/<id:project_id>/doubts/<id:doubt_id>/", views.settle_doubt, name="settle-doubt"),
+    path("projects/<id:project_id>/", include(_pages)),
+    path("api/v1/projects/<id:project_id>/", include(_api)),
 ]

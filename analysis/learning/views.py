@@ -24,7 +24,7 @@ from baobian.jobs.services import error_of
 from baobian.paging import paginate
 from corpus.access import corpora_of
 
-_DOUBTS_A_PAGE = 25
+PAGE_SIZE = 25
 
 
 def learning(request: UserRequest, project_id: int) -> HttpResponse:
@@ -76,7 +76,7 @@ def label(request: UserRequest, project_id: int) -> HttpResponse:
     return redirect("learning", project_id)
 
 
-def doubts(request: UserRequest, project_id: int) -> HttpResponse:
+def errors(request: UserRequest, project_id: int) -> HttpResponse:
     project = access.project_to_rule(request.user, project_id)
     if request.method == "POST":
         with errors_as_messages(request):
@@ -84,10 +84,8 @@ def doubts(request: UserRequest, project_id: int) -> HttpResponse:
             if started.owner_id == request.user.pk:
                 return redirect("job", started.pk)
         return redirect("doubts", project_id)
-    found, job = (
-        suspected_errors.list_errors(request.user, project_id),
-        suspected_errors.last_search(project),
-    )
+    found = suspected_errors.list_errors(request.user, project_id)
+    job = suspected_errors.last_search(project)
     organizes = access.organizes(request.user, project)
     context = {
         "project": project,
@@ -96,13 +94,13 @@ def doubts(request: UserRequest, project_id: int) -> HttpResponse:
         "may_search": organizes and can_learn(project),
         "job": job,
         "error": job and error_of(job),
-        "page": paginate(request, found, _DOUBTS_A_PAGE),
+        "page": paginate(request, found, PAGE_SIZE),
     }
     return render(request, "analysis/learning/doubts.html", context)
 
 
 @require_POST
-def settle_doubt(request: UserRequest, project_id: int, doubt_id: int) -> HttpResponse:
+def settle_error(request: UserRequest, project_id: int, doubt_id: int) -> HttpResponse:
     keeps_gold = request.POST.get("for") != "model"
     with errors_as_messages(request):
         suspected_errors.settle_error(request.user, project_id, doubt_id, keeps_gold=keeps_gold)
@@ -111,10 +109,10 @@ def settle_doubt(request: UserRequest, project_id: int, doubt_id: int) -> HttpRe
 
 
 def _settings_form(request: UserRequest, state: dict[str, Any], **options: Any) -> LearningForm:
-    """The lexicons in use are offered too, whoever owns them."""
+    """The lexicons in use can be chosen too, whoever owns them."""
     in_use = {each.pk: each.name for each in stored_lexicons(state["lexicons"])}
-    offered = in_use | dict(lexicon_choices(request.user, [LEARNED]))
-    return LearningForm(list(offered.items()), initial=state, **options)
+    choices = in_use | dict(lexicon_choices(request.user, [LEARNED]))
+    return LearningForm(list(choices.items()), initial=state, **options)
 
 
 def _context(request: UserRequest, project: Project) -> dict[str, Any]:
@@ -131,17 +129,17 @@ def _context(request: UserRequest, project: Project) -> dict[str, Any]:
 
 
 def _latest_score(fits: list[dict[str, Any]]) -> float | None:
-    """Every training scores the model in use, as the winner or as the rival."""
+    """Every training scores the model in use, either as the new model or as the previous one."""
     last = fits[-1] if fits else {}
     return last.get("score" if last.get("is_adopted") else "rival_score")
 
 
 def _curve(fits: list[dict[str, Any]]) -> list[tuple[str, list[tuple[int, float]]]]:
-    """Since the model last started afresh from the lexicon, which was the first one's rival."""
+    """The scores since training last started over. The first point is the lexicon method's."""
     if not (scored := list(takewhile(itemgetter("held_out"), reversed(fits)))[::-1]):
         return []
     start = (0, scored[0]["rival_score"])
-    lines = {"score": _("The new model"), "rival_score": _("The model then in use")}
+    lines = {"score": _("The new model"), "rival_score": _("The previous model")}
     return [
         (title, [start, *((fit["trained_on"], fit[name]) for fit in scored)])
         for name, title in lines.items()

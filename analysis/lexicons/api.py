@@ -1,40 +1,60 @@
-from typing import Any
-
 from django.http import HttpResponseBase
 from rest_framework import serializers
 from rest_framework.response import Response
 
 from analysis.lexicons import access, services
-from analysis.lexicons import words as reading
+from analysis.lexicons import words as lexicon_words
 from analysis.methods.wordlists import HOLDS, LONGEST_WORD, write_table
 from analysis.models.lexicons import StoredLexicon
 from annotation.access import project_to_organize
 from baobian.api.endpoints import FILE, STARTED, ApiRequest, Call, endpoint, validated
 from baobian.downloads import CONTENT_TYPES, download
+from baobian.fields import model_field
 from baobian.paging import limit_field, page_field
 from baobian.snapshots import snapshot
 
 
-def _cell(**options: Any) -> serializers.CharField:
-    return serializers.CharField(required=False, allow_blank=True, allow_null=True, **options)
+def _cell(help_text: str) -> serializers.CharField:
+    return serializers.CharField(
+        required=False, allow_blank=True, allow_null=True, help_text=help_text
+    )
 
 
-class Named(serializers.Serializer):
-    name = serializers.CharField(max_length=services.LONGEST_NAME, default="", allow_blank=True)
+class OptionalName(serializers.Serializer):
+    name = model_field(StoredLexicon, "name", default="", allow_blank=True)
 
 
 class NewName(serializers.Serializer):
-    name = serializers.CharField(max_length=services.LONGEST_NAME)
+    name = model_field(StoredLexicon, "name")
 
 
-class Upload(Named):
-    file = serializers.ListField(child=serializers.FileField(allow_empty_file=True), min_length=1)
-    holds = serializers.ChoiceField(HOLDS, default="", allow_blank=True)
+class Upload(OptionalName):
+    file = serializers.ListField(
+        child=serializers.FileField(allow_empty_file=True),
+        min_length=1,
+        help_text="It may repeat. Several files make one lexicon.",
+    )
+    holds = serializers.ChoiceField(
+        HOLDS,
+        default="",
+        allow_blank=True,
+        help_text="What a plain word list contains, if its name does not say.",
+    )
 
 
 class Search(serializers.Serializer):
-    q = serializers.CharField(max_length=LONGEST_WORD, default="", allow_blank=True)
-    sort = serializers.ChoiceField(list(reading.SORTS), default="", allow_blank=True)
+    q = serializers.CharField(
+        max_length=LONGEST_WORD,
+        default="",
+        allow_blank=True,
+        help_text="A word or a part of one, in either script.",
+    )
+    sort = serializers.ChoiceField(
+        list(lexicon_words.SORTS),
+        default="",
+        allow_blank=True,
+        help_text="List only the words of this type.",
+    )
     page = page_field()
     limit = limit_field()
 
@@ -43,35 +63,53 @@ class Word(serializers.Serializer):
     word = serializers.CharField()
 
 
-class Entry(Word):
-    """The service reads the cells, as it would a table's."""
+class WordEntry(Word):
+    """The values are checked in the same way as the cells of an uploaded table."""
 
-    replaces = serializers.CharField(required=False)
-    polarity = _cell()
-    strength = _cell()
-    emotion = _cell()
-    emotion_strength = _cell()
-    stop = serializers.BooleanField(required=False, allow_null=True)
-    senses = _cell()
-
-
-@endpoint(GET="List lexicons", POST=Call("Upload a lexicon", Upload, reply=STARTED))
-def lexicons(request: ApiRequest) -> Response:
-    listed = access.listed_lexicons(request.user)
-    if request.method == "GET":
-        return Response(list(map(reading.describe_lexicon, listed)))
-    return started(services.upload_lexicon(request.user, **validated(Upload, request.data)))
-
-
-@endpoint(GET="Read the built-in lexicon's record")
-def builtin(request: ApiRequest) -> Response:
-    return Response(reading.describe_lexicon(access.lexicon_or_builtin(request.user, None)))
+    replaces = serializers.CharField(
+        required=False, help_text="The word whose spelling to correct."
+    )
+    polarity = _cell("1, -1 or 0. With 0, a built-in word is switched off.")
+    strength = _cell("Above 0 and at most 9.")
+    emotion = _cell("One of the seven emotions, such as `anger`.")
+    emotion_strength = _cell("Only if it differs from `strength`.")
+    stop = serializers.BooleanField(required=False, allow_null=True, help_text="A stop word.")
+    senses = _cell("Separated by spaces, each with its classes from the widest down: `A/Aa/Aa01`.")
 
 
 @endpoint(
-    GET="Read a lexicon's record",
-    PATCH=Call("Rename a lexicon", NewName),
-    DELETE="Delete a lexicon",
+    GET=Call(
+        "List lexicons", description="Gives `{id, name, job, is_ready, revision, counts}` for each."
+    ),
+    POST=Call(
+        "Upload a lexicon",
+        Upload,
+        reply=STARTED,
+        description="Takes up to 20 MB and 300,000 words. It is ready when the job is done.",
+    ),
+)
+def lexicons(request: ApiRequest) -> Response:
+    listed = access.listed_lexicons(request.user)
+    if request.method == "GET":
+        return Response(list(map(lexicon_words.describe_lexicon, listed)))
+    return started_reply(services.upload_lexicon(request.user, **validated(Upload, request.data)))
+
+
+@endpoint(GET="Read the built-in lexicon's details")
+def builtin(request: ApiRequest) -> Response:
+    """Gives the same fields as for any other lexicon, with a null `id` and `job`."""
+    return Response(lexicon_words.describe_lexicon(access.lexicon_or_builtin(request.user, None)))
+
+
+@endpoint(
+    GET=Call(
+        "Read a lexicon's details",
+        description="Gives `{id, name, job, is_ready, revision, counts}`.",
+    ),
+    PATCH=Call("Rename a lexicon", NewName, description="Replies with the lexicon."),
+    DELETE=Call(
+        "Delete a lexicon", description="Replies 204. Past results that used it stay as they were."
+    ),
 )
 def lexicon(request: ApiRequest, lexicon_id: int) -> Response:
     found = access.lexicon_for(request.user, lexicon_id)
@@ -82,59 +120,81 @@ def lexicon(request: ApiRequest, lexicon_id: int) -> Response:
         found = services.rename_lexicon(
             request.user, lexicon_id, **validated(NewName, request.data)
         )
-    return Response(reading.describe_lexicon(found))
+    return Response(lexicon_words.describe_lexicon(found))
 
 
 @endpoint(GET=Call("Search the built-in lexicon", query=Search))
 def builtin_words(request: ApiRequest) -> Response:
-    return _found(request, access.lexicon_or_builtin(request.user, None))
+    """Gives the `count` of all matches, and one page of `words` with the columns of a lexicon
+    table.
+    """
+    return _search(request, access.lexicon_or_builtin(request.user, None))
 
 
 @endpoint(
-    GET=Call("Search a lexicon", query=Search),
-    POST=Call("Add or change a word", Entry),
-    DELETE=Call("Remove a word", query=Word),
+    GET=Call(
+        "Search a lexicon",
+        query=Search,
+        description="""Gives the `count` of all matches, and one page of `words` with the columns of
+        a lexicon table.
+        """,
+    ),
+    POST=Call(
+        "Add or change a word",
+        WordEntry,
+        description="""Replies with the word's row. A column that is left out stays as it is, and
+        null clears one.
+        """,
+    ),
+    DELETE=Call("Remove a word", query=Word, description="Replies 204."),
 )
 def words(request: ApiRequest, lexicon_id: int) -> Response:
     found = access.lexicon_for(request.user, lexicon_id)
     if request.method == "POST":
-        cells = validated(Entry, request.data)
-        # A form's absent checkbox must not clear what the lexicon says.
+        cells = validated(WordEntry, request.data)
+        # A checkbox that a form leaves out must not clear the stored value.
         given = {name: cell for name, cell in cells.items() if name in request.data}
         return Response(services.save_word(request.user, lexicon_id, **given))
     if request.method == "DELETE":
         services.remove_word(request.user, lexicon_id, **validated(Word, request.query_params))
         return Response(status=204)
-    return _found(request, found)
+    return _search(request, found)
 
 
 @endpoint(GET=Call("Download a lexicon as CSV", reply=FILE))
 def export(request: ApiRequest, lexicon_id: int | None = None) -> HttpResponseBase:
+    """The file can be uploaded again, or used as `--lexicon`, unchanged."""
     with snapshot():
-        whole = reading.load_lexicon(access.lexicon_or_builtin(request.user, lexicon_id))
-    return download([write_table(whole)], f"{whole.name}.csv", CONTENT_TYPES["csv"])
+        loaded = lexicon_words.load_lexicon(access.lexicon_or_builtin(request.user, lexicon_id))
+    return download([write_table(loaded)], f"{loaded.name}.csv", CONTENT_TYPES["csv"])
 
 
-@endpoint(POST=Call("Copy a lexicon", Named, reply=STARTED))
+@endpoint(POST=Call("Copy a lexicon", OptionalName, reply=STARTED))
 def copy(request: ApiRequest, lexicon_id: int | None = None) -> Response:
+    """The copy is ready when the job is done. To change the built-in lexicon, edit a copy."""
     access.lexicon_or_builtin(request.user, lexicon_id)
-    return started(
-        services.copy_lexicon(request.user, lexicon_id, **validated(Named, request.data))
+    return started_reply(
+        services.copy_lexicon(request.user, lexicon_id, **validated(OptionalName, request.data))
     )
 
 
-@endpoint(POST=Call("Save a project's gold words as a lexicon", Named, reply=STARTED))
+@endpoint(POST=Call("Save a project's gold words as a lexicon", OptionalName, reply=STARTED))
 def from_gold(request: ApiRequest, project_id: int) -> Response:
+    """For word projects. A word gets the polarity that it has in more than half of its settled
+    items. The lexicon is ready when the job is done.
+    """
     project_to_organize(request.user, project_id)
-    return started(services.save_gold(request.user, project_id, **validated(Named, request.data)))
+    return started_reply(
+        services.save_gold(request.user, project_id, **validated(OptionalName, request.data))
+    )
 
 
-def started(new: StoredLexicon) -> Response:
+def started_reply(new: StoredLexicon) -> Response:
     return Response({"id": new.pk, "job": new.job_id}, status=201)
 
 
-def _found(request: ApiRequest, source: StoredLexicon | None) -> Response:
+def _search(request: ApiRequest, source: StoredLexicon | None) -> Response:
     search = validated(Search, request.query_params)
-    page = reading.find_words(source, **search)
+    page = lexicon_words.find_words(source, **search)
     rows = list(page) if page.number == search["page"] else []
     return Response({"count": page.count, "words": rows})

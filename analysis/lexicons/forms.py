@@ -3,12 +3,13 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from analysis.lexicons.services import LONGEST_NAME
+from analysis.lexicons import api
 from analysis.methods.wordlists import LONGEST_WORD
 from analysis.methods.wordlists.entries import GREATEST_STRENGTH
 from annotation.kinds import EMOTION
 from annotation.titles import LABEL_NAMES
-from baobian.forms import FilesField, FilesInput, Form, KeepsOthersChanges
+from baobian.fields import form_field
+from baobian.forms import FilesField, Form, KeepsOthersChanges
 
 SORT_NAMES = {
     "positive": _("Positive"),
@@ -23,7 +24,7 @@ EMOTION_NAMES = {label: LABEL_NAMES[label] for label in EMOTION.labels if label 
 
 
 class NameForm(KeepsOthersChanges, Form):
-    name = forms.CharField(label=_("Name"), max_length=LONGEST_NAME)
+    name = form_field(api.NewName, "name", label=_("Name"))
 
 
 class UploadForm(Form):
@@ -35,18 +36,14 @@ class UploadForm(Form):
             "zip make one lexicon."
         ),
         allow_empty_file=True,
-        widget=FilesInput,
     )
-    name = forms.CharField(
-        label=_("Name"),
-        help_text=_("If left empty, the file's name."),
-        max_length=LONGEST_NAME,
-        required=False,
+    name = form_field(
+        api.Upload, "name", label=_("Name"), help_text=_("If left empty, the file's name.")
     )
     holds = forms.ChoiceField(
-        label=_("A list of bare words holds"),
+        label=_("A plain word list contains"),
         choices={
-            "": _("What its name says"),
+            "": _("What its file name says"),
             "positive": _("Positive words"),
             "negative": _("Negative words"),
             "stop": _("Stop words"),
@@ -56,8 +53,8 @@ class UploadForm(Form):
 
 
 class SearchForm(forms.Form):
-    q = forms.CharField(label=_("Search"), max_length=LONGEST_WORD, required=False)
-    sort = forms.ChoiceField(choices=SORT_NAMES, required=False)
+    q = form_field(api.Search, "q", label=_("Search"))
+    sort = form_field(api.Search, "sort", titles=SORT_NAMES)
     edit = forms.CharField(max_length=200, required=False, strip=False)
 
 
@@ -74,11 +71,13 @@ class WordForm(KeepsOthersChanges, Form):
     polarity = forms.ChoiceField(
         label=_("Polarity"), choices=[("", "—"), *POLARITY_NAMES.items()], required=False
     )
-    strength = _strength(_("Strength"), _("From 1 to 9. The usual one is 5."))
+    strength = _strength(_("Strength"), _("From 1 to 9. The default is 5."))
     emotion = forms.ChoiceField(
         label=_("Emotion"), choices=[("", "—"), *EMOTION_NAMES.items()], required=False
     )
-    emotion_strength = _strength(_("Strength of the emotion"), _("Only where it differs."))
+    emotion_strength = _strength(
+        _("Strength of the emotion"), _("Only if it differs from the strength above.")
+    )
     stop = forms.BooleanField(label=_("Stop word"), required=False)
     senses = forms.CharField(
         label=_("Senses"),

@@ -14,7 +14,7 @@ from annotation.models import Project
 from baobian.http import UserRequest, errors_as_messages, errors_in
 from baobian.paging import paginate
 
-_LEXICONS_A_PAGE, _WORDS_A_PAGE = 30, 50
+LEXICONS_PAGE_SIZE, WORDS_PAGE_SIZE = 30, 50
 
 
 def lexicons(request: UserRequest) -> HttpResponse:
@@ -24,7 +24,7 @@ def lexicons(request: UserRequest) -> HttpResponse:
     if form.is_valid():
         with errors_in(form):
             return redirect("job", services.upload_lexicon(user, **form.cleaned_data).job_id)
-    page = paginate(request, listed, _LEXICONS_A_PAGE)
+    page = paginate(request, listed, LEXICONS_PAGE_SIZE)
     projects = (
         projects_of(user)
         .filter(kind=WORD.name)
@@ -34,7 +34,7 @@ def lexicons(request: UserRequest) -> HttpResponse:
     context = {
         "form": form,
         "page": page,
-        "lexicons": [_presented(each) for each in (*page, None)],
+        "lexicons": [_lexicon_context(each) for each in (*page, None)],
         "word_projects": projects if user.is_superuser else projects.filter(owner=user),
     }
     return render(request, "analysis/lexicons/list.html", context)
@@ -45,24 +45,26 @@ def lexicon_page(request: UserRequest, lexicon_id: int | None = None) -> HttpRes
     lexicon = access.lexicon_or_builtin(request.user, lexicon_id)
     search = forms.SearchForm(request.GET)
     search.is_valid()
-    sought = {name: search.cleaned_data.get(name, "") for name in search.fields}
-    word = sought.pop("edit")
+    filters = {name: search.cleaned_data.get(name, "") for name in search.fields}
+    word = filters.pop("edit")
     edited = words.row_of(lexicon, word) if lexicon and word else None
     form = forms.WordForm(request)
-    form.initial = {**edited} if edited else {"word": sought["q"]}
-    if lexicon and _apply(request, lexicon, form, edited):
+    form.initial = {**edited} if edited else {"word": filters["q"]}
+    if lexicon and _save_or_remove_word(request, lexicon, form, edited):
         query = request.GET.copy()
         query.pop("edit", None)
         return redirect(f"{request.path}?{query.urlencode()}".removesuffix("?"))
-    page = words.find_words(lexicon, **sought, page=request.GET.get("page"), limit=_WORDS_A_PAGE)
+    page = words.find_words(lexicon, **filters, page=request.GET.get("page"), limit=WORDS_PAGE_SIZE)
     context = {
-        **_presented(lexicon),
-        **sought,
+        **_lexicon_context(lexicon),
+        **filters,
         "form": form,
         "name_form": lexicon and _name_form(request, lexicon),
         "edited": edited,
         "page": page,
-        "words": [(row, forms.EMOTION_NAMES.get(row["emotion"]), _groups(row)) for row in page],
+        "words": [
+            (row, forms.EMOTION_NAMES.get(row["emotion"]), _narrowest_classes(row)) for row in page
+        ],
     }
     return render(request, "analysis/lexicons/lexicon.html", context)
 
@@ -96,7 +98,7 @@ def from_gold(request: UserRequest, project_id: int) -> HttpResponse:
     return redirect("lexicons")
 
 
-def _apply(
+def _save_or_remove_word(
     request: UserRequest, lexicon: StoredLexicon, form: forms.WordForm, edited: words.Row | None
 ) -> bool:
     if "shown" in request.POST and not edited:
@@ -110,7 +112,7 @@ def _apply(
     if form.is_valid():
         cells = form.cleaned_data
         if not edited:
-            # The word may be there already, and this form has not shown what is known of it.
+            # The word may exist already. Empty fields must not clear its stored values.
             cells = {name: cell for name, cell in cells.items() if form.data.get(name)}
         with errors_in(form):
             replaces = edited["word"] if edited else ""
@@ -126,12 +128,11 @@ def _name_form(request: UserRequest, lexicon: StoredLexicon) -> forms.NameForm:
     return form
 
 
-def _presented(lexicon: StoredLexicon | None) -> dict[str, Any]:
+def _lexicon_context(lexicon: StoredLexicon | None) -> dict[str, Any]:
     counts = words.describe_lexicon(lexicon)["counts"]
     sorts = [(sort, name, counts[sort]) for sort, name in forms.SORT_NAMES.items() if counts[sort]]
     return {"lexicon": lexicon, "counts": counts, "sorts": sorts}
 
 
-def _groups(row: words.Row) -> list[str]:
-    """The narrowest class of each sense."""
+def _narrowest_classes(row: words.Row) -> list[str]:
     return [sense.rpartition("/")[2] for sense in (row["senses"] or "").split()]

@@ -2,21 +2,35 @@ from rest_framework import serializers
 from rest_framework.response import Response
 
 from analysis.method_settings.families import SURVEYS
-from analysis.method_settings.services import GREATEST_SEED, describe_method
+from analysis.method_settings.services import GREATEST_SEED, MOST_LEXICONS, describe_method
 from analysis.methods import METHODS
 from baobian.accounts.access import require_organizer
 from baobian.api.endpoints import ApiRequest, endpoint
 
 
 class NewMethodSettings(serializers.Serializer):
-    method = serializers.CharField(required=False)
-    parameters = serializers.DictField(required=False)
-    seed = serializers.IntegerField(min_value=0, max_value=GREATEST_SEED, required=False)
-    lexicons = serializers.ListField(child=serializers.IntegerField(), required=False)
+    method = serializers.CharField(required=False, help_text="A name from `GET methods/`.")
+    parameters = serializers.DictField(
+        required=False, help_text="The method's parameters. Those left out take their defaults."
+    )
+    seed = serializers.IntegerField(
+        min_value=0,
+        max_value=GREATEST_SEED,
+        required=False,
+        help_text="The same seed gives the same result.",
+    )
+    lexicons = serializers.ListField(
+        child=serializers.IntegerField(),
+        required=False,
+        help_text=f"Up to {MOST_LEXICONS} ids. If several have the same word, the last is used.",
+    )
 
 
 @endpoint(GET="List methods and their parameters")
 def methods(request: ApiRequest) -> Response:
+    """For organizers. Gives the methods for `studies`, each with its `family`, and for
+    `suggestions`, each with its `kinds`. Each of their `parameters` has its default and range.
+    """
     require_organizer(request.user)
     return Response(
         {

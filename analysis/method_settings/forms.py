@@ -7,9 +7,11 @@ from django.http import QueryDict
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from analysis.method_settings.services import GREATEST_SEED, Offered
+from analysis.method_settings.api import NewMethodSettings
+from analysis.method_settings.services import Offered
 from analysis.methods.parameters import Parameter, parameters_of
 from baobian.errors import InputError
+from baobian.fields import form_field
 
 Choices = list[tuple[int, str]]
 
@@ -17,45 +19,44 @@ Choices = list[tuple[int, str]]
 class MethodForm(forms.Form):
     """Has fields for every method's parameters, and reads those of the chosen one."""
 
-    seed = forms.IntegerField(
+    seed = form_field(
+        NewMethodSettings,
+        "seed",
         label=_("Seed"),
         help_text=_("The same seed gives the same result."),
-        min_value=0,
-        max_value=GREATEST_SEED,
         initial=0,
-        required=False,
     )
 
     def __init__(
-        self, posted: QueryDict | None, offered: Offered, lexicons: Choices, prefix: str = ""
+        self, posted: QueryDict | None, methods: Offered, lexicons: Choices, prefix: str = ""
     ) -> None:
         super().__init__(posted, prefix=prefix)
-        self._known = {name: parameters_of(each.parameters) for name, each in offered.items()}
+        self._parameters = {name: parameters_of(each.parameters) for name, each in methods.items()}
         self.fields["method"] = forms.ChoiceField(
             label=_("Method"),
-            choices=[(name, gettext(each.title)) for name, each in offered.items()],
-            initial=next(iter(offered), None),
+            choices=[(name, gettext(each.title)) for name, each in methods.items()],
+            initial=next(iter(methods), None),
             widget=forms.RadioSelect,
         )
         if lexicons or self.data.get(self.add_prefix("lexicons")):
             self.fields["lexicons"] = lexicons_field(lexicons)
-        for method, parameters in self._known.items():
+        for method, parameters in self._parameters.items():
             for name, parameter in parameters.items():
-                self.fields[f"{method}-{name}"] = _field(parameter)
+                self.fields[f"{method}-{name}"] = _parameter_field(parameter)
 
     def methods(self) -> list[dict[str, Any]]:
         """Each method's radio button, with its parameters' fields."""
-        methods = []
-        for choice, (method, names) in zip(self["method"], self._known.items(), strict=True):
+        rows = []
+        for choice, (method, names) in zip(self["method"], self._parameters.items(), strict=True):
             fields = [self[f"{method}-{name}"] for name in names]
             is_wrong = any(field.errors for field in fields)
-            methods.append({"choice": choice, "fields": fields, "is_wrong": is_wrong})
-        return methods
+            rows.append({"choice": choice, "fields": fields, "is_wrong": is_wrong})
+        return rows
 
     def clean(self) -> dict[str, Any]:
-        """Arguments for the service. What was left empty takes its default."""
+        """Return the arguments for the service. An empty field takes its default."""
         given, parameters = self.cleaned_data, {}
-        for name, parameter in self._known.get(method := given.get("method", ""), {}).items():
+        for name, parameter in self._parameters.get(method := given.get("method", ""), {}).items():
             if value := given.get(f"{method}-{name}"):
                 try:
                     parameters[name] = parameter.read(gettext(parameter.title), value)
@@ -70,7 +71,7 @@ class MethodForm(forms.Form):
 def lexicons_field(choices: Choices) -> forms.Field:
     return forms.TypedMultipleChoiceField(
         label=_("Lexicons"),
-        help_text=_("Of several that know a word, the last wins."),
+        help_text=_("If several lexicons have the same word, the last one is used."),
         choices=choices,
         coerce=int,
         required=False,
@@ -78,7 +79,7 @@ def lexicons_field(choices: Choices) -> forms.Field:
     )
 
 
-def _field(parameter: Parameter) -> forms.CharField:
+def _parameter_field(parameter: Parameter) -> forms.CharField:
     default = parameter.default
     widget: forms.Widget
     if isinstance(default, bool):

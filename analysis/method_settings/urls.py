@@ -1,11 +1,5 @@
-from django.urls import include, path
+from django.urls import path
 
 from analysis.method_settings import api
 
-_api = [
-    path("methods/", api.methods),
-]
-
-urlpatterns = [
-    path("api/v1/", include(_api)),
-]
+urlpatterns = [path("api/v1/methods/", api.methods)]

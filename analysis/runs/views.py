@@ -27,7 +27,8 @@ def runs(request: UserRequest, project_id: int) -> HttpResponse:
             return redirect("job", run.job_id)
     listed = list(project.runs.select_related("job").order_by("-track", "-pk"))
     tables = [
-        _listing(TRACKS[name], list(group)) for name, group in groupby(listed, lambda r: r.track)
+        _track_table(TRACKS[name], list(group))
+        for name, group in groupby(listed, lambda r: r.track)
     ]
     return render(
         request, "analysis/runs/list.html", {"project": project, "form": form, "tracks": tables}
@@ -48,22 +49,22 @@ def run_page(request: UserRequest, run_id: int) -> HttpResponse:
         "track": KIND_NAMES[run.track],
         "errors": services.errors_of(run),
         "warnings": services.warnings_of(run),
-        "parts": [(title, _tables(track, values)) for title, values in parts],
+        "parts": [(title, _score_tables(track, values)) for title, values in parts],
     }
     return render(request, "analysis/runs/run.html", context)
 
 
-def _listing(track: Track, listed: list[Run]) -> dict[str, Any]:
-    aspect = track.measures[track.primary].aspect
+def _track_table(track: Track, listed: list[Run]) -> dict[str, Any]:
+    criterion = track.measures[track.primary].aspect
     return {
         "title": KIND_NAMES[track.name],
-        "aspect": gettext(aspect.title),
+        "aspect": gettext(criterion.title),
         "heads": [statistic_title(name, gettext) for name in track.headlines],
         "runs": [
             {
                 "run": run,
                 "values": run.scores
-                and [run.scores["overall"][aspect.measure(name)] for name in track.headlines],
+                and [run.scores["overall"][criterion.measure(name)] for name in track.headlines],
                 "errors": services.errors_of(run)[:1],
             }
             for run in listed
@@ -71,15 +72,15 @@ def _listing(track: Track, listed: list[Run]) -> dict[str, Any]:
     }
 
 
-def _tables(track: Track, values: Mapping[str, float]) -> list[dict[str, Any]]:
-    """Aspects share a table if they start with the same measure."""
+def _score_tables(track: Track, values: Mapping[str, float]) -> list[dict[str, Any]]:
+    """Criteria share a table if they start with the same measure."""
     tables = []
-    for _, group in groupby(track.aspects, lambda aspect: aspect.statistics[0]):
-        aspects = list(group)
-        names = statistics_of(aspects)
+    for _, group in groupby(track.aspects, lambda criterion: criterion.statistics[0]):
+        criteria = list(group)
+        names = statistics_of(criteria)
         rows = [
-            (gettext(aspect.title), [values.get(aspect.measure(name)) for name in names])
-            for aspect in aspects
+            (gettext(criterion.title), [values.get(criterion.measure(name)) for name in names])
+            for criterion in criteria
         ]
         tables.append({"heads": [statistic_title(name, gettext) for name in names], "rows": rows})
     return tables

@@ -2,15 +2,15 @@ from django import forms
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from analysis.lexicons.services import LONGEST_NAME
 from analysis.method_settings.families import Family
 from analysis.method_settings.forms import Choices, MethodForm
 from analysis.models.studies import Study
-from analysis.samples import MOST_TEXTS, USUAL_TEXTS
-from analysis.studies import services
-from annotation.projects.filling import DEEPEST, WORD_DEPTH
+from analysis.samples import USUAL_TEXTS
+from analysis.studies import api, services
+from annotation.projects.filling import WORD_DEPTH
 from annotation.projects.forms import ProjectForm
 from annotation.titles import KIND_NAMES
+from baobian.fields import form_field
 from baobian.forms import Form
 from baobian.http import UserRequest
 
@@ -18,16 +18,13 @@ from baobian.http import UserRequest
 class StudyForm(MethodForm):
     """A page has one for each family, and posts only one of them."""
 
-    unit = forms.ChoiceField(
-        label=_("Texts to study"), choices=Study.Unit, required=False, widget=forms.RadioSelect
-    )
-    size = forms.IntegerField(
-        label=_("Most texts to take"),
-        help_text=_("If there are more, a sample is drawn by the seed."),
-        min_value=1,
-        max_value=MOST_TEXTS,
+    unit = form_field(api.NewStudy, "unit", label=_("Texts to study"), widget=forms.RadioSelect)
+    size = form_field(
+        api.NewStudy,
+        "size",
+        label=_("Maximum number of texts"),
+        help_text=_("If there are more, a random sample is drawn using the seed."),
         initial=USUAL_TEXTS,
-        required=False,
     )
 
     def __init__(
@@ -46,15 +43,18 @@ class StudyForm(MethodForm):
 
 
 class InducedLexiconForm(Form):
-    name = forms.CharField(label=_("Name"), max_length=LONGEST_NAME, required=False)
-    least_confidence = forms.FloatField(
-        label=_("Least confidence"), min_value=0, max_value=1, initial=0, required=False
+    name = form_field(api.InducedLexicon, "name", label=_("Name"))
+    least_confidence = form_field(
+        api.InducedLexicon, "least_confidence", label=_("Minimum confidence"), initial=0
     )
-    domain = forms.CharField(
+    domain = form_field(
+        api.InducedLexicon,
+        "domain",
         label=_("Domain"),
-        help_text=_("If left empty, all domains together, less the words that change sides."),
-        max_length=100,
-        required=False,
+        help_text=_(
+            "If left empty, all domains are used, without the words whose polarity differs "
+            "between them."
+        ),
     )
 
     def __init__(self, request: UserRequest, study: Study) -> None:
@@ -64,17 +64,22 @@ class InducedLexiconForm(Form):
 
 
 class StudyProjectForm(ProjectForm):
-    """The new-project form, less what the study has decided."""
+    """The new-project form, without the fields that the study decides."""
 
-    words = forms.IntegerField(
+    words = form_field(
+        api.StudyProject,
+        "words",
         label=_("Words to check"),
-        help_text=_("The most used ones are taken."),
-        min_value=1,
-        max_value=services.MOST_WORDS,
+        help_text=_("The most frequent words are chosen."),
         initial=services.USUAL_WORDS,
+        required=True,
     )
-    depth = forms.IntegerField(
-        label=_("Sentences for each word"), min_value=1, max_value=DEEPEST, initial=WORD_DEPTH
+    depth = form_field(
+        api.StudyProject,
+        "depth",
+        label=_("Sentences for each word"),
+        initial=WORD_DEPTH,
+        required=True,
     )
 
     def __init__(self, request: UserRequest, study: Study) -> None:

@@ -7,7 +7,6 @@ from analysis.method_settings.services import lexicon_choices, present_settings
 from analysis.studies import services
 from analysis.studies.access import studies_on, study_for, summary_of
 from analysis.studies.forms import InducedLexiconForm, StudyForm, StudyProjectForm
-from analysis.studies.services import save_induced
 from annotation.access import projects_of
 from baobian.http import UserRequest, errors_in
 from baobian.jobs.services import error_of
@@ -16,7 +15,7 @@ from corpus.access import corpus_for
 from corpus.models import Corpus
 from corpus.pages import on_corpus
 
-_STUDIES_A_PAGE = 20
+PAGE_SIZE = 20
 
 
 @on_corpus
@@ -31,7 +30,7 @@ def studies(request: UserRequest, corpus: Corpus) -> HttpResponse:
             with errors_in(form):
                 study = services.start_study(request.user, corpus.pk, **form.cleaned_data)
                 return redirect("job", study.job_id)
-    page = paginate(request, studies_on(corpus), _STUDIES_A_PAGE)
+    page = paginate(request, studies_on(corpus), PAGE_SIZE)
     listed = [(each, FAMILIES[each["of"].family]) for each in present_settings(SURVEYS, page)]
     context = {"corpus": corpus, "forms": forms, "page": page, "studies": listed}
     return render(request, "analysis/studies/list.html", context | {"current": "studies"})
@@ -44,7 +43,8 @@ def study_page(request: UserRequest, study_id: int) -> HttpResponse:
     if form.is_valid():
         with errors_in(form):
             filled = {name: value for name, value in form.cleaned_data.items() if value}
-            return redirect("job", save_induced(request.user, study_id, **filled).job_id)
+            lexicon = services.save_induced(request.user, study_id, **filled)
+            return redirect("job", lexicon.job_id)
     context = {
         "corpus": corpus_for(request.user, study.corpus_id),
         "current": "studies",

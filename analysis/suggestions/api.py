@@ -11,8 +11,20 @@ from baobian.api.endpoints import JOB, ApiRequest, Call, endpoint, validated
 
 
 @endpoint(
-    GET="List the passes of suggestions",
-    POST=Call("Make suggestions", NewMethodSettings, reply=JOB),
+    GET=Call(
+        "List the passes of suggestions",
+        description="""Gives each pass's `job`, `state`, the number of items `suggested`, and its
+        `method`, `parameters`, `seed` and `lexicons`.
+        """,
+    ),
+    POST=Call(
+        "Make suggestions",
+        NewMethodSettings,
+        reply=JOB,
+        description="""Runs a method once over every open item. While a pass with the same settings
+        is running, the reply is that pass's job.
+        """,
+    ),
 )
 def preannotate(request: ApiRequest, project_id: int) -> Response:
     project = project_to_organize(request.user, project_id)

@@ -1,12 +1,8 @@
-from django.urls import include, path
+from django.urls import path
 
 from analysis.suggestions import api, views
 
-_api = [
-    path("projects/<id:project_id>/preannotate/", api.preannotate),
-]
-
 urlpatterns = [
-    path("api/v1/", include(_api)),
     path("projects/<id:project_id>/suggestions/", views.suggestions, name="suggestions"),
+    path("api/v1/projects/<id:project_id>/preannotate/", api.preannotate),
 ]

@@ -12,14 +12,14 @@ from annotation.access import project_to_organize
 from baobian.http import UserRequest, errors_in
 from baobian.paging import paginate
 
-_PASSES_A_PAGE = 20
+PAGE_SIZE = 20
 
 
 def suggestions(request: UserRequest, project_id: int) -> HttpResponse:
     project = project_to_organize(request.user, project_id)
     methods = services.methods_for(project)
     if project.has_candidates:
-        # Gold on one word of a sentence cannot teach them.
+        # These methods cannot learn from gold that covers only one word of a sentence.
         methods = {name: each for name, each in methods.items() if each not in (LEARNED, NEURAL)}
     posted = request.POST if request.method == "POST" else None
     form = MethodForm(posted, methods, lexicon_choices(request.user, methods.values()))
@@ -28,7 +28,7 @@ def suggestions(request: UserRequest, project_id: int) -> HttpResponse:
             work = services.preannotate(request.user, project_id, **form.cleaned_data)
             return redirect("job", work.job_id)
     passes = project.preannotations.select_related("job").order_by("-pk")
-    page = paginate(request, passes, _PASSES_A_PAGE)
+    page = paginate(request, passes, PAGE_SIZE)
     context = {
         "project": project,
         "form": form,

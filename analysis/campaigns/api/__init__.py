@@ -1,4 +1,4 @@
-"""What the campaign calls share."""
+"""Fields and helpers that the campaign calls share."""
 
 from collections.abc import Callable
 from datetime import datetime
@@ -14,7 +14,7 @@ from analysis.models.campaigns import Campaign, Correction
 from baobian.api.endpoints import Call, View, endpoint, validated
 from baobian.paging import LARGEST_ID
 
-_DATE = len("2011-08-01")
+_DATE_LENGTH = len("2011-08-01")
 
 
 class Moment(serializers.DateTimeField):
@@ -26,10 +26,10 @@ class Moment(serializers.DateTimeField):
 
 
 class Deadline(Moment):
-    """A bare date means the end of that day."""
+    """A date without a time means the end of that day."""
 
     def to_internal_value(self, value: Any) -> datetime:
-        is_date = isinstance(value, str) and len(value) == _DATE
+        is_date = isinstance(value, str) and len(value) == _DATE_LENGTH
         return super().to_internal_value(f"{value}T23:59:59" if is_date else value)
 
 
@@ -49,20 +49,22 @@ def validated_in(campaign: Campaign, shape: type[serializers.Serializer], data: 
         return validated(shape, data)
 
 
-def changes(campaign: Campaign, shape: type[serializers.Serializer], data: object) -> Any:
-    """Only the fields that were sent."""
+def validated_changes(campaign: Campaign, shape: type[serializers.Serializer], data: object) -> Any:
+    """Validate and return only the fields that were sent."""
     with timezone.override(campaign.zone):
         serializer = shape(data=data, partial=True)
         serializer.is_valid(raise_exception=True)
     return dict(serializer.validated_data)
 
 
-def local(campaign: Campaign, moment: datetime) -> str:
+def local_time(campaign: Campaign, moment: datetime) -> str:
     return moment.astimezone(campaign.zone).isoformat(timespec="seconds")
 
 
 def describe_correction(found: Correction) -> dict[str, Any]:
-    return pick(found, "reason", "kinds") | {"created_at": local(found.campaign, found.created_at)}
+    return pick(found, "reason", "kinds") | {
+        "created_at": local_time(found.campaign, found.created_at)
+    }
 
 
 def pick(row: object, *names: str) -> dict[str, Any]:

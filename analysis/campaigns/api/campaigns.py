@@ -11,64 +11,114 @@ from analysis.campaigns import phases as phase_services
 from analysis.campaigns.api import (
     Deadline,
     Moment,
-    changes,
     describe_correction,
-    local,
+    local_time,
     open_to_read,
     pick,
+    validated_changes,
     validated_in,
 )
 from analysis.campaigns.phases import LARGEST_QUOTA, MOST_OFFICIAL
 from analysis.campaigns.results import corrections_for
-from analysis.models.campaigns import Announcement, Campaign, Phase
+from analysis.models.campaigns import USUAL_TIME_ZONE, Announcement, Campaign, Phase
 from baobian.accounts.access import require_organizer
 from baobian.api.endpoints import ApiRequest, Call, endpoint, validated
+from baobian.fields import model_field
 
 
 class NewCampaign(serializers.Serializer):
-    name = serializers.CharField(max_length=200)
-    description = serializers.CharField(
-        max_length=services.LONGEST_TEXT, allow_blank=True, required=False
+    name = model_field(Campaign, "name")
+    description = model_field(
+        Campaign, "description", max_length=services.LONGEST_TEXT, help_text="In Markdown."
     )
-    terms = serializers.CharField(
-        max_length=services.LONGEST_TEXT, allow_blank=True, required=False
+    terms = model_field(
+        Campaign,
+        "terms",
+        max_length=services.LONGEST_TEXT,
+        help_text="The data terms, in Markdown. A team must accept them before it gets data.",
     )
-    time_zone = serializers.CharField(required=False)
+    time_zone = serializers.CharField(
+        required=False, help_text=f"For deadlines and daily quotas. By default {USUAL_TIME_ZONE}."
+    )
 
 
 class FirstDeadline(serializers.Serializer):
-    deadline = Deadline(required=False)
+    deadline = Deadline(
+        required=False,
+        help_text="The end of the first test phase, by default in 30 days. A time without an "
+        "offset is in the campaign's time zone. A date alone means the end of that "
+        "day.",
+    )
 
 
-class CampaignChange(NewCampaign):
-    takes_teams = serializers.BooleanField()
-    state = serializers.ChoiceField(Campaign.State.values)
-    accept_gaps = serializers.BooleanField()
+class AcceptGaps(serializers.Serializer):
+    accept_gaps = serializers.BooleanField(
+        default=False, help_text="Publish even if test items have no gold or runs were not pooled."
+    )
 
 
-class NewCorrection(serializers.Serializer):
-    reason = serializers.CharField(max_length=publishing.LONGEST_REASON)
-    accept_gaps = serializers.BooleanField(default=False)
+class CampaignChange(NewCampaign, AcceptGaps):
+    takes_teams = serializers.BooleanField(help_text="Whether new teams may register.")
+    state = serializers.ChoiceField(
+        Campaign.State.values, help_text="Only the organizer and admins see a draft."
+    )
+
+
+class NewCorrection(AcceptGaps):
+    reason = serializers.CharField(
+        max_length=publishing.LONGEST_REASON, help_text="Shown beside the results."
+    )
 
 
 class NewAnnouncement(serializers.Serializer):
     text = serializers.CharField(max_length=services.LONGEST_TEXT)
 
 
+def _run_limit(name: str, most: int, help_text: str) -> serializers.Field:
+    """The field has no default, or the schema would show one for PATCH too."""
+    help_text += f" A new phase has {getattr(Phase, name).field.default}."
+    return model_field(
+        Phase, name, min_value=1, max_value=most, required=False, help_text=help_text
+    )
+
+
 class NewPhase(serializers.Serializer):
-    name = serializers.CharField(max_length=100)
-    opens_at = Moment(default=timezone.now)
-    closes_at = Deadline()
-    daily_quota = serializers.IntegerField(min_value=1, max_value=LARGEST_QUOTA, required=False)
-    total_quota = serializers.IntegerField(min_value=1, max_value=LARGEST_QUOTA, required=False)
-    official_runs = serializers.IntegerField(min_value=1, max_value=MOST_OFFICIAL, required=False)
-    is_development = serializers.BooleanField(default=False)
-    has_live_board = serializers.BooleanField(default=True)
+    name = model_field(Phase, "name")
+    opens_at = Moment(
+        default=timezone.now,
+        help_text="By default now. A time without an offset is in the campaign's time zone.",
+    )
+    closes_at = Deadline(
+        help_text="A time without an offset is in the campaign's time zone. A date alone means "
+        "the end of that day."
+    )
+    daily_quota = _run_limit("daily_quota", LARGEST_QUOTA, "Runs per day for a team in a track.")
+    total_quota = _run_limit("total_quota", LARGEST_QUOTA, "All runs of a team in a track.")
+    official_runs = _run_limit(
+        "official_runs", MOST_OFFICIAL, "How many runs of a team are pooled and ranked."
+    )
+    is_development = model_field(
+        Phase,
+        "is_development",
+        help_text="Score each run at once, on the dev split of the training data.",
+    )
+    has_live_board = model_field(
+        Phase, "has_live_board", help_text="Whether a development phase's leaderboard is public."
+    )
 
 
 @open_to_read(
-    GET="List campaigns",
-    POST=Call("Make a campaign", (NewCampaign, FirstDeadline), reply={"id": int}),
+    GET=Call(
+        "List campaigns", description="Open to all. Gives each campaign's `id`, `name` and `state`."
+    ),
+    POST=Call(
+        "Create a campaign",
+        (NewCampaign, FirstDeadline),
+        reply={"id": int},
+        description="""For organizers. Makes a draft with one test phase, and replies with the
+        campaign.
+        """,
+    ),
 )
 def campaigns(request: ApiRequest) -> Response:
     if request.method == "GET":
@@ -83,9 +133,26 @@ def campaigns(request: ApiRequest) -> Response:
 
 
 @open_to_read(
-    GET="Read a campaign, with its tracks and phases",
-    PATCH=Call("Change, open or publish a campaign", CampaignChange),
-    DELETE="Delete a campaign",
+    GET=Call(
+        "Read a campaign, with its tracks and phases",
+        description="""Open to all, unless it is a draft. Gives its settings, with `terms`, and its
+        `tracks`, `phases`, `announcements`, `corrections` and the id of your `team`.
+        """,
+    ),
+    PATCH=Call(
+        "Change, open or publish a campaign",
+        CampaignChange,
+        description="""Send only the fields to change. Publishing is refused while a test phase or
+        an extension is open, or a run is being checked or scored. Publishing with gaps gives 409,
+        unless `accept_gaps` is true. The API does not ask for confirmation.
+        """,
+    ),
+    DELETE=Call(
+        "Delete a campaign",
+        description="""Also deletes its tracks, phases, baselines and results. Refused if it has
+        teams.
+        """,
+    ),
 )
 def campaign(request: ApiRequest, campaign_id: int) -> Response:
     if request.method == "GET":
@@ -94,15 +161,26 @@ def campaign(request: ApiRequest, campaign_id: int) -> Response:
     if request.method == "DELETE":
         services.delete_campaign(request.user, campaign_id)
         return Response(status=204)
-    values = changes(found, CampaignChange, request.data)
+    values = validated_changes(found, CampaignChange, request.data)
     return Response(
         _describe(request, services.change_campaign(request.user, campaign_id, **values))
     )
 
 
 @endpoint(
-    GET="See what publishing would correct, and what gold is lacking",
-    POST=Call("Publish a correction", NewCorrection),
+    GET=Call(
+        "See what publishing would correct, and what gold is missing",
+        description="""Gives the `gaps`, and the ids of the `changed_tracks`. To see the changes,
+        add `preview=true` to a leaderboard or the overview.
+        """,
+    ),
+    POST=Call(
+        "Publish a correction",
+        NewCorrection,
+        description="""Replaces the published results. Replies with the `reason`, the `kinds` of the
+        changed tracks and `created_at`.
+        """,
+    ),
 )
 def corrections(request: ApiRequest, campaign_id: int) -> Response:
     found = access.campaign_to_organize(request.user, campaign_id)
@@ -115,39 +193,55 @@ def corrections(request: ApiRequest, campaign_id: int) -> Response:
 
 @endpoint(POST=Call("Make an announcement", NewAnnouncement))
 def announcements(request: ApiRequest, campaign_id: int) -> Response:
+    """Replies with its `id`, `text` and `created_at`."""
     access.campaign_to_organize(request.user, campaign_id)
     made = services.announce(request.user, campaign_id, **validated(NewAnnouncement, request.data))
-    return Response(_announcement(made), status=201)
+    return Response(_describe_announcement(made), status=201)
 
 
-@endpoint(DELETE="Retract an announcement")
+@endpoint(DELETE="Delete an announcement")
 def announcement(request: ApiRequest, campaign_id: int, announcement_id: int) -> Response:
+    """Deletes it from the campaign's page. Replies 204."""
     services.retract(request.user, campaign_id, announcement_id)
     return Response(status=204)
 
 
 @endpoint(POST=Call("Add a phase", NewPhase))
 def phases(request: ApiRequest, campaign_id: int) -> Response:
+    """Replies with the phase and its `id`. Refused while the results are published."""
     found = access.campaign_to_organize(request.user, campaign_id)
     values = validated_in(found, NewPhase, request.data)
     return Response(
-        _phase(phase_services.add_phase(request.user, campaign_id, **values)), status=201
+        _describe_phase(phase_services.add_phase(request.user, campaign_id, **values)), status=201
     )
 
 
-@endpoint(PATCH=Call("Change a phase", NewPhase), DELETE="Delete a phase")
+@endpoint(
+    PATCH=Call(
+        "Change a phase",
+        NewPhase,
+        description="""Send only the fields to change. Dates and quotas cannot change while the
+        results are published.
+        """,
+    ),
+    DELETE=Call(
+        "Delete a phase",
+        description="Refused if it has runs or is the only test phase. Its extensions go too.",
+    ),
+)
 def phase(request: ApiRequest, phase_id: int) -> Response:
     found = access.phase_to_organize(request.user, phase_id)
     if request.method == "DELETE":
         phase_services.delete_phase(request.user, phase_id)
         return Response(status=204)
-    values = changes(found.campaign, NewPhase, request.data)
-    return Response(_phase(phase_services.change_phase(request.user, phase_id, **values)))
+    values = validated_changes(found.campaign, NewPhase, request.data)
+    return Response(_describe_phase(phase_services.change_phase(request.user, phase_id, **values)))
 
 
 @endpoint(POST="End a phase now")
 def close_phase(request: ApiRequest, phase_id: int) -> Response:
-    return Response(_phase(phase_services.close_phase(request.user, phase_id)))
+    """Also ends its extensions. Replies with the phase."""
+    return Response(_describe_phase(phase_services.close_phase(request.user, phase_id)))
 
 
 def _describe(request: ApiRequest, found: Campaign) -> dict[str, Any]:
@@ -157,18 +251,21 @@ def _describe(request: ApiRequest, found: Campaign) -> dict[str, Any]:
     ) | {
         "team": team.pk if team else None,
         "tracks": list(found.tracks.values("id", "kind")),
-        "phases": [_phase(each) for each in found.phases.all()],
-        "announcements": [_announcement(each) for each in found.announcements.order_by("-pk")],
+        "phases": [_describe_phase(each) for each in found.phases.all()],
+        "announcements": [
+            _describe_announcement(each) for each in found.announcements.order_by("-pk")
+        ],
         "corrections": list(map(describe_correction, corrections_for(request.user, found))),
     }
 
 
-def _phase(found: Phase) -> dict[str, Any]:
+def _describe_phase(found: Phase) -> dict[str, Any]:
     times = {
-        name: local(found.campaign, at) for name, at in pick(found, "opens_at", "closes_at").items()
+        name: local_time(found.campaign, at)
+        for name, at in pick(found, "opens_at", "closes_at").items()
     }
     return pick(found, "id", *NewPhase().fields) | times
 
 
-def _announcement(found: Announcement) -> dict[str, Any]:
-    return pick(found, "id", "text") | {"created_at": local(found.campaign, found.created_at)}
+def _describe_announcement(found: Announcement) -> dict[str, Any]:
+    return pick(found, "id", "text") | {"created_at": local_time(found.campaign, found.created_at)}

@@ -1,4 +1,4 @@
-"""Runs and their results: upload, receipt, official choice, mistakes and leaderboards."""
+"""Teams' runs: upload, receipt, choice of official runs, and mistakes."""
 
 from collections.abc import Collection
 from typing import Any
@@ -7,58 +7,86 @@ from django.http import Http404, HttpResponseBase
 from rest_framework import serializers
 from rest_framework.response import Response
 
-from analysis.campaigns import access, mistakes, results
+from analysis.campaigns import access, mistakes
 from analysis.campaigns import submissions as submitting
-from analysis.campaigns.api import describe_correction, id_field, local, open_to_read, pick
+from analysis.campaigns.api import id_field, local_time, pick
 from analysis.campaigns.results import official_for, score_for
 from analysis.models.campaigns import Submission
-from analysis.scoring import Table
 from baobian.api.endpoints import FILE, JOB, STARTED, ApiRequest, Call, endpoint, validated
 from baobian.downloads import CONTENT_TYPES, download
 from baobian.errors import ConflictError, gettext_noop
-from baobian.snapshots import snapshot
+from baobian.fields import model_field
 from baobian.uploads import read_upload
-
-_SUFFIXES = {"csv": "csv", "markdown": "md", "latex": "tex"}
-
-
-# Runs: upload, receipt, official choice and mistakes.
 
 
 class NewRun(serializers.Serializer):
     file = serializers.FileField(allow_empty_file=True)
-    name = serializers.CharField(max_length=submitting.LONGEST_NAME, default="", allow_blank=True)
-    phase = id_field(required=False)
+    name = model_field(
+        Submission, "name", default="", allow_blank=True, help_text="By default the file's name."
+    )
+    phase = id_field(required=False, help_text="Required if several phases are open.")
 
 
-class Choice(serializers.Serializer):
+class OfficialRuns(serializers.Serializer):
     phase = id_field()
-    runs = serializers.ListField(child=id_field(), max_length=100)
+    runs = serializers.ListField(
+        child=id_field(),
+        max_length=100,
+        help_text="Their ids. An empty list makes your latest runs official.",
+    )
 
 
 class Withdrawal(serializers.Serializer):
     withdrawn = serializers.BooleanField()
 
 
-@endpoint(GET="List runs", POST=Call("Hand in a run", NewRun, reply=STARTED))
+@endpoint(
+    GET=Call(
+        "List runs", description="Gives your team's receipts. The organizer gets those of all runs."
+    ),
+    POST=Call(
+        "Submit a run",
+        NewRun,
+        reply=STARTED,
+        description="""Replies with the receipt, which has `received_at` and `sha256`, or with 409
+        if the run is late or over quota. A job then checks the run. A refused run costs no quota.
+        """,
+    ),
+)
 def submissions(request: ApiRequest, track_id: int) -> Response:
     if request.method == "GET":
-        return _listing(request, track_id)
+        return _list_runs(request, track_id)
     access.own_team(request.user, access.track_for(request.user, track_id).campaign)
     run = submitting.submit_run(request.user, track_id, **validated(NewRun, request.data))
     return Response(describe_run(request, run), status=201)
 
 
-@endpoint(POST=Call("Choose your official runs", Choice))
+@endpoint(POST=Call("Choose your official runs", OfficialRuns))
 def official(request: ApiRequest, track_id: int) -> Response:
+    """Only official runs are pooled and ranked. Choose before the deadline, and before the results
+    are published. Replies with your team's receipts.
+    """
     access.own_team(request.user, access.track_for(request.user, track_id).campaign)
-    submitting.choose_official(request.user, track_id, **validated(Choice, request.data))
-    return _listing(request, track_id)
+    submitting.choose_official(request.user, track_id, **validated(OfficialRuns, request.data))
+    return _list_runs(request, track_id)
 
 
 @endpoint(
-    GET="Read a run's receipt, errors and scores",
-    PATCH=Call("Withdraw a run, or restore it", Withdrawal),
+    GET=Call(
+        "Read a run's receipt, errors and scores",
+        description="""Gives the receipt with `is_official`, `is_chosen`, `is_blind`, `errors`,
+        `warnings`, `scores` and the `release` that it was scored against. The `state` is
+        `checking`, `accepted`, `refused`, `failed` or `withdrawn`. A team sees test scores only
+        after publication.
+        """,
+    ),
+    PATCH=Call(
+        "Withdraw a run, or restore it",
+        Withdrawal,
+        description="""For the organizer. A withdrawn run leaves the tables and no longer counts
+        against the quota.
+        """,
+    ),
 )
 def submission(request: ApiRequest, submission_id: int) -> Response:
     run = access.submission_for(request.user, submission_id)
@@ -67,8 +95,9 @@ def submission(request: ApiRequest, submission_id: int) -> Response:
     return Response(describe_run(request, run))
 
 
-@endpoint(GET=Call("Download a run as it came", reply=FILE))
+@endpoint(GET=Call("Download a run's file", reply=FILE))
 def file(request: ApiRequest, submission_id: int) -> HttpResponseBase:
+    """The file exactly as it was uploaded. Only accepted runs have one."""
     run = access.submission_for(request.user, submission_id)
     if not run.is_accepted:
         raise Http404
@@ -76,8 +105,16 @@ def file(request: ApiRequest, submission_id: int) -> HttpResponseBase:
 
 
 @endpoint(
-    GET=Call("Download a run's mistakes", reply=FILE),
-    POST=Call("Have a run's mistakes listed", reply=JOB),
+    GET=Call(
+        "Download a run's mistakes",
+        reply=FILE,
+        description="A JSON line for each mistake. Gives 409 until a POST here has listed them.",
+    ),
+    POST=Call(
+        "Start listing a run's mistakes",
+        reply=JOB,
+        description="Once the job is done, a GET here downloads the mistakes.",
+    ),
 )
 def mistake_list(request: ApiRequest, submission_id: int) -> HttpResponseBase:
     if request.method == "POST":
@@ -99,7 +136,7 @@ def describe_run(request: ApiRequest, run: Submission) -> dict[str, Any]:
     }
 
 
-def _listing(request: ApiRequest, track_id: int) -> Response:
+def _list_runs(request: ApiRequest, track_id: int) -> Response:
     track = access.track_for(request.user, track_id)
     runs = track.submissions.select_related("job").order_by("pk")
     if not access.organizes(request.user, track.campaign):
@@ -113,69 +150,7 @@ def _receipt(run: Submission, official: Collection[int]) -> dict[str, Any]:
     return pick(run, "id", "name", "state", "file_name", "size", "sha256", "rows") | {
         **{name: getattr(run, f"{name}_id") for name in ("track", "phase", "team", "job")},
         "baseline": run.method or None,
-        "received_at": local(run.track.campaign, run.received_at),
+        "received_at": local_time(run.track.campaign, run.received_at),
         "is_official": run.pk in official,
         **pick(run, "is_chosen", "is_blind"),
     }
-
-
-class TableQuery(serializers.Serializer):
-    phase = id_field(default=None)
-    preview = serializers.BooleanField(default=False)
-
-    def get_fields(self) -> dict[str, serializers.Field]:
-        return super().get_fields() | {"as": serializers.ChoiceField(list(_SUFFIXES), default="")}
-
-
-class BoardQuery(TableQuery):
-    measure = serializers.CharField(default="")
-    domain = serializers.CharField(default="")
-    macro = serializers.BooleanField(default=False)
-
-
-@open_to_read(GET=Call("Read or download a leaderboard", query=BoardQuery))
-def leaderboard(request: ApiRequest, track_id: int) -> HttpResponseBase:
-    track, query = access.track_for(request.user, track_id), validated(BoardQuery, request.GET)
-    wanted = query.pop("as")
-    with snapshot():
-        shown = results.leaderboard(request.user, track, **query)
-    if wanted:
-        return _download(
-            results.leaderboard_table(track, shown), f"{track.kind}-leaderboard", wanted
-        )
-    board, corrections = shown.board, results.corrections_for(request.user, track.campaign, track)
-    return Response(
-        {
-            "phase": shown.phase.pk,
-            "release": board and board.release and board.release.number,
-            "is_current": bool(board and board.job.state == board.job.State.DONE),
-            "measure": shown.measure,
-            "rows": _plain(shown.rows),
-            "unranked": _plain(shown.unranked),
-            "unjudged": board and board.unjudged,
-            "corrections": list(map(describe_correction, corrections)),
-        }
-    )
-
-
-@open_to_read(GET=Call("Read or download each task's best and median", query=TableQuery))
-def overview(request: ApiRequest, campaign_id: int) -> HttpResponseBase:
-    campaign = access.campaign_for(request.user, campaign_id)
-    query = validated(TableQuery, request.GET)
-    phase = results.visible_phase(request.user, campaign, query["phase"])
-    is_published = results.shows_published(request.user, campaign, preview=query["preview"])
-    table = results.overview_table(phase, is_published=is_published, tells_gaps=bool(query["as"]))
-    if query["as"]:
-        return _download(table, f"{campaign.name}-overview", query["as"])
-    return Response(table._asdict())
-
-
-def _plain(rows: list[results.Row]) -> list[results.Row]:
-    return [{name: value for name, value in row.items() if name != "values"} for row in rows]
-
-
-def _download(table: Table, stem: str, format: str) -> HttpResponseBase:
-    if format == "csv":
-        return download([table.csv()], f"{stem}.csv", CONTENT_TYPES["csv"])
-    text = table.markdown() if format == "markdown" else table.latex()
-    return download([text.encode()], f"{stem}.{_SUFFIXES[format]}", CONTENT_TYPES["txt"])

@@ -9,27 +9,32 @@ from rest_framework.response import Response
 
 from analysis.campaigns import access, baselines, judging, leaderboards, phases, training_data
 from analysis.campaigns import tracks as services
-from analysis.campaigns.api import changes, id_field, local, pick
+from analysis.campaigns.api import id_field, local_time, pick, validated_changes
 from analysis.campaigns.api.submissions import describe_run
 from analysis.campaigns.downloads import handout_for, handouts_for
 from analysis.campaigns.next_steps import status_of
 from analysis.campaigns.submissions import runs_left
 from analysis.models.campaigns import Track
 from analysis.scoring import TRACKS
+from annotation.models import Project
 from annotation.pairs import MOST_TOPICS, NewTopic
 from annotation.projects.api import TopicRow
 from annotation.projects.filling import DEEPEST, with_files_read
-from annotation.projects.settings import MOST_CALIBRATION
 from baobian.api.endpoints import FILE, JOB, ApiRequest, Call, endpoint, validated
 from baobian.downloads import CONTENT_TYPES, download
+from baobian.fields import model_field
 from baobian.snapshots import of_one_moment
 
-_LARGEST_NUMBER = 2**31 - 1
+_LARGEST_RELEASE = 2**31 - 1
 
 
 class Topics(serializers.Serializer):
-    topics = serializers.ListField(child=TopicRow(), max_length=MOST_TOPICS, required=False)
-    topics_file = serializers.FileField(required=False)
+    topics = serializers.ListField(
+        child=TopicRow(), max_length=MOST_TOPICS, required=False, help_text="For retrieval."
+    )
+    topics_file = serializers.FileField(
+        required=False, help_text="Instead of `topics`: a TREC topic file, or a table of topics."
+    )
 
 
 class NewTrack(Topics):
@@ -40,68 +45,133 @@ class NewTrack(Topics):
 
 class Training(serializers.Serializer):
     project = id_field()
-    release = serializers.IntegerField(min_value=1, max_value=_LARGEST_NUMBER)
+    release = serializers.IntegerField(min_value=1, max_value=_LARGEST_RELEASE)
 
 
 class TrackChange(Topics):
-    project = id_field(allow_null=True)
-    release = serializers.IntegerField(min_value=1, max_value=_LARGEST_NUMBER, allow_null=True)
-    training = serializers.DictField(allow_null=True)
-    keep_implicit = serializers.BooleanField()
-    keep_neutral = serializers.BooleanField()
+    project = id_field(allow_null=True, help_text="The project that makes the test gold.")
+    release = serializers.IntegerField(
+        min_value=1,
+        max_value=_LARGEST_RELEASE,
+        allow_null=True,
+        help_text="The number of the release to score against, or null for the latest.",
+    )
+    training = serializers.DictField(
+        allow_null=True, help_text="The training data, as `{project, release}`."
+    )
+    keep_implicit = serializers.BooleanField(help_text="Count triples with an implicit target.")
+    keep_neutral = serializers.BooleanField(help_text="Count neutral marks.")
 
 
 class Depth(serializers.Serializer):
-    depth = serializers.IntegerField(min_value=1, max_value=DEEPEST, required=False)
+    depth = serializers.IntegerField(
+        min_value=1,
+        max_value=DEEPEST,
+        required=False,
+        help_text="How many of each run's top answers are pooled for each topic (100 by "
+        "default) or, for words, each domain (500).",
+    )
 
 
 class Judging(Depth):
-    annotators = serializers.ListField(child=serializers.CharField(), required=False)
+    annotators = serializers.ListField(
+        child=serializers.CharField(), required=False, help_text="Two or more usernames."
+    )
     arbiters = serializers.ListField(child=serializers.CharField(), required=False)
-    calibration = serializers.IntegerField(min_value=0, max_value=MOST_CALIBRATION, required=False)
+    calibration = model_field(Project, "calibration", required=False)
 
 
 class Baseline(serializers.Serializer):
-    method = serializers.CharField(default="")
+    method = serializers.CharField(default="", help_text="One of the track's `baselines`.")
     phase = id_field(required=False)
 
 
 @endpoint(POST=Call("Add a track", NewTrack))
 def tracks(request: ApiRequest, campaign_id: int) -> Response:
+    """A retrieval track needs `topics` or `topics_file`. The test texts are fixed from now on.
+    Replies with the track.
+    """
     access.campaign_to_organize(request.user, campaign_id)
     values = _with_topics(validated(NewTrack, request.data))
     added = services.add_track(request.user, campaign_id, **values)
-    return Response(_for_organizer(added), status=201)
+    return Response(_describe_for_organizer(added), status=201)
 
 
-@endpoint(GET="Read a track", PATCH=Call("Change a track", TrackChange), DELETE="Delete a track")
+@endpoint(
+    GET=Call(
+        "Read a track",
+        description="""Gives the names of the `files` that you can download. A team also gets
+        `phases`, each with `is_open`, its own `deadline` and `runs_left`.
+
+        The organizer gets the settings, the methods for `baselines`, any running `job`, and the
+        `stage`: `unjudged`, `working`, `late`, `judging`, `settled`, `failed`, `partial` (scored
+        with only `judged` of the `items`) or `scored`. While `is_calibrating` is true, judging
+        waits for the organizer.
+        """,
+    ),
+    PATCH=Call(
+        "Change a track",
+        TrackChange,
+        description="Send only the fields to change. Replies with the track.",
+    ),
+    DELETE=Call(
+        "Delete a track",
+        description="""Also deletes its topics and baselines. Its corpus and project stay. Refused
+        once teams have submitted runs or its results were published.
+        """,
+    ),
+)
 def track(request: ApiRequest, track_id: int) -> Response:
     if request.method == "DELETE":
         services.delete_track(request.user, track_id)
         return Response(status=204)
     if request.method == "PATCH":
         campaign = access.track_to_organize(request.user, track_id).campaign
-        values = _with_topics(changes(campaign, TrackChange, request.data))
+        values = _with_topics(validated_changes(campaign, TrackChange, request.data))
         if values.get("training") is not None:
             values["training"] = tuple(validated(Training, values["training"]).values())
         services.change_track(request.user, track_id, **values)
     found = access.track_for(request.user, track_id)
     files = {"files": list(handouts_for(request.user, found))}
     if access.organizes(request.user, found.campaign):
-        return Response(_for_organizer(found) | files)
-    return Response(_for_team(request, found) | files)
+        return Response(_describe_for_organizer(found) | files)
+    return Response(_describe_for_team(request, found) | files)
 
 
 @endpoint(GET=Call("Download one of a track's files", reply=FILE))
 def file(request: ApiRequest, track_id: int, name: str) -> HttpResponseBase:
+    """A track's `files` lists the names that are available to you now.
+
+    - `training`: labelled rows, none of which is a test text. Available once the team is approved.
+    - `corpus`: `{id, text, document, domain}` for each test text, once the test phase opens.
+    - `topics`: `{id, query, domain, description, narrative}`, for retrieval, at the same time.
+    - `sample`: a short, valid run with made-up answers, at the same time.
+    - `gold`: a zip for `baobian score`, once the results are published.
+    - `dev-corpus`, `dev-topics`, `dev-sample`, `dev-gold`: the same for a development phase.
+    - `left-out`: for the organizer, the rows left out of the training and development data.
+    """
     found = access.track_for(request.user, track_id)
     _, chunks, suffix = handout_for(request.user, found, name)
     return download(of_one_moment(chunks()), f"{found.kind}-{name}.{suffix}", CONTENT_TYPES[suffix])
 
 
 @endpoint(
-    GET=Call("See what judging would cost", query=Depth),
-    POST=Call("Start judging, or pool again", Judging, reply=JOB),
+    GET=Call(
+        "See what judging would cost",
+        query=Depth,
+        description="""Gives the track's `project`. For a pooled track it also gives the number of
+        `items` and the `deeper_measures` at this `depth`, the `costs` at each depth, and the
+        `unpooled_runs`.
+        """,
+    ),
+    POST=Call(
+        "Start judging, or pool again",
+        Judging,
+        reply=JOB,
+        description="""Starting needs two or more `annotators`. Pooling again takes only `depth`,
+        and adds only the new items.
+        """,
+    ),
 )
 def judge(request: ApiRequest, track_id: int) -> Response:
     found = access.track_to_organize(request.user, track_id)
@@ -125,6 +195,7 @@ def judge(request: ApiRequest, track_id: int) -> Response:
 
 @endpoint(POST=Call("Enter a baseline", Baseline))
 def enter_baseline(request: ApiRequest, track_id: int) -> Response:
+    """Runs a built-in method with its default parameters. Replies with the run."""
     access.track_to_organize(request.user, track_id)
     run = baselines.enter_baseline(request.user, track_id, **validated(Baseline, request.data))
     return Response(describe_run(request, run), status=201)
@@ -132,8 +203,11 @@ def enter_baseline(request: ApiRequest, track_id: int) -> Response:
 
 @endpoint(POST="Score a track again")
 def rescore(request: ApiRequest, track_id: int) -> Response:
+    """Starts scoring again after it has failed. Replies with the track."""
     leaderboards.rescore(request.user, track_id)
-    return Response(_for_organizer(access.track_to_organize(request.user, track_id)), status=202)
+    return Response(
+        _describe_for_organizer(access.track_to_organize(request.user, track_id)), status=202
+    )
 
 
 def _with_topics(values: dict[str, Any]) -> dict[str, Any]:
@@ -141,7 +215,7 @@ def _with_topics(values: dict[str, Any]) -> dict[str, Any]:
     return with_files_read(values | {"topics": [NewTopic(**row) for row in rows]})
 
 
-def _for_team(request: ApiRequest, found: Track) -> dict[str, Any]:
+def _describe_for_team(request: ApiRequest, found: Track) -> dict[str, Any]:
     campaign, now = found.campaign, timezone.now()
     team = access.admitted_team(request.user, campaign)
     return pick(found, "id", "kind") | {
@@ -149,7 +223,7 @@ def _for_team(request: ApiRequest, found: Track) -> dict[str, Any]:
             {
                 "id": phase.pk,
                 "is_open": phases.is_open(phase, team, now),
-                "deadline": local(campaign, phases.deadline_for(phase, team)),
+                "deadline": local_time(campaign, phases.deadline_for(phase, team)),
                 "runs_left": runs_left(found, phase, team, now)._asdict(),
             }
             for phase in campaign.phases.all()
@@ -157,7 +231,7 @@ def _for_team(request: ApiRequest, found: Track) -> dict[str, Any]:
     }
 
 
-def _for_organizer(found: Track) -> dict[str, Any]:
+def _describe_for_organizer(found: Track) -> dict[str, Any]:
     status, training = status_of(found), found.training
     return pick(found, "id", "kind", "follows_releases", "depth", *found.options) | {
         **{name: getattr(found, f"{name}_id") for name in ("corpus", "subset", "project")},

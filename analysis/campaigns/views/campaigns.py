@@ -1,4 +1,4 @@
-"""The list of campaigns, a campaign's public page, and the organizer's way through it."""
+"""The list of campaigns, a campaign's public page, and the organizer's pages."""
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
@@ -21,8 +21,8 @@ from baobian.accounts.access import require_organizer
 from baobian.http import UserRequest, confirmation, errors_as_messages, errors_in
 from baobian.paging import paginate
 
-_A_PAGE = 20
-_QUOTED = 300
+PAGE_SIZE = 20
+_LONGEST_QUOTE = 300
 
 
 @login_not_required
@@ -31,7 +31,7 @@ def campaigns(request: HttpRequest) -> HttpResponse:
     listed = access.campaigns_for(request.user).prefetch_related("tracks")
     entered = Teammate.objects.filter(user=request.user.pk or 0, is_active=True)
     context = {
-        "page": paginate(request, listed, _A_PAGE),
+        "page": paginate(request, listed, PAGE_SIZE),
         "entered": set(entered.values_list("campaign", flat=True)),
     }
     return render(request, "analysis/campaigns/list.html", context)
@@ -105,7 +105,7 @@ def delete(request: UserRequest, campaign_id: int) -> HttpResponse:
     with errors_as_messages(request):
         services.require_no_teams(campaign)
         question = _("Delete the campaign “%(name)s”?") % {"name": campaign.name}
-        lost = _("Its tracks, phases, baselines and results are deleted for good.")
+        lost = _("Its tracks, phases, baselines and results are deleted permanently.")
         if page := confirmation(request, question, [lost], _("Delete the campaign")):
             return page
         services.delete_campaign(request.user, campaign_id)
@@ -122,12 +122,14 @@ def announce(request: UserRequest, campaign_id: int) -> HttpResponse:
 
 
 @require_POST
-def retract(request: UserRequest, campaign_id: int, announcement_id: int) -> HttpResponse:
+def delete_announcement(
+    request: UserRequest, campaign_id: int, announcement_id: int
+) -> HttpResponse:
     campaign = access.campaign_to_organize(request.user, campaign_id)
     text = get_object_or_404(campaign.announcements, pk=announcement_id).text
-    quoted = Truncator(text).chars(_QUOTED)
+    quoted = Truncator(text).chars(_LONGEST_QUOTE)
     if page := confirmation(
-        request, _("Delete this announcement for good?"), [quoted], _("Delete")
+        request, _("Delete this announcement permanently?"), [quoted], _("Delete")
     ):
         return page
     services.retract(request.user, campaign_id, announcement_id)
@@ -164,8 +166,14 @@ def close_phase(request: UserRequest, phase_id: int) -> HttpResponse:
     phase = access.phase_to_organize(request.user, phase_id)
     if not phases.has_passed(deadline := phases.last_deadline(phase)):
         question = _("Close “%(name)s” now?") % {"name": phase.name}
-        ends = _("It takes runs until %(time)s. From now on, teams can neither upload nor choose.")
-        consequences = [ends % {"time": phase.campaign.show_time(deadline)}, *_extended(phase)]
+        ends = _(
+            "Its deadline is %(time)s. If you close it now, teams can no longer upload runs "
+            "or choose official ones."
+        )
+        consequences = [
+            ends % {"time": phase.campaign.show_time(deadline)},
+            *_lost_extensions(phase),
+        ]
         if page := confirmation(request, question, consequences, _("Close now")):
             return page
         phases.close_phase(request.user, phase_id)
@@ -178,14 +186,17 @@ def delete_phase(request: UserRequest, phase_id: int) -> HttpResponse:
     with errors_as_messages(request):
         phases.require_dispensable(phase)
         question = _("Delete the phase “%(name)s”?") % {"name": phase.name}
-        consequences = [_("It has no runs. Its dates and quotas are deleted."), *_extended(phase)]
+        consequences = [
+            _("It has no runs. Its dates and quotas are deleted."),
+            *_lost_extensions(phase),
+        ]
         if page := confirmation(request, question, consequences, _("Delete")):
             return page
         phases.delete_phase(request.user, phase_id)
     return redirect("campaign-manage", phase.campaign_id)
 
 
-def _extended(phase: Phase) -> list[str]:
+def _lost_extensions(phase: Phase) -> list[str]:
     running = phase.extensions.filter(closes_at__gt=timezone.now()).order_by("team__name")
     names = ", ".join(running.values_list("team__name", flat=True))
     return [_("These teams lose their extensions: %(names)s.") % {"names": names}] if names else []

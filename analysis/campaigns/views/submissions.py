@@ -43,7 +43,7 @@ def entry(request: UserRequest, track_id: int) -> HttpResponse:
     with errors_as_messages(request):
         team = access.admitted_team(request.user, campaign)
         parts = [
-            _phase_part(request, track, phase, team)
+            _phase_section(request, track, phase, team)
             for phase in campaign.phases.reverse()
             if track.training_id or not phase.is_development
         ]
@@ -57,7 +57,7 @@ def entry(request: UserRequest, track_id: int) -> HttpResponse:
             parts=parts,
             open_parts=[part for part in parts if part["is_open"]],
             handouts=handouts_for(request.user, track),
-            layouts=_layouts(track),
+            layouts=_run_layouts(track),
         )
     return redirect("campaign-team", campaign.pk)
 
@@ -73,7 +73,7 @@ def choose(request: UserRequest, track_id: int) -> HttpResponse:
             request,
             _("The runs that you chose are official. A later upload does not replace them.")
             if runs
-            else _("Your latest runs are official, also those that you upload later."),
+            else _("Your latest runs are official, including those that you upload later."),
         )
     return redirect("track-entry", track_id)
 
@@ -87,7 +87,7 @@ def submission(request: UserRequest, submission_id: int) -> HttpResponse:
         request,
         campaign,
         "submission",
-        current=_home(request, track),
+        current=_tab(request, track),
         run=run,
         track=track,
         is_official=run.pk in results.official_for(request.user, track, run.phase),
@@ -125,8 +125,8 @@ def _mistake_page(request: UserRequest, score: Score) -> HttpResponse:
     page = paginate(request, range(counts.get(kind, 0)), mistakes.A_PAGE)
     rows = mistakes.page_of(score, kind, page.number) if kind else []
     if track.task.has_topics:
-        material = dataset_for(track, is_development=score.submission.phase.is_development)
-        queries = {topic["id"]: topic["query"] for topic in material.topics()}
+        dataset = dataset_for(track, is_development=score.submission.phase.is_development)
+        queries = {topic["id"]: topic["query"] for topic in dataset.topics()}
         rows = [row | {"query": queries.get(row["topic"], "")} for row in rows]
     for answer in (row[side] for row in rows for side in ("given", "wanted")):
         if answer and (label := answer.get("label")):
@@ -135,7 +135,7 @@ def _mistake_page(request: UserRequest, score: Score) -> HttpResponse:
         request,
         track.campaign,
         "mistakes",
-        current=_home(request, track),
+        current=_tab(request, track),
         run=score.submission,
         score=score,
         track=track,
@@ -146,17 +146,17 @@ def _mistake_page(request: UserRequest, score: Score) -> HttpResponse:
     )
 
 
-def _layouts(track: Track) -> dict[str, str]:
+def _run_layouts(track: Track) -> dict[str, str]:
     task = track.task
     coae = {_("COAE-style lines"): LAYOUTS[task.task]} if task.task else {}
     return coae | ({"TREC": TREC_RUN} if task.has_topics else {})
 
 
-def _home(request: UserRequest, track: Track) -> str:
+def _tab(request: UserRequest, track: Track) -> str:
     return "campaign-manage" if access.organizes(request.user, track.campaign) else "campaign-team"
 
 
-def _phase_part(request: UserRequest, track: Track, phase: Phase, team: Team) -> dict[str, Any]:
+def _phase_section(request: UserRequest, track: Track, phase: Phase, team: Team) -> dict[str, Any]:
     now, own = timezone.now(), track.submissions.filter(phase=phase, team=team)
     shows_scores = access.may_see_own_scores(request.user, track.campaign, phase)
     scores = results.scores_for(request.user, track.campaign, phase).filter(submission__in=own)
@@ -180,11 +180,11 @@ def _phase_part(request: UserRequest, track: Track, phase: Phase, team: Team) ->
 
 def _score_tables(track: Track, score: Score) -> Iterator[dict[str, Any]]:
     parts = parts_of(score.summary, _)
-    for aspect in track.task.aspects:
-        names = [aspect.measure(statistic) for statistic in aspect.statistics]
+    for criterion in track.task.aspects:
+        names = [criterion.measure(statistic) for statistic in criterion.statistics]
         yield {
-            "title": _(aspect.title),
-            "heads": [statistic_title(statistic, _) for statistic in aspect.statistics],
+            "title": _(criterion.title),
+            "heads": [statistic_title(statistic, _) for statistic in criterion.statistics],
             "rows": [(title, [values[name] for name in names]) for title, values in parts],
         }
 

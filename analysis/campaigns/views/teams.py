@@ -34,7 +34,7 @@ def register(request: HttpRequest, campaign_id: int) -> HttpResponse:
     with errors_as_messages(request):
         teams.campaign_to_enter(request.user, campaign_id)
         form = TeamForm(request)
-        return _enter(
+        return _register_or_join(
             request,
             campaign,
             form,
@@ -47,12 +47,12 @@ def register(request: HttpRequest, campaign_id: int) -> HttpResponse:
 @never_cache
 def join(request: HttpRequest, key: str) -> HttpResponse:
     team = teams.team_to_join(key)
-    return _enter(
+    return _register_or_join(
         request, team.campaign, Form(request), lambda person: teams.join_team(person, key), team
     )
 
 
-def _enter(
+def _register_or_join(
     request: HttpRequest,
     campaign: Campaign,
     form: Form,
@@ -104,7 +104,7 @@ def accept_terms(request: UserRequest, team_id: int) -> HttpResponse:
 def remove_teammate(request: UserRequest, team_id: int, username: str) -> HttpResponse:
     team = access.team_for(request.user, team_id)
     campaign, is_last = team.campaign, teams.is_last_member(team, username)
-    if is_last and (page := _ask_to_empty(request, team, username)):
+    if is_last and (page := _confirm_removing_last_member(request, team, username)):
         return page
     teams.remove_teammate(request.user, team_id, username, seen=stamp(is_last))
     if access.organizes(request.user, campaign):
@@ -114,11 +114,13 @@ def remove_teammate(request: UserRequest, team_id: int, username: str) -> HttpRe
     )
 
 
-def _ask_to_empty(request: UserRequest, team: Team, username: str) -> HttpResponse | None:
+def _confirm_removing_last_member(
+    request: UserRequest, team: Team, username: str
+) -> HttpResponse | None:
     names = {"person": username, "team": team.name}
     question = _("Remove %(person)s, the last member of “%(team)s”?") % names
     if not team.submissions.exists():
-        lost = _("The team is deleted for good, with its approval and any extension.")
+        lost = _("The team is deleted permanently, with its approval and any extension.")
         return confirmation(request, question, [lost], _("Delete the team"))
     lost = _(
         "The team's runs stay and still count, but nobody can upload for it or read its scores. "

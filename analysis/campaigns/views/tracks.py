@@ -25,28 +25,28 @@ from baobian.paging import paginate
 from baobian.stamps import stamp
 
 _DEPTHS = (10, 20, 50, 100, 200, 500, 1000)
-_A_PAGE = 50
-_HERE = "campaign-manage"
+PAGE_SIZE = 50
+_ORGANIZE_TAB = "campaign-manage"
 
 
 def new_tracks(request: UserRequest, campaign_id: int) -> HttpResponse:
     campaign = access.campaign_to_organize(request.user, campaign_id)
     form = NewTracksForm(request, set(campaign.tracks.values_list("kind", flat=True)))
     if form.is_valid():
-        handed_out = training_data.count_handed_out(campaign)
+        training_rows = training_data.count_handed_out(campaign)
         with errors_in(form):
             with transaction.atomic():
                 for planned in form.planned():
                     tracks.add_track(request.user, campaign_id, **planned)
-            if (given_away := handed_out - training_data.count_handed_out(campaign)) > 0:
+            if (leaked := training_rows - training_data.count_handed_out(campaign)) > 0:
                 warning = _(
-                    "Training rows that give away the new test texts: %(count)s. They are left "
-                    "out from now on, but teams may have downloaded them. To be safe, delete the "
-                    "track and add it with other texts."
+                    "Training rows that reveal the new test texts: %(count)s. They are left out "
+                    "from now on, but teams may have downloaded them. To be safe, delete the track "
+                    "and add it with other texts."
                 )
-                messages.warning(request, warning % {"count": given_away})
-            return redirect(_HERE, campaign_id)
-    return render_in(request, campaign, "new_tracks", form=form, current=_HERE)
+                messages.warning(request, warning % {"count": leaked})
+            return redirect(_ORGANIZE_TAB, campaign_id)
+    return render_in(request, campaign, "new_tracks", form=form, current=_ORGANIZE_TAB)
 
 
 @require_safe
@@ -58,16 +58,16 @@ def track_page(request: UserRequest, track_id: int) -> HttpResponse:
         request,
         track.campaign,
         "track",
-        current=_HERE,
+        current=_ORGANIZE_TAB,
         track=track,
         status=status_of(track),
-        page=paginate(request, runs, _A_PAGE),
+        page=paginate(request, runs, PAGE_SIZE),
         official={run.pk for phase in phases for run in leaderboards.official_runs(track, phase)},
         methods={name: _(title) for name, title in baselines.baseline_methods(track).items()},
         phases=[phase for phase in phases[::-1] if track.training_id or not phase.is_development],
         usual_phase=last_test_phase(track.campaign),
         handouts=handouts_for(request.user, track),
-        left_out=_left_out(track),
+        left_out=_left_out_counts(track),
         lacking=count_lacking(track),
         too_deep=titles_too_deep(track, track.depth) if track.depth else "",
     )
@@ -81,7 +81,7 @@ def track_settings(request: UserRequest, track_id: int) -> HttpResponse:
             tracks.change_track(request.user, track_id, **form.values())
             return redirect("track", track_id)
     return render_in(
-        request, track.campaign, "track_settings", track=track, form=form, current=_HERE
+        request, track.campaign, "track_settings", track=track, form=form, current=_ORGANIZE_TAB
     )
 
 
@@ -93,18 +93,18 @@ def judge(request: UserRequest, track_id: int) -> HttpResponse:
             judging.start_judging(
                 request.user, track_id, seen=request.POST.get("seen"), **form.cleaned_data
             )
-            return redirect(_HERE, track.campaign_id)
+            return redirect(_ORGANIZE_TAB, track.campaign_id)
     return render_in(
         request,
         track.campaign,
         "judging",
-        current=_HERE,
+        current=_ORGANIZE_TAB,
         track=track,
         form=form,
         status=status_of(track),
         seen=stamp(track.project_id),
         partner=tracks.partner_of(track),
-        costs=list(_costs(track)) if track.pool_costs else [],
+        costs=list(_pool_costs(track)) if track.pool_costs else [],
     )
 
 
@@ -114,7 +114,7 @@ def release(request: UserRequest, track_id: int) -> HttpResponse:
     if track.project_id:
         with errors_as_messages(request):
             start_release(request.user, track.project_id)
-    return redirect(_HERE, track.campaign_id)
+    return redirect(_ORGANIZE_TAB, track.campaign_id)
 
 
 @require_POST
@@ -140,14 +140,14 @@ def delete(request: UserRequest, track_id: int) -> HttpResponse:
         tracks.require_dispensable(track)
         question = _("Delete the track “%(track)s”?") % {"track": track.title}
         lost = _(
-            "Its settings, topics, baselines and their scores are deleted for good, and teams can "
-            "no longer get its texts. Its corpus and project stay."
+            "Its settings, topics, baselines and their scores are deleted permanently, and "
+            "teams can no longer get its texts. Its corpus and project stay."
         )
         if page := confirmation(request, question, [lost], _("Delete the track")):
             return page
         campaign = tracks.delete_track(request.user, track_id)
         messages.success(request, _("The track is deleted."))
-        return redirect(_HERE, campaign.pk)
+        return redirect(_ORGANIZE_TAB, campaign.pk)
     return redirect("track", track_id)
 
 
@@ -156,7 +156,7 @@ def titles_too_deep(track: Track, depth: int) -> str:
     return ", ".join(dict.fromkeys(statistic_title(each.statistic, _) for each in deeper))
 
 
-def _left_out(track: Track) -> list[tuple[object, int]]:
+def _left_out_counts(track: Track) -> list[tuple[object, int]]:
     if not (counts := training_data.count_left_out(track)):
         return []
     titles = OVERLAP_NAMES | {training_data.TOPIC: _("On a test topic")}
@@ -164,7 +164,7 @@ def _left_out(track: Track) -> list[tuple[object, int]]:
     return [*found, (_("Total"), counts.total())]
 
 
-def _costs(track: Track) -> Iterable[dict[str, object]]:
+def _pool_costs(track: Track) -> Iterable[dict[str, object]]:
     longest = len(track.pool_costs)
     for depth in sorted({min(depth, longest) for depth in (*_DEPTHS, judging.usual_depth(track))}):
         items = judging.cost_at(track, depth)
