@@ -139,7 +139,7 @@ def _curve(fits: list[dict[str, Any]]) -> list[tuple[str, list[tuple[int, float]
     if not (scored := list(takewhile(itemgetter("held_out"), reversed(fits)))[::-1]):
         return []
     start = (0, scored[0]["rival_score"])
-    lines = {"score": _("The new model"), "rival_score": _("The previous model")}
+    lines = {"score": _("New model"), "rival_score": _("Previous model")}
     return [
         (title, [start, *((fit["trained_on"], fit[name]) for fit in scored)])
         for name, title in lines.items()

@@ -98,7 +98,7 @@ def test_an_organizer_and_a_team_take_a_campaign_to_its_published_table(live_ser
     expect(organizer.get_by_text("Scored on release 1")).to_be_visible()
     assert_accessible(organizer)
     press(organizer, "Publish the results")
-    expect(organizer.get_by_text("The gold cannot be taken back")).to_be_visible()
+    expect(organizer.get_by_text("Teams can then download the gold")).to_be_visible()
     press(organizer, "Publish the results")
     press(organizer, "Leaderboard")
     expect(organizer.locator(".board tbody b")).to_have_text("0.750")

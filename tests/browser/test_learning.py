@@ -39,13 +39,13 @@ def test_an_organizer_switches_learning_on_and_an_arbiter_keeps_doubted_gold(vis
         page.get_by_role("link", name="CSV").click()
     assert download.value.suggested_filename.endswith("machine-labelled.csv")
     page.get_by_text("Threshold, order and lexicons").click()
-    page.get_by_label("Least confidence").fill("2")
+    page.get_by_label("Minimum confidence").fill("2")
     page.get_by_role("button", name="Save").click()
     expect(page.locator(".errorlist")).to_be_visible()
-    page.get_by_label("Least confidence").fill("0.7")
+    page.get_by_label("Minimum confidence").fill("0.7")
     page.get_by_role("button", name="Save").click()
     page.get_by_text("Threshold, order and lexicons").click()
-    expect(page.get_by_label("Least confidence")).to_have_value("0.7")
+    expect(page.get_by_label("Minimum confidence")).to_have_value("0.7")
     assert serious_findings(page) == []
 
     page.get_by_role("link", name="Check the gold").click()

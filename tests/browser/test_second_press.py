@@ -104,7 +104,7 @@ def test_saving_learning_settings_keeps_lexicons_of_others_in_their_order(visit)
     call(team, "learning/", {"lexicons": [second, first]}, admin.user)
     for page, threshold in ((old, 0.7), (second_tab(old), 0.8)):
         page.get_by_text("Threshold, order and lexicons").click()
-        page.get_by_label("Least confidence").fill(str(threshold))
+        page.get_by_label("Minimum confidence").fill(str(threshold))
         press(page, "Save")
         if page.locator(".errorlist").count():
             press(page, "Save")

@@ -193,7 +193,7 @@ def judge(request: ApiRequest, track_id: int) -> Response:
     )
 
 
-@endpoint(POST=Call("Enter a baseline", Baseline))
+@endpoint(POST=Call("Add a baseline", Baseline))
 def enter_baseline(request: ApiRequest, track_id: int) -> Response:
     """Runs a built-in method with its default parameters. Replies with the run."""
     access.track_to_organize(request.user, track_id)

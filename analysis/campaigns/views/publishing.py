@@ -79,7 +79,7 @@ def _publish(request: UserRequest, campaign: Campaign) -> HttpResponse:
 def _ask_to_hide(request: UserRequest) -> HttpResponse | None:
     consequences = [
         _("Only you will see the test results, and teams can no longer download the gold."),
-        _("Teams may have the gold already, so a run that arrives now is scored but not ranked."),
+        _("Teams may already have the gold, so a run that arrives now is scored but not ranked."),
         _("To correct a score, you need not hide the results."),
     ]
     return confirmation(request, _("Hide the results?"), consequences, _("Hide the results"))

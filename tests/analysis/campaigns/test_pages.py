@@ -92,7 +92,7 @@ def test_removing_a_teams_last_member_says_what_follows(has_runs):
         hand_in(captain, world.track, RUN)
     assert client.post(f"/teams/{captain.team}/members/{mate.username}/remove/").status_code == 302
     asking = client.post(f"/teams/{captain.team}/members/{captain.username}/remove/")
-    assert ("runs stay" if has_runs else "deleted for good") in asking.text
+    assert ("runs stay" if has_runs else "deleted permanently") in asking.text
     assert call(captain, "get", world.path)["team"] == captain.team
     confirm(client, asking)
     assert call(captain, "get", world.path)["team"] is None

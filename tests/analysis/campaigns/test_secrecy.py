@@ -143,7 +143,7 @@ def test_adding_a_track_says_when_teams_may_have_its_texts_already(client):
     texts = make_corpus(world.organizer, REVIEWS, "auto").pk
     body = {"kinds": ["triple"], "judged_texts": texts, "pooled_texts": texts}
     page = client.post(f"/{world.path}tracks/new/", body, follow=True).text
-    assert "give away the new test texts: 2." in page
+    assert "reveal the new test texts: 2." in page
 
 
 def test_one_campaigns_test_gold_is_no_training_data_for_another_until_it_is_published():
