@@ -1,12 +1,12 @@
 """A form that is sent again, by a double click or a reload, gets the first reply.
 
-Django masks the CSRF token anew for each page, so the token and the fields name one submission.
+Django masks the CSRF token anew for each page, so the token and the fields identify one submission.
 """
 
 import hashlib
 import logging
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from datetime import timedelta
 from functools import partial
 from typing import Any
@@ -33,7 +33,7 @@ logger = logging.getLogger(__name__)
 
 
 class ResubmissionMiddleware:
-    """Stands outside the session and CSRF middleware, as a login's reply sets both cookies."""
+    """Comes before the session and CSRF middleware, as a login's reply sets both cookies."""
 
     def __init__(self, get_response: View) -> None:
         self.get_response = get_response
@@ -57,6 +57,7 @@ class _Claim:
         self.request, self.key, self.has_written = request, _key_of(request), False
         self.digest = hashlib.sha256(self.key).hexdigest()
         self.session = request.COOKIES.get(settings.SESSION_COOKIE_NAME, "")
+        self._watching = ExitStack()
 
     def take(self) -> HttpResponse | None:
         """None lets the view run. Waits while an equal submission is being handled."""
@@ -65,7 +66,7 @@ class _Claim:
             row, is_new = Submission.objects.get_or_create(digest=self.digest)
             if is_new:
                 self.request.submission = self
-                connection.execute_wrappers.append(self._watch)
+                self._watching.enter_context(connection.execute_wrapper(self._watch))
                 return None
             if row.reply is not None:
                 return self._replay(orjson.loads(self._cipher(bytes(row.reply))))
@@ -75,7 +76,7 @@ class _Claim:
 
     def finish(self, response: HttpResponse) -> None:
         """A submission that failed or changed nothing is forgotten, and can be sent again."""
-        connection.execute_wrappers.remove(self._watch)
+        self._watching.close()
         row = Submission.objects.filter(digest=self.digest)
         try:
             with transaction.atomic():

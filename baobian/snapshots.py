@@ -8,9 +8,8 @@ from contextlib import contextmanager
 from itertools import chain
 from queue import SimpleQueue
 from tempfile import TemporaryFile
-from typing import Any
 
-from django.db import connection, connections, transaction
+from django.db import connection, transaction
 from django.utils import translation
 
 from baobian.home import home
@@ -18,20 +17,19 @@ from baobian.home import home
 
 @contextmanager
 def snapshot() -> Iterator[None]:
-    """Read the database as it is now, however long that takes, and hold up no writer.
+    """Read the database as it is now, however long that takes, without blocking any writer.
 
     Nothing can be written inside. Within another transaction, that one's view is kept.
     """
-    database: Any = connections["default"]
-    if database.in_atomic_block:
+    if not transaction.get_autocommit():
         yield
-    elif database.vendor == "postgresql":
-        with transaction.atomic(), database.cursor() as cursor:
+    elif connection.vendor == "postgresql":
+        with transaction.atomic(), connection.cursor() as cursor:
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
             cursor.execute("SELECT 1")  # The view is fixed by the first query.
             yield
     else:
-        with _reading_only(database), transaction.atomic(), database.cursor() as cursor:
+        with _read_only_sqlite(), transaction.atomic(), connection.cursor() as cursor:
             cursor.execute("SELECT count(*) FROM sqlite_master").fetchall()
             yield
 
@@ -40,9 +38,9 @@ def of_one_moment(chunks: Iterable[bytes]) -> Iterator[bytes]:
     """Make the chunks, lazily, in a snapshot. An error before the first one is raised here.
 
     A thread makes them as fast as it can, into a file, so a reader who is slow or stops keeps
-    no transaction open: that would keep either database from tidying up after the queue.
+    no transaction open: that would stop either database from removing the queue's old rows.
     """
-    if connection.in_atomic_block:
+    if not transaction.get_autocommit():
         rest = iter(chunks)
         return chain([next(rest, b"")], rest)
     spooled = _spool(chunks)
@@ -88,13 +86,14 @@ def _spool(chunks: Iterable[bytes]) -> Iterator[bytes]:
 
 
 @contextmanager
-def _reading_only(sqlite: Any) -> Iterator[None]:
-    """Our usual transactions take SQLite's one write lock as they begin."""
-    with sqlite.cursor() as cursor:
-        usual, sqlite.transaction_mode = sqlite.transaction_mode, "DEFERRED"
+def _read_only_sqlite() -> Iterator[None]:
+    """Without autocommit, `atomic` begins with a savepoint, which does not take the write lock."""
+    with connection.cursor() as cursor:
         cursor.execute("PRAGMA query_only = ON")
+        transaction.set_autocommit(False)
         try:
             yield
         finally:
-            sqlite.transaction_mode = usual
+            transaction.rollback()
+            transaction.set_autocommit(True)
             cursor.execute("PRAGMA query_only = OFF")

@@ -1,15 +1,16 @@
-"""The items about to be handed out, and their order. The caller has checked permission."""
+"""Queue priority: which items are assigned next. The caller has checked permission."""
 
 from collections.abc import Iterable, Mapping
 
-from django.db.models import Case, OuterRef, QuerySet, Subquery, When
+from django.db.models import QuerySet
 
 from annotation.models import Item, Project, Ticket
 from annotation.queue.seats import Team
+from annotation.queue.state import advance, lock_items
 
-# How far ahead of the team suggestions must be ready, while a worker starts and loads the model.
+# So many items need suggestions in advance, to last while a worker starts and loads the model.
 RESERVE, RESERVE_A_PERSON = 100, 20
-_MOST_LANES = 60
+_MOST_GROUPS = 60
 
 
 def reserve_of(project: Project) -> int:
@@ -21,22 +22,22 @@ def untouched(project: Project) -> QuerySet[Ticket]:
 
 
 def coming_items(project: Project, depth: int) -> list[int]:
-    """The front of each lane in which a suggestion may be shown."""
+    """The next items that may show a suggestion, for each set of excluded members."""
     found: list[int] = []
     for seat in (2, 1) if project.suggest_to == Project.SuggestTo.BOTH else (1,):
         tickets = project.tickets.filter(seat=seat).order_by("lane", "position")
-        lanes = tickets.values_list("lane", flat=True)
-        lane = lanes.first()
-        for _ in range(_MOST_LANES):
-            if lane is None:
+        groups = tickets.values_list("lane", flat=True)
+        excluded = groups.first()
+        for _ in range(_MOST_GROUPS):
+            if excluded is None:
                 break
-            found += tickets.filter(lane=lane).values_list("item", flat=True)[:depth]
-            lane = lanes.filter(lane__gt=lane).first()
+            found += tickets.filter(lane=excluded).values_list("item", flat=True)[:depth]
+            excluded = groups.filter(lane__gt=excluded).first()
     return found
 
 
 def lock_open_items(item_ids: Iterable[int]) -> list[int]:
-    """In the queue's order of locking. Returns those that still wait for their two answers."""
+    """Locks in the same order as the queue. Returns those that still wait for their two answers."""
     items = Item.objects.select_for_update(no_key=True).filter(pk__in=item_ids).order_by("pk")
     return [pk for pk, state in items.values_list("pk", "state") if state == Item.State.OPEN]
 
@@ -45,12 +46,16 @@ def promoted_items(project: Project) -> list[int]:
     return list(untouched(project).filter(position__lt=0).values_list("item", flat=True))
 
 
-def promote(positions: Mapping[int, int]) -> None:
-    """A ticket that moves on takes its item's own position again."""
-    moves = Case(*(When(pk=item, then=position) for item, position in positions.items()))
-    Ticket.objects.filter(pk__in=lock_open_items(positions), seat=1, lane="").update(position=moves)
+def set_priority(project: Project, positions: Mapping[int, int | None]) -> None:
+    """Move unassigned items to these positions in the queue. None is the item's own position.
+
+    An item also returns to its own position once it has been assigned.
+    """
+    unassigned = [locked for locked in lock_items(project, positions) if locked.ticket == (1, "")]
+    for locked in unassigned:
+        locked.reissue_ticket(positions[locked.item.pk])
+    advance(unassigned)
 
 
-def demote(item_ids: Iterable[int]) -> None:
-    own = Subquery(Item.objects.filter(pk=OuterRef("pk")).values("position"))
-    Ticket.objects.filter(pk__in=lock_open_items(item_ids)).update(position=own)
+def demote(project: Project, item_ids: Iterable[int]) -> None:
+    set_priority(project, dict.fromkeys(item_ids))

@@ -63,7 +63,7 @@ def change_learning(
         learner.served = []
         learner.save(update_fields=[*changed, "served"])
         if not ordering:
-            demote(promoted_items(project))
+            demote(project, promoted_items(project))
         if on:
             start_retraining(actor, learner)
 

@@ -256,10 +256,10 @@ class Suggester:
         positions = {item: rank - len(best) for rank, item in enumerate(best)}
         for batch in batches(best, _ITEMS_A_STEP):
             with self._step(reorders=True):
-                priority.promote({item: positions[item] for item in batch})
+                priority.set_priority(project, {item: positions[item] for item in batch})
         for batch in batches([item for item in before if item not in positions], _ITEMS_A_STEP):
             with self._step():
-                priority.demote(batch)
+                priority.demote(project, batch)
 
     def _candidates(self, depth: int) -> Iterator[int]:
         """Drawn from the whole project. The next in order make up for what is done already."""
@@ -274,7 +274,7 @@ class Suggester:
         for batch in batches(Random().sample(positions, size), _ITEMS_A_STEP):
             drawn = project.items.filter(position__in=batch)
             rows = drawn.values_list("pk", "ticket__seat", "ticket__lane")
-            yield from (pk for pk, seat, lane in rows if (seat, lane) == (1, ""))
+            yield from (pk for pk, *ticket in rows if ticket == [1, ""])
 
     @contextmanager
     def _step(self, *, reorders: bool = False) -> Iterator[None]:

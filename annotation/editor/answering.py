@@ -4,30 +4,35 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from django.db import transaction
-from django.db.models import QuerySet
+from django.db import connection, transaction
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from annotation.access import hold_project
 from annotation.kinds import refuse_oversized
-from annotation.models import Assignment, Judgment, Member, Project
+from annotation.models import Assignment, Item, Judgment, Member, Project
 from annotation.queue.seats import lock_member
-from annotation.queue.state import LockedItem, advance, load_item
-from baobian.db import insert
+from annotation.queue.state import LockedItem, advance, load_items
+from baobian.db import insert, select
 from baobian.errors import ConflictError, gettext_noop
 from baobian.models import User
-from baobian.prepared import prepared
 
 State = Assignment.State
+_OWN_ASSIGNMENT = """
+    FROM annotation_assignment
+    JOIN annotation_item ON annotation_item.id = annotation_assignment.item_id
+    JOIN annotation_member ON annotation_member.id = annotation_assignment.member_id
+    JOIN annotation_project ON annotation_project.id = annotation_member.project_id
+    WHERE annotation_assignment.id = %s AND annotation_member.user_id = %s
+"""
 
 
 class Revision(StrEnum):
-    """What became of a revision. Each kind is stored."""
+    """The outcome of a revision. The revision is stored in every case."""
 
     REPLACED = "replaced"
-    FLAGGED = "flagged"  # The item was decided: the earlier answer votes, and an arbiter looks.
+    FLAGGED = "flagged"  # The item was decided, so the earlier answer counts until a ruling.
     UNCOUNTED = "uncounted"  # The answer was withdrawn, or the item reopened.
 
 
@@ -46,14 +51,14 @@ def submit_answer(
     revise: bool = False,
     guideline_version: int | None = None,
 ) -> Receipt:
-    """`guideline_version` is the one that the person had in front of them, if not the latest."""
+    """`guideline_version` is the version that the person saw. The default is the latest."""
     refuse_oversized(row)
     with transaction.atomic():
         if revise:
-            _hold_membership(actor, assignment_id)
-        member, sheet = _open_own(actor, assignment_id)
-        assignment, project = sheet.find(assignment_id), member.project
-        cleaned = project.clean_answer(sheet.item.text, row, given_at=assignment.leased_at)
+            _lock_membership(actor, assignment_id)
+        member, locked = _lock_own_item(actor, assignment_id)
+        assignment, project = locked.find(assignment_id), member.project
+        cleaned = project.clean_answer(locked.item.text, row, given_at=assignment.leased_at)
         judgment = Judgment(
             assignment=assignment, answer=project.scheme.dump(cleaned), note=note, seconds=seconds
         )
@@ -65,37 +70,37 @@ def submit_answer(
         else:
             if was_answered or assignment.state == State.SKIPPED:
                 _require_open_to_change(member)
-            _record(sheet, assignment, judgment)
-        revision = _fate_of(judgment, assignment, sheet) if was_answered and revise else None
+            _record(locked, assignment, judgment)
+        revision = _outcome_of(judgment, assignment, locked) if was_answered and revise else None
     return Receipt(member, revision)
 
 
-def _record(sheet: LockedItem, assignment: Assignment, judgment: Judgment) -> None:
+def _record(locked: LockedItem, assignment: Assignment, judgment: Judgment) -> None:
     insert(judgment)
-    if assignment in sheet.votes and sheet.is_decided:
-        sheet.item.flagged_at = timezone.now()
+    if assignment in locked.votes and locked.is_decided:
+        locked.item.flagged_at = timezone.now()
     else:
         assignment.judgment = judgment
         assignment.move_to(_state_once_answered(assignment), assignment.seat)
-    advance([sheet])
+    advance([locked])
 
 
-def _fate_of(revision: Judgment, assignment: Assignment, sheet: LockedItem) -> Revision:
-    present = sheet.item.round if assignment.purpose == Assignment.Purpose.VOTE else 0
+def _outcome_of(revision: Judgment, assignment: Assignment, locked: LockedItem) -> Revision:
+    present = locked.item.round if assignment.purpose == Assignment.Purpose.VOTE else 0
     if assignment.state == State.WITHDRAWN or assignment.round != present:
         return Revision.UNCOUNTED
     return Revision.REPLACED if assignment.judgment_id == revision.pk else Revision.FLAGGED
 
 
-def _hold_membership(actor: User, assignment_id: int) -> None:
-    """A removal or an archiving now either comes first and is seen, or waits for the revision."""
+def _lock_membership(actor: User, assignment_id: int) -> None:
+    """Removing the member or archiving the project then comes wholly before or after this."""
     member = get_object_or_404(Member, user=actor, assignments=assignment_id)
     hold_project(member.project_id)
     lock_member(member)
 
 
 def _require_open_to_change(member: Member) -> None:
-    """A first answer may have been on its way. A change of mind would undo finished work."""
+    """A first answer is accepted, as it may have been sent in time. A change is refused."""
     if not (member.is_active and member.user.is_active):
         raise ConflictError(
             gettext_noop("You were removed from this project, so you cannot change your answers.")
@@ -116,35 +121,32 @@ def _state_once_answered(assignment: Assignment) -> State:
 
 @transaction.atomic
 def skip(actor: User, assignment_id: int, reason: str) -> Member:
-    member, sheet = _open_own(actor, assignment_id)
-    assignment = sheet.find(assignment_id)
+    member, locked = _lock_own_item(actor, assignment_id)
+    assignment = locked.find(assignment_id)
     if assignment.judgment_id:
         raise ConflictError(gettext_noop("You have already answered this item."))
     if assignment.state != State.SKIPPED:
         assignment.move_to(State.SKIPPED)
         assignment.skip_reason = reason
-        advance([sheet])
+        advance([locked])
     return member
 
 
-def _open_own(actor: User, assignment_id: int) -> tuple[Member, LockedItem]:
-    """Someone removed from the project may still hand in what they were given."""
-    for assignment in _lock_item_of(assignment_id, actor.pk):
-        sheet = load_item(assignment.member.project, assignment.item)
+def _lock_own_item(actor: User, assignment_id: int) -> tuple[Member, LockedItem]:
+    """Someone who was removed from the project may still answer what they were given."""
+    # On SQLite, the transaction already holds the only write lock.
+    lock = "FOR NO KEY UPDATE OF annotation_item" if connection.vendor == "postgresql" else ""
+    rows = select((Item, Member, Project), _OWN_ASSIGNMENT + lock, [assignment_id, actor.pk])
+    for item, member, project in rows:
+        member.project, [locked] = project, load_items(project, [item])
         # It may have been deleted while we waited for the lock.
-        if any(each.pk == assignment_id for each in sheet.every_round):
-            return assignment.member, sheet
+        if any(each.pk == assignment_id for each in locked.every_round):
+            return member, locked
     raise Http404
 
 
-@prepared
-def _lock_item_of(assignment: Any, user: Any) -> QuerySet[Assignment]:
-    own = Assignment.objects.filter(pk=assignment, member__user=user).only("item", "member")
-    return own.select_related("item", "member__project").select_for_update(no_key=True, of=["item"])
-
-
 def _repeated(assignment: Assignment, new: Judgment, revise: bool) -> Judgment | None:
-    """The stored answer that this one repeats, and so changes nothing. None for a revision."""
+    """The stored answer that the new one repeats, or None if the new one is a revision."""
     earlier = list(assignment.judgments.order_by("-pk"))
     for old in earlier[:1] if revise else earlier:
         if (old.answer, old.note) == (new.answer, new.note):

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.db.models import Count, QuerySet
+from django.db.models import Count
 from django.shortcuts import get_object_or_404
 
 from annotation import access
@@ -13,34 +13,38 @@ from annotation.models import Assignment, Item, Member, Project
 from annotation.queue.checks import lease_calibration
 from annotation.queue.leases import expire_overdue_leases, lease, lease_end
 from annotation.queue.seats import THIRD, Team, members_in
+from baobian.db import execute, read_json, read_time
 from baobian.models import User
-from baobian.prepared import prepared
 
 
 class Lease(NamedTuple):
     id: int
+    seat: int | None
+    purpose: str
+    item_id: int
     key: str
     text: str
     sentence_id: int
-    seat: int | None
+    topic_id: int | None
+    confidence: float | None
     expires_at: datetime | None
     suggestion: dict[str, Any] | None
-    confidence: float | None
-    item_id: int
-    purpose: str
-    topic_id: int | None
     candidate: list[int] | None
 
 
-_COLUMNS = (
-    *("pk", "item__key", "item__text", "item__sentence", "seat", "expires_at"),
-    *("suggestion__answer", "suggestion__confidence"),
-    *("item", "purpose", "item__topic", "item__candidate"),
-)
+_LEASES = """
+    SELECT held.id, held.seat, held.purpose, item.id, item.key, item.text, item.sentence_id,
+        item.topic_id, suggestion.confidence, held.expires_at, suggestion.answer, item.candidate
+    FROM annotation_assignment AS held
+    JOIN annotation_item AS item ON item.id = held.item_id
+    LEFT JOIN annotation_suggestion AS suggestion ON suggestion.id = held.suggestion_id
+    WHERE held.member_id = %s AND held.state = 'leased'
+    ORDER BY held.leased_at, held.id
+"""
 
 
 def next_items(member: Member, wanted: int = 1) -> list[Lease]:
-    """Everything that the member holds, in working order. Asking again gives the same."""
+    """All the items that the member holds, in order. Asking again gives the same items."""
     if not member.is_active or member.project.state != Project.State.OPEN:
         return []
     if member.project.calibration and not member.is_calibrated:
@@ -57,7 +61,7 @@ def next_items(member: Member, wanted: int = 1) -> list[Lease]:
 
 
 def why_no_work(member: Member) -> str:
-    """Read afresh, since a deletion or a removal may be why nothing could be leased."""
+    """Reads the member again: they may have just been removed, or the project deleted."""
     present = Member.objects.filter(project__in=access.living_projects())
     member = get_object_or_404(present.select_related("project"), pk=member.pk)
     project = member.project
@@ -74,7 +78,7 @@ def why_no_work(member: Member) -> str:
 
 
 def count_disputes_for(member: Member) -> int:
-    """What waits for them on the ruling page."""
+    """The number of disputes on their ruling page."""
     project = member.project
     if not member.is_active or project.state == Project.State.ARCHIVED:
         return 0
@@ -83,15 +87,15 @@ def count_disputes_for(member: Member) -> int:
 
 
 def count_third_answers(actor: User, project: Project) -> int:
-    """The items that wait in the editor for a third answer which the actor may give."""
+    """The number of items that wait for a third answer which the actor may give."""
     member = project.members.filter(user=actor).first()
     if project.state != Project.State.OPEN or not member:
         return 0
     if member.pk not in Team(project).takers(THIRD):
         return 0
-    lanes = project.tickets.filter(seat=THIRD).values_list("lane").annotate(count=Count("*"))
-    held = member.assignments.filter(state=Assignment.State.LEASED, seat=THIRD)
-    return held.count() + sum(count for lane, count in lanes if member.pk not in members_in(lane))
+    groups = project.tickets.filter(seat=THIRD).values_list("lane").annotate(count=Count("*"))
+    waiting = sum(count for excluded, count in groups if member.pk not in members_in(excluded))
+    return waiting + member.assignments.filter(state=Assignment.State.LEASED, seat=THIRD).count()
 
 
 def shown_suggestion(project: Project, held: Lease) -> dict[str, Any] | None:
@@ -101,17 +105,14 @@ def shown_suggestion(project: Project, held: Lease) -> dict[str, Any] | None:
 
 
 def _leases_of(member: Member) -> list[Lease]:
-    return [Lease(*row) for row in _held_by(member.pk)]
-
-
-@prepared
-def _held_by(member: Any) -> QuerySet[Assignment, Any]:
-    held = Assignment.objects.filter(member=member, state=Assignment.State.LEASED)
-    return held.order_by("leased_at", "pk").values_list(*_COLUMNS)
+    return [
+        Lease._make((*plain, read_time(expiry), read_json(suggestion), read_json(candidate)))
+        for *plain, expiry, suggestion, candidate in execute(_LEASES, [member.pk])
+    ]
 
 
 def _renew(member: Member, leases: list[Lease]) -> None:
-    """Someone who is still at work keeps what they hold, for one write in each half lease."""
+    """Extend the leases of someone who is still working, once half of their time has passed."""
     end = lease_end(member.project)
     half_spent = end - timedelta(minutes=member.project.lease_minutes / 2)
     if ageing := [held.id for held in leases if (held.expires_at or end) < half_spent]:

@@ -145,10 +145,10 @@ def repair(project_id: int, item_ids: Collection[int]) -> None:
     for project in Project.objects.select_for_update(no_key=True).filter(pk=project_id):
         own = project.items.filter(pk__in=item_ids)
         sheets = lock_items(project, own.values_list("pk", flat=True))
-        project.tickets.filter(pk__in=item_ids).delete()
-        Ticket.objects.filter(pk__in=[sheet.item.pk for sheet in sheets]).delete()
+        project.tickets.filter(pk__in=item_ids).exclude(pk__in=own).delete()  # These have no item.
         for sheet in sheets:
-            sheet.stored_ticket, item = None, sheet.item
+            item = sheet.item
+            sheet.reissue_ticket()
             if not sheet.is_ruled and belongs_in_calibration(project, item):
                 item.state, item.gold = Item.State.CALIBRATION, None
             elif item.state == Item.State.CALIBRATION:

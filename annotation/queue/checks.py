@@ -46,7 +46,7 @@ def belongs_in_calibration(project: Project, item: Item) -> bool:
 
 
 def calibration_work() -> QuerySet[Assignment]:
-    """As `Sheet.calibration`: less what was done before an item was reopened."""
+    """Like `LockedItem.calibration`, it omits what was done before an item was reopened."""
     return Assignment.objects.filter(purpose=Purpose.CALIBRATION, round=0)
 
 
@@ -62,13 +62,13 @@ def lease_calibration(member: Member, wanted: int) -> None:
     held = member.assignments.filter(state=State.LEASED)
     if held.count() >= wanted:
         return
-    # What the meeting left unsettled is back in the queue, and has no gold to learn from.
+    # Items that calibration left unsettled are back in the queue, and have no gold to learn from.
     useful = Q(state__in=[Item.State.CALIBRATION, Item.State.SETTLED])
     items = calibration_items(member.project).filter(useful)
     with transaction.atomic():
         if not lock_member(member):
             return
-        # Someone who left and has come back takes up what they were holding.
+        # Someone who left and has come back gets the items that they held before.
         given_up = member.assignments.filter(purpose=Purpose.CALIBRATION, state=State.EXPIRED)
         if given_up.filter(item__in=items.values("pk")).update(state=State.LEASED):
             return
@@ -87,12 +87,12 @@ def check_items(project: Project) -> QuerySet[Item]:
 def checks_left(project: Project, checks: QuerySet[Item]) -> dict[Member, int]:
     """How many of these each present member can still get: nobody gets an item twice."""
     members = project.members.filter(is_active=True, user__is_active=True).select_related("user")
-    # Whoever has yet to finish calibration will meet its items there.
+    # A member who has not finished calibration will get its items there, and not as checks.
     later = checks.filter(position__gt=project.calibration)
-    tally = cache(lambda is_calibrated: _seen_among(checks if is_calibrated else later))
+    count_seen = cache(lambda is_calibrated: _seen_among(checks if is_calibrated else later))
     left = {}
     for member in members.order_by("user__username"):
-        total, seen = tally(member.is_calibrated)
+        total, seen = count_seen(member.is_calibrated)
         left[member] = total - seen.get(member.pk, 0)
     return left
 
@@ -131,13 +131,15 @@ def calibration_groups(project: Project, items: Iterable[Item]) -> dict[int, lis
     )
     users = {member.pk: member.user for member in project.members.select_related("user")}
     key_of = cache(lambda answer: project.scheme.load(orjson.loads(answer)).key)
-    camps: dict[int, dict[Hashable, AnswerGroup]] = defaultdict(dict)
+    groups: dict[int, dict[Hashable, AnswerGroup]] = defaultdict(dict)
     for item, member, judgment, note, answer in rows:
-        if not (camp := camps[item].get(key := key_of(answer))):
+        if not (group := groups[item].get(key := key_of(answer))):
             first = Judgment(pk=judgment, answer=orjson.loads(answer), note=note)
-            camp = camps[item][key] = AnswerGroup(first, [])
-        camp.voices.append((users[member], note))
-    return {pk: sorted(found.values(), key=lambda camp: -camp.size) for pk, found in camps.items()}
+            group = groups[item][key] = AnswerGroup(first, [])
+        group.voices.append((users[member], note))
+    return {
+        pk: sorted(found.values(), key=lambda group: -group.size) for pk, found in groups.items()
+    }
 
 
 def _lease(member: Member, item_id: int, purpose: str) -> Assignment:

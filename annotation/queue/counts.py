@@ -1,4 +1,4 @@
-"""Counts for people to read. They are taken when asked for, never kept up on each answer."""
+"""Counts that pages show. They are made on request, and not updated with each answer."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -33,7 +33,7 @@ def assignments_in(project: Project) -> QuerySet[Assignment]:
 def workers_in(project: Project) -> list[int]:
     """The members who have been given anything.
 
-    Left to join the members itself, PostgreSQL would read a larger project's answers too.
+    With a join on the members, PostgreSQL would read a larger project's answers too.
     """
     given = Assignment.objects.filter(member=OuterRef("pk")).order_by("state").values("pk")[:1]
     members = project.members.annotate(given=Subquery(given)).values_list("pk", "given")
@@ -41,7 +41,7 @@ def workers_in(project: Project) -> list[int]:
 
 
 def open_skips(project: Project) -> QuerySet[Assignment]:
-    """Those that still bar someone from an unsettled item."""
+    """The skips that still exclude someone from an unsettled item."""
     return assignments_in(project).filter(
         state=Assignment.State.SKIPPED, round=F("item__round"), item__gold=None
     )

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
-from annotation.models import Item, Occurrence, Project, Ticket
+from annotation.models import Item, Occurrence, Project
 from annotation.queue.counts import item_count
+from annotation.queue.state import issue_first_tickets
 from baobian.db import BATCH, insert_rows
 from corpus.models import Document
 from corpus.queries import SentenceText, sentences_from
@@ -58,7 +59,7 @@ class ItemMaker:
                 new.setdefault(identity, sentence)
         added = _append(self.project, _SENTENCE_COLUMNS, new.values())
         self.item_ids.update(zip(new, added, strict=True))
-        _note_occurrences(self.project, sentences, map(self.item_ids.__getitem__, identities))
+        _add_occurrences(self.project, sentences, map(self.item_ids.__getitem__, identities))
 
     def _identity(self, sentence_id: int, text: str) -> bytes | int:
         if self.project.share_duplicates:
@@ -67,15 +68,15 @@ class ItemMaker:
 
 
 def add_pair_items(project: Project, items: Sequence[PairItem]) -> None:
-    """As `ItemMaker.add`, but no two pairs ever share an item."""
-    _note_occurrences(project, items, _append(project, PairItem._fields, items))
+    """Like `ItemMaker.add`, but no two pairs ever share an item."""
+    _add_occurrences(project, items, _append(project, PairItem._fields, items))
 
 
 def _append(project: Project, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> list[int]:
     project_id, first = project.pk, item_count(project) + 1
     reserved = 0
     if first <= project.calibration:
-        # Under the lock, or calibration might end now and leave these items waiting for it.
+        # Without the lock, calibration might end now and leave these items waiting for it.
         current = Project.objects.select_for_update(no_key=True).get(pk=project_id)
         reserved = current.calibration if current.is_calibrating else 0
     insert_rows(
@@ -88,19 +89,12 @@ def _append(project: Project, columns: Sequence[str], rows: Iterable[Sequence[An
     )
     added = project.items.filter(position__gte=first).order_by("position")
     added_ids = list(added.values_list("pk", flat=True))
-    insert_rows(
-        Ticket,
-        ("item_id", "project_id", "seat", "lane", "position"),
-        (
-            (pk, project_id, 1, "", position)
-            for position, pk in enumerate(added_ids, first)
-            if position > reserved
-        ),
-    )
+    queued = ((pk, position) for position, pk in enumerate(added_ids, first) if position > reserved)
+    issue_first_tickets(project_id, queued)
     return added_ids
 
 
-def _note_occurrences(
+def _add_occurrences(
     project: Project, rows: Sequence[SentenceText | PairItem], item_ids: Iterable[int]
 ) -> None:
     project_id = project.pk

@@ -32,9 +32,9 @@ class Importer:
         earlier = Suggestion.objects.filter(item__in=plan, method=IMPORTED).order_by("pk")
         known = dict(earlier.values_list("item", "answer"))
         new = [
-            Suggestion(item_id=item, method=IMPORTED, answer=row, confidence=said.confidence)
-            for item, (said,) in plan.items()
-            if (row := kind.dump(said.answer)) != known.get(item)
+            Suggestion(item_id=item, method=IMPORTED, answer=row, confidence=imported.confidence)
+            for item, (imported,) in plan.items()
+            if (row := kind.dump(imported.answer)) != known.get(item)
         ]
         Suggestion.objects.bulk_create(new)
         self.tally.add("suggestions", count=len(new))
@@ -43,107 +43,115 @@ class Importer:
     def store(self, plan: Plan) -> None:
         """Votes come first, so that gold which follows from them keeps its basis."""
         plan = self._still_here(plan)
-        sheets = lock_items(self.project, plan)
-        settled_before = {sheet.item.pk for sheet in sheets if sheet.item.gold_id}
+        locked_items = lock_items(self.project, plan)
+        settled_before = {locked.item.pk for locked in locked_items if locked.item.gold_id}
         if self.members:
-            self._add_assignments(sheets, plan)
-            sheets = lock_items(self.project, plan)
-            for sheet in sheets:
-                votes = [said for said in plan[sheet.item.pk] if said.person]
-                for said in sorted(votes, key=lambda said: said.seat or THIRD + 1):
-                    self._vote(sheet, said)
-            advance(sheets)
-            ruled = [item for item, each in plan.items() if not all(said.person for said in each)]
-            sheets = lock_items(self.project, ruled)
-        for sheet in sheets:
-            [said] = [said for said in plan[sheet.item.pk] if not said.person]
-            self._rule(sheet, said, was_settled=sheet.item.pk in settled_before)
-        advance([sheet for sheet in sheets if sheet.ruling])
+            self._add_assignments(locked_items, plan)
+            locked_items = lock_items(self.project, plan)
+            for locked in locked_items:
+                votes = [imported for imported in plan[locked.item.pk] if imported.person]
+                for imported in sorted(votes, key=lambda imported: imported.seat or THIRD + 1):
+                    self._vote(locked, imported)
+            advance(locked_items)
+            ruled = [
+                item for item, each in plan.items() if not all(imported.person for imported in each)
+            ]
+            locked_items = lock_items(self.project, ruled)
+        for locked in locked_items:
+            [imported] = [imported for imported in plan[locked.item.pk] if not imported.person]
+            self._rule(locked, imported, was_settled=locked.item.pk in settled_before)
+        advance([locked for locked in locked_items if locked.ruling])
 
     def _still_here(self, plan: Plan) -> Plan:
         """Correcting a split deletes items. The others are locked, so that they stay."""
         items = Item.objects.select_for_update(no_key=True).filter(pk__in=plan).order_by("pk")
         here = {item: plan[item] for item in items.values_list("pk", flat=True)}
         for item in sorted(plan.keys() - here.keys()):
-            for said in plan[item]:
-                self.tally.add("vanished", said.place)
+            for imported in plan[item]:
+                self.tally.add("vanished", imported.place)
         return here
 
-    def _add_assignments(self, sheets: list[LockedItem], plan: Plan) -> None:
-        """A judgment needs one to point at. An expired one changes nothing on its sheet."""
+    def _add_assignments(self, locked_items: list[LockedItem], plan: Plan) -> None:
+        """Each judgment needs an assignment. An expired one does not affect its item."""
         now = timezone.now()
         new = [
             Assignment(
-                item=sheet.item,
-                member_id=self.members[said.person],
-                round=sheet.item.round,
+                item=locked.item,
+                member_id=self.members[imported.person],
+                round=locked.item.round,
                 state=State.EXPIRED,
                 leased_at=now,
             )
-            for sheet in sheets
-            for said in plan[sheet.item.pk]
-            if said.person and not self._assignment(sheet, said)
+            for locked in locked_items
+            for imported in plan[locked.item.pk]
+            if imported.person and not self._assignment(locked, imported)
         ]
         if new:
             insert(*new)
 
-    def _assignment(self, sheet: LockedItem, said: ImportedAnswer) -> Assignment | None:
-        member = self.members[said.person]
-        return next((each for each in sheet.assignments if each.member_id == member), None)
+    def _assignment(self, locked: LockedItem, imported: ImportedAnswer) -> Assignment | None:
+        member = self.members[imported.person]
+        return next((each for each in locked.assignments if each.member_id == member), None)
 
-    def _vote(self, sheet: LockedItem, said: ImportedAnswer) -> None:
-        kind, assignment = self.project.scheme, self._assignment(sheet, said)
+    def _vote(self, locked: LockedItem, imported: ImportedAnswer) -> None:
+        kind, assignment = self.project.scheme, self._assignment(locked, imported)
         assert assignment
         if assignment.judgment:
-            self._count_existing(kind.load(assignment.judgment.answer).key == said.answer.key, said)
+            self._count_existing(
+                kind.load(assignment.judgment.answer).key == imported.answer.key, imported
+            )
             return
-        answer = kind.dump(said.answer)
+        answer = kind.dump(imported.answer)
         judgment = Judgment(
-            assignment=assignment, answer=answer, note=said.note, seconds=said.seconds
+            assignment=assignment, answer=answer, note=imported.note, seconds=imported.seconds
         )
         insert(judgment)
         assignment.judgment, assignment.suggestion = judgment, None
-        if seen := said.seen:
-            shown = Suggestion(item=sheet.item, answer=kind.dump(seen.answer))
+        if seen := imported.seen:
+            shown = Suggestion(item=locked.item, answer=kind.dump(seen.answer))
             shown.method, shown.confidence = seen.method, seen.confidence
             insert(shown)
             assignment.suggestion = shown
-        seat = self._seat(sheet, said)
-        for holder in sheet.assignments:
+        seat = self._seat(locked, imported)
+        for holder in locked.assignments:
             if seat and holder.seat == seat:
                 holder.move_to(State.EXPIRED)
         assignment.move_to(State.COUNTED if seat else State.LATE, seat)
         self.tally.add("judgments")
-        self.tally.add("unseated", said.place, not seat)
+        self.tally.add("unseated", imported.place, not seat)
 
-    def _seat(self, sheet: LockedItem, said: ImportedAnswer) -> int | None:
-        """A lease gives way: its holder's answer is still stored, and counts if a seat is free."""
-        votes = {vote.seat: vote.judgment for vote in sheet.votes}
+    def _seat(self, locked: LockedItem, imported: ImportedAnswer) -> int | None:
+        """It may take a leased seat. That person's answer still counts if another seat is free."""
+        votes = {vote.seat: vote.judgment for vote in locked.votes}
         if free := [seat for seat in (1, 2) if seat not in votes]:
-            return said.seat if said.seat in free else min(free, key=lambda s: s in _held(sheet))
+            return (
+                imported.seat
+                if imported.seat in free
+                else min(free, key=lambda s: s in _held(locked))
+            )
         answers = {self.project.scheme.load(vote.answer).key for vote in votes.values() if vote}
         is_wanted = len(answers) > 1 and self.project.arbitration == Project.Arbitration.VOTE
-        return THIRD if THIRD not in votes and (is_wanted or said.seat == THIRD) else None
+        return THIRD if THIRD not in votes and (is_wanted or imported.seat == THIRD) else None
 
-    def _rule(self, sheet: LockedItem, said: ImportedAnswer, *, was_settled: bool) -> None:
-        kind, item = self.project.scheme, sheet.item
-        is_same = bool(item.gold and kind.load(item.gold.answer).key == said.answer.key)
+    def _rule(self, locked: LockedItem, imported: ImportedAnswer, *, was_settled: bool) -> None:
+        kind, item = self.project.scheme, locked.item
+        is_same = bool(item.gold and kind.load(item.gold.answer).key == imported.answer.key)
         if was_settled and (is_same or not self.replaces_gold):
-            self._count_existing(is_same, said)
+            self._count_existing(is_same, imported)
             return
         self.tally.add("gold")
-        if not is_same or said.basis in ("ruled", IMPORTED):
-            sheet.ruling = Resolution(
+        if not is_same or imported.basis in ("ruled", IMPORTED):
+            locked.ruling = Resolution(
                 item=item,
                 round=item.round,
-                answer=kind.dump(said.answer),
-                basis="ruled" if said.basis == "ruled" else IMPORTED,
+                answer=kind.dump(imported.answer),
+                basis="ruled" if imported.basis == "ruled" else IMPORTED,
                 ruled_by=self.actor,
             )
 
-    def _count_existing(self, is_same: bool, said: ImportedAnswer) -> None:
-        self.tally.add("known" if is_same else "kept", "" if is_same else said.place)
+    def _count_existing(self, is_same: bool, imported: ImportedAnswer) -> None:
+        self.tally.add("known" if is_same else "kept", "" if is_same else imported.place)
 
 
-def _held(sheet: LockedItem) -> set[int | None]:
-    return {each.seat for each in sheet.assignments}
+def _held(locked: LockedItem) -> set[int | None]:
+    return {each.seat for each in locked.assignments}

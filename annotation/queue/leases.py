@@ -1,4 +1,4 @@
-"""Hand items out and take them back, at a cost that does not grow with the project."""
+"""Lease items to members and end leases, at a cost that does not grow with the project."""
 
 import random
 from collections import defaultdict
@@ -16,11 +16,7 @@ from baobian.models import User
 
 # Leasing several at once spreads the cost and keeps a document's sentences together.
 BATCH = 8
-
-_BATCH = 200
-
-
-# Hand items out. The cost does not depend on the project's size or on how much is done.
+_ENDED_AT_ONCE = 200
 
 
 def lease_end(project: Project) -> datetime:
@@ -30,7 +26,7 @@ def lease_end(project: Project) -> datetime:
 def lease(member: Member, wanted: int) -> bool:
     """Try to have the member hold `wanted` items. False means that nothing was open to them."""
     team = Team(member.project)
-    # Near the end nobody hoards: an item in reserve would keep someone else waiting.
+    # Near the end, lease few at once: an item in reserve would keep someone else waiting.
     plenty = member.project.tickets.all()[BATCH * team.size :].exists()
     while True:
         with transaction.atomic():
@@ -43,11 +39,13 @@ def lease(member: Member, wanted: int) -> bool:
                 return True
             if not (item_ids := _find_tickets(member, team, count)):
                 return False
-            sheets = lock_items(member.project, item_ids)
+            locked_items = lock_items(member.project, item_ids)
             # Someone may have been quicker while we waited for the locks. If so, look again.
-            if sheets := [sheet for sheet in sheets if _is_open_to(member, team, sheet)]:
-                with among_checks(member, len(sheets)):
-                    _write_leases(member, sheets)
+            if locked_items := [
+                locked for locked in locked_items if _is_open_to(member, team, locked)
+            ]:
+                with among_checks(member, len(locked_items)):
+                    _write_leases(member, locked_items)
                 return True
 
 
@@ -66,56 +64,55 @@ def _find_tickets(member: Member, team: Team, count: int) -> list[int]:
 
 
 def _seek(member: Member, seat: int, start: str, count: int) -> list[int]:
-    """Go round the lanes from `start`, jumping each one that is closed to the member."""
+    """Go through the sets of excluded members from `start`, skipping those with this member."""
     tickets = Ticket.objects.filter(project=member.project_id, seat=seat)
     tickets = tickets.order_by("lane", "position")
     for before in (None, start) if start else (None,):
-        arc = tickets.filter(lane__lt=before) if before else tickets
-        onward = arc if before else arc.filter(lane__gte=start)
+        section = tickets.filter(lane__lt=before) if before else tickets
+        onward = section if before else section.filter(lane__gte=start)
         while rows := list(onward.values_list("item", "lane")[:count]):
-            if item_ids := [item for item, lane in rows if member.pk not in members_in(lane)]:
+            if item_ids := [pk for pk, excluded in rows if member.pk not in members_in(excluded)]:
                 return item_ids
             if len(rows) < count:
                 break
-            onward = arc.filter(lane__gt=rows[-1][1])
+            onward = section.filter(lane__gt=rows[-1][1])
     return []
 
 
-def _is_open_to(member: Member, team: Team, sheet: LockedItem) -> bool:
-    free = sheet.free_seats
-    return bool(free) and member.pk in team.takers(free[0]) and member.pk not in sheet.barred
+def _is_open_to(member: Member, team: Team, locked: LockedItem) -> bool:
+    free = locked.free_seats
+    return bool(free) and member.pk in team.takers(free[0]) and member.pk not in locked.excluded
 
 
-def _write_leases(member: Member, sheets: list[LockedItem]) -> None:
+def _write_leases(member: Member, locked_items: list[LockedItem]) -> None:
     now, expiry = timezone.now(), lease_end(member.project)
-    suggested = [sheet.item.pk for sheet in sheets if _may_suggest(sheet)]
+    suggested = [locked.item.pk for locked in locked_items if _may_suggest(locked)]
     oldest_first = Suggestion.objects.filter(item__in=suggested).order_by("pk")
     rows = oldest_first.values_list("item", "pk", "confidence")
     least = member.project.least_confidence
     newest = {item: pk if confidence >= least else None for item, pk, confidence in rows}
-    for sheet in sheets:
-        seat = sheet.free_seats[0]
-        assignment = next((each for each in sheet.assignments if each.member_id == member.pk), None)
+    for locked in locked_items:
+        seat = locked.free_seats[0]
+        assignment = next(
+            (each for each in locked.assignments if each.member_id == member.pk), None
+        )
         if not assignment:
-            assignment = Assignment(item=sheet.item, member=member, round=sheet.item.round)
-            sheet.every_round.append(assignment)
+            assignment = Assignment(item=locked.item, member=member, round=locked.item.round)
+            locked.every_round.append(assignment)
         assignment.move_to(Assignment.State.LEASED, seat)
         assignment.leased_at, assignment.expires_at = now, expiry
         # An earlier lease's suggestion stays on record, since the person may have seen it.
-        assignment.suggestion_id = assignment.suggestion_id or newest.get(sheet.item.pk)
-    advance(sheets)
+        assignment.suggestion_id = assignment.suggestion_id or newest.get(locked.item.pk)
+    advance(locked_items)
 
 
-def _may_suggest(sheet: LockedItem) -> bool:
-    if sheet.project.suggest_to == Project.SuggestTo.BOTH:
-        return THIRD not in sheet.free_seats
-    # Whoever was shown one may yet answer late, so nobody else is, even after an expiry.
-    shown = any(each.suggestion_id for each in sheet.assignments)
-    first = len(sheet.free_seats) == 2
-    return sheet.project.suggest_to == Project.SuggestTo.FIRST and first and not shown
-
-
-# Take leases back. Only a lease ever expires: an answer is never touched.
+def _may_suggest(locked: LockedItem) -> bool:
+    if locked.project.suggest_to == Project.SuggestTo.BOTH:
+        return THIRD not in locked.free_seats
+    # Someone who saw a suggestion may still answer after an expiry, so nobody else gets one.
+    shown = any(each.suggestion_id for each in locked.assignments)
+    first = len(locked.free_seats) == 2
+    return locked.project.suggest_to == Project.SuggestTo.FIRST and first and not shown
 
 
 def expire_overdue_leases() -> bool:
@@ -127,10 +124,10 @@ def end_leases_of(user: User) -> None:
 
 
 def end_leases(assignments: QuerySet[Assignment]) -> bool:
-    """The caller holds no item lock. Returns whether there were any."""
+    """Returns whether there were any. Answers are never touched. The caller locks no item."""
     leases = assignments.filter(state=Assignment.State.LEASED)
     found_any = False
-    while rows := list(leases.values_list("item__project", "item")[:_BATCH]):
+    while rows := list(leases.values_list("item__project", "item")[:_ENDED_AT_ONCE]):
         found_any = True
         items = defaultdict(set)
         for project_id, item_id in rows:
@@ -142,12 +139,12 @@ def end_leases(assignments: QuerySet[Assignment]) -> bool:
 
 @transaction.atomic
 def _end(project: Project, item_ids: set[int], leases: QuerySet[Assignment]) -> None:
-    sheets = lock_items(project, item_ids)
+    locked_items = lock_items(project, item_ids)
     # Asked again under the locks, since one may have been answered or renewed meanwhile.
     ending = set(leases.filter(item__in=item_ids).values_list("pk", flat=True))
-    for sheet in sheets:
+    for locked in locked_items:
         # Calibration items and checks are held outside the item's present round.
-        for assignment in sheet.every_round:
+        for assignment in locked.every_round:
             if assignment.pk in ending:
                 assignment.move_to(Assignment.State.EXPIRED)
-    advance(sheets)
+    advance(locked_items)

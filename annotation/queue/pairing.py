@@ -19,12 +19,12 @@ from corpus.text.tokens import tokenizer_for
 
 # Whole documents are large, so fewer are held at once.
 DOCUMENTS_A_BATCH = 200
-# For each document wanted, so many are tried for one where the word is not part of another.
+# For each document wanted, try this many to find one where the word is not part of another.
 _TRIES = 10
 
 
 class Place(NamedTuple):
-    """A pair, found. A word has its sentence, and its span there."""
+    """Where a pair was found. For a word, also its sentence and its span there."""
 
     subject: str
     document: int
@@ -42,7 +42,7 @@ class Planner:
         self.document_count = project.corpus.document_count
 
     def named(self, pairs: Sequence[Pair]) -> list[Place]:
-        """Honours a pair even if its document is excluded, since someone asked for it."""
+        """Accepts a pair even if its document is excluded, since someone asked for it."""
         if not pairs:
             return []
         wanted = {pair.document for pair in pairs}
@@ -96,7 +96,7 @@ class Planner:
         return chosen
 
     def not_yet_held(self, places: Iterable[Place]) -> list[Place]:
-        """In the order given, but calibration gets a turn from each topic or word first."""
+        """In the order given, but calibration takes items from each topic or word in turn."""
         held = {key for (key,) in item_rows(self.project, "key")}
         distinct = list(dict.fromkeys(places))
         keys = _column({place.document for place in distinct}, "key")

@@ -1,7 +1,7 @@
-"""Make a project's items follow a document whose sentences were joined or cut.
+"""Update a project's items after a document's sentences were joined or split.
 
 An item's text never changes, since someone may be reading it. The items of sentences that are
-gone are deleted, and new ones take their positions, which stay without gaps.
+gone are deleted, and new ones take their positions, which stay consecutive.
 """
 
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from django.db.models import ProtectedError
 
 from annotation.models import Assignment, Item, Project, Ticket
 from annotation.queue.counts import item_count
-from annotation.queue.state import LockedItem, lock_items
+from annotation.queue.state import LockedItem, advance, issue_first_tickets, lock_items
 from baobian.errors import ConflictError, gettext_noop
 from corpus.models import Sentence
 
@@ -27,7 +27,7 @@ _IN_USE = gettext_noop("A question or another record cites that sentence, so it 
 
 
 class NewSentence(NamedTuple):
-    """`formerly` is the key of the row that stood for the same span, unless the span is new."""
+    """`formerly` is the id of the old sentence with the same span, or None for a new span."""
 
     row: Sentence
     text: str
@@ -40,21 +40,23 @@ def replace_items(project: Project, old_ids: Sequence[int], new: Sequence[NewSen
     item_ids: dict[int | None, int] = dict(occurrences.values_list("sentence", "item"))
     if not item_ids:
         return
-    sheets = lock_items(project, item_ids.values())
-    answered = any(each.judgment_id for sheet in sheets for each in sheet.every_round)
+    locked_items = lock_items(project, item_ids.values())
+    answered = any(each.judgment_id for locked in locked_items for each in locked.every_round)
     if answered or Item.objects.filter(pk__in=item_ids.values(), resolutions__gt=0).exists():
         raise ConflictError(_ANSWERED)
     occurrences.delete()
-    lacking = []
+    without_item = []
     for sentence in new:
         if item_id := item_ids.get(sentence.formerly) or _shared_item(project, sentence.text):
             project.occurrences.create(sentence=sentence.row, item_id=item_id)
         else:
-            lacking.append(sentence)
+            without_item.append(sentence)
     last = item_count(project)
-    free = sorted(sheet.item.position for sheet in sheets if _repoint_or_drop(sheet, old_ids))
+    free = sorted(
+        locked.item.position for locked in locked_items if _relink_or_delete(locked, old_ids)
+    )
     made: dict[str | int, Item] = {}
-    for sentence in lacking:
+    for sentence in without_item:
         identity = sentence.text if project.share_duplicates else sentence.row.pk
         if identity not in made:
             position = free.pop(0) if free else (last := last + 1)
@@ -71,14 +73,14 @@ def _shared_item(project: Project, text: str) -> int | None:
     return project.items.filter(text=text).order_by("position").values_list("pk", flat=True).first()
 
 
-def _repoint_or_drop(sheet: LockedItem, old_ids: Sequence[int]) -> bool:
-    """Returns whether the item stood for nothing any more, and was deleted."""
-    item = sheet.item
+def _relink_or_delete(locked: LockedItem, old_ids: Sequence[int]) -> bool:
+    """Returns whether the item was deleted, because none of its sentences is left."""
+    item = locked.item
     if first := item.occurrences.select_related("sentence").order_by("sentence").first():
         if item.sentence_id in old_ids:
             Item.objects.filter(pk=item.pk).update(sentence=first.sentence, key=first.sentence.key)
         return False
-    if any(each.state != Assignment.State.SKIPPED for each in sheet.every_round):
+    if any(each.state != Assignment.State.SKIPPED for each in locked.every_round):
         raise ConflictError(_HANDED_OUT)
     try:
         item.assignments.all().delete()
@@ -100,12 +102,12 @@ def _add_item(project: Project, sentence: NewSentence, position: int) -> Item:
         state=Item.State.CALIBRATION if is_reserved else Item.State.OPEN,
     )
     if not is_reserved:
-        project.tickets.create(item=item, seat=1, position=position)
+        issue_first_tickets(project.pk, [(item.pk, position)])
     return item
 
 
 def _close_gap(project: Project, gap: int, last: int) -> None:
-    """Calibration ends an item sooner, so that no item has to enter or leave it."""
+    """Calibration becomes one item shorter, so that no item has to enter or leave it."""
     if gap <= project.calibration < last:
         _move(project, project.calibration, gap)
         gap, project.calibration = project.calibration, project.calibration - 1
@@ -115,6 +117,8 @@ def _close_gap(project: Project, gap: int, last: int) -> None:
 
 def _move(project: Project, old: int, new: int) -> None:
     moved = project.items.filter(position=old)
-    for sheet in lock_items(project, list(moved.values_list("pk", flat=True))):
+    for locked in lock_items(project, list(moved.values_list("pk", flat=True))):
         moved.update(position=new)
-        Ticket.objects.filter(item=sheet.item).update(position=new)
+        locked.item.position = new
+        locked.reissue_ticket()
+        advance([locked])

@@ -9,17 +9,23 @@ from baobian.db import execute
 
 THIRD = 3
 
-# One index seek for each lane, however many tickets it holds.
-_LANES = """
-    WITH RECURSIVE lanes (name) AS (
+_ACTIVE_MEMBERS = """
+    SELECT member.id, member.role
+    FROM annotation_member AS member JOIN baobian_user AS person ON person.id = member.user_id
+    WHERE member.project_id = %s AND member.is_active AND person.is_active
+"""
+
+# The distinct sets of excluded members. Each takes one index seek, however many tickets have it.
+_EXCLUDED_SETS = """
+    WITH RECURSIVE sets (excluded) AS (
         SELECT min(lane) FROM annotation_ticket WHERE project_id = %s AND seat = %s
         UNION ALL
         SELECT (
             SELECT min(lane) FROM annotation_ticket
-            WHERE project_id = %s AND seat = %s AND lane > name
-        ) FROM lanes WHERE name IS NOT NULL
+            WHERE project_id = %s AND seat = %s AND lane > excluded
+        ) FROM sets WHERE excluded IS NOT NULL
     )
-    SELECT name FROM lanes WHERE length(name) >= %s
+    SELECT excluded FROM sets WHERE length(excluded) >= %s
 """
 
 
@@ -27,8 +33,7 @@ class Team:
     """The members who can be given work now."""
 
     def __init__(self, project: Project) -> None:
-        present = Member.objects.filter(project=project, is_active=True, user__is_active=True)
-        roles = list(present.values_list("pk", "role"))
+        roles = execute(_ACTIVE_MEMBERS, [project.pk])
         self.size = len(roles)
         self.annotators = {pk for pk, role in roles if role == Member.Role.ANNOTATOR}
         self.arbiters = {pk for pk, role in roles if role == Member.Role.ARBITER}
@@ -38,33 +43,32 @@ class Team:
 
 
 def lock_member(member: Member) -> bool:
-    """Held while items are handed to them, and taken before any item's lock.
+    """Held while items are assigned to the member, and taken before any item's lock.
 
-    False if they have just been removed, as everyone is from a project that is deleted.
+    Returns False if they have just been removed. Deleting a project removes everyone.
     """
     present = Member.objects.filter(pk=member.pk, is_active=True)
     return present.select_for_update(no_key=True).exists()
 
 
 def lane_of(member_ids: Iterable[int]) -> str:
+    """Excluded members, as the `lane` column of a ticket stores them."""
     return ",".join(map(str, sorted(member_ids)))
 
 
-def members_in(lane: str) -> set[int]:
-    return {int(member) for member in lane.split(",") if member}
-
-
-# Items that wait for someone whom the team does not have.
+def members_in(excluded: str) -> set[int]:
+    return {int(member) for member in excluded.split(",") if member}
 
 
 def closed_lanes(project: Project, seat: int) -> list[str]:
-    """The lanes in which everyone who could take the seat has had their turn."""
+    """The sets of excluded members that leave nobody who could take the seat."""
     takers = Team(project).takers(seat)
-    rows = execute(_LANES, [project.pk, seat, project.pk, seat, len(lane_of(takers))])
-    return [lane for (lane,) in rows if takers <= members_in(lane)]
+    rows = execute(_EXCLUDED_SETS, [*(project.pk, seat) * 2, len(lane_of(takers))])
+    return [excluded for (excluded,) in rows if takers <= members_in(excluded)]
 
 
 def stuck_items(project: Project) -> QuerySet[Item]:
+    """Items that nobody in the present team can take."""
     closed = Q(pk__in=[])
     for seat in (1, 2, THIRD):
         closed |= Q(seat=seat, lane__in=closed_lanes(project, seat))

@@ -1,42 +1,44 @@
 """The one place where an item's state, gold and ticket change.
 
-A caller opens sheets, which locks their items, records what a person did on them, and calls
-`advance`. Leases, answers, skips, expiries, revisions and rulings all go this way.
+A caller locks items, records on them what a person did, and calls `advance`. Leases, answers,
+skips, expiries, revisions, rulings and changes of queue priority all go this way.
 """
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from typing import Any
 
-from django.db.models import QuerySet
-
 from annotation.consensus import Outcome, settle
 from annotation.models import Assignment, Item, Judgment, Project, Resolution, Ticket
 from annotation.queue.seats import THIRD, Team, lane_of
-from baobian.db import insert, insert_rows, update
-from baobian.prepared import prepared
+from baobian.db import delete_rows, insert, insert_rows, select, slots, update
 
 State, Purpose = Assignment.State, Assignment.Purpose
 _SEATS_WANTED = {Item.State.OPEN.value: (1, 2), Item.State.THIRD.value: (THIRD,)}
-_ASSIGNMENTS = Assignment.objects.select_related("judgment")
+_ASSIGNMENTS = """
+    FROM annotation_assignment
+    LEFT JOIN annotation_judgment ON annotation_judgment.id = judgment_id
+    WHERE item_id IN ({items}) AND state NOT IN ({states})
+"""
+_TICKET_COLUMNS = ("item_id", "project_id", "seat", "lane", "position")
 _ITEM_FIELDS = ("state", "gold_id", "flagged_at", "round", "is_check")
 _ASSIGNMENT_FIELDS = (
     *("round", "state", "seat", "leased_at", "expires_at"),
     *("suggestion_id", "judgment_id", "skip_reason", "unseated_at"),
 )
 
-# Each is told, by item id, which gold has just been replaced or taken back.
+# Each handler gets, by item id, the id of the gold that was just replaced or removed.
 AFTER_GOLD_CHANGES: list[Callable[[Project, dict[int, int]], None]] = []
 
 
 class LockedItem:
-    """A locked item, with everyone's dealings with it."""
+    """A locked item, with its assignments of every round."""
 
     def __init__(self, project: Project, item: Item, assignments: list[Assignment]) -> None:
         self.project, self.item, self.every_round = project, item, assignments
         self.ruling: Resolution | None = None
         self.stored_ticket = self.ticket
+        self.new_position: int | None = None
         self.stored_item = _values(item, _ITEM_FIELDS)
         self.stored = {each.pk: _values(each, _ASSIGNMENT_FIELDS) for each in assignments}
 
@@ -46,7 +48,7 @@ class LockedItem:
 
     @property
     def calibration(self) -> list[Assignment]:
-        """Less those from before a reopening, which are filed under the round that it ended."""
+        """Omits those from before a reopening, which are stored under the round that ended."""
         return [
             each
             for each in self.every_round
@@ -64,51 +66,55 @@ class LockedItem:
         return [seat for seat in _SEATS_WANTED.get(self.item.state, ()) if seat not in taken]
 
     @property
-    def barred(self) -> set[int]:
-        """Who has had their turn. An expired lease is no turn."""
+    def excluded(self) -> set[int]:
+        """The members who cannot be given the item again. An expired lease excludes nobody."""
         return {each.member_id for each in self.assignments if each.state != State.EXPIRED}
 
     @property
     def ticket(self) -> tuple[int, str] | None:
-        """The seat and lane in which the item waits, if it does."""
+        """The seat that the item waits for and its excluded members, or None."""
         if not (free := self.free_seats):
             return None
-        return THIRD if free == [THIRD] else THIRD - len(free), lane_of(self.barred)
+        return THIRD if free == [THIRD] else THIRD - len(free), lane_of(self.excluded)
 
     @property
     def is_ruled(self) -> bool:
-        """Whether its gold is fixed, so that votes count no more."""
+        """Whether its gold is fixed, so that votes no longer count."""
         if not (gold := self.item.gold) or gold.ruled_by_id is None:
             return False
-        return not gold.is_from_calibration or self._two_stand_by(gold)
+        return not gold.is_from_calibration or self._has_two_supporters(gold)
 
     @property
     def is_decided(self) -> bool:
         """Whether a revision comes too late to change the gold."""
         return len(self.votes) == THIRD or self.is_ruled
 
+    def reissue_ticket(self, position: int | None = None) -> None:
+        """Have `advance` write the ticket again, at this position or else the item's own."""
+        self.new_position = position or self.item.position
+
     def find(self, assignment_id: int) -> Assignment:
         return next(each for each in self.every_round if each.pk == assignment_id)
 
-    def _two_stand_by(self, gold: Resolution) -> bool:
-        """Only answers from before the opening count: afterwards, people can see the gold."""
+    def _has_two_supporters(self, gold: Resolution) -> bool:
+        """Only answers given during calibration count: afterwards, people can see the gold."""
         load = self.project.scheme.load
 
-        def gave_it(said: Judgment) -> bool:
-            in_time = said.created_at <= gold.created_at
-            return in_time and load(said.answer).key == load(gold.answer).key
+        def gave_it(judgment: Judgment) -> bool:
+            in_time = judgment.created_at <= gold.created_at
+            return in_time and load(judgment.answer).key == load(gold.answer).key
 
-        givers = (
+        supporters = (
             each
             for each in self.calibration
             if each.state == State.NOTED and each.judgment
             if gave_it(each.judgment) or any(map(gave_it, each.judgments.all()))
         )
-        return len(list(islice(givers, 2))) == 2
+        return len(list(islice(supporters, 2))) == 2
 
 
 def lock_items(
-    project: Project, item_ids: Iterable[int], leaving_out: Iterable[str] = ()
+    project: Project, item_ids: Iterable[int], leaving_out: Sequence[str] = ()
 ) -> list[LockedItem]:
     """The caller is in a transaction. Locks are taken in one order, so they cannot deadlock."""
     # The plain FOR UPDATE would also block, and deadlock with, foreign-key checks on these rows.
@@ -117,91 +123,91 @@ def lock_items(
 
 
 def load_items(
-    project: Project, items: Sequence[Item], leaving_out: Iterable[str] = ()
+    project: Project, items: Sequence[Item], leaving_out: Sequence[str] = ()
 ) -> list[LockedItem]:
-    """The caller has locked the items, or only reads them, from a snapshot."""
-    by_item = defaultdict(list)
-    assignments = _ASSIGNMENTS.filter(item__in=[item.pk for item in items])
-    for assignment in assignments.exclude(state__in=leaving_out) if leaving_out else assignments:
+    """The caller has locked the items or holds a snapshot, so the assignments are current."""
+    if not items:
+        return []
+    by_item: dict[int, list[Assignment]] = {item.pk: [] for item in items}
+    query = _ASSIGNMENTS.format(items=slots(by_item), states=slots(leaving_out) or "''")
+    for assignment, judgment in select((Assignment, Judgment), query, [*by_item, *leaving_out]):
+        if judgment:
+            assignment.judgment = judgment
         by_item[assignment.item_id].append(assignment)
     return [LockedItem(project, item, by_item[item.pk]) for item in items]
 
 
-def load_item(project: Project, locked_item: Item) -> LockedItem:
-    """Assignments are read only once the lock is held, or they might be out of date."""
-    return LockedItem(project, locked_item, _assignments_on(locked_item.pk))
+def issue_first_tickets(project_id: int, new_items: Iterable[tuple[int, int]]) -> None:
+    """For the ids and positions of items that this transaction has created, and need no lock."""
+    tickets = ((item_id, project_id, 1, "", position) for item_id, position in new_items)
+    insert_rows(Ticket, _TICKET_COLUMNS, tickets)
 
 
-@prepared
-def _assignments_on(item: Any) -> QuerySet[Assignment]:
-    return _ASSIGNMENTS.filter(item=item)
-
-
-def advance(sheets: Sequence[LockedItem]) -> None:
-    """Draw the consequences of what was recorded, and save. The sheets are spent afterwards."""
-    for sheet in sheets:
-        _judge(sheet)
-        while _seat_a_late_answer(sheet):
-            _judge(sheet)
-        for lease in needless_leases(sheet):
+def advance(locked_items: Sequence[LockedItem]) -> None:
+    """Update each state, gold and ticket, and save. The items must not be used again."""
+    for locked in locked_items:
+        _judge(locked)
+        while _seat_a_late_answer(locked):
+            _judge(locked)
+        for lease in needless_leases(locked):
             lease.move_to(State.EXPIRED)
-    _save(sheets)
+    _save(locked_items)
     if former := {
-        sheet.item.pk: gold
-        for sheet in sheets
-        if (gold := sheet.stored_item["gold_id"]) not in (None, sheet.item.gold_id)
+        locked.item.pk: gold
+        for locked in locked_items
+        if (gold := locked.stored_item["gold_id"]) not in (None, locked.item.gold_id)
     }:
         for handler in AFTER_GOLD_CHANGES:
-            handler(sheets[0].project, former)
+            handler(locked_items[0].project, former)
 
 
-def verdict(sheet: LockedItem) -> tuple[Item.State, Outcome | None]:
+def verdict(locked: LockedItem) -> tuple[Item.State, Outcome | None]:
     """The state and gold that the votes give an item which is neither ruled nor in calibration."""
-    kind = sheet.project.scheme
-    answers = [kind.load(vote.judgment.answer) for vote in sheet.votes if vote.judgment]
+    kind = locked.project.scheme
+    answers = [kind.load(vote.judgment.answer) for vote in locked.votes if vote.judgment]
     if outcome := settle(kind, answers):
         return Item.State.SETTLED, outcome
     if len(answers) < 2:
         return Item.State.OPEN, None
-    if len(answers) == 2 and sheet.project.arbitration == Project.Arbitration.VOTE:
+    if len(answers) == 2 and locked.project.arbitration == Project.Arbitration.VOTE:
         return Item.State.THIRD, None
     return Item.State.DISPUTED, None
 
 
-def has_gold(sheet: LockedItem, outcome: Outcome) -> bool:
-    gold, row = sheet.item.gold, sheet.project.scheme.dump(outcome.answer)
+def has_gold(locked: LockedItem, outcome: Outcome) -> bool:
+    gold, row = locked.item.gold, locked.project.scheme.dump(outcome.answer)
     return bool(gold and (gold.answer, gold.basis, gold.ruled_by_id) == (row, outcome.basis, None))
 
 
-def needless_leases(sheet: LockedItem) -> list[Assignment]:
-    """A ruling, or a revision that brings agreement, leaves nothing for a lease to add."""
-    leases = (each for each in sheet.every_round if each.state == State.LEASED)
-    return [lease for lease in leases if not _is_needed(sheet.item, lease)]
+def needless_leases(locked: LockedItem) -> list[Assignment]:
+    """After a ruling, or a revision that brings agreement, no further answer is needed."""
+    leases = (each for each in locked.every_round if each.state == State.LEASED)
+    return [lease for lease in leases if not _is_needed(locked.item, lease)]
 
 
-def _judge(sheet: LockedItem) -> None:
-    item = sheet.item
-    if sheet.ruling:
-        insert(sheet.ruling)
-        item.state, item.gold, item.flagged_at = Item.State.SETTLED, sheet.ruling, None
+def _judge(locked: LockedItem) -> None:
+    item = locked.item
+    if locked.ruling:
+        insert(locked.ruling)
+        item.state, item.gold, item.flagged_at = Item.State.SETTLED, locked.ruling, None
         return
-    if sheet.is_ruled or item.state == Item.State.CALIBRATION:
+    if locked.is_ruled or item.state == Item.State.CALIBRATION:
         return
-    item.state, outcome = verdict(sheet)
+    item.state, outcome = verdict(locked)
     if not outcome:
         item.gold = None
-    elif not has_gold(sheet, outcome):
-        row = sheet.project.scheme.dump(outcome.answer)
+    elif not has_gold(locked, outcome):
+        row = locked.project.scheme.dump(outcome.answer)
         insert(gold := Resolution(item=item, round=item.round, answer=row, basis=outcome.basis))
         item.gold = gold
 
 
-def _seat_a_late_answer(sheet: LockedItem) -> bool:
-    late = [each for each in sheet.assignments if each.state == State.LATE]
-    if not (late and sheet.free_seats):
+def _seat_a_late_answer(locked: LockedItem) -> bool:
+    late = [each for each in locked.assignments if each.state == State.LATE]
+    if not (late and locked.free_seats):
         return False
-    seat = sheet.free_seats[0]
-    takers = Team(sheet.project).takers(seat)
+    seat = locked.free_seats[0]
+    takers = Team(locked.project).takers(seat)
     for assignment in sorted(late, key=lambda each: each.judgment_id or 0):
         if assignment.member_id in takers and not (seat == THIRD and assignment.suggestion_id):
             assignment.move_to(State.COUNTED, seat)
@@ -217,28 +223,34 @@ def _is_needed(item: Item, lease: Assignment) -> bool:
     return item.state in (Item.State.CALIBRATION, Item.State.SETTLED)
 
 
-def _save(sheets: Sequence[LockedItem]) -> None:
+def _save(locked_items: Sequence[LockedItem]) -> None:
     created = []
-    for sheet in sheets:
-        _update(sheet.item, _ITEM_FIELDS, sheet.stored_item)
-        # Seats are given up before they are taken, since no two may hold one even briefly.
-        for assignment in sorted(sheet.every_round, key=lambda each: each.seat is not None):
+    for locked in locked_items:
+        _update(locked.item, _ITEM_FIELDS, locked.stored_item)
+        # Free seats before filling them: two people may not hold one seat, even briefly.
+        for assignment in sorted(locked.every_round, key=lambda each: each.seat is not None):
             if assignment.pk:
-                _update(assignment, _ASSIGNMENT_FIELDS, sheet.stored[assignment.pk])
+                _update(assignment, _ASSIGNMENT_FIELDS, locked.stored[assignment.pk])
             else:
                 created.append(assignment)
     if created:
         insert(*created)
-    moved = [sheet for sheet in sheets if sheet.ticket != sheet.stored_ticket]
-    if stale := [sheet.item.pk for sheet in moved if sheet.stored_ticket]:
-        Ticket.objects.filter(pk__in=stale).delete()
-    tickets = [
-        (sheet.item.pk, sheet.project.pk, *ticket, sheet.item.position)
-        for sheet in moved
-        if (ticket := sheet.ticket)
-    ]
+    _save_tickets(locked_items)
+
+
+def _save_tickets(locked_items: Sequence[LockedItem]) -> None:
+    stale, tickets = [], []
+    for locked in locked_items:
+        item, ticket = locked.item, locked.ticket
+        if ticket != locked.stored_ticket or locked.new_position:
+            if locked.stored_ticket or locked.new_position:
+                stale.append(item.pk)
+            if ticket:
+                position = locked.new_position or item.position
+                tickets.append((item.pk, locked.project.pk, *ticket, position))
+    delete_rows(Ticket, stale)
     if tickets:
-        insert_rows(Ticket, ("item_id", "project_id", "seat", "lane", "position"), tickets)
+        insert_rows(Ticket, _TICKET_COLUMNS, tickets)
 
 
 def _values(row: Item | Assignment, fields: Sequence[str]) -> dict[str, Any]:

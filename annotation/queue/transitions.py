@@ -1,4 +1,4 @@
-"""What an organizer can take back on a locked item. The caller then calls `advance`."""
+"""What an organizer can undo on a locked item. The caller then calls `advance`."""
 
 from django.utils import timezone
 
@@ -10,15 +10,15 @@ from annotation.queue.state import LockedItem
 State = Assignment.State
 
 
-def reopen(sheet: LockedItem) -> None:
+def reopen(locked: LockedItem) -> None:
     """Start a new round. Earlier answers and gold stay in the item's history."""
-    item, calibrating = sheet.item, belongs_in_calibration(sheet.project, sheet.item)
-    trial = sheet.calibration if calibrating else []
-    if not (item.gold_id or any(each.judgment_id for each in (*sheet.assignments, *trial))):
+    item, calibrating = locked.item, belongs_in_calibration(locked.project, locked.item)
+    calibration = locked.calibration if calibrating else []
+    if not (item.gold_id or any(each.judgment_id for each in (*locked.assignments, *calibration))):
         return
-    if done := [each for each in trial if each.state not in (State.LEASED, State.EXPIRED)]:
+    if done := [each for each in calibration if each.state not in (State.LEASED, State.EXPIRED)]:
         # Round 0 is cleared for the new answers. Imported votes keep a round of their own.
-        item.round += bool(sheet.assignments)
+        item.round += bool(locked.assignments)
         for assignment in done:
             assignment.round = item.round
     item.state = Item.State.CALIBRATION if calibrating else Item.State.OPEN
@@ -26,26 +26,26 @@ def reopen(sheet: LockedItem) -> None:
     item.gold, item.flagged_at, item.is_check = None, None, False
 
 
-def requeue(sheet: LockedItem) -> None:
+def requeue(locked: LockedItem) -> None:
     """Let those who skipped it be asked again."""
-    for assignment in sheet.assignments:
+    for assignment in locked.assignments:
         if assignment.state == State.SKIPPED:
             assignment.move_to(State.EXPIRED)
 
 
-def withdraw(sheet: LockedItem, member_id: int) -> None:
-    """A ruling stands, as it was the arbiter's own word. Other gold is voted on again."""
-    for assignment in sheet.every_round:
+def withdraw(locked: LockedItem, member_id: int) -> None:
+    """A ruling stays, since it was the arbiter's own decision. Other gold is voted on again."""
+    for assignment in locked.every_round:
         if assignment.member_id == member_id and assignment.judgment_id:
             assignment.move_to(State.WITHDRAWN)
-    # Three votes that are left decide as before. Any fewer are free to change again.
-    if sheet.is_decided:
+    # If three votes remain, they decide as before. With fewer, the gold can change again.
+    if locked.is_decided:
         return
-    for vote in sheet.votes:
-        if sheet.item.flagged_at:
+    for vote in locked.votes:
+        if locked.item.flagged_at:
             # A revision that came too late for the old gold is in time for the new.
             vote.judgment = vote.judgments.latest("pk")
         if vote.seat == THIRD:
             vote.move_to(State.LATE)
             vote.unseated_at = timezone.now()
-    sheet.item.flagged_at = None
+    locked.item.flagged_at = None

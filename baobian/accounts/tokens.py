@@ -2,16 +2,16 @@
 
 import hashlib
 import secrets
-from typing import cast
 
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from baobian.accounts.throttling import WINDOW, too_many
+from baobian.db import select
 from baobian.models import Token, User
-from baobian.prepared import prepared
 
 MOST_NEW_TOKENS = 100
+_BY_DIGEST = "FROM baobian_token JOIN baobian_user ON baobian_user.id = user_id WHERE digest = %s"
 
 
 def issue_token(user: User) -> str:
@@ -31,15 +31,11 @@ def revoke_tokens(user: User) -> None:
 
 
 def holder_of(key: str) -> User | None:
-    for token in _tokens(_digest(key)):
-        if token.user.is_active and token.password_stamp == _digest(token.user.password):
-            return cast(User, token.user)
+    user: User
+    for token, user in select((Token, User), _BY_DIGEST, [_digest(key)]):
+        if user.is_active and token.password_stamp == _digest(user.password):
+            return user
     return None
-
-
-@prepared
-def _tokens(digest: object) -> QuerySet[Token]:
-    return Token.objects.select_related("user").filter(digest=digest)
 
 
 def _digest(secret: str) -> str:

@@ -73,9 +73,9 @@ def _load_tables(archive: ZipFile, manifest: Manifest) -> None:
     expected = {name: set(fields_of(model)) for name, model in models.items()}
     if expected != {name: set(table.columns) for name, table in manifest.tables.items()}:
         raise InputError(gettext_noop("The backup's tables are not those of this Baobian."))
-    with schema.foreign_keys_checked_afterwards(models):
+    with schema.foreign_keys_checked_afterwards(models), connection.cursor() as cursor:
         for name, table in manifest.tables.items():
-            models[name]._base_manager.all()._raw_delete(connection.alias)
+            cursor.execute(f"DELETE FROM {connection.ops.quote_name(name)}")
             entry: Any = archive.open(table.entry)
             with BufferedReader(entry) as lines:
                 if load_rows(models[name], table.columns, lines) != table.rows:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
-from django.db.models import Model
+from django.db.models import AutoField, Model
 
 Step = tuple[str, str]
 
@@ -69,7 +69,7 @@ def foreign_keys_checked_afterwards(tables: Collection[str]) -> Iterator[None]:
 
 
 def last_id(model: type[Model]) -> int | None:
-    if not (field := model._meta.auto_field):
+    if not isinstance(field := model._meta.pk, AutoField):
         return None
     table = model._meta.db_table
     with connection.cursor() as cursor:
@@ -85,7 +85,7 @@ def last_id(model: type[Model]) -> int | None:
 
 
 def continue_ids_after(model: type[Model], last: int | None) -> None:
-    if not (last and (field := model._meta.auto_field)):
+    if not (last and isinstance(field := model._meta.pk, AutoField)):
         return
     table = model._meta.db_table
     with connection.cursor() as cursor:

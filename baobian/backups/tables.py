@@ -12,7 +12,7 @@ from django.db.models import Field, Model
 from django.db.models.functions import Cast
 from django.utils.duration import duration_iso_string
 
-from baobian.db import insert_rows
+from baobian.db import insert_rows, stored_fields
 
 # Few enough that a batch of long documents is still small.
 _ROWS_A_BATCH = 500
@@ -26,7 +26,7 @@ _PLAIN = (
 
 
 def fields_of(model: type[Model]) -> dict[str, Field]:
-    fields = model._meta.local_concrete_fields
+    fields = stored_fields(model)
     return {str(field.column): field for field in fields if not getattr(field, "generated", False)}
 
 

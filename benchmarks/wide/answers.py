@@ -60,7 +60,7 @@ class Answers:
                 if state := self._answer(pk, position, self.texts.opening(text), votes, when):
                     waiting[state].append(pk)
             with _writing():
-                Ticket.objects.filter(item__in=items)._raw_delete("default")
+                Ticket.objects.filter(item__in=items).delete()
                 self._write()
                 gold = Subquery(Resolution.objects.filter(item=OuterRef("pk")).values("pk"))
                 unsettled = [pk for keys in waiting.values() for pk in keys]

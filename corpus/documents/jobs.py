@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from baobian.audit import record
-from baobian.db import BATCH, delete_in_batches
+from baobian.db import BATCH, delete_in_batches, delete_rows
 from baobian.errors import gettext_noop
 from baobian.jobs.attempt import Attempt
 from baobian.jobs.registry import JobKind
@@ -82,7 +82,7 @@ def _remove(job: Job, corpus: Corpus, report: Callable[[float], object]) -> None
         _remove_rows(Document.objects.filter(pk__in=batch))
         report(min(max(batch.values()) / max(corpus.document_count, 1), 1))
     with transaction.atomic():
-        _doomed(job)._raw_delete(corpus._state.db)
+        delete_rows(Corpus, _doomed(job).select_for_update().values_list("pk", flat=True))
         Job.objects.filter(pk__in=job_ids).delete()
         record(job.owner, gettext_noop("Deleted the corpus “%(corpus)s”"), corpus=corpus.name)
 
