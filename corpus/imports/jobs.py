@@ -15,7 +15,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from baobian.db import BATCH, as_json, insert_rows, refresh_statistics
+from baobian.db import BATCH, as_json, delete_rows, insert_rows, refresh_statistics
 from baobian.errors import InputError, gettext_noop
 from baobian.jobs.attempt import Attempt
 from baobian.jobs.registry import JobKind
@@ -194,8 +194,8 @@ def _clear_some(job: Job, rows: QuerySet) -> bool:
         return False
     keys = list(rows.values_list("pk", flat=True)[:BATCH])
     if rows.model is Document:
-        Sentence.objects.filter(document__in=keys)._raw_delete(rows.db)
-    rows.model.objects.filter(pk__in=keys)._raw_delete(rows.db)
+        delete_rows(Sentence, keys, "document_id")
+    delete_rows(rows.model, keys)
     return bool(keys)
 
 
