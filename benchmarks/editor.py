@@ -109,7 +109,7 @@ def measure(
     costs = []
     page.evaluate("paints.length = actions = 0")
     for done in range(count):
-        page.locator("#workbench[data-ready] #sentence").wait_for()
+        page.locator("#editor[data-ready] #sentence").wait_for()
         page.wait_for_timeout(reading_seconds * 1000)
         if marking:
             drag(page, 0, 1)

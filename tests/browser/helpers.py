@@ -75,7 +75,7 @@ def wait_for_item(page, text=None):
     """Wait until an item, or this one, has been on screen long enough to be answered."""
     if text is not None:
         expect(sentence(page)).to_have_text(text)
-    page.locator("#workbench[data-ready]:not([aria-busy=true]) #sentence").wait_for()
+    page.locator("#editor[data-ready]:not([aria-busy=true]) #sentence").wait_for()
     return sentence(page).text_content()
 
 

@@ -23,7 +23,7 @@ def test_a_team_calibrates_meets_and_goes_on(visit):
     meeting = visit(team.organizer, team.project, "calibration")
     case = meeting.locator(".case").first
     expect(case).to_contain_text("Pairs that differ: 100%")
-    case.locator(".camp", has_text="很清晰").get_by_role("button", name="Adopt").click()
+    case.locator(".answer-group", has_text="很清晰").get_by_role("button", name="Adopt").click()
     case.get_by_label("Why this answer is correct").fill("程度副词属于短语")
     case.get_by_role("button", name="Make it a guideline example").click()
     expect(case).to_contain_text("Added to the guideline")

@@ -133,6 +133,6 @@ def test_a_finger_selects_as_a_mouse_does(start):
 def test_markup_in_a_sentence_stays_text(start):
     team, page = start("<b>屏幕</b>很<img src=x>亮")
     mark(page, "<b>屏幕</b>", "很<img src=x>亮", 1)
-    expect(page.locator("#workbench img, #sentence b, #marks b")).to_have_count(0)
+    expect(page.locator("#editor img, #sentence b, #marks b")).to_have_count(0)
     submit(page)
     assert triples_of(exported(team)[0]) == [("<b>屏幕</b>", "很<img src=x>亮", 1)]

@@ -118,7 +118,7 @@ def test_an_answer_that_the_server_fails_on_survives_a_reload_and_blocks_no_othe
         ),
     )
     press(page, "3")
-    expect(page.locator("#trouble").get_by_text("There was a server error")).to_be_visible()
+    expect(page.locator("#error").get_by_text("There was a server error")).to_be_visible()
     page.reload()
     wait_for_item(page, TEXTS[1])
     press(page, "Space")
@@ -246,7 +246,7 @@ def test_someone_removed_hands_in_the_item_on_screen_and_is_shown_no_more(start)
     team, page = start(kind="sentence")
     remove_member(team.organizer, team.project.pk, team.annotators[0].username)
     submit(page, "1")
-    expect(page.locator("#rest")).to_contain_text("You were removed from this project")
+    expect(page.locator("#no-item")).to_contain_text("You were removed from this project")
     expect(page.locator("#item")).to_be_hidden()
     assert Judgment.objects.count() == 1
 

@@ -149,7 +149,7 @@ def test_a_ruling_that_cannot_be_sent_stays_on_screen_and_is_sent_again(dispute)
     mark(page, *BATTERY[2])
     page.context.set_offline(True)
     press(page, "Enter")
-    expect(page.locator("#trouble [data-case=offline]")).to_be_visible()
+    expect(page.locator("#error [data-case=offline]")).to_be_visible()
     expect(page.locator("#marks li")).to_have_count(2)
     page.context.set_offline(False)
     assert triples_of(gold_once_done(team, page)) == [SOUND, BATTERY[2]]
@@ -323,7 +323,7 @@ def test_a_ruling_in_a_project_archived_meanwhile_is_refused_with_the_cause(disp
     team, page = dispute(LABELS, ["还行吧"], "sentence", failing_requests=True)
     change_settings(team.organizer, team.project.pk, state="archived")
     press(page, "1")
-    expect(page.locator("#trouble [data-case=refused]:visible")).to_contain_text("archived")
+    expect(page.locator("#error [data-case=refused]:visible")).to_contain_text("archived")
     assert exported(team, "gold") == []
 
 
@@ -332,7 +332,7 @@ def test_the_ruling_page_and_the_editor_lead_an_arbiter_to_each_other(visit):
     for person, row in zip(team.annotators, LABELS, strict=False):
         answer(person, team.project, row)
     page = visit(team.arbiters[0], team.project, "rulings")
-    page.locator("#rest").get_by_role("link", name="Give third answers 1").click()
+    page.locator("#no-item").get_by_role("link", name="Give third answers 1").click()
     submit(page, "3")
     page.get_by_role("link", name="Rule on disputes").click()
     expect(page.locator(".side")).to_have_count(3)

@@ -1,4 +1,4 @@
-// Waits for a count to end. The page then reloads, unless its reader has begun to use it.
+// Waits for the statistics job, then reloads the page unless the user has started to use it.
 const counting = document.querySelector("[data-counting]");
 let inUse = false;
 for (const event of ["pointerdown", "keydown"]) addEventListener(event, () => (inUse = true));
@@ -9,7 +9,7 @@ async function isCounting() {
     if (reply.status === 401) inUse = false; // The reload leads to the login.
     return reply.ok ? (await reply.json()).counting : reply.status >= 500;
   } catch {
-    return true; // The count goes on without us; ask again when the connection is back.
+    return true; // The job continues. Ask again when the connection is back.
   }
 }
 

@@ -1,37 +1,37 @@
 // Previews the chosen files, and again whenever an option changes.
 import { zip } from "./zip.js";
 
-const form = document.querySelector("form.intake");
+const form = document.querySelector("form.import-form");
 const part = (name) => form.querySelector(`[data-${name}]`);
 const WITHOUT_EFFECT = ["name", "credit"];
-let asking;
+let request;
 
-function complain(message) {
-  part("trouble").textContent = message;
-  part("trouble").hidden = !message;
+function showError(message) {
+  part("error").textContent = message;
+  part("error").hidden = !message;
 }
 
 function setBusy(isBusy) {
   part("busy").hidden = !isBusy;
-  part("findings").ariaBusy = isBusy;
+  part("result").ariaBusy = isBusy;
 }
 
 async function preview() {
-  asking?.abort();
+  request?.abort();
   if (!form.elements.file.files.length) return setBusy(false);
-  const { signal } = (asking = new AbortController());
+  const { signal } = (request = new AbortController());
   setBusy(true);
   try {
     const reply = await fetch(form.dataset.preview, { method: "POST", body: new FormData(form), signal });
     if (!reply.ok || reply.redirected) throw new Error(reply.statusText);
     const html = await reply.text();
     const focused = document.activeElement.id;
-    part("findings").innerHTML = html;
+    part("result").innerHTML = html;
     if (focused) document.getElementById(focused)?.focus();
-    complain("");
+    showError("");
   } catch {
     if (signal.aborted) return;
-    complain(form.dataset.failed);
+    showError(form.dataset.failed);
   }
   setBusy(false);
 }
@@ -40,12 +40,12 @@ async function choose(input) {
   const files = [...input.files];
   const chosen = new DataTransfer();
   const folder = files[0]?.webkitRelativePath.split("/")[0];
-  asking?.abort();
-  complain("");
-  // Its pickers belong to the last file.
-  part("findings").replaceChildren();
+  request?.abort();
+  showError("");
+  // The column menus belong to the previous file.
+  part("result").replaceChildren();
   if (files.reduce((sum, file) => sum + file.size, 0) > Number(form.dataset.mostBytes)) {
-    complain(form.dataset.tooLarge);
+    showError(form.dataset.tooLarge);
   } else if (folder || files.length > 1) {
     form.elements.file.value = "";
     setBusy(true);
@@ -53,7 +53,7 @@ async function choose(input) {
     const name = folder || `${files[0].name.replace(/\.[^.]*$/, "")} +${files.length - 1}`;
     await zip(files, pathOf, `${name}.zip`).then(
       (packed) => chosen.items.add(packed),
-      () => complain(form.dataset.failed),
+      () => showError(form.dataset.failed),
     );
   } else if (files.length) {
     chosen.items.add(files[0]);
@@ -72,7 +72,7 @@ if (form) {
     else if (!WITHOUT_EFFECT.includes(target.name)) preview();
   });
   form.addEventListener("submit", () => {
-    asking?.abort();
+    request?.abort();
     form.querySelector("button.primary").disabled = true;
   });
   addEventListener("pageshow", () => {

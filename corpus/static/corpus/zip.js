@@ -1,4 +1,5 @@
-// Packs files, uncompressed. One upload keeps a folder's paths, and a server takes few files a request.
+// Packs files without compression. A zip keeps a folder's paths, and a server accepts only a few
+// files in one request.
 const CRC_TABLE = Int32Array.from({ length: 256 }, (_, value) => {
   for (let bit = 0; bit < 8; bit++) value = value & 1 ? 0xedb88320 ^ (value >>> 1) : value >>> 1;
   return value;

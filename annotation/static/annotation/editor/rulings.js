@@ -1,0 +1,249 @@
+// The arbiter's page. A ruling stays on screen, and in the browser, until the server has saved it.
+import { call } from "./api.js";
+import { showComparison } from "./comparison.js";
+import { Composer } from "./composer.js";
+import { action, config, fill, find, findAll, onActions, showCase } from "./dom.js";
+import { stateOf } from "./draft.js";
+import { refreshSettings } from "./live-settings.js";
+import { Debounce } from "./debounce.js";
+import { listenForKeys } from "./keys.js";
+import { confirmLabel } from "./override.js";
+import { isStopped } from "./current-user.js";
+import { Passage } from "./passage.js";
+import { RulingDraft } from "./ruling-draft.js";
+import { showDocument } from "./document-dialog.js";
+import * as store from "./store.js";
+import { showError } from "./errors.js";
+import { fetchWords } from "./words.js";
+
+// Whole documents are fetched one at a time, or a slow connection would time out.
+const BATCH = config.hasTopics ? 1 : 5;
+const RETRY_MS = 3000;
+const TEMPORARY_PROBLEMS = ["offline", "server", "login"];
+
+const page = find("#editor");
+const debounce = new Debounce(page);
+const passage = new Passage();
+const composer = new Composer(passage, debounce, { onEdit: saveDraft, onAnswer: rule });
+
+let disputes = [];
+let count = 0;
+/** The last item that was left for later: the list is read from just after it. */
+let passed = null;
+let ruling = null;
+let busy = false;
+
+function setBusy(value) {
+  busy = value;
+  page.setAttribute("aria-busy", value);
+}
+
+async function request(path, body) {
+  setBusy(true);
+  const reply = await call(path, body);
+  setBusy(false);
+  showError(reply.problem ? reply : null);
+  return reply;
+}
+
+async function fetchDisputes(query) {
+  const reply = await request(`projects/${config.project}/disputes/?${query}`);
+  count = reply.data?.count ?? count;
+  if (reply.data) showThirdAnswers(reply.data.third_answers);
+  refreshSettings(reply.data?.edition).then((refreshed) => refreshed && redraw());
+  return reply;
+}
+
+function showThirdAnswers(count) {
+  for (const link of findAll(".third-answers")) fill(link, { count }).hidden = !count;
+}
+
+/** Fetch a chosen item, whether or not it waits for a ruling. */
+async function fetchDispute(id) {
+  const { data, problem } = await fetchDisputes(`item=${id}`);
+  return { dispute: data && { ...data.disputes[0], chosen: true }, problem };
+}
+
+async function load() {
+  if (config.item) {
+    disputes = [(await fetchDispute(config.item)).dispute].filter(Boolean);
+    return showCase(find("#no-item"), "stalled");
+  }
+  const { data } = await fetchDisputes(`limit=${BATCH}&after=${passed ?? 0}`);
+  disputes = data?.disputes ?? [];
+  showCase(find("#no-item"), data ? (count ? "passed" : "finished") : "stalled");
+}
+
+function show() {
+  const [dispute] = disputes;
+  ruling = dispute ? new RulingDraft(dispute) : null;
+  debounce.start();
+  for (const dialog of findAll("dialog[open]")) dialog.close();
+  fill(find("#waiting"), { count }).hidden = Boolean(config.item);
+  fill(find("#item-name"), { item: dispute?.item });
+  find("#no-item").hidden = Boolean(ruling);
+  find("#item").hidden = !ruling;
+  action("source").disabled = !ruling;
+  action("reopen").disabled = !lastRuled() || lastRuled() === dispute?.id;
+  if (!ruling) return setComposing(false);
+  showCase(find("#item-state"), dispute.flagged ? "flagged" : dispute.state);
+  passage.show(dispute);
+  fetchWords(disputes);
+  const own = store.read(`own:${dispute.id}`);
+  if (own?.stamp === dispute.stamp || !dispute.answers.length) compose();
+  else compare();
+}
+
+function lastRuled() {
+  const id = store.read("last-ruled");
+  return config.item && id !== config.item ? null : id;
+}
+
+function setComposing(composing) {
+  find("#comparison").hidden = action("reopen").hidden = composing;
+  find("#composing").hidden = !composing;
+  if (!composing) composer.close();
+}
+
+function compare() {
+  setComposing(false);
+  showComparison(passage, ruling);
+}
+
+function compose() {
+  const { id, gold } = ruling.dispute;
+  const { isUntouched, marks } = ruling;
+  const start = gold && isUntouched ? stateOf(gold) : stateOf(null, { marks });
+  setComposing(true);
+  composer.open(store.read(`own:${id}`)?.state ?? start);
+}
+
+function redraw() {
+  if (composer.draft) composer.render();
+  else if (ruling) compare();
+}
+
+function showCurrentPart() {
+  showComparison(passage, ruling);
+  find(".part[aria-current]").scrollIntoView({ block: "nearest" });
+}
+
+// A further edit cancels a ruling that could not be sent, because that ruling is outdated.
+function saveDraft(state) {
+  const { id, stamp } = ruling.dispute;
+  store.remove(`unsent:${id}`);
+  store.write(`own:${id}`, { stamp, state });
+}
+
+async function moveOn() {
+  disputes.shift();
+  if (config.next) return location.assign(config.next);
+  if (config.item) showCase(find("#no-item"), "ruled");
+  else if (!disputes.length) await load();
+  show();
+}
+
+const mayAct = () => !busy && debounce.isReady;
+
+function rule(row) {
+  if (!mayAct()) return;
+  const { id, stamp } = ruling.dispute;
+  confirmLabel(ruling.dispute, row, (confirmed) => {
+    const entry = { id, body: { stamp, ...confirmed } };
+    store.write(`unsent:${id}`, entry);
+    if (!busy) send(entry);
+  });
+}
+
+async function send({ id, body }) {
+  const { problem, detail } = await request(`items/${id}/ruling/`, { override: false, ...body });
+  if (TEMPORARY_PROBLEMS.includes(problem)) return;
+  store.remove(`unsent:${id}`);
+  const isOnScreen = ruling?.dispute.id === id;
+  if (problem === "conflict") {
+    return isOnScreen ? showChanged(detail) : showError({ problem: "gone" });
+  }
+  if (problem) return;
+  store.remove(`own:${id}`);
+  store.write("last-ruled", id);
+  if (!isOnScreen) return;
+  if (isWaiting(ruling.dispute)) count--;
+  await moveOn();
+}
+
+async function sendUnsent() {
+  for (const entry of store.readAll("unsent:")) {
+    if (!busy && store.read(`unsent:${entry.id}`)) await send(entry);
+  }
+}
+
+const isWaiting = ({ flagged, state }) => flagged || ["disputed", "third"].includes(state);
+
+// The arbiter must see what changed. Their own marks are kept under "Mark it myself".
+async function showChanged(detail) {
+  const { id, stamp, chosen } = ruling.dispute;
+  const { dispute, problem } = await fetchDispute(id);
+  if (TEMPORARY_PROBLEMS.includes(problem)) return;
+  if (dispute?.stamp === stamp) return showError({ problem: "refused", detail });
+  const isStillOpen = dispute && (chosen || isWaiting(dispute));
+  if (isStillOpen) {
+    disputes[0] = { ...dispute, chosen };
+    show();
+  } else await moveOn();
+  showError({ problem: isStillOpen ? "conflict" : "gone" });
+}
+
+// Any API call shows which user is logged in now.
+async function checkUser() {
+  const wasStopped = isStopped();
+  const { data } = await call(`projects/${config.project}/disputes/?limit=1`);
+  if (data && wasStopped) showError(null);
+}
+
+async function restart() {
+  passed = null;
+  await load();
+  show();
+}
+
+onActions(page, {
+  side({ dataset }) {
+    if (!mayAct()) return;
+    store.remove(`unsent:${ruling.dispute.id}`);
+    ruling.choose(Number(dataset.part), Number(dataset.side));
+    showCurrentPart();
+    if (ruling.parts.length === 1) rule(ruling.row);
+  },
+  step(button) {
+    ruling.step(Number(button.value));
+    showCurrentPart();
+  },
+  rule: () => rule(ruling.row),
+  whole: ({ dataset }) => rule(ruling.whole(ruling.dispute.answers[dataset.side])),
+  "keep-gold": () => rule(ruling.whole(ruling.dispute.gold)),
+  compose,
+  compare,
+  undo: () => composer.draft.canUndo && composer.undo(),
+  source: () => showDocument(`items/${ruling.dispute.id}/document/`, ruling.dispute),
+  async reopen() {
+    const { dispute } = busy ? {} : await fetchDispute(lastRuled());
+    if (!dispute) return;
+    disputes = [dispute, ...disputes.filter(({ id }) => id !== dispute.id)];
+    show();
+  },
+  later() {
+    if (!mayAct()) return;
+    if (!ruling.dispute.chosen) passed = ruling.dispute.id;
+    showError(null);
+    moveOn();
+  },
+  restart,
+});
+
+listenForKeys();
+// Load the item first, so that it is on screen when a ruling from before a reload is sent.
+await restart();
+debounce.release();
+sendUnsent();
+setInterval(() => (isStopped() ? checkUser() : sendUnsent()), RETRY_MS);
+addEventListener("focus", checkUser);
