@@ -12,7 +12,7 @@ from typing import Any, Final
 
 from annotation.kinds import MOST_MARKS, RETRIEVAL, TRIPLE, Kind
 from annotation.kinds.answers import NEGATIVE, POSITIVE, VOID, label_from_polarities
-from annotation.kinds.cleaning import clean_label, clean_polarity, clean_span
+from annotation.kinds.cleaning import check_span, clean_label, clean_polarity
 from baobian.errors import InputError, gettext_noop
 
 # Plain tuples, since a large run holds hundreds of thousands. The subject is a word, a phrase or a
@@ -75,15 +75,18 @@ def read_marks(kind: Kind, key: str, text: str, row: Row) -> list[Claim]:
     marks: Any = row.get(kind.marks_field or "")
     if not marks or type(marks) is not list or len(marks) > MOST_MARKS:
         marks = _unlisted_marks(kind, row)
-    elif _stated_label(kind, row) == VOID:
+    elif "label" in row and _stated_label(kind, row) == VOID:
         raise InputError(gettext_noop("A void item cannot have marks."))
     claims, score = [], read_score(row.get("confidence"))
     field, span_field, has_targets = kind.span_field, kind.span_field + "_span", kind.has_targets
+    check = check_span if text else _check_without_text
+    target = None
     for mark in marks:
         if type(mark) is not dict:
             kind.raw_marks(row)
-        target = _read_string(text, mark, "target", "target_span") if has_targets else None
-        phrase = _read_string(text, mark, field, span_field)
+        if has_targets:
+            target = check(text, mark.get("target"), mark.get("target_span"), "target")
+        phrase = check(text, mark.get(field), mark.get(span_field), field)
         # Some corpora judge a target with no phrase to point at, and say so with a null.
         if phrase is None and (target is None or field not in mark):
             raise InputError(gettext_noop("A mark has no “%(field)s”."), field=field)
@@ -118,7 +121,7 @@ def _unlisted_marks(kind: Kind, row: Row) -> list[Row]:
     if is_one_mark(kind, row):
         if kind.has_targets and "target" not in row:
             raise _lacking("target")
-        return [{"polarity": row.get("label"), **row}]
+        return [row if "polarity" in row else {**row, "polarity": row.get("label")}]
     marks = kind.raw_marks(row)
     kind.refuse_foreign_marks(row)
     is_empty = _stated_label(kind, row) in (VOID, kind.implied_label(()))
@@ -140,24 +143,15 @@ def _lacking(field: str | None) -> InputError:
     )
 
 
-def _read_string(text: str, mark: Row, field: str, span_field: str) -> str | None:
-    """Pass what is plainly right, and leave the rest to `clean_span` to read or refuse."""
-    string, span = mark.get(field), mark.get(span_field)
+def _check_without_text(text: str, string: Any, span: Any, field: str) -> str | None:
+    """Where the text is unknown, a string needs only a span of its own length, or no span."""
     if type(string) is str and (trimmed := string.strip()):
-        if span is None:
-            if trimmed in text or not text:
+        match span:
+            case None:
                 return trimmed
-        elif type(span) is list and len(span) == 2:
-            start, end = span
-            if (
-                type(start) is type(end) is int
-                and 0 <= start == end - len(string)
-                and (text[start:end] == string or not text)
-            ):
-                return trimmed
-    elif span is None and string in (None, ""):
-        return None
-    if not text and string is None:
+            case [start, end] if type(start) is type(end) is int:
+                if 0 <= start == end - len(string):
+                    return trimmed
+    elif string is None and span is not None:
         return str(span)
-    found = clean_span(text, mark, field)
-    return found[0] if found else None
+    return check_span(text, string, span, field)

@@ -1,6 +1,5 @@
 """The rows of a run or a gold file, whichever format holds them."""
 
-import re
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import PurePath
@@ -10,6 +9,7 @@ from analysis.scoring.tracks import Track
 from baobian.errors import InputError, gettext_noop, located
 from baobian.writing import unescape_formula
 from corpus.formats import Options, ReadState, Source, unpack
+from corpus.formats.cells import possible_names
 from corpus.formats.columns import ROW_ROLES, Columns
 from corpus.formats.limits import MAX_TITLE_LINES, MEGABYTE, size_error
 from corpus.formats.readers import TABLE_READERS
@@ -29,7 +29,6 @@ _ROLES = {
     "rank": [["排名"]],
 }
 _SNIFFED = (".txt", ".csv", ".tsv")
-_CELL_EDGE = re.compile('[\t,;|，；"]+')
 
 
 def check_run_size(name: str, size: int) -> None:
@@ -77,7 +76,7 @@ def _has_header(top: list[Line], columns: Columns) -> bool:
     for (_, line), (_, following) in zip(top, [*top[1:], (0, "")], strict=False):
         if COAE_START.match(line):
             break
-        roles = [columns.role_of(cell) for cell in _CELL_EDGE.split(line.strip().strip('"'))]
+        roles = [columns.role_of(cell) for cell in possible_names(line)]
         if len(set(roles) - {None}) > 1:
             return roles[0] is not None or not COAE_START.match(following)
     return False

@@ -1,11 +1,11 @@
-"""COAE-style sentence files and answer keys, and TREC's qrels."""
+"""COAE-style sentence files, answer keys and run lines, and TREC's qrels."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from annotation.formats.files import filled_lines, flatten, line_chunks, on_one_line, shaped, string
+from annotation.formats.files import filled_lines, flatten, line_chunks, on_one_line, shaped
 from annotation.formats.interface import Entry, ReadOptions, Writing
 from annotation.formats.marks import count_lost, triples_of, with_labels
 from annotation.kinds import RETRIEVAL, WORD, Row
@@ -16,7 +16,7 @@ CODES = {"positive": "1", "negative": "-1", "mixed": "0", "none": "2"}
 # Never COAE's codes: trec_eval takes -1 as unjudged, and would rank "no opinion" highest.
 GRADES = {"irrelevant": 0, "none": 1, "negative": 2, "mixed": 3, "positive": 4}
 _LABELS = {code: label for label, code in CODES.items()}
-_GOLD_TAG, _NULL = "ANSWER", "NULL"
+_GOLD_TAG, NULL = "ANSWER", "NULL"
 _NUMBERED = re.compile(r"(.+)-([0-9]+)", re.DOTALL)
 
 
@@ -65,7 +65,31 @@ def _key_lines(row: Row, writing: Writing, ranks: Counter) -> Iterator[Sequence[
         return
     yield 2, tag, document, number, CODES[row["label"]]
     for each in triples_of(row):
-        yield 3, tag, document, number, each["target"] or _NULL, each["phrase"], each["polarity"]
+        yield 3, tag, document, number, each["target"] or NULL, each["phrase"], each["polarity"]
+
+
+def parse_line(cells: list[str]) -> Row | None:
+    """The fields of a line of an answer key or a run, or None if they fit no task's layout."""
+    match cells:
+        case "1", tag, document, word, context, code:
+            row = {"word": word, "context": context, "polarity": code}
+        case "2", tag, document, number, code:
+            row = {"number": number, "label": code}
+        case "3", tag, document, number, target, phrase, code:
+            row = {"number": number, "target": target, "phrase": phrase, "polarity": code}
+        case "4", tag, topic, document, _, score, code:
+            row = {"topic": topic, "confidence": score, "label": code}
+        case "2.2", document, _, entity, attribute, code:  # COAE2013's comparisons.
+            tag = _GOLD_TAG
+            row = {"target": entity if attribute == NULL else attribute, "polarity": code}
+        case _:
+            return None
+    row["id"], row["tag"] = document, tag
+    return row
+
+
+def label_of(code: str) -> str | None:
+    return _LABELS.get(code.removeprefix("+").removesuffix(".0"))
 
 
 def read_key(source: Source, reading: ReadOptions) -> Iterator[Entry]:
@@ -73,42 +97,42 @@ def read_key(source: Source, reading: ReadOptions) -> Iterator[Entry]:
     entries: dict[tuple[str, ...], Entry] = {}
     for line, content in filled_lines(source):
         with shaped(source, line):
-            task, tag, *cells, code = (cell.strip() for cell in string(content).strip().split("\t"))
-            about, mark = _read_cells(task, tag, cells)
-            identity = tuple(map(str, about.values()))
+            cells = [cell.strip() for cell in content.strip().split("\t")]
+            if not (fields := parse_line(cells)):
+                raise ValueError(" ".join(cells))
+            item, mark = _item_and_mark(fields)
+            identity = tuple(item.values())
             if identity not in entries:
-                key, text = about.pop("id"), about.pop("text", "")
-                entries[identity] = Entry(source.name, line, key, text, about | {"strings": True})
-            entry = entries[identity]
+                key, text = item.pop("id"), item.pop("text", "")
+                entries[identity] = Entry(source.name, line, key, text, item | {"strings": True})
+            entry, code = entries[identity], cells[-1]
             if mark is None:
-                if "label" in entry.row:  # Said twice, and perhaps differently.
+                if "label" in entry.row:  # A second label may differ, so it is kept apart.
                     entry = entry._replace(line=line, row=dict(entry.row))
                     entries[*identity, str(line)] = entry
-                with_labels(entry, [code], reading, _LABELS.get(code))
+                with_labels(entry, [code], reading, label_of(code))
             else:
                 entry.row.setdefault("triples", []).append(mark | reading.names.coded(code))
     return iter(entries.values())
 
 
-def _read_cells(task: str, tag: str, cells: list[str]) -> tuple[Row, Row | None]:
-    """Whom and which sentence a line is about, and the mark that it gives, if any."""
-    by = {"annotator": "" if tag == _GOLD_TAG else tag}
-    match task, cells:
-        case "1", [_, word, context]:
+def _item_and_mark(fields: Row) -> tuple[Row, Row | None]:
+    """The annotator and item that a line is about, and its mark if it has one."""
+    by = {"annotator": "" if fields["tag"] == _GOLD_TAG else fields["tag"]}
+    document = fields["id"]
+    match fields:
+        case {"word": word, "context": context}:
             return by | {"id": "", "text": context}, {"phrase": word}
-        case "2", [document, number] if number.isdecimal():
-            return by | _sentence(document, number), None
-        case "2", [_, sentence]:  # COAE2015.
-            return by | {"id": sentence}, None
-        case "2.2", [_, entity, attribute]:  # COAE2013's comparisons, with the run tag third.
-            target = entity if attribute == _NULL else attribute
-            return {"id": tag}, {"target": target}
-        case "3", [document, number, target, phrase]:
-            mark = {"target": None if target == _NULL else target, "phrase": phrase}
-            return by | _sentence(document, number), mark
-        case "4", [topic, document, _, _]:
+        case {"topic": topic}:
             return by | {"topic": topic, "id": document}, None
-    raise ValueError(" ".join([task, tag, *cells]))
+        case {"number": number, "target": target, "phrase": phrase}:
+            mark = {"target": None if target == NULL else target, "phrase": phrase}
+            return by | _sentence(document, number), mark
+        case {"number": number} if number.isdecimal():
+            return by | _sentence(document, number), None
+        case {"number": sentence}:  # COAE2015 gives the sentence's id in place of its number.
+            return by | {"id": sentence}, None
+    return {"id": document}, {"target": fields["target"]}
 
 
 def _sentence(document: str, number: str) -> Row:

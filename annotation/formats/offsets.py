@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 
 from annotation.kinds.answers import Span
+from annotation.kinds.cleaning import check_span
 from baobian.errors import InputError, gettext_noop
 
 # Stands for a space where spaces separate tokens, as in SentencePiece.
@@ -44,19 +45,9 @@ def whole(value: object) -> int:
 
 
 def checked(text: str, start: int, end: int, string: str | None = None) -> Span:
-    if not 0 <= start < end <= len(text):
-        raise InputError(
-            gettext_noop("The span %(span)s is not within the text's %(length)s characters."),
-            span=[start, end],
-            length=len(text),
-        )
-    if string is not None and squeeze(string) != squeeze(text[start:end]):
-        raise InputError(
-            gettext_noop("The span %(span)s reads “%(found)s”, not “%(string)s”."),
-            span=[start, end],
-            found=text[start:end],
-            string=string,
-        )
+    """Other tools change the spaces in the strings that they quote, so those may differ."""
+    is_same = string is None or squeeze(string) == squeeze(text[start:end])
+    check_span(text, None if is_same else string, [start, end], allow_blank=True)
     return start, end
 
 

@@ -33,28 +33,50 @@ def clean_polarity(raw: object, *, allow_neutral: bool) -> int:
     return polarity
 
 
-def clean_span(text: str, mark: Mapping[str, Any], field: str) -> tuple[str, Span] | None:
-    """Read `field` and `field_span`, either of which is enough, without spaces at the edges."""
-    string, span = mark.get(field), mark.get(f"{field}_span")
+def check_span(
+    text: str, string: object, span: object, field: str = "", allow_blank: bool = False
+) -> str | None:
+    """Check a marked string, its span or both against the text.
+
+    Returns the marked text without spaces at its edges, or None if neither is given. `field`
+    names the mark's part in messages.
+    """
     if string is not None and not isinstance(string, str):
         raise InputError(gettext_noop("“%(field)s” must be text."), field=field)
-    if span is None:
-        if not string:
-            return None
-        start, end = _locate(text, string, field)
-    else:
-        start, end = _check_offsets(text, span, field)
-    found = text[start:end]
-    if string is not None and string != found:
-        raise InputError(
-            gettext_noop("The span %(span)s reads “%(found)s”, not “%(string)s”."),
-            span=[start, end],
-            found=found,
-            string=string,
-        )
-    if not (trimmed := found.strip()):
+    match span:
+        case None:
+            if not string:
+                return None
+            if (trimmed := string.strip()) not in text:
+                raise _not_in_text(string)
+        case [start, end] if type(start) is type(end) is int and 0 <= start < end <= len(text):
+            found = text[start:end]
+            if string is not None and string != found:
+                message = gettext_noop("The span %(span)s reads “%(found)s”, not “%(string)s”.")
+                raise InputError(message, span=[start, end], found=found, string=string)
+            trimmed = found.strip()
+        case _ if field:
+            message = gettext_noop(
+                "“%(field)s” must be [start, end] within 0 to %(length)s, not %(span)s."
+            )
+            raise InputError(message, field=f"{field}_span", length=len(text), span=span)
+        case _:
+            message = gettext_noop(
+                "The span %(span)s is not within the text's %(length)s characters."
+            )
+            raise InputError(message, span=span, length=len(text))
+    if not (trimmed or allow_blank):
         raise InputError(gettext_noop("“%(field)s” holds only spaces."), field=field)
-    start += found.index(trimmed)
+    return trimmed
+
+
+def clean_span(text: str, mark: Mapping[str, Any], field: str) -> tuple[str, Span] | None:
+    """Read `field` and `field_span`, either of which is enough, without spaces at the edges."""
+    string: Any = mark.get(field)
+    span = mark.get(f"{field}_span")
+    if not (trimmed := check_span(text, string, span, field)):
+        return None
+    start = text.index(trimmed, span[0] if span else _locate(text, string, field))
     return trimmed, (start, start + len(trimmed))
 
 
@@ -73,28 +95,18 @@ def _as_code(raw: object) -> str:
     return str(raw).strip().lower().removesuffix(".0")
 
 
-def _locate(text: str, string: str, field: str) -> Span:
+def _locate(text: str, string: str, field: str) -> int:
     start = text.find(string)
     if start < 0:
-        raise InputError(gettext_noop("“%(string)s” is not in the text."), string=string)
+        raise _not_in_text(string)
     if text.find(string, start + 1) >= 0:
         raise InputError(
             gettext_noop("“%(string)s” occurs more than once, so give “%(field)s” too."),
             string=string,
             field=f"{field}_span",
         )
-    return start, start + len(string)
+    return start
 
 
-def _check_offsets(text: str, span: object, field: str) -> Span:
-    match span:
-        case [int(start), int(end)] if (
-            0 <= start < end <= len(text) and type(start) is type(end) is int
-        ):
-            return start, end
-    raise InputError(
-        gettext_noop("“%(field)s” must be [start, end] within 0 to %(length)s, not %(span)s."),
-        field=f"{field}_span",
-        length=len(text),
-        span=span,
-    )
+def _not_in_text(string: str) -> InputError:
+    return InputError(gettext_noop("“%(string)s” is not in the text."), string=string)

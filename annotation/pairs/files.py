@@ -1,6 +1,5 @@
 """Topic files, lists of topics with documents, and lists of candidate words."""
 
-import csv
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -8,9 +7,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from annotation.pairs import NewTopic, Pair
 from baobian.errors import InputError, gettext_noop, located
 from corpus.formats import TABLE_SUFFIXES, Source, read_table
+from corpus.formats.cells import SPACES, find_separator, has_content, possible_names, split_line
 from corpus.formats.columns import Columns
 from corpus.formats.decoding import open_text, unescape
-from corpus.formats.limits import MAX_TITLE_LINES, MEGABYTE, nul_error
+from corpus.formats.limits import MAX_TITLE_LINES, MEGABYTE, nul_error, size_error
 
 MOST_BYTES = 50 * MEGABYTE
 
@@ -33,8 +33,6 @@ _WORD_COLUMNS: Names = {
     "document": _DOCUMENT,
 }
 _NOT_TEXT = set(TABLE_SUFFIXES) - {".txt", ".csv", ".tsv"}
-_SEPARATORS = "\t,;，"
-_ANY_SEPARATOR = re.compile(f'[{_SEPARATORS}|"]')
 _SPACED_TOPIC = re.compile(r"([A-Za-z-]{0,3}\d+)[\s:：]+(.+)")
 _WHOLE_NUMBER = re.compile(r"\A(\d+)\.0\Z")
 
@@ -79,11 +77,7 @@ def read_words(source: Source) -> list[Pair]:
 
 def check_size(name: str, size: int) -> None:
     if size > MOST_BYTES:
-        raise InputError(
-            gettext_noop("The file is larger than %(limit)s MB. Divide it into smaller files."),
-            limit=MOST_BYTES // MEGABYTE,
-            file=name,
-        )
+        raise size_error(name, MOST_BYTES)
 
 
 def _pairs(
@@ -121,13 +115,12 @@ def _rows(
 ) -> Iterator[tuple[int, Cells]]:
     """By the columns' names where the file has a header, and otherwise by their places."""
     numbered = enumerate(text.split("\n"), 1)
-    lines = [(number, line) for number, line in numbered if _ANY_SEPARATOR.sub("", line).strip()]
+    lines = [(number, line) for number, line in numbered if has_content(line)]
     if source.suffix in _NOT_TEXT or _has_header(source, lines, names):
         name = source.name if source.suffix in TABLE_SUFFIXES else f"{source.name}.txt"
         yield from read_table(Source(name, source.data), names, required)
         return
-    sample = [line.strip() for _, line in lines[: MAX_TITLE_LINES + 1]]
-    separator = next((each for each in _SEPARATORS if any(each in line for line in sample)), "")
+    separator = find_separator([line.strip() for _, line in lines[: MAX_TITLE_LINES + 1]])
     for number, line in lines:
         with located(line=number):
             yield number, by_place(line, separator)
@@ -137,24 +130,19 @@ def _has_header(source: Source, lines: Sequence[tuple[int, str]], names: Names) 
     """In a plain list, a lone column name below the first line may well be a word."""
     columns = Columns({key: [others] for key, others in names.items()}, ())
     for index, (_, line) in enumerate(lines[: MAX_TITLE_LINES + 1]):
-        known = set(map(columns.role_of, _ANY_SEPARATOR.split(line))) - {None}
+        known = set(map(columns.role_of, possible_names(line))) - {None}
         if len(known) > (0 if index == 0 or source.suffix in (".csv", ".tsv") else 1):
             return True
     return False
 
 
 def _split(line: str, separator: str) -> list[str]:
-    """Each line is read as CSV where it can be. A query may hold quotation marks of its own."""
-    line = line.rstrip(f" \t{separator}")
-    try:
-        cells = next(csv.reader([line], delimiter=separator, strict=True))
-    except csv.Error:
-        cells = line.split(separator)
-    return [cell.strip() for cell in cells]
+    """Strictly, because a query may have quotation marks of its own."""
+    return split_line(line.rstrip(f" \t{separator}"), separator, strict=True)
 
 
 def _topic_line(line: str, separator: str) -> Cells:
-    if separator:
+    if separator != SPACES:
         cells = _split(line, separator)
     else:
         cells = list(spaced.groups()) if (spaced := _SPACED_TOPIC.fullmatch(line.strip())) else []
@@ -167,7 +155,7 @@ def _topic_line(line: str, separator: str) -> Cells:
 
 def _pair_line(line: str, separator: str) -> Cells:
     cells = line.split()
-    if separator and len(cells) not in (4, 6):
+    if len(cells) not in (4, 6):
         cells = _split(line, separator)
     if len(cells) not in (2, 4, 6):
         raise InputError(
@@ -179,7 +167,7 @@ def _pair_line(line: str, separator: str) -> Cells:
 
 
 def _word_line(line: str, separator: str) -> Cells:
-    cells = _split(line, separator) if separator else line.split()
+    cells = _split(line, separator)
     if len(cells) > 2:
         raise InputError(
             gettext_noop("Write one word on each line, alone or with a document's id.")

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from baobian.errors import InputError, UserError, gettext_noop
 from corpus.formats import Source, read_table
+from corpus.formats.cells import SEPARATORS
 
 MOST_PEOPLE = 1000
 MOST_BYTES = 5 * 2**20
@@ -22,7 +23,8 @@ _NAMES = {
 _COLUMNS = {key: names.split() for key, names in _NAMES.items()}
 _NAME_HEADINGS = {"realname", *_COLUMNS["real_name"]}
 _HEADINGS = {name.replace("_", "") for key, names in _COLUMNS.items() for name in (key, *names)}
-_SEPARATORS = re.compile(r"[\t,，;；]")
+# A typed list may mix separators. "|" is not one here, because passwords often have it.
+_SEPARATOR = re.compile(f"[{SEPARATORS.replace('|', '')}]")
 _HAN = r"[\u3400-\u9fff\U00020000-\U0003ffff]"
 # As in a sign-up list from a group chat.
 _NUMBERING = re.compile(rf"^\s*\d{{1,3}}(?:[、．)）]|\.(?=\s|{_HAN}))")
@@ -100,7 +102,7 @@ def read_pasted(text: str) -> ClassList:
             left_out.append(LeftOut(number, line.strip(), reason))
         else:
             lines[number] = _NAME_DOT.sub("·", _JOINED.sub(r"\1 \2", line))
-    spaced = {number for number, line in lines.items() if not _SEPARATORS.search(line.strip())}
+    spaced = {number for number, line in lines.items() if not _SEPARATOR.search(line.strip())}
     heading = next((number for number in islice(lines, 5) if _is_heading(lines[number])), None)
     for number in [n for n in lines if n < heading] if heading else _titles(lines):
         left_out.append(LeftOut(number, lines.pop(number).strip(), _IS_TITLE))
@@ -122,7 +124,7 @@ def _within_limit(rows: Iterable[_T], most: int = 2 * MOST_PEOPLE) -> list[_T]:
 
 
 def _words(line: str) -> list[str]:
-    return _SEPARATORS.sub(" ", line).split()
+    return _SEPARATOR.sub(" ", line).split()
 
 
 def _not_a_person(text: str) -> str | None:
@@ -159,7 +161,7 @@ def _titles(lines: dict[int, str]) -> list[int]:
 
 
 def _is_heading(line: str) -> bool:
-    return any(_fold(cell) in _HEADINGS for cell in (*_SEPARATORS.split(line), *line.split()))
+    return any(_fold(cell) in _HEADINGS for cell in (*_SEPARATOR.split(line), *line.split()))
 
 
 def _fold(name: str) -> str:
@@ -173,27 +175,27 @@ def _as_table(lines: dict[int, str], heading: int) -> str:
     name = next((at for at, each in enumerate(columns) if _fold(each) in _NAME_HEADINGS), None)
 
     def cells(line: str) -> list[str]:
-        if _SEPARATORS.search(line):
-            return _SEPARATORS.split(line)
+        if _SEPARATOR.search(line):
+            return _SEPARATOR.split(line)
         words, start = line.split(), len(columns) - 1 if name is None else name
         end = start + 1 + max(0, len(words) - len(columns))
         missing = [""] * (len(columns) - max(len(words), start + 1))
         return [*words[:start], " ".join(words[start:end]), *words[end:], *missing]
 
     table = [lines.get(number, "") for number in range(1, max(lines) + 1)]
-    first, *_ = _SEPARATORS.split(top) if _SEPARATORS.search(top) else columns
+    first, *_ = _SEPARATOR.split(top) if _SEPARATOR.search(top) else columns
     if _fold(first) in _HEADINGS:
         # No column is meant for the numbering, which would pass for the first cell.
         table = [_NUMBERING.sub("", line).lstrip(" ") for line in table]
-    if not _SEPARATORS.search(top if len(columns) > 1 else "".join(table)):
+    if not _SEPARATOR.search(top if len(columns) > 1 else "".join(table)):
         table = [line and "\t".join(cells(line)) for line in table]
     return "\n".join(table)
 
 
 def _bare_row(number: int, line: str, left_out: list[LeftOut]) -> Row:
     line = _NUMBERING.sub("", line).strip()
-    is_spaced = not _SEPARATORS.search(line)
-    cells = [cell.strip() for cell in (line.split() if is_spaced else _SEPARATORS.split(line))]
+    is_spaced = not _SEPARATOR.search(line)
+    cells = [cell.strip() for cell in (line.split() if is_spaced else _SEPARATOR.split(line))]
     cells = list(filter(None, cells)) or [""]
     numbers = [cell for cell in cells if any(map(str.isdigit, cell))]
     if numbers:

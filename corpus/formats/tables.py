@@ -1,6 +1,5 @@
 """CSV and TSV, as spreadsheets save them and people type them."""
 
-import csv
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -10,16 +9,14 @@ from typing import Any, NamedTuple, TextIO
 import orjson
 
 from baobian.errors import InputError, gettext_noop, located
+from corpus.formats.cells import SEPARATORS, split_line, split_rows
 from corpus.formats.columns import Columns, Records
-from corpus.formats.limits import MAX_DOCUMENT_CHARACTERS, MAX_TITLE_LINES
+from corpus.formats.limits import MAX_TITLE_LINES
 from corpus.formats.options import ReadState
 from corpus.formats.source import Source
 
 _EXCEL_HINT = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*\s*', re.IGNORECASE)
 _ANSWER_COLUMNS = ("label", "confidence", "triples", "words")
-
-# The csv module has one limit for the whole process, and its default is below ours.
-csv.field_size_limit(max(csv.field_size_limit(), MAX_DOCUMENT_CHARACTERS))
 
 
 class Header(NamedTuple):
@@ -30,11 +27,11 @@ class Header(NamedTuple):
 
 
 def read_csv(source: Source, reading: ReadState) -> Records:
-    return read_separated(reading.open(source), reading, ",\t;|，；")
+    return read_separated(reading.open(source), reading, "," + SEPARATORS.replace(",", ""))
 
 
 def read_tsv(source: Source, reading: ReadState) -> Records:
-    return read_separated(reading.open(source), reading, "\t,;|，；")
+    return read_separated(reading.open(source), reading, SEPARATORS)
 
 
 def read_separated(stream: TextIO, reading: ReadState, separators: str) -> Records:
@@ -51,7 +48,8 @@ def read_separated(stream: TextIO, reading: ReadState, separators: str) -> Recor
     )
     header = find_header(candidates, reading.columns)
     stream.seek(0)
-    yield from name_cells(_rows(islice(stream, header.line - 1, None), header), reading)
+    rows = split_rows(islice(stream, header.line - 1, None), header.separator, header.line)
+    yield from name_cells(rows, reading)
 
 
 def find_header(candidates: Iterable[tuple[int, str, list[str]]], columns: Columns) -> Header:
@@ -96,42 +94,7 @@ def name_cells(
 
 
 def _filled_cells(line: str, separator: str) -> list[str]:
-    try:
-        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-    except csv.Error:
-        return []
-    return [cell for cell in cells if cell.strip()]
-
-
-def _rows(lines: Iterable[str], header: Header) -> Iterator[tuple[int, list[str]]]:
-    """Each row that is not empty, with the line on which it starts."""
-    lines = iter(lines)
-    first = next(lines)
-    reader = csv.reader(
-        chain([first], lines),
-        delimiter=header.separator,
-        # Spaces after separators are layout if the header has them too, and otherwise text.
-        skipinitialspace=header.separator + " " in first.rstrip(),
-        strict=True,
-    )
-    line = header.line
-    try:
-        for cells in reader:
-            if any(map(str.strip, cells)):
-                yield line, cells
-            line = header.line + reader.line_num
-    except csv.Error as error:
-        if "field limit" in str(error):
-            message = gettext_noop(
-                "A cell is longer than %(limit)s characters. "
-                "Shorten it, or close the quotation mark that opens it."
-            )
-            raise InputError(message, limit=MAX_DOCUMENT_CHARACTERS, line=line) from None
-        message = gettext_noop(
-            "A quotation mark opens a cell but does not close it. "
-            "Put the whole cell in quotation marks, and double those inside it."
-        )
-        raise InputError(message, line=line) from None
+    return [cell for cell in split_line(line, separator, padded=True) if cell.strip()]
 
 
 def _even_rows(

@@ -1,25 +1,27 @@
 """A word list's rows of cells. It may have no header, and spaces may separate its cells."""
 
-import csv
 from collections.abc import Iterator
 
 from baobian.errors import InputError, gettext_noop
 from corpus.formats import Options, ReadState, Source
+from corpus.formats.cells import SEPARATORS, SPACES, split_line
 from corpus.formats.columns import Columns
 from corpus.formats.excel import read_excel
-from corpus.formats.limits import MAX_TITLE_LINES
+from corpus.formats.limits import MAX_DOCUMENT_CHARACTERS, MAX_TITLE_LINES
 
 # Each row that is not empty, with its line. A cell may be empty, but not the last.
 Grid = list[tuple[int, list[str]]]
 
-_SEPARATORS = ("\t", ",", ";", "|", "，", "；", " ")
-
 
 def text_grid(lines: list[str]) -> Grid:
+    """Words may be punctuation, so the separator is the one that the most lines have."""
     filled = [(line, text) for line, text in enumerate(lines, 1) if text.strip()]
     top = [text for _, text in filled[:MAX_TITLE_LINES] if not text.startswith("#")]
-    separator = max(_SEPARATORS, key=lambda mark: sum(_parts(text, mark) for text in top))
-    return _trimmed((line, _cells(text, separator, line)) for line, text in filled)
+    separator = max(SEPARATORS + SPACES, key=lambda each: sum(_has(text, each) for text in top))
+    for line, text in filled:
+        if len(text) > MAX_DOCUMENT_CHARACTERS:
+            raise InputError(gettext_noop("This row is too long for a lexicon."), line=line)
+    return _trimmed((line, split_line(text, separator, padded=True)) for line, text in filled)
 
 
 def excel_grid(source: Source) -> Grid:
@@ -27,17 +29,8 @@ def excel_grid(source: Source) -> Grid:
     return _trimmed((line, _in_columns(record)) for line, record in read_excel(source, reading))
 
 
-def _parts(text: str, separator: str) -> bool:
-    return any(map(str.isspace, text.strip())) if separator == " " else separator in text
-
-
-def _cells(text: str, separator: str, line: int) -> list[str]:
-    if separator == " ":
-        return text.split()
-    try:
-        return next(csv.reader([text], delimiter=separator, skipinitialspace=True))
-    except csv.Error:
-        raise InputError(gettext_noop("This row is too long for a lexicon."), line=line) from None
+def _has(text: str, separator: str) -> bool:
+    return len(text.split()) > 1 if separator == SPACES else separator in text
 
 
 def _in_columns(record: dict[str, str]) -> list[str]:

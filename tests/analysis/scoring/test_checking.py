@@ -27,6 +27,7 @@ def zipped(**files):
         Source("run.txt", TRIPLES.replace("\t", "  ").encode("utf-8-sig")),
         Source("run.csv", ("评测结果,,\n" + TRIPLES.replace("\t", ",")).encode()),
         Source("run.tsv", ("task\ttag\tdoc-id\tno\ttarget\tphrase\tpolarity\n" + TRIPLES).encode()),
+        *(Source("run.txt", TRIPLES.replace("\t", each).encode()) for each in ";|，；"),
         Source("run.csv", TABLE.encode()),
         Source("run.txt", TABLE.replace(",", "\t").encode("utf-16")),
         zipped(run=TRIPLES.encode("gb18030"), README=b"Our run."),

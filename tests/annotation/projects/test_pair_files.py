@@ -37,6 +37,7 @@ def source(name, text, encoding="utf-8"):
         ("topics.xml", XML),
         ("topics.txt", "007\t房产税 & 房价\t金融\n\n102\tiPhone 4\t\n"),
         ("topics.tsv", '"007"\t"房产税 & 房价"\t"金融"\n102.0\tiPhone 4'),
+        ("topics.txt", "007|房产税 & 房价|金融\n102|iPhone 4\n"),
         ("topics.csv", "007,房产税 & 房价,金融\n102,iPhone 4,\n,,\n"),
         ("topics.csv", "检索主题一览\n编号;查询;领域\n007;房产税 & 房价;金融\n102;iPhone 4;\n"),
         ("topics", "Domain\tQID\tQuery\n金融\t007\t房产税 & 房价\n\t102\tiPhone 4\n"),
@@ -47,6 +48,14 @@ def test_topics_read_alike_in_every_form(name, text, encoding):
         ("007", "房产税 & 房价", "金融"),
         ("102", "iPhone 4", ""),
     ]
+
+
+@pytest.mark.parametrize(
+    "text", ["1 苹果|iPhone；手机", "1，苹果|iPhone；手机", "1\t苹果|iPhone；手机"]
+)
+def test_a_query_may_hold_other_separators(separator):
+    [topic] = read_topics(source("topics.txt", f"1{separator}苹果|iPhone；手机"))
+    assert topic[:2] == ("1", "苹果|iPhone；手机")
 
 
 def test_an_endless_character_reference_is_read_as_no_character():
@@ -85,7 +94,9 @@ def test_pairs_come_from_lists_runs_qrels_and_tables(text):
     assert [pair[:2] for pair in read_pairs(source("pool", text))] == [("101", "D7")]
 
 
-@pytest.mark.parametrize("text", ["清晰\n词语\tD7", "清晰\n词语 D7", "word,doc\n清晰,\n词语,D7"])
+@pytest.mark.parametrize(
+    "text", ["清晰\n词语\tD7", "清晰\n词语 D7", "清晰|\n词语|D7", "word,doc\n清晰,\n词语,D7"]
+)
 def test_a_word_comes_alone_or_with_a_document(text):
     assert [pair[:2] for pair in read_words(source("a.txt", text))] == [
         ("清晰", ""),
