@@ -14,7 +14,7 @@ import orjson
 from analysis.methods import Example, Predictor, fit_method
 from analysis.methods.interface import Task
 from analysis.methods.learned import training
-from analysis.methods.learned.start import Start, start_for
+from analysis.methods.learned.prior import LexiconPrior, prior_for
 from annotation.kinds import EMOTION, SENTENCE, TRIPLE, Kind, Row
 from annotation.kinds.answers import Answer
 
@@ -112,15 +112,15 @@ Sets = Callable[[Family], list[Corpus]]
 @contextmanager
 def reading_once() -> Iterator[None]:
     """Fits on one corpus share what the lexicon read. This changes no result."""
-    starts: dict[object, Start] = {}
+    starts: dict[object, LexiconPrior] = {}
 
-    def remembered(task: Task) -> Start:
+    def remembered(task: Task) -> LexiconPrior:
         if (key := (task.kind, task.labels, tuple(task.texts))) not in starts:
-            start = starts[key] = start_for(task)
-            vars(start)["see"] = cache(start.see)
+            start = starts[key] = prior_for(task)
+            vars(start)["analyze"] = cache(start.analyze)
         return starts[key]
 
-    with patch.object(training, "start_for", remembered):
+    with patch.object(training, "prior_for", remembered):
         yield
 
 

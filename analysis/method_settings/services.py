@@ -54,7 +54,7 @@ def check_settings(
         message = gettext_noop("There is no method “%(name)s”. Use one of: %(methods)s.")
         raise InputError(message, name=method, methods=", ".join(available))
     values = asdict(read_parameters(available[method].parameters, parameters or {}))
-    chosen = choose_lexicons(actor, lexicons, available[method].lexicon_use.parts_under(values))
+    chosen = choose_lexicons(actor, lexicons, available[method].lexicon_use.parts)
     return {
         "method": method,
         "parameters": values,
@@ -105,7 +105,7 @@ def read_lexicons(settings: MethodSettings) -> Used:
             used.lexicons.append(lexicon := load_lexicon(each))
             used.record.append(_entry(each, lexicon))
     available: Offered = SURVEYS if isinstance(settings, Study) else METHODS
-    if available[settings.method].lexicon_use.reads_builtin(settings.parameters, used.lexicons):
+    if available[settings.method].lexicon_use.reads_builtin(used.lexicons):
         used.record.insert(0, _builtin_entry())
     return used
 
@@ -133,15 +133,18 @@ def present_settings(available: Offered, stored: Iterable[MethodSettings]) -> li
     for settings in stored:
         method = available.get(settings.method)
         known = parameters_of(method.parameters) if method else {}
+        shown = [
+            (gettext(each.title), _shown(each, settings.parameters[name]))
+            for name, each in known.items()
+            if name in settings.parameters
+        ]
+        # A parameter that has since been removed still explains the result.
+        shown += [item for item in settings.parameters.items() if item[0] not in known and item[1]]
         presented.append(
             {
                 "of": settings,
                 "title": gettext(method.title) if method else settings.method,
-                "parameters": [
-                    (gettext(each.title), _shown(each, settings.parameters[name]))
-                    for name, each in known.items()
-                    if name in settings.parameters
-                ],
+                "parameters": shown,
                 "lexicons": [
                     each | {"now": revisions.get(each["id"])} for each in settings.lexicons
                 ],

@@ -1,4 +1,4 @@
-"""Programs that answer as annotators do. Importing this loads no dictionary or heavy library."""
+"""Methods that predict annotations. Importing this loads no dictionary or heavy library."""
 
 from analysis.methods.interface import Example, Method, Prediction, Predictor
 from analysis.methods.registry import DEFAULT_METHOD, METHODS, fit_method

@@ -1,4 +1,4 @@
-"""Hot loops, compiled by numba. Import this only from modules that load when a method runs."""
+"""Inner loops, compiled by numba. Import this only from modules that load when a method runs."""
 
 from collections.abc import Callable
 from functools import partial
@@ -18,8 +18,8 @@ def kernel(**options: Any) -> Callable[[Function], Function]: ...
 def kernel(function: Any = None, /, **options: Any) -> Any:
     """`@kernel`, or `@kernel(fastmath=True)` with any of `numba.njit`'s options.
 
-    Machine code is kept in the data folder. Without one, numba keeps it beside the source or in
-    the user's cache. A kernel lets other threads run, and does not check for division by zero.
+    Machine code is cached in the data folder. Without one, numba caches it beside the source or in
+    the user's cache. A kernel releases the GIL, and does not check for division by zero.
     """
     if function is None:
         return partial(kernel, **options)
@@ -29,5 +29,5 @@ def kernel(function: Any = None, /, **options: Any) -> Any:
     try:
         return compile_with(cache=True)(function)
     except RuntimeError:
-        # No folder can be written to, so each process compiles for itself.
+        # No cache folder is writable, so each process compiles its own copy.
         return compile_with()(function)

@@ -1,4 +1,4 @@
-"""What every method declares, is given and returns."""
+"""The interface of a method: what it declares, receives and returns."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from analysis.methods.resources import OPINION_WORDS, Lexicon, LexiconUse
 from annotation.kinds import Kind
 from annotation.kinds.answers import Answer
 
-# Told the share done, at least once a second. It raises when the work has been cancelled.
+# Called with the completed fraction, at least once a second. It raises if the work is cancelled.
 Progress = Callable[[float], None]
 
 
@@ -28,7 +28,7 @@ class Prediction(NamedTuple):
 
 @dataclass(frozen=True)
 class Task:
-    """All that a method may learn from. `texts` and `examples` can be read only once."""
+    """A method's training input. `texts` and `examples` can be iterated only once."""
 
     kind: Kind
     labels: tuple[str, ...]
@@ -60,7 +60,7 @@ class Method:
 
 @dataclass(frozen=True)
 class Predictor:
-    """A fitted method, whose answers are cleaned exactly as a person's are."""
+    """A fitted method, whose answers are validated in the same way as an annotator's."""
 
     kind: Kind
     model: Model

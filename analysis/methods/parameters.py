@@ -13,7 +13,7 @@ _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0
 
 @dataclass(frozen=True)
 class Parameter:
-    """Its type is its default's. `title` is marked with `gettext_noop`, as the choices' are."""
+    """Its type is that of `default`. `title` and choice titles are marked with `gettext_noop`."""
 
     default: Value
     title: str
@@ -49,20 +49,20 @@ def parameter(default: Value, title: str, **limits: Any) -> Any:
 
 
 def trusted_text() -> Any:
-    """A field for free text that names a file or a download. It is empty unless it is set.
+    """A field for free text that names a file or a download. It is empty by default.
 
-    Only whoever runs the program may set it, so forms and the API neither list nor accept it.
+    Only someone who runs the program may set it, so forms and the API neither list nor accept it.
     """
     return field(default="")
 
 
 def parameters_of(shape: type) -> dict[str, Parameter]:
-    """Those that anyone may set."""
+    """The parameters that any user may set."""
     return {each.name: each.metadata["parameter"] for each in fields(shape) if each.metadata}
 
 
 def read_parameters(shape: type, given: Mapping[str, object], *, is_trusted: bool = False) -> Any:
-    """Values may be strings. Those left out take their defaults. Only commands are trusted."""
+    """Values may be strings. Omitted ones take their defaults. Only commands are trusted."""
     known = parameters_of(shape)
     texts = [each.name for each in fields(shape) if each.name not in known]
     values: dict[str, Value] = {}

@@ -14,7 +14,7 @@ from corpus.text.splitting import split_text
 from corpus.text.tokens import Tokenizer, tokenizer_for
 
 DEPTH = 1000
-# Opinion at most doubles a score, so that it cannot lift a document that is barely on topic.
+# Opinions at most double a score, so they cannot promote a barely relevant document.
 _HALF_WAY_OPINIONS = 2
 _MOST_SENTENCES = 20
 # Particles, prepositions, conjunctions, interjections and pronouns, by the tag's first letter.
@@ -63,7 +63,7 @@ def retrieve(
 
 
 def _words(text: str, tokenizer: Tokenizer) -> list[str]:
-    """Content words. A long one also gives the words within it, so that 房产 finds 房产税."""
+    """Content words. A long one also gives its subwords, so that 房产 matches 房产税."""
     words = []
     for word, _, _, tag in tokenizer.tokenize(fold(text)):
         if word[0].isalnum() and (tag == "eng" or tag[0] not in _FUNCTION_TAGS):
@@ -75,7 +75,7 @@ def _words(text: str, tokenizer: Tokenizer) -> list[str]:
 
 
 def _opinions(text: str, terms: Sequence[str], predictor: Predictor) -> Iterator[int]:
-    """The polarity of each opinion in the sentences that hold a word of the query."""
+    """The polarity of each opinion in the sentences that contain a query word."""
     sentences = (text[start:end] for start, end in split_text(text))
     near = [each for each in sentences if any(map(fold(each).__contains__, terms))]
     for answer, _ in predictor.predict(near[:_MOST_SENTENCES]):

@@ -1,4 +1,4 @@
-"""Methods that describe a whole corpus, rather than answer for each of its texts."""
+"""Study methods, which describe a whole corpus instead of predicting for each text."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ class Text(NamedTuple):
 
 @dataclass(frozen=True)
 class Material:
-    """With no lexicon of the sort that it needs, a method uses Baobian's own."""
+    """A study's input. If no lexicon has the part that a method needs, it uses the built-in one."""
 
     texts: Sequence[Text]
     lexicons: Sequence[Lexicon] = ()
@@ -27,7 +27,7 @@ class Material:
 
 
 class Findings(NamedTuple):
-    # Plain JSON, as much as one result page shows.
+    # Plain JSON, limited to what the result page shows.
     summary: dict[str, Any]
     # What the command prints and the page offers as a download.
     rows: Iterable[dict[str, Any]]

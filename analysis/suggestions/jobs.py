@@ -113,6 +113,8 @@ def _fit(work: Preannotation, lexicons: Sequence[Lexicon], progress: ProgressRep
             if row["label"] not in project.hidden_labels:
                 yield Example(text, project.scheme.load(row))
 
+    # Stored passes of `neural` have the removed `teach`. One that has it switched on must fail.
+    values = {name: value for name, value in work.parameters.items() if name != "teach" or value}
     return fit_method(
         work.method,
         project.scheme,
@@ -121,7 +123,7 @@ def _fit(work: Preannotation, lexicons: Sequence[Lexicon], progress: ProgressRep
         labels=project.labels,
         lexicons=lexicons,
         seed=work.seed,
-        parameters=read_parameters(METHODS[work.method].parameters, work.parameters),
+        parameters=read_parameters(METHODS[work.method].parameters, values),
         dictionary=project.corpus.dictionary,
         progress=progress,
     )

@@ -1,4 +1,4 @@
-"""Group a corpus's texts round exemplars. Heavy libraries load when a method runs."""
+"""Cluster a corpus's texts around exemplars. Heavy libraries load only when a method runs."""
 
 from dataclasses import dataclass
 
@@ -52,7 +52,7 @@ class EditParameters(ClusterParameters):
 
 @dataclass(frozen=True)
 class IsdParameters(EditParameters):
-    # Replacing a word costs as much as deleting and inserting, so both texts' lengths count.
+    # A replacement costs as much as a deletion and an insertion, so both texts' lengths matter.
     length: str = parameter("mean", _LENGTH, choices=_LENGTHS)
     content_only: bool = parameter(False, gettext_noop("Count only content words in a length"))
     weights: str = parameter("isd1", gettext_noop("Weights of edits"), choices=_WEIGHTS)
@@ -85,7 +85,7 @@ def _run_edit(material: Material, parameters: EditParameters) -> Findings:
     return survey(material, parameters, edit_distance)
 
 
-# Every method takes these for the clusters' polarities and key words.
+# Every method uses these parts for the clusters' polarities and key words.
 _DESCRIBING = LexiconUse((*OPINION_WORDS.parts, "stop_words"))
 _COMPARING = LexiconUse((*_DESCRIBING.parts, "senses"))
 

@@ -1,6 +1,6 @@
-"""The semantic distance's hot loops: match words, reorder the shorter text, then edit.
+"""Inner loops of the semantic distance: match words, reorder the shorter text, then edit.
 
-Costs are whole hundredths, so that ties are exact and the distance is symmetric.
+Costs are integer hundredths, so that ties are exact and the distance is symmetric.
 """
 
 import numpy as np
@@ -15,7 +15,7 @@ MOST_WORDS = 100
 # ISD_I's weights: λ, ω1, ω2, γ2 and θ. Its γ1 is 2·ω1, so replacing a content word never costs
 # less than deleting one word and inserting another, and needs no step of its own.
 MOVE, ADD_CONTENT, ADD_OTHER, REPLACE_OTHER, SYNONYM = 4, 27, 5, 9, 1
-# Below each hundredth, a path's cost counts its near-synonyms, which is all that ISD_II asks.
+# Costs are multiplied by this. The remainder counts near-synonyms, which is all that ISD_II needs.
 _SCALE = 128
 
 
@@ -64,7 +64,7 @@ def _index(
     strengths: Array,
     table: Array,
 ) -> tuple[Array, Array]:
-    """For each word of the vocabulary, a span of (strength, place of a like word in `own`)."""
+    """For each vocabulary word, a range of (strength, position of a similar word in `own`)."""
     spans = np.zeros(len(table) + 1, np.int32)
     for place in range(len(own)):
         for shared in classes[class_starts[own[place]] : class_starts[own[place] + 1]]:
@@ -85,7 +85,7 @@ def _index(
 
 @kernel(inline="always")
 def _leads(own: Array, other: Array) -> bool:
-    """Whether `own` counts as the longer. At equal length, the one that sorts later does."""
+    """Whether `own` is treated as the longer text. Ties go to the one that sorts later."""
     if len(own) != len(other):
         return len(own) > len(other)
     for place in range(len(own)):
@@ -96,7 +96,7 @@ def _leads(own: Array, other: Array) -> bool:
 
 @kernel(inline="always")
 def _alike_pairs(other: Array, own_leads: bool, spans: Array, alike: Array, pairs: Array) -> int:
-    """Fill `pairs` with strengths, places in the longer text and places in the shorter."""
+    """Fill `pairs` with strengths, positions in the longer text and positions in the shorter."""
     count = 0
     for there in range(len(other)):
         for entry in range(spans[other[there]], spans[other[there] + 1]):
@@ -109,14 +109,14 @@ def _alike_pairs(other: Array, own_leads: bool, spans: Array, alike: Array, pair
 
 @kernel(inline="always")
 def _match(pairs: Array, count: int, taken_by: Array, partner: Array, first: Array) -> None:
-    """Give places in the longer text and in the shorter each other's, or -1.
+    """Match positions in the longer and the shorter text. Unmatched ones get -1.
 
-    The most similar go first. Among equals each word takes the earliest free one, which gives the
-    same matching whichever text's words choose.
+    The most similar words are matched first. In a tie each word takes the earliest free position,
+    so the matching is the same from either text.
     """
     taken_by[:] = -1
     partner[:] = -1
-    # A counting sort, with a chain of pairs for each strength.
+    # A counting sort, with a linked list of pairs for each strength.
     first[:] = -1
     for pair in range(count - 1, -1, -1):
         pairs[3, pair], first[pairs[0, pair]] = first[pairs[0, pair]], pair
@@ -131,7 +131,7 @@ def _match(pairs: Array, count: int, taken_by: Array, partner: Array, first: Arr
 
 @kernel(inline="always")
 def _reorder(taken_by: Array, partner: Array, moved_to: Array, tails: Array) -> int:
-    """Matched words trade places into their partners' order. Returns how many had to move."""
+    """Put matched words in their partners' order, and return the number of moves."""
     for place in range(len(partner)):
         moved_to[place] = place
     matched = rising = slot = 0
@@ -154,14 +154,14 @@ def _reorder(taken_by: Array, partner: Array, moved_to: Array, tails: Array) -> 
 def _edit(
     longer: Array, shorter: Array, content: Array, pairs: Array, count: int, scratch: Array
 ) -> int:
-    """The cheapest edit, as the cost of deleting and inserting all, less the best savings."""
+    """The minimum edit cost: deleting and inserting every word, minus the best savings."""
     moved_to, plain, gains, best, first = scratch[0], scratch[1], scratch[2], scratch[3], scratch[4]
     total = 0
     for place in range(len(shorter)):
         total += _cost_of_adding(content[shorter[place]])
         plain[moved_to[place]] = 0 if content[shorter[place]] else 2 * ADD_OTHER - REPLACE_OTHER
         best[place] = gains[place] = 0
-    # Chain each row's pairs together.
+    # Make a linked list of each row's pairs.
     first[: len(longer)] = -1
     for pair in range(count):
         pairs[3, pair], first[pairs[1, pair]] = first[pairs[1, pair]], pair

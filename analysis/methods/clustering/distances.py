@@ -27,9 +27,6 @@ def edit_distance(texts: Sequence[str], material: Material, parameters: EditPara
     return penalize(distance, units.counts(), parameters)
 
 
-# Divide a distance by the texts' size, or long texts cluster by length rather than meaning.
-
-
 def zipf_exponent(frequencies: ArrayLike) -> float:
     """The slope of log frequency against log rank, by least squares."""
     falling = np.sort(np.asarray(frequencies, float))[::-1]
@@ -39,12 +36,15 @@ def zipf_exponent(frequencies: ArrayLike) -> float:
 
 
 def heaps_exponent(zipf: float) -> float:
-    """A text of L words has about L to this power distinct ones."""
+    """Heaps' law: a text of L words has about L to this power distinct words."""
     return 1 / max(zipf, 1)
 
 
 def penalize(distance: Distance, counts: csr_array, parameters: EditParameters) -> Distance:
-    """`counts` has a row for each text, and a column for each word that adds to its length."""
+    """Normalize by length, or long texts would cluster by length instead of meaning.
+
+    `counts` has a row for each text, and a column for each word that adds to its length.
+    """
     if parameters.penalty == "none":
         return distance
     lengths = counts.sum(axis=1).clip(1)

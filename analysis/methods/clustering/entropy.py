@@ -1,4 +1,4 @@
-"""How mixed clusters are, against known classes."""
+"""The entropy of a clustering, measured against known classes."""
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
@@ -6,9 +6,9 @@ from math import log
 
 
 def entropy(clusters: Sequence[Hashable], classes: Sequence[Hashable]) -> float:
-    """0 when each cluster holds one class, and 1 when each holds all equally.
+    """0 when each cluster has one class, and 1 when each has all classes equally.
 
-    It falls as clusters multiply, so compare only clusterings with equally many.
+    It falls as the number of clusters grows, so compare only clusterings with the same number.
     """
     if (kinds := len(set(classes))) < 2:
         return 0.0

@@ -33,7 +33,7 @@ def survey(material: Material, parameters: Parameters, measure: Measure[Paramete
 
 
 def group(material: Material, parameters: Parameters, measure: Measure[Parameters]) -> Grouping:
-    """Texts that normalize alike count once, so that a pasted slogan cannot crowd the sample."""
+    """Texts with one normalized form count once, so that copies cannot fill the sample."""
     progress, wanted = material.progress, parameters.clusters
     numbers: dict[str, int] = {}
     reading = reporting(material.texts, stage(progress, 0, 0.1))
@@ -45,14 +45,14 @@ def group(material: Material, parameters: Parameters, measure: Measure[Parameter
     shuffled = np.random.default_rng(material.seed).permutation(len(texts))
     sample, rest = np.sort(shuffled[: parameters.sample]), np.sort(shuffled[parameters.sample :])
     matrix = distance_matrix(distance, sample, stage(progress, 0.4, 0.6))
-    leaders = _choose(matrix, wanted, material.seed, stage(progress, 0.6, 0.8))
+    centres = _choose(matrix, wanted, material.seed, stage(progress, 0.6, 0.8))
 
     clusters, gaps = np.empty(len(texts), np.int64), np.empty(len(texts), np.float32)
-    clusters[sample] = nearest(matrix, leaders)
-    gaps[sample] = matrix[leaders[clusters[sample]], np.arange(len(sample))]
+    clusters[sample] = nearest(matrix, centres)
+    gaps[sample] = matrix[centres[clusters[sample]], np.arange(len(sample))]
     for start in range(0, len(rest), _CHUNK_TEXTS):
         chunk, rows = rest[start : start + _CHUNK_TEXTS], []
-        for exemplar in sample[leaders]:
+        for exemplar in sample[centres]:
             progress(0.8 + 0.2 * start / len(rest))
             rows.append(distance(exemplar, chunk))
         clusters[chunk], gaps[chunk] = np.argmin(rows, axis=0), np.min(rows, axis=0)
@@ -63,7 +63,7 @@ def group(material: Material, parameters: Parameters, measure: Measure[Parameter
         originals=np.unique(forms, return_index=True)[1],
         gaps=gaps,
         clusters=np.argsort(largest_first)[clusters[forms]],
-        exemplars=sample[leaders[largest_first]],
+        exemplars=sample[centres[largest_first]],
         sample=sample,
         matrix=matrix,
     )
@@ -93,7 +93,7 @@ def _choose(matrix: Floats, wanted: int, seed: int, progress: Progress) -> Numbe
     apart = matrix[~np.eye(len(matrix), dtype=bool)]
     if wanted in (1, len(matrix)) or not np.allclose(apart, apart[:1], atol=_ROUNDING):
         return find_exemplars(matrix, wanted, seed, progress)
-    # No two texts are closer than any other two, so any grouping would be arbitrary.
+    # All distances are equal, so any clustering would be arbitrary.
     count = len(matrix) if (apart > _ROUNDING).any() else 1
     if wanted or count > MOST_CLUSTERS:
         raise InputError(

@@ -1,4 +1,4 @@
-"""Place clusters on a map: area by size, like ones near each other, and none overlapping."""
+"""Lay out clusters as circles: area shows size, similar ones are close, and none overlap."""
 
 from typing import Any, NamedTuple
 
@@ -24,7 +24,7 @@ class Bubble(NamedTuple):
     radius: int
 
     def labelled(self, word: str) -> dict[str, Any]:
-        """With no word if it would not fit."""
+        """The word is empty if it does not fit."""
         ems = sum(0.6 if character.isascii() else 1 for character in word)
         size = min(int(1.6 * self.radius / max(ems, 2.6)), _LARGEST_TYPE)
         return {**self._asdict(), "word": word if size >= _SMALLEST_TYPE else "", "type": size}
@@ -35,7 +35,7 @@ def lay_out(distances: Floats, sizes: Numbers) -> list[Bubble]:
     radii = (radii * min(1, _LARGEST_RADIUS / radii.max())).clip(_SMALLEST_RADIUS)
     half = np.array([WIDTH, HEIGHT]) / 2
     room = half - radii[:, None] - _GAP
-    places = _flatten(distances) * room
+    places = _embed(distances) * room
     for step in range(_GATHERING_STEPS + _PARTING_STEPS):
         if step < _GATHERING_STEPS:
             places -= places * _PULL * half[::-1] / half.max()
@@ -50,8 +50,8 @@ def lay_out(distances: Floats, sizes: Numbers) -> list[Bubble]:
     ]
 
 
-def _flatten(distances: Floats) -> np.ndarray:
-    """Classical scaling onto two axes, then spread evenly along each from -1 to 1."""
+def _embed(distances: Floats) -> np.ndarray:
+    """Classical multidimensional scaling to two axes, each spread evenly from -1 to 1."""
     count = len(distances)
     centring = np.eye(count) - 1 / count
     _, vectors = np.linalg.eigh(-centring @ distances**2 @ centring)

@@ -1,4 +1,4 @@
-"""Bring the ways in which people and sites write one comment to one form."""
+"""Normalize a comment, removing the differences in how people and websites write it."""
 
 import unicodedata
 
@@ -20,9 +20,9 @@ _MARKUP = regex.compile(
     regex.VERBOSE | regex.V1,
 )
 _SPACE_BETWEEN_HAN = regex.compile(r"(?<=\p{Han}) +(?=\p{Han})")
-# A mark inside 3.5 or wi-fi is part of the word.
+# Punctuation inside 3.5 or wi-fi is part of the word.
 _PUNCTUATION = regex.compile(r"[\p{P}~](?![a-z0-9])|(?<![a-z0-9])[\p{P}~]")
-# Doubling is grammar (看看, 高高兴兴), and digits are values.
+# A doubled character is reduplication (看看, 高高兴兴), and repeated digits are numbers.
 _REPEATED_CHARACTER = regex.compile(r"(\D)\1{2,}")
 _REPEATED_PHRASE = regex.compile(r"(\D{2,8}?)\1{2,}")
 
@@ -30,7 +30,7 @@ _REPEATED_PHRASE = regex.compile(r"(\D{2,8}?)\1{2,}")
 def normalize(text: str) -> str:
     """Simplified, half-width and lower-case, with a space for punctuation and markup.
 
-    A text of nothing else keeps them, since they are all that tells it from others.
+    A text with nothing else keeps its punctuation and markup, so that it stays distinct.
     """
     folded = fold(unicodedata.normalize("NFKC", _INVISIBLE.sub("", unescape(text))))
     bare = _MARKUP.sub(" , ", folded)[:MOST_CHARACTERS]

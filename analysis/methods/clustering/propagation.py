@@ -1,4 +1,4 @@
-"""Affinity propagation (Frey and Dueck, 2007), to its own number of clusters or a wanted one."""
+"""Affinity propagation (Frey and Dueck, 2007), optionally with a given number of clusters."""
 
 import heapq
 from collections.abc import Iterator, Sequence
@@ -21,12 +21,12 @@ _MOST_REFINEMENTS = 10
 def find_exemplars(
     distances: Floats, wanted: int = 0, seed: int = 0, progress: Progress = ignore_progress
 ) -> Numbers:
-    """`wanted` is met exactly. At 0, the preference is the median similarity."""
+    """Return exactly `wanted` exemplars. With 0, the preference is the median similarity."""
     count = len(distances)
     if wanted == count or count == 1:
         return np.arange(count)
     typical = float(np.median(distances[~np.eye(count, dtype=bool)])) or float(distances.mean())
-    # Without noise, two texts equally fit to lead each other pass the lead to and fro.
+    # Noise breaks ties, which would make the messages oscillate.
     similarities = np.random.default_rng(seed).random(distances.shape, np.float32)
     similarities *= _NOISE * typical
     similarities -= distances
@@ -34,8 +34,8 @@ def find_exemplars(
         found = _search(similarities, typical, wanted, progress) if wanted > 1 else np.arange(0)
     else:
         found = propagate(similarities, -typical, progress)
-    # The search may end near the count but not on it, and messages may fail to settle. So trim or
-    # extend what was found, and keep it only if it beats choosing greedily from the start.
+    # The search may miss the count slightly, and the messages may not converge. So trim or extend
+    # the result, and keep it only if it is better than a greedy selection.
     kept = wanted or len(found) or 1
     starts = (islice(by_coverage(distances, first), kept) for first in (found, ()))
     refined = (_refine(distances, np.fromiter(start, np.int64)) for start in starts)
@@ -43,18 +43,18 @@ def find_exemplars(
 
 
 def nearest(distances: Floats, exemplars: Numbers) -> Numbers:
-    """Each text's cluster, as a place in `exemplars`."""
+    """Each text's cluster, as an index into `exemplars`."""
     clusters: Numbers = distances[exemplars].argmin(axis=0)
     clusters[exemplars] = np.arange(len(exemplars))
     return clusters
 
 
 def by_coverage(distances: Floats, first: Sequence[int] | Numbers = ()) -> Iterator[int]:
-    """Every text, `first` before the rest. Each brings the others closest to a chosen one."""
+    """Every text, `first` before the rest, in the greedy order that minimizes total distance."""
     closest = np.full(len(distances), distances.max())
     rest = np.setdiff1d(np.arange(len(distances)), first)
     for candidates in (first, rest):
-        # A gain can only shrink, so an old one is a bound and most are never worked out again.
+        # Lazy greedy: gains only decrease, so an old gain is an upper bound.
         gains = [(-np.inf, int(text)) for text in sorted(candidates)]
         while gains:
             _, text = heapq.heappop(gains)
@@ -69,7 +69,7 @@ def by_coverage(distances: Floats, first: Sequence[int] | Numbers = ()) -> Itera
 def propagate(
     similarities: Floats, preference: float, progress: Progress = ignore_progress
 ) -> Numbers:
-    """The texts that choose themselves. The diagonal of `similarities` is overwritten."""
+    """Return the exemplars. The diagonal of `similarities` is overwritten."""
     np.fill_diagonal(similarities, preference)
     responsibilities, availabilities = np.zeros((2, *similarities.shape), np.float32)
     support = np.zeros(len(similarities), np.float32)
@@ -121,32 +121,32 @@ def sweep(
 
 
 def _search(similarities: Floats, cost: float, wanted: int, progress: Progress) -> Numbers:
-    """The dearer an exemplar, the fewer there are. Returns the try that came closest."""
-    tries, cheap, dear, surplus = [], 0.0, np.inf, len(similarities)
+    """Search for the preference: a higher cost gives fewer exemplars. Return the closest try."""
+    tries, cheap, expensive, surplus = [], 0.0, np.inf, len(similarities)
     for done in range(_MOST_TRIES):
         share = stage(progress, done / _MOST_TRIES, (done + 1) / _MOST_TRIES)
         tries.append(found := propagate(similarities, -cost, share))
         if abs(len(found) - wanted) <= wanted // 20:
             break
-        # At too dear a cost the messages swing between no exemplars and all.
+        # If the cost is too high, the messages oscillate between no exemplars and all.
         if wanted < len(found) <= 2 * surplus:
             cheap, surplus = cost, len(found)
         else:
-            dear = cost
-        if cheap and dear < np.inf:
-            cost = (cheap * dear) ** 0.5
+            expensive = cost
+        if cheap and expensive < np.inf:
+            cost = (cheap * expensive) ** 0.5
         else:
             cost *= min(max(len(found) / wanted, 0.25), 4)
     return min(tries, key=lambda found: abs(len(found) - wanted))
 
 
 def _refine(distances: Floats, exemplars: Numbers) -> Numbers:
-    """Move each exemplar to the middle of its cluster."""
+    """Move each exemplar to the medoid of its cluster."""
     for _ in range(_MOST_REFINEMENTS):
         clusters = nearest(distances, exemplars)
         groups = (np.flatnonzero(clusters == cluster) for cluster in range(len(exemplars)))
-        middles = np.array([g[distances[np.ix_(g, g)].sum(axis=1).argmin()] for g in groups])
-        if np.array_equal(middles, exemplars):
+        medoids = np.array([g[distances[np.ix_(g, g)].sum(axis=1).argmin()] for g in groups])
+        if np.array_equal(medoids, exemplars):
             break
-        exemplars = middles
+        exemplars = medoids
     return exemplars

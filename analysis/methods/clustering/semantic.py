@@ -7,7 +7,7 @@ import numpy as np
 from analysis.methods.clustering import IsdParameters
 from analysis.methods.clustering.alignment import MOST_WORDS, compare
 from analysis.methods.clustering.distances import penalize
-from analysis.methods.clustering.similarity import Likeness, corpus_classes, thesaurus_classes
+from analysis.methods.clustering.similarity import WordSimilarity, corpus_classes, thesaurus_classes
 from analysis.methods.clustering.units import (
     Distance,
     Floats,
@@ -29,13 +29,13 @@ _CONTENT_TAGS = ("n", "r", "v", "a", "b", "i", "l", "j", "s", LATIN_TAG, UNKNOWN
 def semantic_distance(
     texts: Sequence[str], material: Material, parameters: IsdParameters
 ) -> Distance:
-    units, content, likeness = read_words(texts, material, parameters)
+    units, content, similarity = read_words(texts, material, parameters)
     table = np.zeros((len(units.names), MOST_WORDS), np.uint8)
     only_synonyms = parameters.weights == "isd2"
 
     def distance(text: int, others: Numbers) -> Floats:
         return compare(
-            text, others, units.numbers, units.starts, content, *likeness, table, only_synonyms
+            text, others, units.numbers, units.starts, content, *similarity, table, only_synonyms
         )
 
     counts = units.counts()
@@ -44,7 +44,7 @@ def semantic_distance(
 
 def read_words(
     texts: Sequence[str], material: Material, parameters: IsdParameters
-) -> tuple[Units, np.ndarray, Likeness]:
+) -> tuple[Units, np.ndarray, WordSimilarity]:
     """The texts' words, which of them are content words, and which are near-synonyms."""
     cutting = reporting(texts, stage(material.progress, 0, 0.8))
     units = Units.of(cut(text, material.dictionary)[:MOST_WORDS] for text in cutting)
@@ -59,4 +59,4 @@ def read_words(
         listed = [any(word in senses for senses in thesauri) for word in units.names]
         learned = corpus_classes(texts, units, content, during(material, 0.8, 1))
         classes += [(cosine, (a, b)) for cosine, (a, b) in learned if not (listed[a] and listed[b])]
-    return units, content, Likeness.of(classes, len(units.names))
+    return units, content, WordSimilarity.of(classes, len(units.names))

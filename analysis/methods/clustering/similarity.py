@@ -1,7 +1,7 @@
-"""Which words are alike, by a thesaurus or by the corpus.
+"""Word similarity, from a thesaurus or from the corpus.
 
-Both give classes of words, each with a strength. Two words are as alike as the strongest class
-that they share, so no table of every pair is ever held.
+Both give classes of words, each with a strength. The similarity of two words is the strength of the
+strongest class that they share, so no table of all pairs is needed.
 """
 
 from collections import defaultdict
@@ -15,15 +15,15 @@ from scipy.sparse import csr_array, triu
 from analysis.methods.clustering.units import Numbers, Units, reporting, stage
 from analysis.methods.clustering.weighting import (
     features,
+    inverse_frequencies,
     nearest_rows,
-    rarities,
     tf_idf,
     unit_rows,
 )
 from analysis.methods.resources import Sense
 from analysis.methods.surveys import Material
 
-# Strengths are percentages, and a word is more like itself than like any synonym.
+# Strengths are percentages. A word is more similar to itself than to any synonym.
 SAME = 101
 
 _MOST_COMPARED_WORDS = 4000
@@ -35,7 +35,7 @@ _LEAST_COSINE = 0.05
 WordClass = tuple[float, Sequence[int]]
 
 
-class Likeness(NamedTuple):
+class WordSimilarity(NamedTuple):
     """Each word's classes and each class's words, as compressed rows."""
 
     class_starts: Numbers
@@ -45,7 +45,7 @@ class Likeness(NamedTuple):
     strengths: NDArray[np.uint8]
 
     @classmethod
-    def of(cls, classes: Iterable[WordClass], words: int) -> "Likeness":
+    def of(cls, classes: Iterable[WordClass], words: int) -> "WordSimilarity":
         kept = [
             (round(100 * strength), members) for strength, members in classes if len(members) > 1
         ]
@@ -62,7 +62,7 @@ class Likeness(NamedTuple):
 def thesaurus_classes(
     words: Sequence[str], thesauri: Iterable[Mapping[str, tuple[Sense, ...]]], least: float
 ) -> Iterator[WordClass]:
-    """Two senses are alike by the share of their levels in common: in Cilin, of five."""
+    """The similarity of two senses is the share of levels that they have in common."""
     for senses in thesauri:
         classes: dict[tuple[float, Sense], set[int]] = defaultdict(set)
         for number, word in enumerate(words):
@@ -76,7 +76,7 @@ def thesaurus_classes(
 def corpus_classes(
     texts: Sequence[str], units: Units, content: NDArray[np.bool_], material: Material
 ) -> Iterator[WordClass]:
-    """Pairs of content words, alike by what else the texts in which they occur say."""
+    """Pairs of content words that occur in similar contexts."""
     step = -(-len(texts) // _MOST_CONTEXTS)
     counts = units.counts()[::step]
     frequencies = counts.sum(axis=0) * content
@@ -84,12 +84,12 @@ def corpus_classes(
     if len(words := words[:_MOST_COMPARED_WORDS]) < 2:
         return
     said = Units.of(map(features, reporting(texts[::step], stage(material.progress, 0, 0.5))))
-    contexts = tf_idf(found := said.counts(), rarities(found))
+    contexts = tf_idf(found := said.counts(), inverse_frequencies(found))
     contexts = contexts[:, np.argsort(-found.sum(axis=0), kind="stable")[:_MOST_FEATURES]]
-    company = counts[:, words].T
-    # Less the average text, or all common words would be alike.
-    average = np.outer(company.sum(axis=1), contexts.mean(axis=0, dtype=np.float32))
-    vectors = unit_rows((company @ contexts).toarray() - average)
+    occurrences = counts[:, words].T
+    # Subtract the average text, or all frequent words would be similar.
+    average = np.outer(occurrences.sum(axis=1), contexts.mean(axis=0, dtype=np.float32))
+    vectors = unit_rows((occurrences @ contexts).toarray() - average)
     near = nearest_rows(vectors, _NEIGHBOURS, stage(material.progress, 0.5, 1))
     near = near * (near >= _LEAST_COSINE)
     pairs = triu(near.maximum(near.T), format="coo")

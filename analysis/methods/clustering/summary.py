@@ -21,7 +21,7 @@ MOST_VARIED = 200
 LABELS = ("positive", "mixed", "none", "negative")
 
 _MOST_LISTED = 200
-# Of a cluster's texts, for its polarity and key words.
+# How many of a cluster's texts are read for its polarity and key words.
 _MOST_READ = 100
 _KEY_WORDS = 5
 _EXAMPLES = 3
@@ -33,34 +33,35 @@ _LEAST_OPINION = 1 / 3
 
 @dataclass(frozen=True)
 class Grouping:
-    """Only `clusters` has an entry for each text given. The rest speak of distinct texts."""
+    """`clusters` has an entry for each input text. The other fields are about distinct texts."""
 
-    # Normalized, each with the place where it was first met and its distance from its exemplar.
+    # The normalized texts, the index of each one's first occurrence, and its distance from its
+    # exemplar.
     texts: list[str]
     originals: Numbers
     gaps: Floats
-    # From 0, the largest first.
+    # Numbered from 0, largest first.
     clusters: Numbers
     exemplars: Numbers
-    # In order, with their distances.
+    # The sampled texts in order, and their distance matrix.
     sample: Numbers
     matrix: Floats
 
 
 def describe(grouping: Grouping, material: Material) -> dict[str, Any]:
     sizes = np.bincount(grouping.clusters)
-    leaders = np.searchsorted(grouping.sample, grouping.exemplars)
+    centres = np.searchsorted(grouping.sample, grouping.exemplars)
     clusters = _describe_clusters(grouping, material)
-    drawn = leaders[:MOST_BUBBLES]
+    drawn = centres[:MOST_BUBBLES]
     bubbles = lay_out(grouping.matrix[np.ix_(drawn, drawn)], sizes[:MOST_BUBBLES])
     taken: set[str] = set()
     for cluster, bubble in zip(clusters, bubbles, strict=False):
-        # The first of its words that no larger bubble shows.
+        # The first of its key words that no larger cluster shows.
         word = min(cluster["words"], key=taken.__contains__, default=f"#{cluster['cluster']}")
         cluster["bubble"] = bubble.labelled(word)
         taken.add(word)
     material.progress(1)
-    varied = grouping.sample[list(islice(by_coverage(grouping.matrix, leaders), MOST_VARIED))]
+    varied = grouping.sample[list(islice(by_coverage(grouping.matrix, centres), MOST_VARIED))]
     return {
         "texts": len(material.texts),
         "distinct": len(grouping.texts),
@@ -75,11 +76,13 @@ def _describe_clusters(grouping: Grouping, material: Material) -> list[dict[str,
     material.progress(0)
     reader = fit_method("lexicon", SENTENCE, labels=LABELS, lexicons=material.lexicons)
     random = np.random.default_rng(material.seed)
-    homes = grouping.clusters[grouping.originals]
+    text_clusters = grouping.clusters[grouping.originals]
     clusters, vocabularies = [], []
     for number, exemplar in enumerate(grouping.exemplars[:_MOST_LISTED]):
         share = number / min(len(grouping.exemplars), _MOST_LISTED)
-        members, distinct = (np.flatnonzero(each == number) for each in (grouping.clusters, homes))
+        members, distinct = (
+            np.flatnonzero(each == number) for each in (grouping.clusters, text_clusters)
+        )
         labels: Counter[str] = Counter()
         words: Counter[str] = Counter()
         read = random.permutation(members)[:_MOST_READ].tolist()
@@ -108,7 +111,7 @@ def _describe_clusters(grouping: Grouping, material: Material) -> list[dict[str,
 
 
 def _shares(labels: Counter[str]) -> list[dict[str, Any]]:
-    """The parts of one bar."""
+    """The segments of a stacked bar."""
     percents = [100 * labels[label] / labels.total() for label in LABELS]
     return [
         {"label": label, "percent": round(percent, 1), "start": round(sum(percents[:place]), 1)}
@@ -120,15 +123,15 @@ def _shares(labels: Counter[str]) -> list[dict[str, Any]]:
 def _polarity(labels: Counter[str]) -> str:
     if labels.total() - labels["none"] < _LEAST_OPINION * labels.total():
         return "none"
-    praise, blame = (labels[side] + labels["mixed"] / 2 for side in ("positive", "negative"))
-    if praise >= _CLEAR_LEAD * blame:
+    positive, negative = (labels[side] + labels["mixed"] / 2 for side in ("positive", "negative"))
+    if positive >= _CLEAR_LEAD * negative:
         return "positive"
-    return "negative" if blame >= _CLEAR_LEAD * praise else "mixed"
+    return "negative" if negative >= _CLEAR_LEAD * positive else "mixed"
 
 
 def _key_words(vocabularies: list[Counter[str]], material: Material) -> list[list[str]]:
-    """The words that a cluster uses often, and more often than the others do."""
-    dull = stop_words().union(
+    """The words that are frequent in a cluster, and more frequent than in the others."""
+    ignored = stop_words().union(
         negators(), turning_words(), *(lexicon.stop_words for lexicon in material.lexicons)
     )
     everywhere: Counter[str] = Counter()
@@ -139,10 +142,10 @@ def _key_words(vocabularies: list[Counter[str]], material: Material) -> list[lis
     def rank(words: Counter[str]) -> list[str]:
         expected = words.total() / max(total, 1)
         scores = {
-            # A lone character says less than a word, and is often a piece of an unknown one.
+            # A single character is less informative, and is often part of an unknown word.
             word: count * log(1 + count / (everywhere[word] * expected)) * min(len(word), 2) ** 2
             for word, count in words.items()
-            if word not in dull and word[0].isalpha() and len(word) <= _LONGEST_KEY_WORD
+            if word not in ignored and word[0].isalpha() and len(word) <= _LONGEST_KEY_WORD
         }
         return sorted(scores, key=lambda word: (-scores[word], word))[:_KEY_WORDS]
 

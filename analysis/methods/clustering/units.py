@@ -1,4 +1,4 @@
-"""Texts as runs of numbered words or characters, and what every distance is given."""
+"""Texts as sequences of word or character ids, and helpers for the distances."""
 
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -15,7 +15,7 @@ from corpus.text.tokens import tokenizer_for
 
 Numbers = NDArray[np.int64]
 Floats = NDArray[np.float32]
-# From one text to each of several others, all given by their numbers.
+# The distances from one text to several others, all given by index.
 Distance = Callable[[int, Numbers], Floats]
 
 Item = TypeVar("Item")
@@ -43,7 +43,7 @@ class Units:
 
     @classmethod
     def among(cls, texts: Iterable[Iterable[str]], known: dict[str, int]) -> "Units":
-        """Numbered as in `known`, leaving out the units that it lacks."""
+        """Use the ids in `known`, and drop unknown units."""
         numbers, starts = array("i"), [0]
         for text in texts:
             numbers.extend([known[unit] for unit in text if unit in known])

@@ -1,4 +1,4 @@
-"""Texts as vectors whose products are cosines, and their nearest neighbours."""
+"""Normalized TF-IDF vectors of texts, and their nearest neighbours by cosine."""
 
 import re
 from itertools import pairwise
@@ -15,20 +15,20 @@ _BLOCK_ROWS = 200
 
 
 def features(text: str) -> list[str]:
-    """Characters, Latin words and numbers, alone and in pairs. All numbers are one."""
+    """Unigrams and bigrams of characters, Latin words and numbers. All numbers become "0"."""
     pieces = ["0" if piece[0].isdigit() else piece for piece in _PIECES.findall(text)]
     del pieces[_MOST_PIECES:]
     pairs = [a + b for a, b in pairwise(pieces) if a != " " != b]
     return [piece for piece in pieces if piece != " "] + pairs
 
 
-def rarities(counts: csr_array) -> Floats:
+def inverse_frequencies(counts: csr_array) -> Floats:
     rows, columns = counts.shape
     return np.asarray(np.log((1 + rows) / (1 + np.bincount(counts.indices, minlength=columns))) + 1)
 
 
-def tf_idf(counts: csr_array, rarity: Floats) -> csr_array:
-    weights = (1 + np.log(counts.data)) * rarity[counts.indices]
+def tf_idf(counts: csr_array, idf: Floats) -> csr_array:
+    weights = (1 + np.log(counts.data)) * idf[counts.indices]
     vectors = csr_array((weights, counts.indices, counts.indptr), counts.shape)
     lengths = np.sqrt((vectors * vectors).sum(axis=1))
     return (diags_array(1 / np.where(lengths > 0, lengths, 1)) @ vectors).astype(np.float32)
@@ -39,7 +39,7 @@ def unit_rows(rows: Floats) -> Floats:
 
 
 def nearest_rows(vectors: csr_array | Floats, most: int, progress: Progress) -> csr_array:
-    """Each row's cosines with the `most` others nearest to it."""
+    """Each row's cosine similarity to its `most` nearest neighbours."""
     count, blocks = vectors.shape[0], []
     columns = csr_array(vectors.T) if issparse(vectors) else vectors.T
     most = min(most, count)

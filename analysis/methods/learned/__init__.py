@@ -1,34 +1,25 @@
-"""The `learned` method: it starts from what `lexicon` reads, and learns the rest from gold.
-
-Importing this loads nothing heavy. Beside `LEARNED`, it has what an app needs to keep a model:
-
-- `dump_model(predictor) -> bytes` and `load_model(data, lexicons=()) -> Predictor`. The bytes are
-  arrays and JSON, never a pickle, and hold the labels and the corpus's dictionary. Give the
-  lexicons that the model was fitted with. Bytes that this version cannot use raise `InputError`.
-- `quality(predictor, examples)`: one figure from 0 to 1, to compare any two predictors on gold
-  that neither trained on.
-- `informativeness(predictor, texts)`: a figure from 0 to 1 for each text. Label the highest first.
-- `doubts(kind, examples, ...) -> list[Doubt]`: gold that a model trained on the rest disagrees
-  with, likeliest errors first. `Doubt.position` indexes `examples`.
-- `actions_to_reach(kind, gold, suggestion=None)`: what an answer costs in the editor.
-- `default_threshold(kind)`: the confidence below which a suggestion costs more than it saves.
-  It is 0 for the kinds with marks.
+"""The `learned` method: it starts from the `lexicon` method's output, and is trained on gold.
 
 A prediction's confidence is the probability that the whole answer equals the gold.
+Importing this loads no heavy library.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from analysis.methods.interface import Method, Model, Predictor, Task
-from analysis.methods.learned.actions import actions_to_reach, default_threshold
-from analysis.methods.learned.evaluation import (
-    SuspectedError,
-    informativeness,
-    quality,
-    suspected_errors,
+from analysis.methods.interface import (
+    Example,
+    Method,
+    Model,
+    Predictor,
+    Progress,
+    Task,
+    ignore_progress,
 )
+from analysis.methods.learned.actions import actions_to_reach, default_threshold
+from analysis.methods.learned.evaluation import SuspectedError, informativeness, quality
 from analysis.methods.resources import Lexicon
+from annotation.kinds import Kind
 from baobian.errors import gettext_noop
 
 __all__ = [
@@ -50,15 +41,36 @@ class LearnedParameters:
 
 
 def dump_model(predictor: Predictor) -> bytes:
+    """Arrays and JSON, never a pickle. They include the labels and the corpus's dictionary."""
     from analysis.methods.learned.storage import dump
 
     return dump(predictor)
 
 
 def load_model(data: bytes, lexicons: Sequence[Lexicon] = ()) -> Predictor:
+    """Give the lexicons that the model was fitted with. Unusable bytes raise `InputError`."""
     from analysis.methods.learned.storage import load
 
     return load(data, lexicons)
+
+
+def suspected_errors(
+    kind: Kind,
+    examples: Sequence[Example],
+    *,
+    texts: Iterable[str] = (),
+    lexicons: Sequence[Lexicon] = (),
+    seed: int = 0,
+    dictionary: str = "",
+    progress: Progress = ignore_progress,
+) -> list[SuspectedError]:
+    """Cross-validate the gold, most likely errors first. Too little gold gives none."""
+    from analysis.methods.learned.training import find_errors
+
+    held = {example.answer.label for example in examples}
+    labels = tuple(label for label in kind.labels if label in held or kind.marks_field)
+    task = Task(kind, labels or kind.labels, texts, examples, lexicons, seed, dictionary, progress)
+    return sorted(find_errors(task), key=lambda error: (-error.strength, error.position))
 
 
 def _fit(task: Task, parameters: LearnedParameters) -> Model:

@@ -1,4 +1,4 @@
-"""What an answer costs in the editor. A drag, a click and a key are one action each."""
+"""Count the actions that an answer takes in the editor. A drag, click or key is one action."""
 
 from collections.abc import Sequence
 
@@ -10,7 +10,7 @@ _TWO_FLIPS = {(POSITIVE, NEUTRAL), (NEUTRAL, NEGATIVE)}
 
 
 def actions_to_reach(kind: Kind, gold: Answer, suggestion: Answer | None = None) -> int:
-    """The cheaper of correcting the suggestion and clearing it. Reading it is not counted."""
+    """The cheaper of correcting the suggestion and clearing it. Reading it is free."""
     if suggestion is not None and suggestion.key == gold.key:
         return 1
     if gold.label == VOID:
@@ -25,15 +25,15 @@ def actions_to_reach(kind: Kind, gold: Answer, suggestion: Answer | None = None)
 
 
 def default_threshold(kind: Kind) -> float:
-    """Marks repay showing at any confidence, since each has passed a threshold of its own.
+    """Marks are always worth showing, because each has already passed its own threshold.
 
-    Where one key answers anyway, a suggestion should be likelier right than wrong.
+    A label takes only one key anyway, so its suggestion should be more likely right than wrong.
     """
     return 0.0 if kind.marks_field else 0.5
 
 
 def _correcting(gold: tuple[Mark, ...], suggested: tuple[Mark, ...]) -> int:
-    """Each mark has a button that removes it, and one that takes it to the next polarity."""
+    """Each mark has a button that removes it, and one that changes it to the next polarity."""
     missing = {(mark.span, mark.target): mark for mark in gold}
     kept, clicks = [], 0
     for mark in suggested:
@@ -47,7 +47,7 @@ def _correcting(gold: tuple[Mark, ...], suggested: tuple[Mark, ...]) -> int:
 
 
 def _adding(marks: Sequence[Mark], kept: Sequence[Mark]) -> int:
-    """A drag or `R` for the target, a drag for the phrase and a key. `A` spares the phrase."""
+    """A drag or `R` for the target, a drag for the phrase, and a key. `A` reuses the phrase."""
     actions, last = 0, kept[-1] if kept else None
     for mark in marks:
         shares_phrase = last and (last.span, last.polarity) == (mark.span, mark.polarity)

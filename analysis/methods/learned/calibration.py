@@ -1,4 +1,4 @@
-"""Turn a draft's own chance into the probability that the whole answer is accepted."""
+"""Calibrate a raw prediction's probability into the probability that the whole answer is right."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,22 +9,22 @@ from scipy.special import expit, logit
 from analysis.methods.learned.features import Array
 from annotation.kinds.answers import Answer
 
-# The weights that leave a chance as it is. Few examples move them little.
+# The identity weights. The penalty keeps a fit on few examples close to them.
 UNCHANGED = np.array([1.0, 0, 0, 0])
 _PENALTY = 2.0
 _STEPS = 100
 
 
-class Draft(NamedTuple):
+class RawPrediction(NamedTuple):
     answer: Answer
-    chance: float
+    prob: float
 
 
-def calibrate(drafts: Sequence[Draft], golds: Sequence[Answer]) -> Array:
-    """Logistic regression, on drafts by models that had not seen their gold."""
-    measures = _measures(drafts)
-    is_right = np.array([d.answer.key == gold.key for d, gold in zip(drafts, golds, strict=True)])
-    # This bounds the curvature, so no step can overshoot.
+def calibrate(raw: Sequence[RawPrediction], golds: Sequence[Answer]) -> Array:
+    """Platt scaling: logistic regression on out-of-fold predictions."""
+    measures = _features(raw)
+    is_right = np.array([d.answer.key == gold.key for d, gold in zip(raw, golds, strict=True)])
+    # An upper bound on the Hessian, so that no step overshoots.
     bound = measures.T @ measures / 4 + _PENALTY * np.eye(len(UNCHANGED))
     weights = UNCHANGED.copy()
     for _ in range(_STEPS):
@@ -33,11 +33,11 @@ def calibrate(drafts: Sequence[Draft], golds: Sequence[Answer]) -> Array:
     return weights
 
 
-def confidences(weights: Array, drafts: Sequence[Draft]) -> list[float]:
-    return list(expit((_measures(drafts) * weights).sum(axis=1)).tolist())
+def confidences(weights: Array, raw: Sequence[RawPrediction]) -> list[float]:
+    return list(expit((_features(raw) * weights).sum(axis=1)).tolist())
 
 
-def _measures(drafts: Sequence[Draft]) -> Array:
-    odds = logit(np.clip([draft.chance for draft in drafts], 1e-4, 1 - 1e-4))
-    marks = np.array([len(draft.answer.marks) for draft in drafts])
-    return np.column_stack((odds, np.ones(len(drafts)), marks > 0, np.log1p(marks)))
+def _features(raw: Sequence[RawPrediction]) -> Array:
+    odds = logit(np.clip([prediction.prob for prediction in raw], 1e-4, 1 - 1e-4))
+    marks = np.array([len(prediction.answer.marks) for prediction in raw])
+    return np.column_stack((odds, np.ones(len(raw)), marks > 0, np.log1p(marks)))

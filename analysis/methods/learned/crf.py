@@ -1,4 +1,4 @@
-"""The inner loops of `spans`. Their first arguments are a `Candidates` and a `SpanWeights`.
+"""The CRF's inner loops. Their first arguments are a `Candidates` and a `SpanWeights`.
 
 A character's row has six weights: for a phrase and for a target that starts on it, that covers it
 and that ends on it.
@@ -30,13 +30,13 @@ def marginals(
 ) -> None:
     origin, templates = character_bounds[text], characters.shape[1]
     size = character_bounds[text + 1] - origin
-    # Row 1 is the first character's, and the weights for covering are running sums.
+    # Row 1 is the first character's. The scores for covering are prefix sums.
     scores = np.zeros((size + 1, 6))
     for place in range(size):
         _add_rows(characters[origin + place], character_weights, kept, scores[place + 1])
         for part in range(_WITHIN, _LAST):
             scores[place + 1, part] += scores[place, part]
-    # The log of the weight of all readings up to each place, and its growth there.
+    # Forward pass: the log weight of all segmentations up to each position, and its growth there.
     forward, growth = np.zeros(size + 1), np.ones(size + 1)
     span = bounds[text]
     for end in range(1, size + 1):
@@ -53,7 +53,7 @@ def marginals(
                 growth[end] += out[span, role]
             span += 1
         forward[end] = forward[end - 1] + np.log(growth[end])
-    # Walk back, sharing out the chance that a reading has a boundary at each place.
+    # Backward pass: the probability of a segment boundary at each position.
     boundary = np.zeros(size + 1)
     boundary[size] = 1
     for end in range(size, 0, -1):
@@ -79,7 +79,7 @@ def descend(
     whole_weights: Array,
     order: Array,
     kept: Array,
-    truths: Array,
+    y_true: Array,
     squares: Array,
     step: float,
 ) -> None:
@@ -100,20 +100,20 @@ def descend(
             kept[turn],
             errors,
         )
-        blame = np.zeros((character_bounds[text + 1] - origin, 6))
+        gradients = np.zeros((character_bounds[text + 1] - origin, 6))
         for span in range(bounds[text], bounds[text + 1]):
             start, end = starts[span] - origin, ends[span] - origin
             for role in range(2):
-                errors[span, role] -= truths[span, role]
-                blame[start, _FIRST + role] += errors[span, role]
-                blame[end - 1, _LAST + role] += errors[span, role]
+                errors[span, role] -= y_true[span, role]
+                gradients[start, _FIRST + role] += errors[span, role]
+                gradients[end - 1, _LAST + role] += errors[span, role]
                 for place in range(start, end):
-                    blame[place, _WITHIN + role] += errors[span, role]
+                    gradients[place, _WITHIN + role] += errors[span, role]
             shown = kept[turn, templates:]
-            _correct(wholes[span], whole_weights, shown, errors[span], squares[1], step)
-        for place in range(len(blame)):
+            _adagrad_update(wholes[span], whole_weights, shown, errors[span], squares[1], step)
+        for place in range(len(gradients)):
             rows = characters[origin + place]
-            _correct(rows, character_weights, kept[turn], blame[place], squares[0], step)
+            _adagrad_update(rows, character_weights, kept[turn], gradients[place], squares[0], step)
 
 
 @kernel(fastmath=True, inline="always")
@@ -124,7 +124,7 @@ def _add_rows(rows: Array, weights: Array, kept: Array, out: Array) -> None:
 
 
 @kernel(fastmath=True)
-def _correct(
+def _adagrad_update(
     rows: Array, weights: Array, kept: Array, errors: Array, squares: Array, step: float
 ) -> None:
     size = 0.0

@@ -1,4 +1,4 @@
-"""A batch of texts as arrays, and their features, hashed into a table of fixed size."""
+"""A batch of texts as arrays, and feature hashing, which bounds a model's size."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.methods.learned.start import Seen
+from analysis.methods.learned.prior import LexiconOutput
 from analysis.methods.lexicon.vocabulary import Vocabulary
 from corpus.text.folding import fold
 
@@ -18,7 +18,7 @@ Array = NDArray[Any]
 
 BITS = 18
 ROWS = 1 << BITS
-# Between texts, and wider than any feature's reach, so that no text bears on its neighbour.
+# Padding between texts. It is wider than any feature's window, so texts do not affect each other.
 GAP = 3
 _ODD = 0x9E3779B97F4A7C15 - (1 << 64)
 _BASE = 0x2545F4914F6CDD1D
@@ -30,9 +30,6 @@ _PARTS_AROUND = ("degrees", "links", "endings", "turns", "suppositions", "filler
 NEGATOR = 1 << _PARTS.index("negators")
 
 
-# Features are rows of a fixed table, found by hashing, so a model's size has a bound.
-
-
 def codes_of(texts: Sequence[str]) -> tuple[Array, Array]:
     """The folded texts' code points, with zeros around each, and where each text starts."""
     gap = "\0" * GAP
@@ -42,7 +39,7 @@ def codes_of(texts: Sequence[str]) -> tuple[Array, Array]:
 
 
 def rows_of(*templates: tuple[Array, ...]) -> Array:
-    """A column of table rows for each template, which is a combination of integer arrays."""
+    """Hash each feature template, a tuple of integer arrays, into a column of table rows."""
     rows = np.empty((len(templates), len(templates[0][0])), np.int32)
     for number, (first, *others) in enumerate(templates):
         mixed = first + np.int64((number + 1) << 40)
@@ -55,12 +52,12 @@ def rows_of(*templates: tuple[Array, ...]) -> Array:
 
 
 def shifted(values: Array, by: int) -> Array:
-    """What lies `by` places on."""
+    """For each position, the value `by` positions later."""
     return np.concatenate((values[by:], values[:by]))
 
 
 class Substrings:
-    """A hash of any stretch of `values`, the same wherever the stretch lies."""
+    """A rolling hash of any substring of `values`, independent of its position."""
 
     def __init__(self, values: Array) -> None:
         inverse = np.uint64(pow(_BASE, -1, 1 << 64)).astype(np.int64)
@@ -71,11 +68,8 @@ class Substrings:
         return np.asarray((self._sums[ends] - self._sums[starts]) * self._undo[starts])
 
 
-# Many texts laid end to end, with what the lexicon read at each character, as arrays.
-
-
 def roles_in(vocabulary: Vocabulary) -> dict[str, int]:
-    """A bit for each part that a word plays."""
+    """A bit mask of each word's roles."""
     roles: defaultdict[str, int] = defaultdict(int)
     for bit, part in enumerate((*_PARTS, *_PARTS_AROUND)):
         for word in getattr(vocabulary, part):
@@ -84,7 +78,7 @@ def roles_in(vocabulary: Vocabulary) -> dict[str, int]:
 
 
 class FeatureLayer:
-    """Some spans of a sheet. `place` is 0 outside them, then 1 within, 2 first, 3 last, 4 alone."""
+    """Spans in a batch. `place` is 0 outside a span, 1 inside, 2 first, 3 last and 4 single."""
 
     def __init__(self, size: int, starts: Array, ends: Array) -> None:
         starts, ends = starts[starts < ends], ends[starts < ends]
@@ -100,22 +94,24 @@ class FeatureLayer:
 
 
 class FeatureBatch:
-    def __init__(self, seen: Sequence[Seen], roles: dict[str, int], has_targets: bool) -> None:
-        self.texts = [each.text for each in seen]
+    def __init__(
+        self, inputs: Sequence[LexiconOutput], roles: dict[str, int], has_targets: bool
+    ) -> None:
+        self.texts = [each.text for each in inputs]
         self.codes, self.starts = codes_of(self.texts)
         self.size = len(self.codes)
-        self.owner = np.repeat(np.arange(len(seen)), np.diff([0, *self.starts[1:]]))
+        self.owner = np.repeat(np.arange(len(inputs)), np.diff([0, *self.starts[1:]]))
         self.string = Substrings(self.codes)
         self.is_stop = np.isin(self.codes, _STOPS)
         self.clause = np.cumsum(self.is_stop)
-        self.leaning = np.array([each.signs[0] for each in seen])
+        self.orientation = np.array([each.signals[0] for each in inputs])
         self.has_targets = has_targets
-        self._lay_tokens(seen, roles)
-        self._lay_opinions(seen)
+        self._index_tokens(inputs, roles)
+        self._index_opinions(inputs)
 
-    def _lay_tokens(self, seen: Sequence[Seen], roles: dict[str, int]) -> None:
-        """A character that the lexicon passed over is a token of its own."""
-        clauses = [each.reading.clauses for each in seen]
+    def _index_tokens(self, inputs: Sequence[LexiconOutput], roles: dict[str, int]) -> None:
+        """A character that the lexicon skipped is a token of its own."""
+        clauses = [each.parsed.clauses for each in inputs]
         tokens = list(chain.from_iterable(chain.from_iterable(clauses)))
         words, firsts, lasts, tags = zip(*tokens, strict=True) if tokens else ((), (), (), ())
         offsets = np.repeat(self.starts[:-1], [sum(map(len, each)) for each in clauses])
@@ -130,26 +126,26 @@ class FeatureBatch:
         self._tags[self.token[starts]] = list(map(_tag_code, tags))
         self._roles[self.token[starts]] = [roles.get(word, 0) for word in words]
 
-    def _lay_opinions(self, seen: Sequence[Seen]) -> None:
+    def _index_opinions(self, inputs: Sequence[LexiconOutput]) -> None:
         found = [
             (*each.word, *each.phrase, *(each.target or _NO_SPAN), each.own_score, each.score)
-            for one in seen
-            for each in one.reading.opinions
+            for one in inputs
+            for each in one.parsed.opinions
         ]
         table = np.array(found).reshape(-1, 8)
-        offsets = np.repeat(self.starts[:-1], [len(each.reading.opinions) for each in seen])
+        offsets = np.repeat(self.starts[:-1], [len(each.parsed.opinions) for each in inputs])
         spans = table[:, :6].astype(np.int64).T + offsets
         self.words, self.phrases, self.targets = (
             FeatureLayer(self.size, *spans[first : first + 2]) for first in (0, 2, 4)
         )
         self.marks = self.phrases if self.has_targets else self.words
-        # At an opinion word's first character.
+        # Stored at an opinion word's first character.
         self.score = np.zeros(self.size)
         self.score[spans[0]] = table[:, 7 if self.has_targets else 6]
         self.head_starts, self.target_starts, self.target_ends = spans[0], spans[4], spans[5]
 
     def word(self, by: int = 0) -> Array:
-        """For each character, the token that is `by` tokens on from its own."""
+        """For each character, the token `by` tokens after its own."""
         return np.asarray(shifted(self._words, by)[self.token])
 
     def tag(self, by: int = 0) -> Array:
@@ -159,7 +155,7 @@ class FeatureBatch:
         return np.asarray(shifted(self._roles, by)[self.token])
 
     def reach(self, is_wanted: Array, most: int) -> tuple[Array, Array]:
-        """How far back and how far on the nearest wanted character is; -1 if not in the clause."""
+        """Distances to the previous and next wanted character, or -1 if the clause has none."""
         places, is_found = np.arange(self.size), is_wanted | self.is_stop
         back = np.maximum.accumulate(np.where(is_found, places, 0))
         on = np.minimum.accumulate(np.where(is_found, places, self.size - 1)[::-1])[::-1]

@@ -1,4 +1,4 @@
-"""Multinomial logistic regression that corrects given scores, trained by AdaGrad."""
+"""Multinomial logistic regression on top of prior scores, trained with AdaGrad."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -8,29 +8,29 @@ import numpy as np
 from analysis.methods.compiled import kernel
 from analysis.methods.learned.features import ROWS, Array
 
-# Rows of a table after the hashed ones, for features that are numbers.
+# Table rows after the hashed ones, for numeric features.
 NUMBERS = 32
-_STEP = 0.3
-_PASSES = 12
+_LEARNING_RATE = 0.3
+_EPOCHS = 12
 _SLICE = 5000
 
 
 class TrainingSettings(NamedTuple):
-    """Where training draws its orders from, and what it calls to show that it is alive."""
+    """The random generator for shuffling, and a callback that reports progress."""
 
     random: np.random.Generator
     tick: Callable[[], None]
 
-    def slices(self, chosen: Array, passes: int, size: int) -> Iterator[Array]:
-        for _ in range(passes):
+    def slices(self, chosen: Array, epochs: int, size: int) -> Iterator[Array]:
+        for _ in range(epochs):
             order = self.random.permutation(chosen)
             for first in range(0, len(order), size):
                 self.tick()
                 yield order[first : first + size]
 
 
-class Cases(NamedTuple):
-    """A sparse matrix by rows, and each class's score before anything is learned."""
+class Instances(NamedTuple):
+    """A sparse feature matrix in CSR form, and each class's prior score."""
 
     bounds: Array
     features: Array
@@ -38,13 +38,15 @@ class Cases(NamedTuple):
     prior: Array
 
 
-def even_cases(features: Array, weight: float, numbers: Array, prior: Array) -> Cases:
-    """Cases that each have as many hashed features, all worth `weight`, and as many numbers."""
+def dense_instances(features: Array, weight: float, numbers: Array, prior: Array) -> Instances:
+    """Instances with equally many hashed features, each of value `weight`, and numeric ones."""
     numbered = np.broadcast_to(ROWS + np.arange(numbers.shape[1], dtype=np.int32), numbers.shape)
     columns = np.hstack((features, numbered))
     values = np.hstack((np.full(features.shape, weight, np.float32), numbers), dtype=np.float32)
     bounds = np.arange(len(columns) + 1) * columns.shape[1]
-    return Cases(bounds, columns.ravel(), values.ravel(), np.ascontiguousarray(prior, np.float64))
+    return Instances(
+        bounds, columns.ravel(), values.ravel(), np.ascontiguousarray(prior, np.float64)
+    )
 
 
 def empty_table(classes: int) -> Array:
@@ -52,51 +54,57 @@ def empty_table(classes: int) -> Array:
 
 
 def fit(
-    cases: Cases, truths: Array, chosen: Array, penalty: float, practice: TrainingSettings
+    instances: Instances, y_true: Array, chosen: Array, penalty: float, settings: TrainingSettings
 ) -> Array:
-    """Learn from the `chosen` cases. `truths` has each case's class."""
-    table = empty_table(cases.prior.shape[1])
-    is_chosen = np.zeros(len(cases.prior), bool)
+    """Train on the `chosen` instances. `y_true` has each instance's class."""
+    table = empty_table(instances.prior.shape[1])
+    is_chosen = np.zeros(len(instances.prior), bool)
     is_chosen[chosen] = True
-    used = cases.features[np.repeat(is_chosen, np.diff(cases.bounds))]
-    # A weight pays its penalty in equal parts, one each time that its feature occurs.
+    used = instances.features[np.repeat(is_chosen, np.diff(instances.bounds))]
+    # A weight's L2 penalty is divided equally among the occurrences of its feature.
     decay = penalty / np.maximum(np.bincount(used, minlength=len(table)), 1)
     squares = np.full(len(table), 0.01)
-    for order in practice.slices(chosen, _PASSES, _SLICE):
-        _descend(*cases, truths, order, table, squares, decay)
+    for order in settings.slices(chosen, _EPOCHS, _SLICE):
+        _descend(*instances, y_true, order, table, squares, decay)
     return table
 
 
 def cross_fit(
-    cases: Cases, truths: Array, folds: Array, penalty: float, practice: TrainingSettings
+    instances: Instances, y_true: Array, folds: Array, penalty: float, settings: TrainingSettings
 ) -> tuple[Array, Array]:
-    """The table, and each case's chances by one fitted without its fold.
+    """Return the weights, and each instance's out-of-fold probabilities.
 
-    `truths` has the classes of the first cases. Any others are only predicted.
+    `y_true` has the classes of the first instances. Any others are only predicted.
     """
-    held_out = np.empty(cases.prior.shape)
+    held_out = np.empty(instances.prior.shape)
     for fold in np.unique(folds):
-        others = np.flatnonzero(folds[: len(truths)] != fold)
-        table = fit(cases, truths, others, penalty, practice)
-        held_out[folds == fold] = chances(cases, table, np.flatnonzero(folds == fold))
-    return fit(cases, truths, np.arange(len(truths)), penalty, practice), held_out
+        others = np.flatnonzero(folds[: len(y_true)] != fold)
+        table = fit(instances, y_true, others, penalty, settings)
+        held_out[folds == fold] = predict_proba(instances, table, np.flatnonzero(folds == fold))
+    return fit(instances, y_true, np.arange(len(y_true)), penalty, settings), held_out
 
 
-def chances(cases: Cases, table: Array, chosen: Array | None = None) -> Array:
-    chosen = np.arange(len(cases.prior)) if chosen is None else chosen
+def predict_proba(instances: Instances, table: Array, chosen: Array | None = None) -> Array:
+    chosen = np.arange(len(instances.prior)) if chosen is None else chosen
     found = np.empty((len(chosen), table.shape[1]))
-    _predict(*cases, chosen, table, found)
+    _predict(*instances, chosen, table, found)
     return found
 
 
 @kernel(fastmath=True)
 def _softmax(
-    bounds: Array, features: Array, values: Array, prior: Array, case: int, table: Array, out: Array
+    bounds: Array,
+    features: Array,
+    values: Array,
+    prior: Array,
+    instance: int,
+    table: Array,
+    out: Array,
 ) -> None:
     best, total = -1e30, 0.0
     for label in range(len(out)):
-        score = prior[case, label]
-        for place in range(bounds[case], bounds[case + 1]):
+        score = prior[instance, label]
+        for place in range(bounds[instance], bounds[instance + 1]):
             score += table[features[place], label] * values[place]
         out[label], best = score, max(best, score)
     for label in range(len(out)):
@@ -126,23 +134,23 @@ def _descend(
     features: Array,
     values: Array,
     prior: Array,
-    truths: Array,
+    y_true: Array,
     order: Array,
     table: Array,
     squares: Array,
     decay: Array,
 ) -> None:
     errors = np.empty(table.shape[1])
-    for case in order:
-        _softmax(bounds, features, values, prior, case, table, errors)
-        errors[truths[case]] -= 1
+    for instance in order:
+        _softmax(bounds, features, values, prior, instance, table, errors)
+        errors[y_true[instance]] -= 1
         size = 0.0
         for error in errors:
             size += error * error
-        for place in range(bounds[case], bounds[case + 1]):
+        for place in range(bounds[instance], bounds[instance + 1]):
             row, value = features[place], values[place]
             squares[row] += size * value * value
-            step = _STEP / np.sqrt(squares[row])
+            step = _LEARNING_RATE / np.sqrt(squares[row])
             kept = 1 / (1 + step * decay[row])
             for label in range(len(errors)):
                 table[row, label] = (table[row, label] - step * errors[label] * value) * kept

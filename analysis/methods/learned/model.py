@@ -1,4 +1,4 @@
-"""A fitted `learned` model. Where it has no weights, it answers as the lexicon does."""
+"""A fitted `learned` model. Without weights, it gives the lexicon's answer."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -7,16 +7,16 @@ from math import exp, prod
 
 from analysis.methods.interface import Prediction
 from analysis.methods.learned import labels, marks
-from analysis.methods.learned.calibration import UNCHANGED, Draft, confidences
+from analysis.methods.learned.calibration import UNCHANGED, RawPrediction, confidences
 from analysis.methods.learned.features import Array, FeatureBatch, roles_in
-from analysis.methods.learned.marks import Marking, MarkWeights
-from analysis.methods.learned.start import OpinionStart, Seen, Start
+from analysis.methods.learned.marks import MarkWeights, ScoredMarks
+from analysis.methods.learned.prior import LexiconOutput, LexiconPrior, OpinionPrior
 from annotation.kinds import Kind
 from annotation.kinds.answers import VOID, Answer
 
-_SHEET_CHARACTERS = 6000
-# About how often one of the lexicon's marks is exactly a team's.
-_UNTAUGHT_MARK = 0.4
+_BATCH_CHARACTERS = 6000
+# The approximate rate at which a lexicon mark matches the gold exactly.
+_LEXICON_PRECISION = 0.4
 
 
 @dataclass
@@ -24,63 +24,68 @@ class LearnedModel:
     kind: Kind
     labels: tuple[str, ...]
     dictionary: str
-    start: Start
+    prior: LexiconPrior
     label_weights: Array | None = None
     mark_weights: MarkWeights | None = None
     calibration: Array = field(default_factory=UNCHANGED.copy)
 
     @property
     def classes(self) -> tuple[str, ...]:
-        """What the label weights tell apart. Where there are marks, they decide all but void."""
+        """The label classifier's classes. With marks, it only detects void answers."""
         return ("", VOID) if self.kind.marks_field else self.labels
 
     def guess(self, texts: Sequence[str]) -> Iterator[Prediction]:
-        for batch in in_batches(texts, _SHEET_CHARACTERS):
-            seen = [self.start.see(text) for text in batch]
+        for batch in in_batches(texts, _BATCH_CHARACTERS):
+            inputs = [self.prior.analyze(text) for text in batch]
             table = self.label_weights
-            chances = None if table is None else labels.chances(table, seen, self.classes)
-            markings = self.mark_weights and marks.mark(self.mark_weights, self.sheet(seen))
-            drafts = self.drafts(seen, chances, markings)
-            for draft, confidence in zip(
-                drafts, confidences(self.calibration, drafts), strict=True
-            ):
-                yield Prediction(draft.answer, confidence)
+            probs = None if table is None else labels.predict_proba(table, inputs, self.classes)
+            scored_marks = self.mark_weights and marks.mark(
+                self.mark_weights, self.feature_batch(inputs)
+            )
+            raw = self.raw_predictions(inputs, probs, scored_marks)
+            for prediction, confidence in zip(raw, confidences(self.calibration, raw), strict=True):
+                yield Prediction(prediction.answer, confidence)
 
-    def sheet(self, seen: Sequence[Seen]) -> FeatureBatch:
-        return FeatureBatch(seen, self._roles, self.kind.has_targets)
+    def feature_batch(self, inputs: Sequence[LexiconOutput]) -> FeatureBatch:
+        return FeatureBatch(inputs, self._roles, self.kind.has_targets)
 
-    def drafts(
-        self, seen: Sequence[Seen], chances: Array | None, markings: Sequence[Marking] | None
-    ) -> list[Draft]:
-        if chances is not None and not self.kind.marks_field:
-            best = zip(chances.argmax(axis=1).tolist(), chances.max(axis=1).tolist(), strict=True)
-            return [Draft(Answer(self.labels[label]), chance) for label, chance in best]
-        if markings is None:
-            drafts = [self._untaught(each) for each in seen]
+    def raw_predictions(
+        self,
+        inputs: Sequence[LexiconOutput],
+        probs: Array | None,
+        scored_marks: Sequence[ScoredMarks] | None,
+    ) -> list[RawPrediction]:
+        if probs is not None and not self.kind.marks_field:
+            best = zip(probs.argmax(axis=1).tolist(), probs.max(axis=1).tolist(), strict=True)
+            return [RawPrediction(Answer(self.labels[label]), prob) for label, prob in best]
+        if scored_marks is None:
+            raw = [self._untrained(each) for each in inputs]
         else:
-            drafts = [self._marked(*pair) for pair in zip(seen, markings, strict=True)]
-        if chances is None:
-            return drafts
+            raw = [self._marked(*pair) for pair in zip(inputs, scored_marks, strict=True)]
+        if probs is None:
+            return raw
         return [
-            Draft(Answer(VOID), void) if void > 0.5 else Draft(answer, chance * (1 - void))
-            for (answer, chance), void in zip(drafts, chances[:, 1].tolist(), strict=True)
+            RawPrediction(Answer(VOID), void)
+            if void > 0.5
+            else RawPrediction(answer, prob * (1 - void))
+            for (answer, prob), void in zip(raw, probs[:, 1].tolist(), strict=True)
         ]
 
-    def _untaught(self, seen: Seen) -> Draft:
-        answer, confidence = self.start.answer(seen)
-        return Draft(answer, confidence * _UNTAUGHT_MARK ** len(answer.marks))
+    def _untrained(self, inputs: LexiconOutput) -> RawPrediction:
+        answer, confidence = self.prior.answer(inputs)
+        return RawPrediction(answer, confidence * _LEXICON_PRECISION ** len(answer.marks))
 
-    def _marked(self, seen: Seen, marking: Marking) -> Draft:
-        label = self.kind.implied_label(marking.marks)
+    def _marked(self, inputs: LexiconOutput, scored: ScoredMarks) -> RawPrediction:
+        label = self.kind.implied_label(scored.marks)
         if label not in self.labels:
-            label = self.start.answer(seen).answer.label
-        answer = Answer(label, () if label == VOID else marking.marks)
-        return Draft(answer, prod(marking.chances) * exp(-marking.rest))
+            label = self.prior.answer(inputs).answer.label
+        answer = Answer(label, () if label == VOID else scored.marks)
+        return RawPrediction(answer, prod(scored.probs) * exp(-scored.rest))
 
     @cached_property
     def _roles(self) -> dict[str, int]:
-        assert isinstance(self.start, OpinionStart)
-        return roles_in(self.start.lexicon.vocabulary)
+        assert isinstance(self.prior, OpinionPrior)
+        return roles_in(self.prior.lexicon.vocabulary)
 
 
 def in_batches(texts: Sequence[str], characters: int) -> Iterator[Sequence[str]]:

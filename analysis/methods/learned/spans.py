@@ -1,7 +1,7 @@
-"""Which stretches of a text are phrases and which are targets: a semi-Markov random field.
+"""Find phrase and target spans with a semi-Markov conditional random field (CRF).
 
-Every short stretch without punctuation is a candidate. Its score adds up features of the whole and
-of its first, inner and last characters.
+Every short span without punctuation is a candidate. Its score is the sum of the features of the
+whole span and of its first, inner and last characters.
 """
 
 from typing import NamedTuple
@@ -21,11 +21,11 @@ from analysis.methods.learned.linear import TrainingSettings
 
 PHRASE, TARGET = 0, 1
 LONGEST = 10
-# A candidate's score before any learning, and what the lexicon's marking it adds.
-UNREAD, READ = -3.5, 1.0
-PASSES = 8
+# A candidate's prior score, and the bonus for a span that the lexicon marked.
+SPAN_PRIOR, LEXICON_BONUS = -3.5, 1.0
+EPOCHS = 8
 DROPOUT = 0.3
-STEP = 0.1
+LEARNING_RATE = 0.1
 _SLICE_CHARACTERS = 50_000
 
 
@@ -35,7 +35,7 @@ class SpanWeights(NamedTuple):
 
 
 class Candidates(NamedTuple):
-    """In order of their ends. The bounds say which characters and candidates each text has."""
+    """Candidate spans, sorted by end. The bounds give each text's characters and candidates."""
 
     starts: Array
     ends: Array
@@ -46,63 +46,65 @@ class Candidates(NamedTuple):
     prior: Array
 
 
-def candidates_of(sheet: FeatureBatch) -> Candidates:
-    places = np.arange(sheet.size)
-    run = places - np.maximum.accumulate(np.where(sheet.is_stop, places, 0))
-    is_solid = ~np.strings.isspace(sheet.codes.astype(np.uint32).view("U1"))
+def candidates_of(batch: FeatureBatch) -> Candidates:
+    places = np.arange(batch.size)
+    run = places - np.maximum.accumulate(np.where(batch.is_stop, places, 0))
+    is_solid = ~np.strings.isspace(batch.codes.astype(np.uint32).view("U1"))
     lasts, lengths = np.nonzero((np.arange(LONGEST) < run[:, None]) & is_solid[:, None])
     starts, ends = lasts - lengths, lasts + 1
-    # A long stretch nearly always keeps to words at one end at least.
-    is_aligned = (sheet.place[starts] % 2 == 0).astype(int) + (sheet.place[lasts] > 2)
+    # A long span nearly always has a word boundary at one end at least.
+    is_aligned = (batch.place[starts] % 2 == 0).astype(int) + (batch.place[lasts] > 2)
     is_kept = is_solid[starts] & (lengths < np.array([3, 6, LONGEST])[is_aligned])
     starts, ends = starts[is_kept], ends[is_kept]
-    prior = np.full((len(starts), 2), UNREAD)
-    prior[:, PHRASE] += READ * sheet.marks.has(starts, ends)
-    prior[:, TARGET] += READ * sheet.targets.has(starts, ends) if sheet.has_targets else -30
-    bounds = np.searchsorted(ends, sheet.starts)
-    features = _character_features(sheet), _whole_features(sheet, starts, ends)
-    return Candidates(starts, ends, sheet.starts, bounds, *features, prior)
+    prior = np.full((len(starts), 2), SPAN_PRIOR)
+    prior[:, PHRASE] += LEXICON_BONUS * batch.marks.has(starts, ends)
+    prior[:, TARGET] += (
+        LEXICON_BONUS * batch.targets.has(starts, ends) if batch.has_targets else -30
+    )
+    bounds = np.searchsorted(ends, batch.starts)
+    features = _character_features(batch), _whole_features(batch, starts, ends)
+    return Candidates(starts, ends, batch.starts, bounds, *features, prior)
 
 
 def empty_weights() -> SpanWeights:
     return SpanWeights(np.zeros((ROWS, 6), np.float32), np.zeros((ROWS, 2), np.float32))
 
 
-def fit(found: Candidates, truths: Array, chosen: Array, practice: TrainingSettings) -> SpanWeights:
-    """Learn from the `chosen` texts. `truths` is 1 where a candidate is a phrase or a target."""
+def fit(found: Candidates, y_true: Array, chosen: Array, settings: TrainingSettings) -> SpanWeights:
+    """Train on the `chosen` texts. `y_true` is 1 where a candidate is a phrase or a target."""
     weights, squares = empty_weights(), np.ones((2, ROWS), np.float32)
     size = max(1, _SLICE_CHARACTERS * len(found.bounds) // len(found.characters))
     templates = found.characters.shape[1] + found.wholes.shape[1]
-    for order in practice.slices(chosen, PASSES, size):
-        # Leaving features out at random keeps the model from leaning on words it has memorized.
-        kept = (practice.random.random((len(order), templates)) > DROPOUT) / (1 - DROPOUT)
-        crf.descend(*found, *weights, order, kept, truths, squares, STEP)
+    for order in settings.slices(chosen, EPOCHS, size):
+        # Feature dropout keeps the model from relying on memorized words.
+        kept = (settings.random.random((len(order), templates)) > DROPOUT) / (1 - DROPOUT)
+        crf.descend(*found, *weights, order, kept, y_true, squares, LEARNING_RATE)
     return weights
 
 
-def chances(found: Candidates, weights: SpanWeights, chosen: Array, out: Array) -> None:
-    """Write the chances that each candidate of the `chosen` texts is a phrase and a target."""
+def predict_proba(found: Candidates, weights: SpanWeights, chosen: Array, out: Array) -> None:
+    """Write each candidate's phrase and target probabilities, for the `chosen` texts."""
     kept = np.ones(found.characters.shape[1] + found.wholes.shape[1])
     for text in chosen.tolist():
         crf.marginals(*found, *weights, text, kept, out)
 
 
-def _character_features(sheet: FeatureBatch) -> Array:
+def _character_features(batch: FeatureBatch) -> Array:
     codes, place, word, tag, role = (
-        sheet.codes,
-        sheet.place,
-        sheet.word(),
-        sheet.tag(),
-        sheet.role(),
+        batch.codes,
+        batch.place,
+        batch.word(),
+        batch.tag(),
+        batch.role(),
     )
     far_back, back, on, far_on = (shifted(codes, by) for by in (-2, -1, 1, 2))
-    phrase, head, target = sheet.phrases.place, sheet.words.place, sheet.targets.place
-    since, until = sheet.reach(phrase > 0, 4)
+    phrase, head, target = batch.phrases.place, batch.words.place, batch.targets.place
+    since, until = batch.reach(phrase > 0, 4)
     last_tag, next_tag, last_role, next_role = (
-        sheet.tag(-1),
-        sheet.tag(1),
-        sheet.role(-1),
-        sheet.role(1),
+        batch.tag(-1),
+        batch.tag(1),
+        batch.role(-1),
+        batch.role(1),
     )
     return rows_of(
         (codes,),
@@ -116,15 +118,15 @@ def _character_features(sheet: FeatureBatch) -> Array:
         (place, word),
         (place, tag),
         (place, role),
-        (place, sheet.word(-1)),
-        (place, sheet.word(1)),
+        (place, batch.word(-1)),
+        (place, batch.word(1)),
         (place, tag, last_tag),
         (place, tag, next_tag),
         (place, role, last_role),
         (place, role, next_role),
         (place, tag, next_role),
         (place, tag, last_role),
-        (place, next_role, sheet.role(2)),
+        (place, next_role, batch.role(2)),
         (phrase, head, target),
         (phrase, shifted(phrase, -1), shifted(phrase, 1)),
         (place, since, until),
@@ -134,18 +136,18 @@ def _character_features(sheet: FeatureBatch) -> Array:
     )
 
 
-def _whole_features(sheet: FeatureBatch, starts: Array, ends: Array) -> Array:
-    lasts, place, tag, role = ends - 1, sheet.place, sheet.tag(), sheet.role()
+def _whole_features(batch: FeatureBatch, starts: Array, ends: Array) -> Array:
+    lasts, place, tag, role = ends - 1, batch.place, batch.tag(), batch.role()
     edges = (place[starts] % 2) * 2 + (place[lasts] > 2)
-    phrase, head, target = sheet.phrases.place, sheet.words.place, sheet.targets.place
+    phrase, head, target = batch.phrases.place, batch.words.place, batch.targets.place
     exact = sum(
         layer.has(starts, ends) << bit
-        for bit, layer in enumerate((sheet.phrases, sheet.words, sheet.targets))
+        for bit, layer in enumerate((batch.phrases, batch.words, batch.targets))
     )
-    stops = sheet.is_stop[starts - 1] * 2 + sheet.is_stop[ends]
-    tokens = sheet.token[lasts] - sheet.token[starts]
+    stops = batch.is_stop[starts - 1] * 2 + batch.is_stop[ends]
+    tokens = batch.token[lasts] - batch.token[starts]
     return rows_of(
-        (sheet.string(starts, ends),),
+        (batch.string(starts, ends),),
         (ends - starts, edges),
         (tokens, edges, stops),
         (np.asarray(exact), stops),
@@ -155,5 +157,5 @@ def _whole_features(sheet: FeatureBatch, starts: Array, ends: Array) -> Array:
         (Substrings(tag * 5 + place)(starts, ends),),
         (phrase[starts] * 5 + head[starts], phrase[lasts] * 5 + head[lasts]),
         (target[starts], target[lasts], phrase[ends]),
-        (sheet.codes[starts], sheet.codes[lasts]),
+        (batch.codes[starts], batch.codes[lasts]),
     )

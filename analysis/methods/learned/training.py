@@ -1,4 +1,4 @@
-"""Fit a model, cross-validating as it goes, for its confidence and for its doubts."""
+"""Train a model with cross-validation, which also calibrates it and finds suspected errors."""
 
 import random
 from bisect import bisect
@@ -14,38 +14,38 @@ import numpy as np
 
 from analysis.methods.interface import Example, Progress, Task
 from analysis.methods.learned import labels, marks
-from analysis.methods.learned.calibration import Draft, calibrate
+from analysis.methods.learned.calibration import RawPrediction, calibrate
 from analysis.methods.learned.evaluation import SuspectedError, agreement
 from analysis.methods.learned.features import Array
 from analysis.methods.learned.linear import TrainingSettings
-from analysis.methods.learned.marks import Marking
+from analysis.methods.learned.marks import ScoredMarks
 from analysis.methods.learned.model import LearnedModel, in_batches
-from analysis.methods.learned.start import Seen, start_for
+from analysis.methods.learned.prior import LexiconOutput, prior_for
 from analysis.methods.lexicon.adapting import sample
 from annotation.kinds.answers import VOID, Answer, in_reading_order
 
-Drawn = TypeVar("Drawn")
+Item = TypeVar("Item")
 
 FOLDS = 4
 MOST_EXAMPLES = 20_000
 MOST_CHARACTERS, MOST_MARKED_CHARACTERS = 1_000_000, 250_000
 LONGEST_TEXT = 2000
-FEWEST_A_LABEL, FEWEST_MARKS = 3, 15
+FEWEST_PER_LABEL, FEWEST_MARKS = 3, 15
 LUCKY_ANSWERS, _ALL_FOLDS_BONUS = 2.5, 0.01
 _BEATS_TO_HALFWAY = 150
 
 
-class _Trial(NamedTuple):
-    """A model, and what others like it made of each example without having seen it."""
+class _CrossValidation(NamedTuple):
+    """A model trained on all examples, and each example's out-of-fold prediction."""
 
     model: LearnedModel
-    drafts: list[Draft]
-    chances: Array | None
-    markings: list[Marking] | None
+    raw: list[RawPrediction]
+    probs: Array | None
+    scored_marks: list[ScoredMarks] | None
 
 
-class _Pulse:
-    """Progress through work of unknown length: each beat goes a little of the remaining way."""
+class _Heartbeat:
+    """Progress for work of unknown length: each call covers a little of the remainder."""
 
     def __init__(self, progress: Progress) -> None:
         self._progress, self._beats = progress, 0
@@ -55,10 +55,10 @@ class _Pulse:
         self._progress(self._beats / (self._beats + _BEATS_TO_HALFWAY))
 
     def hold(self, _: float) -> None:
-        """Report again without advancing, for work that calls very often."""
+        """Report without advancing, for work that calls very often."""
         self._progress(self._beats / (self._beats + _BEATS_TO_HALFWAY))
 
-    def through(self, things: Iterable[Drawn], every: int) -> Iterator[Drawn]:
+    def through(self, things: Iterable[Item], every: int) -> Iterator[Item]:
         for count, thing in enumerate(things):
             if count % every == 0:
                 self()
@@ -66,128 +66,142 @@ class _Pulse:
 
 
 def train(task: Task) -> LearnedModel:
-    """The model keeps what it learned only if that beat the lexicon on held-out folds."""
-    pulse = _Pulse(task.progress)
-    examples = _draw(task, pulse)
-    untaught, corpus = _untaught(task, pulse)
+    """The learned weights are kept only if they beat the lexicon in cross-validation."""
+    heartbeat = _Heartbeat(task.progress)
+    examples = _sample_examples(task, heartbeat)
+    untrained, corpus = _untrained(task, heartbeat)
     if not examples:
-        return untaught
+        return untrained
     golds = [example.answer for example in examples]
-    seen = _see(untaught, [example.text for example in examples], pulse)
-    trial = _learn(untaught, seen, golds, corpus, task.seed, pulse)
-    plain = [untaught.drafts([each], None, None)[0] for each in pulse.through(seen, 2000)]
-    # One or two answers can be luck. Over many, the model fitted on all folds is the better bet.
+    inputs = _analyze(untrained, [example.text for example in examples], heartbeat)
+    result = _learn(untrained, inputs, golds, corpus, task.seed, heartbeat)
+    plain = [
+        untrained.raw_predictions([each], None, None)[0] for each in heartbeat.through(inputs, 2000)
+    ]
+    # A gain of one or two answers can be luck. With many examples, the model trained on all folds
+    # is preferred.
     needed = LUCKY_ANSWERS / len(golds) - _ALL_FOLDS_BONUS
-    model, drafts = untaught, plain
-    if _gain(untaught, trial.drafts, plain, golds) > needed:
-        model, drafts = trial.model, trial.drafts
-    return replace(model, calibration=calibrate(drafts, golds))
+    model, raw = untrained, plain
+    if _gain(untrained, result.raw, plain, golds) > needed:
+        model, raw = result.model, result.raw
+    return replace(model, calibration=calibrate(raw, golds))
 
 
 def find_errors(task: Task) -> Iterator[SuspectedError]:
-    """Gold too large for one model is dealt out at random, and each part judges itself."""
-    pulse = _Pulse(task.progress)
+    """Gold too large for one model is split at random, and each part is cross-validated."""
+    heartbeat = _Heartbeat(task.progress)
     usable = [
         (position, example)
         for position, example in enumerate(task.examples)
-        if _teaches(task, example) and len(example.text) <= LONGEST_TEXT
+        if _is_usable(task, example) and len(example.text) <= LONGEST_TEXT
     ]
     random.Random(task.seed).shuffle(usable)
     size = sum(len(example.text) + 1 for _, example in usable)
     parts = max(-(-size // _most_characters(task)), -(-len(usable) // MOST_EXAMPLES))
-    untaught, corpus = _untaught(task, pulse)
+    untrained, corpus = _untrained(task, heartbeat)
     for part in range(parts):
         positions, examples = zip(*usable[part::parts], strict=True)
         texts, golds = zip(*examples, strict=True)
-        trial = _learn(untaught, _see(untaught, texts, pulse), golds, corpus, task.seed, pulse)
-        if trial.chances is None and trial.markings is None:
+        result = _learn(
+            untrained, _analyze(untrained, texts, heartbeat), golds, corpus, task.seed, heartbeat
+        )
+        if result.probs is None and result.scored_marks is None:
             continue
-        for place, ((answer, _), gold) in enumerate(zip(trial.drafts, golds, strict=True)):
+        for place, ((answer, _), gold) in enumerate(zip(result.raw, golds, strict=True)):
             if answer.key != gold.key:
                 ordered = answer._replace(marks=in_reading_order(answer.marks))
                 yield SuspectedError(
-                    positions[place], ordered, round(_strength(trial, place, gold), 4)
+                    positions[place], ordered, round(_strength(result, place, gold), 4)
                 )
 
 
-def _strength(trial: _Trial, place: int, gold: Answer) -> float:
-    """The lead of the model's label, or the chance of its surest mark that the gold lacks."""
-    model, draft = trial.model, trial.drafts[place]
-    if trial.chances is not None and not model.kind.marks_field:
-        return float(draft.chance - trial.chances[place, model.labels.index(gold.label)])
-    if trial.markings is None or draft.answer.label == VOID:
-        return draft.chance
-    wanted, marking = gold.key[1], trial.markings[place]
-    chances = zip(marking.marks, marking.chances, strict=True)
-    return max((c for mark, c in chances if mark.key not in wanted), default=draft.chance / 2)
+def _strength(result: _CrossValidation, place: int, gold: Answer) -> float:
+    """The margin of the model's label, or the probability of its best mark not in the gold."""
+    model, prediction = result.model, result.raw[place]
+    if result.probs is not None and not model.kind.marks_field:
+        return float(prediction.prob - result.probs[place, model.labels.index(gold.label)])
+    if result.scored_marks is None or prediction.answer.label == VOID:
+        return prediction.prob
+    wanted, scored = gold.key[1], result.scored_marks[place]
+    probs = zip(scored.marks, scored.probs, strict=True)
+    return max((c for mark, c in probs if mark.key not in wanted), default=prediction.prob / 2)
 
 
-def _draw(task: Task, pulse: _Pulse) -> list[Example]:
-    """As many examples as the bounds on time and memory allow, at random."""
+def _sample_examples(task: Task, heartbeat: _Heartbeat) -> list[Example]:
+    """A random sample of the examples, within the limits on time and memory."""
     draw = random.Random(task.seed).random
-    usable = (_shortened(e) for e in pulse.through(task.examples, 2000) if _teaches(task, e))
+    usable = (_shortened(e) for e in heartbeat.through(task.examples, 2000) if _is_usable(task, e))
     drawn = nsmallest(MOST_EXAMPLES, usable, key=lambda _: draw())
     sizes = list(accumulate(len(example.text) for example in drawn))
     return drawn[: bisect(sizes, _most_characters(task))]
 
 
-def _untaught(task: Task, pulse: _Pulse) -> tuple[LearnedModel, list[str]]:
-    corpus = sample(pulse.through(task.texts, 10_000), task.seed)
-    start = start_for(replace(task, texts=corpus, examples=(), progress=pulse.hold))
-    return LearnedModel(task.kind, task.labels, task.dictionary, start), corpus
+def _untrained(task: Task, heartbeat: _Heartbeat) -> tuple[LearnedModel, list[str]]:
+    corpus = sample(heartbeat.through(task.texts, 10_000), task.seed)
+    prior = prior_for(replace(task, texts=corpus, examples=(), progress=heartbeat.hold))
+    return LearnedModel(task.kind, task.labels, task.dictionary, prior), corpus
 
 
 def _learn(
-    untaught: LearnedModel,
-    seen: Sequence[Seen],
+    untrained: LearnedModel,
+    inputs: Sequence[LexiconOutput],
     golds: Sequence[Answer],
     corpus: list[str],
     seed: int,
-    pulse: _Pulse,
-) -> _Trial:
-    """A copy of the model, with the weights that the examples are enough for."""
-    model, texts = replace(untaught), [each.text for each in seen]
+    heartbeat: _Heartbeat,
+) -> _CrossValidation:
+    """A copy of the model, with those weights for which there are enough examples."""
+    model, texts = replace(untrained), [each.text for each in inputs]
     seed %= 2**32
-    # By text, so that a repeated text cannot vouch for itself.
+    # Folds are assigned by text, so that duplicates cannot leak between folds.
     folds = np.array([crc32(t.encode(errors="replace"), seed) >> 8 for t in texts]) % FOLDS
-    practice = TrainingSettings(np.random.default_rng(seed), pulse)
-    chances = markings = None
+    settings = TrainingSettings(np.random.default_rng(seed), heartbeat)
+    probs = scored_marks = None
     classes = model.classes
-    truths = np.array([classes.index(g.label) if g.label in classes else 0 for g in golds])
-    if sum(count >= FEWEST_A_LABEL for count in Counter(truths.tolist()).values()) > 1:
+    y_true = np.array([classes.index(g.label) if g.label in classes else 0 for g in golds])
+    if sum(count >= FEWEST_PER_LABEL for count in Counter(y_true.tolist()).values()) > 1:
         known = set(texts)
-        others = _see(model, [text for text in corpus if text not in known], pulse)
-        model.label_weights, chances = labels.learn(seen, truths, others, classes, folds, practice)
+        others = _analyze(model, [text for text in corpus if text not in known], heartbeat)
+        model.label_weights, probs = labels.learn(inputs, y_true, others, classes, folds, settings)
     if sum(len(gold.marks) for gold in golds) >= FEWEST_MARKS:
-        model.mark_weights, markings = marks.learn(model.sheet(seen), golds, folds, practice)
-    pulse()
-    return _Trial(model, model.drafts(seen, chances, markings), chances, markings)
+        model.mark_weights, scored_marks = marks.learn(
+            model.feature_batch(inputs), golds, folds, settings
+        )
+    heartbeat()
+    return _CrossValidation(
+        model, model.raw_predictions(inputs, probs, scored_marks), probs, scored_marks
+    )
 
 
-def _see(model: LearnedModel, texts: Sequence[str], pulse: _Pulse) -> list[Seen]:
-    batches = pulse.through(in_batches(texts, 10_000), 1)
-    return [model.start.see(text) for batch in batches for text in batch]
+def _analyze(
+    model: LearnedModel, texts: Sequence[str], heartbeat: _Heartbeat
+) -> list[LexiconOutput]:
+    batches = heartbeat.through(in_batches(texts, 10_000), 1)
+    return [model.prior.analyze(text) for batch in batches for text in batch]
 
 
 def _gain(
-    model: LearnedModel, drafts: Sequence[Draft], plain: Sequence[Draft], golds: Sequence[Answer]
+    model: LearnedModel,
+    raw: Sequence[RawPrediction],
+    plain: Sequence[RawPrediction],
+    golds: Sequence[Answer],
 ) -> float:
-    """Less any loss in balanced accuracy, or giving up a rare side would pass for a gain."""
-    gain = _score(drafts, golds) - _score(plain, golds)
+    """The score's gain minus any loss in balanced accuracy, to protect a rare polarity."""
+    gain = _score(raw, golds) - _score(plain, golds)
     if "positive" not in model.classes:
         return gain
-    truths = np.array([model.classes.index(gold.label) for gold in golds])
-    new, old = ([model.classes.index(d.answer.label) for d in each] for each in (drafts, plain))
-    worths = labels.evenly(truths)
-    return gain + min(0, float(worths @ (truths == new) - worths @ (truths == old)))
+    y_true = np.array([model.classes.index(gold.label) for gold in golds])
+    new, old = ([model.classes.index(d.answer.label) for d in each] for each in (raw, plain))
+    sample_weights = labels.balanced_weights(y_true)
+    return gain + min(0, float(sample_weights @ (y_true == new) - sample_weights @ (y_true == old)))
 
 
-def _score(drafts: Sequence[Draft], golds: Sequence[Answer]) -> float:
-    return agreement(zip((draft.answer for draft in drafts), golds, strict=True))
+def _score(raw: Sequence[RawPrediction], golds: Sequence[Answer]) -> float:
+    return agreement(zip((prediction.answer for prediction in raw), golds, strict=True))
 
 
-def _teaches(task: Task, example: Example) -> bool:
-    """An opinion with no marks would teach that its words are none."""
+def _is_usable(task: Task, example: Example) -> bool:
+    """An opinion with no marks is unusable: it would make its opinion words negative examples."""
     kind, answer = task.kind, example.answer
     if not kind.marks_field or answer.label == VOID:
         return answer.label in task.labels

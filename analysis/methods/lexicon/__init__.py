@@ -1,4 +1,4 @@
-"""The `lexicon` method: opinion words and a little grammar, with no labels."""
+"""The `lexicon` method: opinion words and simple grammar rules. It needs no labels."""
 
 from dataclasses import dataclass
 
@@ -11,7 +11,7 @@ from baobian.errors import gettext_noop
 
 @dataclass(frozen=True)
 class LexiconParameters:
-    # People soften complaints and pad them with praise, so blame counts for more.
+    # People soften complaints and add positive remarks, so negative opinions weigh more.
     blame_weight: float = parameter(
         1.15, gettext_noop("Weight of negative opinions"), least=0.1, most=10
     )

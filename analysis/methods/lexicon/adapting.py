@@ -1,4 +1,4 @@
-"""Self-training: learn a corpus's signs of polarity from texts that the lexicon is sure of."""
+"""Self-training: learn a corpus's polarity cues from texts that the lexicon is confident of."""
 
 import random
 from collections import Counter
@@ -12,31 +12,31 @@ from corpus.text.folding import fold
 
 SAMPLE_TEXTS = 2000
 _LONGEST_TEXT = 1000
-_SURE = 0.3
-_FEWEST_A_SIDE = 10
+_CONFIDENT = 0.3
+_FEWEST_PER_CLASS = 10
 _SMOOTHING = 4
 _WEIGHT = 0.4
 
 
 def sample(texts: Iterable[str], seed: int) -> list[str]:
-    """Drawn from the whole corpus, since files often come sorted by label."""
+    """Sample from the whole corpus, because files are often sorted by label."""
     draw = random.Random(seed).random
     return nsmallest(SAMPLE_TEXTS, (text[:_LONGEST_TEXT] for text in texts), key=lambda _: draw())
 
 
-class CorpusSigns:
-    """Naive Bayes over characters and their pairs. It says nothing unless it saw both sides."""
+class CorpusCues:
+    """Naive Bayes on character unigrams and bigrams. It scores 0 unless it saw both polarities."""
 
-    def __init__(self, leanings: Mapping[str, float]) -> None:
-        """`leanings` has the lexicon's verdict on each text, from -1 to 1."""
-        positive = [text for text, leaning in leanings.items() if leaning > _SURE]
-        negative = [text for text, leaning in leanings.items() if leaning < -_SURE]
+    def __init__(self, orientations: Mapping[str, float]) -> None:
+        """`orientations` has the lexicon's score for each text, from -1 to 1."""
+        positive = [text for text, orientation in orientations.items() if orientation > _CONFIDENT]
+        negative = [text for text, orientation in orientations.items() if orientation < -_CONFIDENT]
         self.odds: dict[str, float] = {}
-        if min(len(positive), len(negative)) >= _FEWEST_A_SIDE:
+        if min(len(positive), len(negative)) >= _FEWEST_PER_CLASS:
             self.odds = _log_odds(_count(positive), _count(negative))
 
-    def leaning(self, text: str) -> float:
-        """What to add to the lexicon's."""
+    def orientation(self, text: str) -> float:
+        """The value to add to the lexicon's score."""
         if not self.odds:
             return 0
         grams = _grams(text)
@@ -44,7 +44,7 @@ class CorpusSigns:
 
 
 def _log_odds(positive: Counter[str], negative: Counter[str]) -> dict[str, float]:
-    """Each side is scaled to its size, so that the commoner one draws no texts to itself."""
+    """Each polarity is scaled by its size, so that the more frequent one gets no advantage."""
     share = positive.total() / (positive.total() + negative.total())
     return {
         gram: log(positive[gram] / share + _SMOOTHING)
@@ -58,6 +58,6 @@ def _count(texts: list[str]) -> Counter[str]:
 
 
 def _grams(text: str) -> dict[str, None]:
-    """In order, unlike a set, so that their sum is the same in every process."""
+    """Ordered, unlike a set, so that their sum is the same in every process."""
     joined = fold(text).replace(" ", "")
     return dict.fromkeys((*joined, *map(add, joined, joined[1:])))

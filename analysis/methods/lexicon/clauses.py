@@ -1,4 +1,4 @@
-"""Cut a text into clauses of tokens, such that each known word is a token of its own."""
+"""Split a text into clauses of tokens, keeping each known word as one token."""
 
 import re
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from corpus.text.folding import fold
 from corpus.text.tokens import LATIN_TAG, UNKNOWN_TAG, Token, Tokenizer
 
 _JOINING_MARKS = frozenset("、“”\"'「」《》+-/%*·")
-# A Weibo topic is named by someone else, so its words are not the writer's.
+# A Weibo hashtag is written by someone else, so its words are not the author's opinion.
 _HASHTAG = re.compile(r"#[^#\n,。!?]{1,30}#")
 _NAME_TAG = "nz"
 _AFTER_A_FEELING = frozenset({"我了", "人了"})  # 气死我了
@@ -26,8 +26,8 @@ class ClauseCutter:
         words = [*vocabulary.words(), *own_words]
         self._vocabulary = vocabulary
         self._known = frozenset(words)
-        self._tokenizer = Tokenizer([*words, *_easily_miscut(vocabulary)])
-        # Those that jieba has never met are mostly names, and so may be targets.
+        self._tokenizer = Tokenizer([*words, *_easily_missplit(vocabulary)])
+        # Words unknown to jieba are mostly names, and so may be targets.
         self._names = {word for word in own_words if self._tokenizer.tag(word) == UNKNOWN_TAG}
         self._names.difference_update(vocabulary.hints, vocabulary.plain)
         self._pieces = lru_cache(maxsize=50_000)(self._take_apart)
@@ -93,8 +93,8 @@ def _blank(match: re.Match[str]) -> str:
     return "#" * len(match[0])
 
 
-def _easily_miscut(vocabulary: Vocabulary) -> Iterator[str]:
-    """jieba cuts 不好用 as 不好 and 用. Taught the whole, it leaves the taking apart to us."""
+def _easily_missplit(vocabulary: Vocabulary) -> Iterator[str]:
+    """jieba splits 不好用 into 不好 and 用. Adding the whole word lets `_take_apart` split it."""
     for word in vocabulary.opinions:
         if word[0] in "好难" and len(word) > 1:
             yield from (modifier + word for modifier in "不很最太挺")

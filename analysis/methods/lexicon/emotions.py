@@ -1,4 +1,4 @@
-"""A text's emotion: the one whose words weigh most."""
+"""Classify a text's emotion as the one whose words have the greatest total weight."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -13,13 +13,13 @@ from corpus.text.folding import fold
 
 # 不开心 is sad and 不喜欢 is disgust, but 不怕 is no emotion.
 _NEGATED = {"happiness": "sadness", "like": "disgust"}
-# Praise and blame are common in texts of every emotion, and so tell less than 吓死 does.
+# Positive and negative words are common with every emotion, so they weigh less than 吓死.
 _WEIGHTS = {"like": 0.8, "disgust": 0.8}
 _POLARITY_ALONE = 0.4
 _ENOUGH = 1
-# A question or a denial, with nothing else to go on, is more often a complaint than praise.
+# A question or negation with no other evidence is more often negative than positive.
 _OBJECTION = 0.15
-# A tie goes to the commoner.
+# Ties go to the more frequent emotion.
 _USUAL = ("like", "happiness", "disgust", "sadness", "anger", "surprise", "fear")
 
 
@@ -35,7 +35,7 @@ class EmotionModel:
             word: ("like" if polarity > 0 else "disgust", _POLARITY_ALONE * abs(polarity))
             for word, polarity in polar.items()
         }
-        # A user's polarity, 0 included, overrules the built-in emotion that goes against it.
+        # A user's polarity, including 0, overrides a built-in emotion that contradicts it.
         builtin = builtin_lexicon()
         kept = {
             word: emotion

@@ -1,4 +1,4 @@
-"""Read a text's opinions, clause by clause."""
+"""Extract a text's opinions, clause by clause."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -12,13 +12,13 @@ from corpus.text.tokens import Token
 
 _BARE_NEGATOR = -0.4
 _QUESTION = -0.3
-_FAINT_PRAISE = 0.6
+_NEGATED_NEGATIVE = 0.6
 _EXCESS = -0.8
 _SCALE_REACH = 5
 
 
 class Opinion(NamedTuple):
-    """`own_score` is the bare word's, and `score` the whole phrase's."""
+    """`own_score` is the score of the word alone, and `score` that of the whole phrase."""
 
     word: Span
     own_score: float
@@ -28,11 +28,11 @@ class Opinion(NamedTuple):
 
 
 class ParsedText(NamedTuple):
-    """`praise` and `blame` also count hints: facts and feelings that are not opinions."""
+    """`positive` and `negative` also count hints: facts and feelings that are not opinions."""
 
     opinions: list[Opinion]
-    praise: float
-    blame: float
+    positive: float
+    negative: float
     clauses: list[Clause]
 
 
@@ -69,10 +69,10 @@ class Reader:
             scores += [score * turn for score in clause_scores]
             if stated := [opinion for opinion, is_stated in found if is_stated]:
                 opinions += stated
-                # 设计虽然很新颖，但是不耐用: a concession awaits the rest of its verdict.
+                # 设计虽然很新颖，但是不耐用: a concession's target carries over.
                 previous, conceded = Clause(), stated[-1].target if turn < 1 else None
-        praise = sum(score for score in scores if score > 0)
-        return ParsedText(opinions, praise, praise - sum(scores), clauses)
+        positive = sum(score for score in scores if score > 0)
+        return ParsedText(opinions, positive, positive - sum(scores), clauses)
 
     def _read_clause(self, clause: Clause, topic: Span | None) -> Iterator[tuple[Opinion, bool]]:
         """Each polar phrase, and whether it states an opinion or only hints at one."""
@@ -91,7 +91,7 @@ class Reader:
                 continue
             score = own_score * phrase.factor
             if own_score < 0 < score:
-                score *= _FAINT_PRAISE
+                score *= _NEGATED_NEGATIVE
             if is_supposed or is_asked:
                 score = min(score, 0) / 2
             is_stated = word in vocabulary.opinions or word in vocabulary.scales
@@ -100,11 +100,11 @@ class Reader:
             span = clause[phrase.first].start, clause[phrase.last].end
             word_end = clause[index + is_compound(clause, index, vocabulary)].end
             yield Opinion((token.start, word_end), own_score, span, score, topic), is_stated
-            if is_stated or word not in vocabulary.targets:  # 噪音 is still free for 很小 to judge.
+            if is_stated or word not in vocabulary.targets:  # 噪音 can still be the target of 很小.
                 floor = phrase.last + 1
 
     def _is_part_of_name(self, clause: Clause, phrase: Phrase) -> bool:
-        """A bare character before a noun names a thing, as in 脆皮鸡 and 大床房."""
+        """A single character before a noun is part of a name, as in 脆皮鸡 and 大床房."""
         if (
             phrase.last + 1 == len(clause)
             or clause[phrase.last].end > clause[phrase.first].start + 1
@@ -121,9 +121,9 @@ class Reader:
         if word not in vocabulary.scales:
             return usual
         if any(token.text in vocabulary.trends for token in _just_before(clause, index)):
-            return 0  # 涨得很快 measures a rise, so it is a fact too.
+            return 0  # 涨得很快 describes a rise, so it is also a fact.
         score = vocabulary.scales[word] * self._wanted(clause, phrase.first)
-        # 性价比太高了 is praise all the same.
+        # 性价比太高了 is still positive.
         if phrase.is_excessive and not (score > 0 and phrase.factor > 1):
             return _EXCESS
         return score or usual

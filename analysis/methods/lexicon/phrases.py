@@ -1,4 +1,4 @@
-"""Widen an opinion word to its phrase: the negators and degree words that bear on it."""
+"""Extend an opinion word to its phrase, with the negators and degree words that modify it."""
 
 from collections.abc import Container, Sequence
 from typing import NamedTuple
@@ -12,7 +12,7 @@ _STRONGEST = 2.0
 
 
 class Phrase(NamedTuple):
-    """`first` and `last` index the clause's tokens. A negative `factor` reverses the word."""
+    """`first` and `last` index the clause's tokens. A negative `factor` flips the polarity."""
 
     first: int
     last: int
@@ -47,7 +47,7 @@ def widen(clause: Sequence[Token], head: int, floor: int, vocabulary: Vocabulary
 def is_modifier(
     clause: Sequence[Token], index: int, heads: Container[str], vocabulary: Vocabulary
 ) -> bool:
-    """Some words are an opinion alone and a modifier before one: 好 in 好贵, 不够 in 不够亮."""
+    """Some words are an opinion alone but a modifier before one: 好 in 好贵, 不够 in 不够亮."""
     if index + 1 == len(clause) or clause[index + 1].text not in heads:
         return False
     word = clause[index].text
@@ -55,7 +55,7 @@ def is_modifier(
 
 
 def is_compound(clause: Sequence[Token], head: int, vocabulary: Vocabulary) -> bool:
-    """Two adjectives of one length and one polarity read as one: 机智勇敢, 脏乱."""
+    """Two adjectives of the same length and polarity form one compound: 机智勇敢, 脏乱."""
     if head + 1 == len(clause):
         return False
     one, other = clause[head].text, clause[head + 1].text

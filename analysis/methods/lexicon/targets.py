@@ -1,4 +1,4 @@
-"""Find what a phrase is about: a run of nouns before it or, in two patterns, after it."""
+"""Find a phrase's target: a sequence of nouns before it or, in two patterns, after it."""
 
 from collections.abc import Sequence
 
@@ -29,7 +29,7 @@ def find_target(
 
 
 def topic_of(clause: Sequence[Token], vocabulary: Vocabulary) -> Nouns:
-    """The nouns of a clause that only names a thing for the next one to judge."""
+    """The nouns of a clause that only names the target of the next clause."""
     nouns = _nouns_from(clause, 0, vocabulary)
     rest = clause[len(nouns) :]
     return nouns if all(token.text in vocabulary.fillers for token in rest) else ()

@@ -1,4 +1,4 @@
-"""The words that the method knows, by the part that they play. `wordlists/data/` has them."""
+"""The method's words, grouped by role. They come from `wordlists/data/`."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -32,10 +32,10 @@ class Vocabulary:
     stances: Words
 
     def words(self) -> list[str]:
-        """In a fixed order, since a word added to a tokenizer bears on those added after it."""
+        """In a fixed order, because a word added to a tokenizer affects those added after it."""
         parts = (words for name, words in vars(self).items() if name != "stances")
         known = {word for part in parts for word in part}
-        # 很多 ends 好很多 but is two words in 料很多, so the tokenizer must not be taught it.
+        # 很多 is an ending in 好很多 but two words in 料很多, so it is not added to the tokenizer.
         known -= {word for word in self.endings if word[0] in self.degrees and word[1:] in known}
         return sorted(known, key=lambda word: (len(word), word))
 
@@ -47,7 +47,7 @@ class Vocabulary:
 
 
 def load_vocabulary(lexicon: Lexicon) -> Vocabulary:
-    """The built-in words, overridden by `lexicon`'s. All are folded, as texts are for reading."""
+    """The built-in words, overridden by those of `lexicon`. All are folded, like the texts."""
     parts: defaultdict[str, Words] = defaultdict(dict)
     for part, value, _, words in sections():
         if part != "stop_words":
@@ -55,7 +55,7 @@ def load_vocabulary(lexicon: Lexicon) -> Vocabulary:
     for written, polarity in lexicon.polarities.items():
         word = fold(written)
         if polarity * parts["scales"].get(word, 0) > 0:
-            continue  # Published lists call 高 positive, which says nothing against 价格高.
+            continue  # Published lists call 高 positive, but 价格高 is still negative.
         for part in ("opinions", "hints", "scales", "trends"):
             parts[part].pop(word, None)
         parts["opinions" if polarity else "plain"][word] = polarity

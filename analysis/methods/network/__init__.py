@@ -1,4 +1,4 @@
-"""Induce a corpus's word polarities from how its opinion words meet.
+"""Induce a corpus's word polarities from the co-occurrence of its opinion words.
 
 `ansorn`, `bsorn` and `hm` follow Yin and Peng, Acta Automatica Sinica 38(3), 2012. `blend` is
 Baobian's own. NumPy and SciPy load only when one of them runs.

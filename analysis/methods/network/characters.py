@@ -1,4 +1,4 @@
-"""Guess a word's polarity from its characters, by ridge regression on the lexicons' words."""
+"""Predict a word's polarity from its characters, by ridge regression on the lexicons' words."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -16,17 +16,17 @@ _NEGATING = frozenset("不无没未非欠失难缺乏莫")
 _DAMPING = 1.0
 
 
-class Spelling:
+class CharacterModel:
     def __init__(
         self, polarities: Mapping[str, float], senses: Mapping[str, tuple[Sense, ...]]
     ) -> None:
-        """Where a thesaurus gives `senses`, a word's synonyms count as its characters do."""
+        """If a thesaurus gives `senses`, they are features too."""
         self._senses = senses
         words = [word for word, polarity in polarities.items() if polarity]
         listed = listed_characters()
         features = dict.fromkeys([*listed, *(key for w in words for key in self._features(w))])
         self._columns = {feature: column for column, feature in enumerate(features)}
-        # The listed characters are the starting point, which the words correct.
+        # The listed characters are the prior, and the regression fits the residuals.
         prior = np.array([listed.get(feature, 0) for feature in features])
         matrix = self._matrix(words)
         errors = np.sign([polarities[word] for word in words]) - matrix @ prior
@@ -48,7 +48,7 @@ class Spelling:
         return csr_array((values, columns, ends), (len(words), len(self._columns)), dtype=float)
 
     def _features(self, word: str) -> dict[str, float]:
-        """A character after a negating one counts against the word: 不安, 无瑕."""
+        """A character after a negating one has its sign flipped: 不安, 无瑕."""
         features: defaultdict[str, float] = defaultdict(float)
         size = (2 / len(word)) ** 0.5
         sign = 1

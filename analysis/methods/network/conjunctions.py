@@ -11,11 +11,11 @@ _LEAST_GAIN = 1e-9
 
 
 def partition(
-    links: Links, counts: Numbers, restarts: int, chance: np.random.Generator, progress: Progress
+    links: Links, counts: Numbers, restarts: int, rng: np.random.Generator, progress: Progress
 ) -> Numbers:
     """Each word's polarity, or 0 if it is never conjoined. The more frequent side is positive."""
     polarity = np.zeros(links.size, int)
-    members = np.flatnonzero(links.meetings())
+    members = np.flatnonzero(links.cooccurrences())
     if not len(members):
         return polarity
     likeness = (links.same - links.opposite) / (links.same + links.opposite + 1)
@@ -24,7 +24,7 @@ def partition(
     found = []
     for restart in range(restarts):
         progress(restart / restarts)
-        found.append(exchange(graph, chance.choice((1, -1), len(members))))
+        found.append(exchange(graph, rng.choice((1, -1), len(members))))
     side = max(found, key=lambda each: each @ (graph @ each))
     uses = [counts[members][side == each] for each in (1, -1)]
     first, second = (each.sum() / max(len(each), 1) for each in uses)
@@ -33,7 +33,7 @@ def partition(
 
 
 def exchange(likeness: csr_array, side: Numbers) -> Numbers:
-    """Move the word that is most at odds with its side, until none is at odds."""
+    """The exchange method: move the worst-fitting word to the other side, while that helps."""
     side = side.copy()
     pull = likeness @ side
     while (fit := side * pull)[word := fit.argmin()] < -_LEAST_GAIN:

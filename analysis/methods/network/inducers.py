@@ -1,4 +1,4 @@
-"""What the four methods have in common, and the paper's three."""
+"""The interface of the four induction methods, and the paper's three."""
 
 from typing import NamedTuple, Protocol
 
@@ -16,8 +16,8 @@ from analysis.methods.network.stream import Cutter, Flags, Numbers, Reals, Strea
 from baobian.errors import InputError, gettext_noop
 
 FEWEST_LINKED_WORDS = 4
-# Evidence from this many meetings counts for half.
-_HALF_SURE = 2
+# Smoothing: evidence from this many co-occurrences gets half weight.
+_SMOOTHING = 2
 _LEAST_GAP = 0.5
 
 
@@ -28,7 +28,7 @@ class Induced(NamedTuple):
     confidence: Reals
     links: Links
     layers: tuple[PyramidLevel, ...] = ()
-    # Whether a lexicon held the word, for a method that uses one.
+    # Whether the word is in a lexicon, for a method that uses one.
     is_known: Flags | None = None
 
 
@@ -38,7 +38,7 @@ class Inducer(Protocol):
     def candidates(self, stream: Stream) -> Flags: ...
 
     def induce(self, mentions: Mentions, progress: Progress) -> Induced:
-        """Raises `InputError` if there is too little to go on."""
+        """Raises `InputError` if there is too little data."""
 
 
 class PaperInducer:
@@ -52,13 +52,13 @@ class PaperInducer:
         return adjectives(stream)
 
     def induce(self, mentions: Mentions, progress: Progress) -> Induced:
-        settings, chance = self._settings, np.random.default_rng(self._seed % 2**64)
+        settings, rng = self._settings, np.random.default_rng(self._seed % 2**64)
         if isinstance(settings, Hm):
             links = conjunction_links(mentions)
-            polarity = partition(links, mentions.counts(), settings.restarts, chance, progress)
+            polarity = partition(links, mentions.counts(), settings.restarts, rng, progress)
             return _checked(polarity, links)
         links = sentence_links(mentions, settings.reach)
-        start = chance if settings.start == "random" else None
+        start = rng if settings.start == "random" else None
         layers = panima(links, settings, start, progress) if isinstance(settings, Ansorn) else []
         network = basic_sorn(links, 1 if settings.ties == "same" else -1)
         return _checked(swsoa(anisa(network, layers), start), links)._replace(layers=tuple(layers))
@@ -83,14 +83,16 @@ def _checked(polarity: Numbers, links: Links) -> Induced:
 
 
 def _confidence(polarity: Numbers, links: Links) -> Reals:
-    """Above ½ if a word's company is more like its own side's than the other side's.
+    """Above ½ if a word's neighbours are more typical of its own polarity than of the other.
 
-    Where praise is common, even negative words mostly meet positive ones.
+    In a mostly positive corpus, even negative words co-occur mostly with positive ones.
     """
-    support, meetings = links.support(polarity), links.meetings()
+    support, cooccurrences = links.support(polarity), links.cooccurrences()
     positive, negative = (
-        support[polarity == side].sum() / meetings[polarity == side].sum() for side in (1, -1)
+        support[polarity == side].sum() / cooccurrences[polarity == side].sum() for side in (1, -1)
     )
-    leaning = (support - meetings * (positive + negative) / 2) / (meetings + _HALF_SURE)
-    confidence: Reals = expit(polarity * leaning * 4 / max(positive - negative, _LEAST_GAP))
+    orientation = (support - cooccurrences * (positive + negative) / 2) / (
+        cooccurrences + _SMOOTHING
+    )
+    confidence: Reals = expit(polarity * orientation * 4 / max(positive - negative, _LEAST_GAP))
     return confidence

@@ -1,6 +1,6 @@
-"""Lay out a legible part of the network: positive words on the left, negative on the right.
+"""Lay out a readable part of the network: positive words on the left, negative on the right.
 
-Words sit in the cells of a staggered grid, so that no two labels overlap.
+Words are placed in the cells of a staggered grid, so that no two labels overlap.
 """
 
 from math import ceil
@@ -22,20 +22,20 @@ _ROUNDS = 12
 
 
 def draw(words: list[str], polarity: Numbers, links: Links) -> dict[str, Any] | None:
-    meetings = links.meetings()
-    fits = np.array([len(word) <= _LONGEST_WORD for word in words], bool) & (meetings > 0)
-    ranked = np.argsort(-meetings, kind="stable")
+    cooccurrences = links.cooccurrences()
+    fits = np.array([len(word) <= _LONGEST_WORD for word in words], bool) & (cooccurrences > 0)
+    ranked = np.argsort(-cooccurrences, kind="stable")
     shown = np.concatenate(
         [ranked[(fits & (polarity == side))[ranked]][:_WORDS_A_SIDE] for side in (1, -1)]
     )
-    net, kept = _telling_links(links, shown)
+    net, kept = _strongest_links(links, shown)
     if not kept.any():
         return None
     linked = (kept | kept.T).any(axis=0)
     shown, net, kept = shown[linked], net[linked][:, linked], kept[linked][:, linked]
     rows = ceil(max((polarity[shown] == side).sum() for side in (1, -1)) / _COLUMNS) + 1
     places = _arrange(polarity[shown], (kept | kept.T).astype(float), rows)
-    sizes = np.digitize(meetings[shown] / meetings[shown].max(), (0.12, 0.4))
+    sizes = np.digitize(cooccurrences[shown] / cooccurrences[shown].max(), (0.12, 0.4))
     return {
         "width": _WIDTH,
         "height": round(places[:, 1].max()) + _CELL_HEIGHT // 2,
@@ -55,11 +55,11 @@ def draw(words: list[str], polarity: Numbers, links: Links) -> dict[str, Any] | 
     }
 
 
-def _telling_links(links: Links, shown: Numbers) -> tuple[Reals, Flags]:
-    """Same less opposite meetings for each pair, and which pairs to draw.
+def _strongest_links(links: Links, shown: Numbers) -> tuple[Reals, Flags]:
+    """Each pair's same count minus its opposite count, and which pairs to draw.
 
-    Those are a tree of the strongest links, and a few more of each sort. Strength is relative to
-    both words' links, or the commonest word would take every line.
+    Those are a maximum spanning tree, and a few more links of each type. Strength is normalized by
+    both words' totals, or the most frequent word would get every line.
     """
     both = (links.same - links.opposite, (links.first, links.second))
     upper = csr_array(both, shape=(links.size, links.size))[shown][:, shown].toarray()
@@ -82,7 +82,7 @@ def _arrange(polarity: Numbers, joined: Reals, rows: int) -> Reals:
     cells = np.concatenate([np.stack((_WIDTH / 2 - s * across, down), 1) for s in (1, -1)])
     cell_side = np.repeat((1, -1), len(row))
     lengths = np.linalg.norm(cells[:, None] - cells, axis=2) ** 1.5
-    # An empty cell holds a stand-in with no links.
+    # An empty cell is represented by a dummy word with no links.
     weights = np.pad(joined, (0, len(cells) - len(joined)))
     taken = np.concatenate(
         [np.flatnonzero(cell_side == s)[: (polarity == s).sum()] for s in (1, -1)]
@@ -108,6 +108,6 @@ def _node(word: str, polarity: int, place: Reals, font: int) -> dict[str, Any]:
 
 
 def _curve(start: Reals, end: Reals) -> str:
-    """Bent, so that a line along a row misses the words between its ends."""
+    """Curved, so that a line along a row avoids the words between its ends."""
     bend = (start + end) / 2 + _BEND * (end - start)[::-1] * (1, -1)
     return "M{:.0f} {:.0f}Q{:.0f} {:.0f} {:.0f} {:.0f}".format(*start, *bend, *end)

@@ -1,4 +1,4 @@
-"""Count how often each pair of words meets on the same side, and on opposite sides."""
+"""Count how often each pair of words co-occurs with the same and with opposite polarity."""
 
 from typing import NamedTuple
 
@@ -18,11 +18,11 @@ class Links(NamedTuple):
     opposite: Numbers
 
     def support(self, values: Numbers | Reals) -> Reals:
-        """For each word, the sum of its neighbours' values, reversed across opposite meetings."""
+        """For each word, the sum of its neighbours' values, negated across opposite links."""
         net = self.same - self.opposite
         return self._sum(net * values[self.second], net * values[self.first])
 
-    def meetings(self) -> Reals:
+    def cooccurrences(self) -> Reals:
         return self._sum(self.same + self.opposite, self.same + self.opposite)
 
     def _sum(self, for_first: Numbers | Reals, for_second: Numbers | Reals) -> Reals:
@@ -41,15 +41,15 @@ def sentence_links(mentions: Mentions, reach: int) -> Links:
         open_rows = open_rows[sentence[open_rows] == sentence[open_rows + gap]]
         earlier.append(rows[open_rows])
         later.append(rows[open_rows + gap])
-    return _tally(mentions, np.concatenate(earlier), np.concatenate(later))
+    return _count_pairs(mentions, np.concatenate(earlier), np.concatenate(later))
 
 
 def conjunction_links(mentions: Mentions) -> Links:
     later = np.flatnonzero(mentions.is_conjoined)
-    return _tally(mentions, later - 1, later)
+    return _count_pairs(mentions, later - 1, later)
 
 
-def _tally(mentions: Mentions, earlier: Numbers, later: Numbers) -> Links:
+def _count_pairs(mentions: Mentions, earlier: Numbers, later: Numbers) -> Links:
     size, one, other = len(mentions.words), mentions.word[earlier], mentions.word[later]
     differ: Flags = one != other
     agrees = (mentions.side[earlier] == mentions.side[later])[differ]

@@ -40,16 +40,16 @@ class InducedModel:
 
     def _answer(self, marks: list[Mark], scores: list[float]) -> Prediction:
         """The label that the words imply if it is allowed, or else the nearest one."""
-        leaning = "positive" if sum(scores) >= 0 else "negative"
+        orientation = "positive" if sum(scores) >= 0 else "negative"
         implied = label_from_polarities(map(_sign, scores))
-        label = next(each for each in (implied, leaning, *self._labels) if each in self._labels)
+        label = next(each for each in (implied, orientation, *self._labels) if each in self._labels)
         has_marks = self._kind.marks_field and label != VOID
         answer = Answer(label, tuple(marks[:MOST_MARKS]) if has_marks else ())
         if not scores:
             return Prediction(answer, 0.5)
         if label == implied or answer.marks:
             return Prediction(answer, sum(map(abs, scores)) / len(scores))
-        return Prediction(answer, 0.5 + abs(sum(scores)) / len(scores) / 2 * (label == leaning))
+        return Prediction(answer, 0.5 + abs(sum(scores)) / len(scores) / 2 * (label == orientation))
 
 
 def _sign(score: float) -> int:

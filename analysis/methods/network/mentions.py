@@ -1,4 +1,4 @@
-"""Find each sentence's opinion words, and what negators and turning words do to them."""
+"""Find each sentence's opinion words, and the effect of negators and adversatives on them."""
 
 from dataclasses import dataclass, fields
 from functools import cache
@@ -10,7 +10,18 @@ from analysis.methods.wordlists import negators, stop_words, turning_words
 from analysis.methods.wordlists.builtin import sections
 
 _ADJECTIVE_TAGS = {"a", "ad", "an", "z"}
-_GRADERS = {*"很挺蛮太", "非常", "十分", "相当", "比较", "特别", "超级", "有点", "不够", "过于"}
+_DEGREE_ADVERBS = {
+    *"很挺蛮太",
+    "非常",
+    "十分",
+    "相当",
+    "比较",
+    "特别",
+    "超级",
+    "有点",
+    "不够",
+    "过于",
+}
 _LEAST_GRADED, _LEAST_GRADED_SHARE = 2, 0.15
 _CONJUNCTIONS = {*"和与及而且又也并、", "而且", "并且", "而又", "以及"}
 # At the head of a clause only: 屏幕很亮，就是太贵.
@@ -27,26 +38,26 @@ class Mentions:
     sentence: Numbers
     start: Numbers
     is_negated: Flags
-    # 1 or -1. In one sentence, words with equal sides are of one polarity.
+    # 1 or -1. Within a sentence, words with the same side have the same polarity.
     side: Numbers
-    # It comes straight after the mention before, or with a conjunction or turn between them.
+    # It follows the previous mention directly, or after a conjunction or adversative.
     is_conjoined: Flags
 
     def counts(self) -> Numbers:
         return np.bincount(self.word, minlength=len(self.words))
 
     def take(self, rows: Numbers) -> "Mentions":
-        """These mentions, with only their own words."""
+        """Select these mentions, and keep only their words."""
         used, word = np.unique(self.word[rows], return_inverse=True)
         rest = (getattr(self, each.name)[rows] for each in fields(self)[2:])
         return Mentions([self.words[number] for number in used], word, *rest)
 
 
 def adjectives(stream: Stream) -> Flags:
-    """By tag, or by often following 很 and the like, since jieba calls 好看 a verb."""
+    """Adjectives by tag, or by often following 很 and the like: jieba tags 好看 as a verb."""
     size = len(stream.words)
-    after_grader = stream.tokens[1:][stream.among(_GRADERS)[stream.tokens[:-1]]]
-    graded = np.bincount(after_grader, minlength=size)
+    after_adverb = stream.tokens[1:][stream.among(_DEGREE_ADVERBS)[stream.tokens[:-1]]]
+    graded = np.bincount(after_adverb, minlength=size)
     often = np.bincount(stream.tokens, minlength=size) * _LEAST_GRADED_SHARE
     is_graded: Flags = (graded >= np.maximum(often, _LEAST_GRADED)) & ~stream.among(
         _function_words()
@@ -73,7 +84,7 @@ def find_mentions(stream: Stream, candidates: Flags) -> Mentions:
     opens_clause = np.roll(np.array([not word.isalnum() for word in stream.words])[tokens], 1)
     turns = stream.among(turning_words())[tokens]
     turns |= stream.among(_OPENING_TURNS)[tokens] & opens_clause
-    # 但是 and 却 in one gap make one turn.
+    # 但是 and 却 between the same two mentions count as one adversative.
     is_turned = np.cumsum(_count(turns, before, at) > 0) % 2 == 1
 
     joins = turns | stream.among(_CONJUNCTIONS)[tokens]

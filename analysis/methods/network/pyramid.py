@@ -1,4 +1,4 @@
-"""The pyramid of surest words (PANIMA), and its use to correct a network (ANISA)."""
+"""The pyramid of most reliable words (PANIMA), and its use to denoise a network (ANISA)."""
 
 from collections.abc import Iterator, Sequence
 from itertools import cycle
@@ -38,19 +38,21 @@ def thresholds(alpha: int, beta: int, alpha_step: int, beta_step: int) -> Iterat
 def panima(
     links: Links,
     settings: Ansorn,
-    chance: np.random.Generator | None = None,
+    rng: np.random.Generator | None = None,
     progress: Progress = ignore_progress,
 ) -> list[PyramidLevel]:
     layers: list[PyramidLevel] = []
     known: Numbers = np.zeros(links.size, int)
-    bars = list(thresholds(settings.alpha, settings.beta, settings.alpha_step, settings.beta_step))
-    for done, (alpha, beta) in enumerate(bars):
-        progress(done / len(bars))
+    levels = list(
+        thresholds(settings.alpha, settings.beta, settings.alpha_step, settings.beta_step)
+    )
+    for done, (alpha, beta) in enumerate(levels):
+        progress(done / len(levels))
         noise = round(settings.noise + settings.noise_step * len(layers), 9)
         too_noisy = round(noise + settings.noise_step, 9) >= 1
         if alpha < settings.least_alpha or beta < settings.least_beta or too_noisy:
             break
-        found = swsoa(anisa(strict_sorn(links, alpha, beta), layers), chance)
+        found = swsoa(anisa(strict_sorn(links, alpha, beta), layers), rng)
         if found[known == 0].any():
             known = np.where(known, known, found)
             layers.append(PyramidLevel(noise, known, alpha, beta))

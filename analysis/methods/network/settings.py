@@ -1,4 +1,4 @@
-"""The methods' parameters. A survey can also run for each domain, which a `Task` does not know."""
+"""The methods' parameters. Only a study can run by domain, because a `Task` has no domains."""
 
 from dataclasses import dataclass
 

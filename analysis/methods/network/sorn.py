@@ -13,7 +13,7 @@ _EQUAL_NOISE = 1e-9
 
 
 class Sorn(NamedTuple):
-    """(W, C, Q) as a list of edges. Nodes from `words` up stand in for cliques: see `anisa`."""
+    """(W, C, Q) as a list of edges. Nodes from `words` up represent cliques: see `anisa`."""
 
     words: int
     first: Numbers
@@ -22,7 +22,7 @@ class Sorn(NamedTuple):
     relation: Numbers
     # q
     noise: Reals
-    # How well attested the edge is. It only chooses among paths of equal noise.
+    # The amount of evidence for the edge. It only breaks ties between paths of equal noise.
     weight: Numbers
 
     @property
@@ -34,10 +34,10 @@ class Sorn(NamedTuple):
 
 
 class Paths(NamedTuple):
-    """D(i) as a tree. The start, and whatever it cannot reach, is its own parent."""
+    """D(i) as a tree. The start and unreachable nodes are their own parents."""
 
     parent: Numbers
-    # The product of the relations on the way from the start, or 0 if there is no way.
+    # The product of the relations on the path from the start, or 0 if there is no path.
     side: Numbers
     noise: Reals
 
@@ -49,16 +49,16 @@ def basic_sorn(links: Links, ties: int = -1) -> Sorn:
 
 
 def strict_sorn(links: Links, alpha: int, beta: int) -> Sorn:
-    """SORN(α, β), by equation 7: pairs that meet often, and always in one way."""
+    """SORN(α, β), by equation 7: pairs that co-occur often, always with the same relation."""
     same = (links.same > alpha) & (links.opposite == 0)
     opposite = (links.opposite > beta) & (links.same == 0)
     return _sorn(links, np.where(same, 1, -1), same | opposite)
 
 
-def swsoa(sorn: Sorn, chance: np.random.Generator | None = None) -> Numbers:
+def swsoa(sorn: Sorn, rng: np.random.Generator | None = None) -> Numbers:
     """Each word's polarity, or 0 outside the largest component.
 
-    Paths start from a word drawn by `chance`, or without it from the most linked one.
+    Paths start from a word drawn by `rng`, or without it from the most linked word.
     """
     if not len(sorn.first):
         return np.zeros(sorn.words, int)
@@ -66,7 +66,7 @@ def swsoa(sorn: Sorn, chance: np.random.Generator | None = None) -> Numbers:
     members = np.flatnonzero(component == np.bincount(component).argmax())
     ends = np.concatenate((sorn.first, sorn.second))
     linked = np.bincount(ends, np.tile(sorn.weight, 2), sorn.nodes)
-    start = chance.choice(members) if chance else members[linked[members].argmax()]
+    start = rng.choice(members) if rng else members[linked[members].argmax()]
     side = least_noise_paths(sorn, int(start)).side[: sorn.words]
     # The larger side is positive. Of equal sides, the more linked one is.
     return side if (side.sum(), side @ linked[: sorn.words]) >= (0, 0) else -side
@@ -85,7 +85,7 @@ def least_noise_paths(sorn: Sorn, start: int) -> Paths:
     parent, side = np.arange(sorn.nodes), np.zeros(sorn.nodes, int)
     parent[reached], side[reached] = source[last_edge], np.tile(sorn.relation, 2)[last_edge]
     side[start] = 1
-    # Each round doubles the stretch of path that `side` covers.
+    # Pointer jumping: each round doubles the length of path that `side` covers.
     ancestor = parent
     while (ancestor != ancestor[ancestor]).any():
         side, ancestor = side * side[ancestor], ancestor[ancestor]

@@ -1,4 +1,4 @@
-"""Cut texts into one long array of word numbers, so that all later steps are array operations."""
+"""Tokenize texts into one array of word ids, so that all later steps are vectorized."""
 
 from array import array
 from collections.abc import Callable, Container, Iterable, Sequence
@@ -42,7 +42,7 @@ class Stream:
 
 class Cutter:
     def __init__(self, dictionary: str = "", known: Iterable[str] = ()) -> None:
-        """Words that are `known` stay whole, and are taught to jieba if it lacks them."""
+        """`known` words are never split, and are added to jieba if it lacks them."""
         self._known = _NOT_GLUED.union(known)
         dictionary = simplified(dictionary)
         tag = tokenizer_for(dictionary).tag
@@ -77,7 +77,7 @@ class Cutter:
 
 
 def simplified(text: str) -> str:
-    """As `fold`, but characters in simplified use stay, so that 显著 is still a word."""
+    """Like `fold`, but keeps characters that simplified Chinese also uses, as in 显著."""
     return text.translate(_simplifying_table())
 
 

@@ -1,4 +1,4 @@
-"""Run a method over a corpus, or over each of its domains, and gather the findings."""
+"""Run a method on a corpus, or on each of its domains, and collect the results."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -14,7 +14,7 @@ from analysis.methods.network.summary import Part, summarize
 from analysis.methods.surveys import Findings, Material, Text
 from baobian.errors import InputError, gettext_noop
 
-# Cutting texts into words takes nearly all the time.
+# Tokenizing takes nearly all the time.
 READING_SHARE = 0.9
 
 
@@ -71,7 +71,7 @@ def _by_domain(texts: Sequence[Text], mentions: Mentions) -> dict[str | None, Me
 
 
 def _rows(domain: str | None, mentions: Mentions, induced: Induced) -> Iterator[dict[str, Any]]:
-    """The most used words come first."""
+    """The most frequent words come first."""
     counts = mentions.counts()
     for number in np.argsort(-counts, kind="stable"):
         if polarity := int(induced.polarity[number]):

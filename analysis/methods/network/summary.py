@@ -16,11 +16,11 @@ Json = dict[str, Any]
 _DRAWN_DOMAINS, _LISTED_DOMAINS = 8, 50
 _LISTED_WORDS, _NEW_WORDS, _LAYER_WORDS, _SHIFTING_WORDS = 60, 24, 14, 20
 _DOMAINS_A_WORD = 5
-_SURE, _LEAST_USES = 0.65, 3
+_CONFIDENT, _LEAST_USES = 0.65, 3
 
 
 class Part(NamedTuple):
-    """A domain's lexicon, or with no domain the whole corpus's."""
+    """A domain's lexicon, or the whole corpus's if `domain` is None."""
 
     domain: str | None
     mentions: Mentions
@@ -34,14 +34,14 @@ def summarize(parts: Sequence[Part], skipped: Sequence[str], sentences: int) -> 
         "by_domain": by_domain,
         "domain_count": len(parts),
         "parts": [_describe(part) for part in parts[:_DRAWN_DOMAINS]],
-        "domains": [_tally(part) for part in parts[:_LISTED_DOMAINS]] if by_domain else [],
+        "domains": [_count_words(part) for part in parts[:_LISTED_DOMAINS]] if by_domain else [],
         "shifting": _shifting(parts),
         "skipped": [domain or "—" for domain in skipped[:_LISTED_DOMAINS]],
         "skipped_count": len(skipped),
     }
 
 
-def _tally(part: Part) -> Json:
+def _count_words(part: Part) -> Json:
     positive, negative = (int((part.induced.polarity == side).sum()) for side in (1, -1))
     return {
         "name": part.domain or "—",
@@ -57,7 +57,7 @@ def _describe(part: Part) -> Json:
     by_use = np.argsort(-counts, kind="stable")
 
     def sides(chosen: Flags, most: int, sign: Numbers = polarity) -> list[Json]:
-        """The most used of the chosen words, for each polarity."""
+        """The most frequent of the chosen words, for each polarity."""
         found = [(side, by_use[(chosen & (sign == side))[by_use]]) for side in (1, -1)]
         return [
             {
@@ -69,7 +69,7 @@ def _describe(part: Part) -> Json:
                         "word": mentions.words[number],
                         "uses": int(counts[number]),
                         "confidence": round(float(induced.confidence[number]), 2),
-                        "is_sure": bool(induced.confidence[number] >= _SURE),
+                        "is_sure": bool(induced.confidence[number] >= _CONFIDENT),
                     }
                     for number in numbers[:most]
                 ],
@@ -90,7 +90,9 @@ def _describe(part: Part) -> Json:
             }
         )
         above = inside
-    new = None if induced.is_known is None else ~induced.is_known & (induced.confidence >= _SURE)
+    new = (
+        None if induced.is_known is None else ~induced.is_known & (induced.confidence >= _CONFIDENT)
+    )
     return {
         "domain": part.domain,
         "undecided": int((polarity == 0).sum()),
@@ -104,11 +106,13 @@ def _describe(part: Part) -> Json:
 
 
 def _shifting(parts: Sequence[Part]) -> list[Json]:
-    """Words that are surely positive in one domain and negative in another, the most used first."""
+    """Words that are clearly positive in one domain and negative in another, by frequency."""
     uses: defaultdict[str, dict[int, list[tuple[int, str]]]] = defaultdict(lambda: {1: [], -1: []})
     for domain, mentions, induced in parts:
         counts = mentions.counts()
-        is_sure = (induced.polarity != 0) & (induced.confidence >= _SURE) & (counts >= _LEAST_USES)
+        is_sure = (
+            (induced.polarity != 0) & (induced.confidence >= _CONFIDENT) & (counts >= _LEAST_USES)
+        )
         for number in np.flatnonzero(is_sure):
             side = int(induced.polarity[number])
             uses[mentions.words[number]][side].append((int(counts[number]), domain or "—"))

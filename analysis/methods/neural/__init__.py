@@ -4,7 +4,7 @@ from importlib.util import find_spec
 
 from analysis.methods.interface import Method, Model, Task
 from analysis.methods.neural.settings import NeuralParameters
-from analysis.methods.resources import OPINION_WORDS, LexiconUse
+from analysis.methods.resources import NO_LEXICON
 from baobian.errors import InputError, gettext_noop
 
 
@@ -18,9 +18,9 @@ def _fit(task: Task, parameters: NeuralParameters) -> Model:
                 "The method “neural” needs labelled texts to train on, and there are none."
             )
         )
-    from analysis.methods.neural.fitting import fine_tune, teach
+    from analysis.methods.neural.fitting import fine_tune
 
-    return (teach if parameters.teach else fine_tune)(task, examples, parameters)
+    return fine_tune(task, examples, parameters)
 
 
 NEURAL = Method(
@@ -29,5 +29,5 @@ NEURAL = Method(
     ("word", "sentence", "triple", "emotion"),
     NeuralParameters,
     _fit,
-    LexiconUse(OPINION_WORDS.parts, switch="teach"),
+    NO_LEXICON,
 )

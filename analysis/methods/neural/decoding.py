@@ -1,4 +1,4 @@
-"""From the probabilities of labels and marks to one answer."""
+"""Decode the probabilities of labels and marks into one answer."""
 
 from collections.abc import Sequence
 from math import prod
@@ -13,35 +13,35 @@ _SECOND_WEIGHT = 0.3
 
 class Candidate(NamedTuple):
     mark: Mark
-    chance: float
+    prob: float
 
 
-class Findings(NamedTuple):
-    # Only those that may be given.
+class Scores(NamedTuple):
+    # Only the allowed labels.
     labels: dict[str, float]
     candidates: list[Candidate]
 
 
-def with_second_opinion(findings: Findings, marks: Sequence[Mark]) -> Findings:
-    """The fast learner errs in other places, so its vote settles the encoder's close calls."""
-    chances = {mark: (1 - _SECOND_WEIGHT) * chance for mark, chance in findings.candidates}
+def ensemble(scores: Scores, marks: Sequence[Mark]) -> Scores:
+    """Ensemble with `learned`. It makes different errors, so its vote decides close cases."""
+    probs = {mark: (1 - _SECOND_WEIGHT) * prob for mark, prob in scores.candidates}
     for mark in marks:
-        chances[mark] = chances.get(mark, 0) + _SECOND_WEIGHT
-    return Findings(findings.labels, [Candidate(*each) for each in chances.items()])
+        probs[mark] = probs.get(mark, 0) + _SECOND_WEIGHT
+    return Scores(scores.labels, [Candidate(*each) for each in probs.items()])
 
 
-def decide(kind: Kind, findings: Findings, threshold: float) -> Prediction:
-    """Marks decide the label, if there are any. Each mark that might be missing adds doubt."""
-    labels, candidates = findings
+def decide(kind: Kind, scores: Scores, threshold: float) -> Prediction:
+    """Marks decide the label, if there are any. Each rejected candidate lowers the confidence."""
+    labels, candidates = scores
     label = max(labels, key=labels.__getitem__)
     if label == VOID:
         return Prediction(Answer(VOID), labels[VOID])
     compatible = _compatible(candidates)
-    marks = [mark for mark, chance in compatible if chance >= threshold][:MOST_MARKS]
+    marks = [mark for mark, prob in compatible if prob >= threshold][:MOST_MARKS]
     while marks and kind.implied_label(marks) not in labels:
         marks.pop()
     confidence = prod(
-        chance if rank < len(marks) else 1 - chance for rank, (_, chance) in enumerate(compatible)
+        prob if rank < len(marks) else 1 - prob for rank, (_, prob) in enumerate(compatible)
     )
     if not marks:
         return Prediction(Answer(label), confidence * labels[label])
@@ -49,12 +49,12 @@ def decide(kind: Kind, findings: Findings, threshold: float) -> Prediction:
 
 
 def _compatible(candidates: list[Candidate]) -> list[Candidate]:
-    """Likeliest first. Marks may share a phrase or a target, but not a part of one."""
+    """Most likely first. Marks may share a whole phrase or target, but not part of one."""
     phrases: dict[int, Span] = {}
     targets: dict[int, Span] = {}
     targets_of: dict[Span, set[str | None]] = {}
     kept = []
-    for candidate in sorted(candidates, key=lambda each: -each.chance):
+    for candidate in sorted(candidates, key=lambda each: -each.prob):
         mark = candidate.mark
         known = targets_of.setdefault(mark.span, set())
         if known and (mark.target is None or not known.isdisjoint({None, mark.target})):

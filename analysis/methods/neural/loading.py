@@ -1,4 +1,4 @@
-"""An encoder and its tokenizer, from a folder or the Hugging Face hub. Only data is read."""
+"""Load an encoder and its tokenizer from a folder or the Hugging Face hub. No code is run."""
 
 from pathlib import Path
 from typing import Any
@@ -22,7 +22,7 @@ _TOKENIZER_FILES = ("tokenizer*.json", "special_tokens_map.json", "vocab.*", "me
 
 
 def load_encoder(name: str) -> tuple[Any, Any]:
-    # It would list the pretraining heads, which are left out on purpose.
+    # Otherwise it warns about the pretraining heads, which are left out on purpose.
     logging.set_verbosity_error()
     logging.disable_progress_bar()
     folder = _folder_of(name)
@@ -56,7 +56,7 @@ def _read(name: str, folder: Path) -> tuple[Any, Any]:
         message = gettext_noop("The encoder “%(name)s” is not of a supported type: %(types)s.")
         raise InputError(message, name=name, types=", ".join(_FAMILIES))
     config = family.config_class.from_dict(settings)
-    # Given the weights themselves, the library has no reason to open a pickle.
+    # Passing the weights directly ensures that the library never opens a pickle.
     encoder, report = family.from_pretrained(
         None,
         config=config,
@@ -67,7 +67,7 @@ def _read(name: str, folder: Path) -> tuple[Any, Any]:
         output_loading_info=True,
     )
     tokenizer = AutoTokenizer.from_pretrained(folder, config=config, trust_remote_code=False)
-    # The library would make up missing weights, and do without a vocabulary.
+    # The library would initialize missing weights at random, and accept an empty vocabulary.
     has_words = len(tokenizer.all_special_ids) < len(tokenizer) <= config.vocab_size
     if report["missing_keys"] or not has_words or not tokenizer.is_fast:
         raise _damaged(name)

@@ -1,4 +1,4 @@
-"""A fine-tuned network reads texts, window by window, and says what it finds likely."""
+"""Inference with a fine-tuned network, window by window."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from analysis.methods.interface import Model, Prediction
-from analysis.methods.neural.decoding import Candidate, Findings, decide, with_second_opinion
+from analysis.methods.neural.decoding import Candidate, Scores, decide, ensemble
 from analysis.methods.neural.network import OUTCOMES, Link, Network
 from analysis.methods.neural.spans import PHRASE, TARGET, probabilities
 from analysis.methods.neural.training import BATCH
@@ -34,11 +34,11 @@ class NeuralModel:
         found = self.find(texts)
         if self.second:
             marks = (answer.marks for answer, _ in self.second.guess(texts))
-            found = list(map(with_second_opinion, found, marks))
+            found = list(map(ensemble, found, marks))
         return [decide(self.kind, each, self.threshold) for each in found]
 
     @torch.no_grad()
-    def find(self, texts: Sequence[str]) -> list[Findings]:
+    def find(self, texts: Sequence[str]) -> list[Scores]:
         """A text's label is the mean of its windows' scores, weighted by their lengths."""
         windows = [(n, window) for n, text in enumerate(texts) for window in self.cutter.cut(text)]
         windows.sort(key=lambda each: len(each[1].ids))
@@ -55,10 +55,10 @@ class NeuralModel:
                 for row, found in self._marks(batch, encoded, counts):
                     candidates[numbers[row]] += _candidate(texts[numbers[row]], *found)
         allowed = [self.kind.labels.index(label) for label in self.labels]
-        chances = (scores / weights)[:, allowed].softmax(-1).tolist()
+        probs = (scores / weights)[:, allowed].softmax(-1).tolist()
         return [
-            Findings(dict(zip(self.labels, row, strict=True)), marks)
-            for row, marks in zip(chances, candidates, strict=True)
+            Scores(dict(zip(self.labels, row, strict=True)), marks)
+            for row, marks in zip(probs, candidates, strict=True)
         ]
 
     def _marks(
@@ -67,33 +67,34 @@ class NeuralModel:
         heads = self.network.heads
         states = heads.mark_states(encoded, counts)
         links: dict[Link, float] = {}
-        for row, chances in enumerate(probabilities(heads.spans(states, counts)).cpu()):
-            targets = _likely(chances[TARGET]) if self.kind.has_targets else []
-            for phrase, chance in _likely(chances[PHRASE]):
+        for row, probs in enumerate(probabilities(heads.spans(states, counts)).cpu()):
+            targets = _likely(probs[TARGET]) if self.kind.has_targets else []
+            for phrase, prob in _likely(probs[PHRASE]):
                 if phrase[0] in windows[row].own:
-                    links[Link(row, phrase, None)] = chance
-                    links |= {Link(row, phrase, span): chance * other for span, other in targets}
+                    links[Link(row, phrase, None)] = prob
+                    links |= {Link(row, phrase, span): prob * other for span, other in targets}
         if not links:
             return
         outcomes = heads.links(states, list(links)).softmax(-1).tolist()
-        for ((row, phrase, target), chance), outcome in zip(links.items(), outcomes, strict=True):
+        for ((row, phrase, target), prob), outcome in zip(links.items(), outcomes, strict=True):
             place = windows[row].place_of
-            # Neutral marks are learned, so as not to be taken for others, but never suggested.
+            # Neutral marks are learned to avoid confusing them with others, but are never
+            # suggested.
             for polarity in (POSITIVE, NEGATIVE):
-                if (whole := chance * outcome[OUTCOMES.index(polarity)]) >= _LEAST_PROBABILITY:
+                if (whole := prob * outcome[OUTCOMES.index(polarity)]) >= _LEAST_PROBABILITY:
                     yield row, (place(phrase), target and place(target), polarity, whole)
 
 
-def _likely(chances: Tensor) -> list[tuple[Span, float]]:
-    places = (chances >= _LEAST_PROBABILITY).nonzero().tolist()
-    return [((last - extra, last), float(chances[last, extra])) for last, extra in places]
+def _likely(probs: Tensor) -> list[tuple[Span, float]]:
+    places = (probs >= _LEAST_PROBABILITY).nonzero().tolist()
+    return [((last - extra, last), float(probs[last, extra])) for last, extra in places]
 
 
 def _candidate(
-    text: str, phrase: Span, target: Span | None, polarity: int, chance: float
+    text: str, phrase: Span, target: Span | None, polarity: int, prob: float
 ) -> list[Candidate]:
-    """None if a span is blank: some tokenizers make a token of a space."""
+    """Empty if a span is blank, because some tokenizers make a token of a space."""
     words, named = text[slice(*phrase)], target and text[slice(*target)]
     if not words.strip() or (named is not None and not named.strip()):
         return []
-    return [Candidate(Mark(words, phrase, polarity, named, target), min(chance, 1))]
+    return [Candidate(Mark(words, phrase, polarity, named, target), min(prob, 1))]

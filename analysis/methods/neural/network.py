@@ -1,4 +1,4 @@
-"""An encoder in two halves: lower layers that stay as they are, and upper ones that learn."""
+"""The network: frozen lower and trainable upper encoder layers, and label, span and link heads."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -12,9 +12,9 @@ from analysis.methods.neural.windows import Window
 from annotation.kinds.answers import NEGATIVE, NEUTRAL, POSITIVE, Span
 
 # About 400 MB for a base-sized encoder.
-_MOST_REMEMBERED_TOKENS = 250_000
+_MOST_CACHED_TOKENS = 250_000
 
-# What a link between a phrase and a target can be. None is no link.
+# The classes of a link between a phrase and a target. None means no link.
 OUTCOMES = (None, POSITIVE, NEGATIVE, NEUTRAL)
 _SIZE = 384
 _LINK_SIZE = 192
@@ -22,7 +22,7 @@ _DISTANCES = (-16, -10, -7, -5, -3, -2, -1, 0, 1, 2, 3, 5, 7, 10, 16)
 
 
 class Layers(nn.Module):
-    """In training, a window passes the lower layers once, not once in each epoch."""
+    """In training, the frozen layers' output is cached, so it is computed once for all epochs."""
 
     def __init__(self, encoder: Any, learning: int) -> None:
         super().__init__()
@@ -31,26 +31,26 @@ class Layers(nn.Module):
         self.embeddings = encoder.embeddings.requires_grad_(False)
         self.lower = layers[:-learning].requires_grad_(False)
         self.upper = layers[-learning:]
-        self._remembered: dict[tuple[int, ...], Tensor] = {}
+        self._cache: dict[tuple[int, ...], Tensor] = {}
         self._room = 0
 
     def train(self, mode: bool = True) -> "Layers":
         super().train(False)
         self.upper.train(mode)
-        self._remembered, self._room = {}, _MOST_REMEMBERED_TOKENS if mode else 0
+        self._cache, self._room = {}, _MOST_CACHED_TOKENS if mode else 0
         return self
 
     def forward(self, windows: Sequence[Window]) -> tuple[Tensor, Tensor]:
-        """Each token's state, and whether it is more than padding."""
+        """Each token's hidden state, and the mask of tokens that are not padding."""
         rows = [tuple(window.ids) for window in windows]
-        new = self._read([row for row in rows if row not in self._remembered])
+        new = self._read([row for row in rows if row not in self._cache])
         for row, states in new.items():
             if len(row) <= self._room:
-                self._remembered[row], self._room = states.half(), self._room - len(row)
-        below = [self._remembered[row] if row in self._remembered else new[row] for row in rows]
+                self._cache[row], self._room = states.half(), self._room - len(row)
+        below = [self._cache[row] if row in self._cache else new[row] for row in rows]
         states = pad_sequence([each.float() for each in below], batch_first=True)
         mask = self._padded(rows) >= 0
-        is_rounded = self.upper.training and _has_fast_halves(states.device)
+        is_rounded = self.upper.training and _has_native_bfloat16(states.device)
         with torch.autocast(states.device.type, torch.bfloat16, enabled=is_rounded):
             return _through(self.upper, states, mask).float(), mask
 
@@ -66,8 +66,8 @@ class Layers(nn.Module):
         return ids.to(next(self.parameters()).device)
 
 
-def _has_fast_halves(device: torch.device) -> bool:
-    """Where bfloat16 is built in it trains over twice as fast, and elsewhere slower."""
+def _has_native_bfloat16(device: torch.device) -> bool:
+    """Native bfloat16 trains over twice as fast, but emulated bfloat16 is slower."""
     if device.type == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
@@ -79,11 +79,8 @@ def _through(layers: nn.ModuleList, states: Tensor, mask: Tensor) -> Tensor:
     return states
 
 
-# The encoder, and on it the heads for the label, the spans and the links between spans.
-
-
 class Link(NamedTuple):
-    """Spans are first and last tokens. No target is an implicit one, or a word's."""
+    """Spans are first and last tokens. `target` is None if implicit, and for opinion words."""
 
     window: int
     phrase: Span

@@ -18,7 +18,6 @@ class NeuralParameters:
     threshold: float = parameter(
         0.5, gettext_noop("Minimum probability of a mark"), least=0.05, most=0.95
     )
-    teach: bool = parameter(False, gettext_noop("Teach the fast learner, and let it answer"))
 
     @property
     def encoder_name(self) -> str:

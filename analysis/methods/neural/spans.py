@@ -1,4 +1,4 @@
-"""Scores for every span, and a semi-Markov field that makes overlapping spans compete."""
+"""Scores for every span, and a semi-Markov CRF in which overlapping spans compete."""
 
 import torch
 from torch import Tensor, nn
@@ -10,7 +10,7 @@ _SIZE = 64
 
 
 class SpanScorer(nn.Module):
-    """Its scores are indexed by window, role, last token, and length less one."""
+    """Its scores are indexed by window, role, last token, and length minus one."""
 
     def __init__(self, size: int) -> None:
         super().__init__()
@@ -47,7 +47,7 @@ def log_partition(scores: Tensor) -> Tensor:
 
 
 def probabilities(scores: Tensor) -> Tensor:
-    """A span's probability is the partition's gradient."""
+    """The marginal probabilities of the spans: the gradient of the log partition function."""
     with torch.enable_grad():
         scores = scores.detach().requires_grad_()
         return torch.autograd.grad(log_partition(scores), scores)[0]

@@ -1,4 +1,4 @@
-"""Fine-tuning: what each window teaches, the loss, and the passes over the examples."""
+"""Fine-tuning: the training examples, the loss and the training loop."""
 
 import random
 from collections.abc import Iterator, Sequence
@@ -18,7 +18,7 @@ from annotation.kinds.answers import Mark, Span
 
 BATCH = 16
 _HEAD_RATE = 1e-3
-_RATE_OF_THE_LAYER_BELOW = 0.92
+_LAYER_DECAY = 0.92
 _WARM_UP = 0.08
 _LABEL_WEIGHT_BESIDE_MARKS = 0.2
 
@@ -31,7 +31,7 @@ class TrainingExample(NamedTuple):
 
 
 def make_example(window: Window, label: int, marks: Sequence[Mark]) -> TrainingExample:
-    """A target beyond the window is, from inside it, an implicit one."""
+    """A target outside the window is treated as implicit."""
     polarities = {
         (phrase, window.tokens_of(mark.target_span)): mark.polarity
         for mark in marks
@@ -43,19 +43,19 @@ def make_example(window: Window, label: int, marks: Sequence[Mark]) -> TrainingE
 def train(
     network: Network,
     kind: Kind,
-    lessons: Sequence[TrainingExample],
+    examples: Sequence[TrainingExample],
     parameters: NeuralParameters,
     seed: int,
     progress: Progress,
 ) -> None:
     optimizer = torch.optim.AdamW(list(_rates(network, parameters)), fused=True)
-    steps = parameters.epochs * -(-len(lessons) // BATCH)
+    steps = parameters.epochs * -(-len(examples) // BATCH)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimizer,
         lambda step: min((step + 1) / (_WARM_UP * steps), (1 - step / steps) / (1 - _WARM_UP), 1),
     )
-    chance = random.Random(seed)
-    batches = (batch for _ in range(parameters.epochs) for batch in _batches(lessons, chance))
+    rng = random.Random(seed)
+    batches = (batch for _ in range(parameters.epochs) for batch in _batches(examples, rng))
     network.train()
     for step, batch in enumerate(batches, 1):
         torch.autograd.backward(_loss(network, kind, batch) / len(batch))
@@ -68,27 +68,27 @@ def train(
 
 
 def _rates(network: Network, parameters: NeuralParameters) -> Iterator[dict[str, Any]]:
-    """The heads learn fastest, and each layer a little faster than the one below."""
+    """Layer-wise learning rate decay. The heads have the highest rate."""
     yield {"params": list(network.heads.parameters()), "lr": _HEAD_RATE}
     for depth, layer in enumerate(reversed(network.layers.upper)):
-        rate = parameters.learning_rate * _RATE_OF_THE_LAYER_BELOW**depth
+        rate = parameters.learning_rate * _LAYER_DECAY**depth
         yield {"params": list(layer.parameters()), "lr": rate}
 
 
 def _batches(
-    lessons: Sequence[TrainingExample], chance: random.Random
+    examples: Sequence[TrainingExample], rng: random.Random
 ) -> list[list[TrainingExample]]:
-    """Windows of about one length go together, so that little time is spent on padding."""
-    ordered = sorted(lessons, key=lambda lesson: len(lesson.window.ids) + chance.uniform(0, 2))
+    """Batch windows of similar length together, to minimize padding."""
+    ordered = sorted(examples, key=lambda example: len(example.window.ids) + rng.uniform(0, 2))
     batches = [ordered[start : start + BATCH] for start in range(0, len(ordered), BATCH)]
-    chance.shuffle(batches)
+    rng.shuffle(batches)
     return batches
 
 
 def _loss(network: Network, kind: Kind, batch: Sequence[TrainingExample]) -> Tensor:
-    labels, encoded, counts = network([lesson.window for lesson in batch])
-    truths = counts.new_tensor([lesson.label for lesson in batch])
-    loss = cross_entropy(labels, truths, reduction="sum")
+    labels, encoded, counts = network([example.window for example in batch])
+    y_true = counts.new_tensor([example.label for example in batch])
+    loss = cross_entropy(labels, y_true, reduction="sum")
     if not kind.marks_field:
         return loss
     states = network.heads.mark_states(encoded, counts)
@@ -100,7 +100,7 @@ def _loss(network: Network, kind: Kind, batch: Sequence[TrainingExample]) -> Ten
         phrases = sorted({phrase for phrase, _ in polarities})
         targets = sorted({target for _, target in polarities if target})
         for role, marked in ((PHRASE, phrases), (TARGET, targets)):
-            spans += [(row, role, last, last - first) for first, last in _apart(marked)]
+            spans += [(row, role, last, last - first) for first, last in _non_overlapping(marked)]
         for phrase in phrases:
             for target in (None, *targets):
                 outcome = OUTCOMES.index(polarities.get((phrase, target)))
@@ -109,13 +109,13 @@ def _loss(network: Network, kind: Kind, batch: Sequence[TrainingExample]) -> Ten
         loss = loss - scores[counts.new_tensor(spans).unbind(1)].sum()
     if outcomes:
         linked = network.heads.links(states, list(outcomes))
-        truths = counts.new_tensor(list(outcomes.values()))
-        loss = loss + cross_entropy(linked, truths, reduction="sum")
+        y_true = counts.new_tensor(list(outcomes.values()))
+        loss = loss + cross_entropy(linked, y_true, reduction="sum")
     return loss
 
 
-def _apart(spans: Sequence[Span]) -> Iterator[Span]:
-    """Of sorted spans, those that the field can hold together."""
+def _non_overlapping(spans: Sequence[Span]) -> Iterator[Span]:
+    """From sorted spans, select those that do not overlap and are not too long for the CRF."""
     reached = -1
     for first, last in spans:
         if first > reached and last - first < MOST_TOKENS:

@@ -15,11 +15,11 @@ class Window(NamedTuple):
     ids: list[int]
     # Code points, for each token of the text itself.
     offsets: list[Span]
-    # A phrase that starts at one of these tokens is this window's to find, not a neighbour's.
+    # This window, and not its neighbour, predicts the phrases that start at these tokens.
     own: range
 
     def tokens_of(self, span: Span | None) -> Span | None:
-        """The first and last token under these code points, if the window holds them all."""
+        """The first and last token of this span, if the window contains all of it."""
         if not span or not self.offsets:
             return None
         first = bisect_right(self.offsets, span[0], key=lambda offset: offset[1])

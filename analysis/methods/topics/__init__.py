@@ -38,7 +38,7 @@ def _survey(method: Method) -> Survey:
     return Survey(method.name, "topics", method.title, parameters, run, method.lexicon_use)
 
 
-# A survey has no labels to search by.
+# A study has no labels for a parameter search.
 _WITHOUT_SEARCH: dict[type, type] = {
     settings.SearchingPlsa: settings.Plsa,
     settings.SearchingClustered: settings.Clustered,

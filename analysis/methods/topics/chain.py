@@ -1,4 +1,4 @@
-"""The state of a Gibbs sampler: each token's topic, and the weight that this puts in each table."""
+"""The state of a Gibbs sampler: each token's topic, and the weighted count tables."""
 
 from collections.abc import Iterator
 
@@ -34,7 +34,7 @@ class Chain:
     def steps(
         self, sweeps: int, random: np.random.Generator, progress: Progress
     ) -> Iterator[tuple[slice, NDArray, NDArray]]:
-        """A few texts at a time, so that progress is heard of: the rows, their starts and draws."""
+        """Yield each batch's rows, starts and random draws. Batches allow reporting progress."""
         draws, texts = np.empty(len(self.words), np.float32), len(self.by_text)
         for sweep in range(sweeps):
             random.random(out=draws, dtype=np.float32)

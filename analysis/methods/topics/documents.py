@@ -1,4 +1,4 @@
-"""From a stream of texts to a bounded sample of them, as numbered words."""
+"""Turn a stream of texts into a bounded sample, with words as ids."""
 
 import sys
 from collections import Counter
@@ -18,31 +18,31 @@ from baobian.errors import InputError, gettext_noop
 from corpus.text.folding import fold
 from corpus.text.tokens import tokenizer_for
 
-# Of each text, in characters, when learning. Answers are given on the whole of it.
+# The characters of each text that training uses. Prediction uses the whole text.
 LONGEST_LEARNED = 2000
 # The share of a fit's progress that reading takes.
 READ = 0.3
 
-# Stop words elsewhere, but among weighted LDA's published key words: 太 blames and 挺 praises.
+# Usually stop words, but weighted LDA's paper has them as key words: 太 is negative, 挺 positive.
 _DEGREES = {"太", "挺"}
-_TELLING = {*_DEGREES, "知道"}
+_KEPT_STOP_WORDS = {*_DEGREES, "知道"}
 
 Item = TypeVar("Item")
 
 
 class Reader:
-    """Cuts texts into content words. A negator joins the word that follows: 不满意."""
+    """Splits texts into content words. A negator is joined to the next word: 不满意."""
 
     def __init__(self, task: Task, known: Collection[str]) -> None:
         taught = sorted(known, key=lambda word: (len(word), word))
         self._tokenizer = tokenizer_for("\n".join([*taught, *fold(task.dictionary).splitlines()]))
         listed = {fold(word) for lexicon in task.lexicons for word in lexicon.stop_words}
         self._known, self._negators = known, negators()
-        self._stop_words = (listed | (stop_words() - _TELLING)).difference(known)
+        self._stop_words = (listed | (stop_words() - _KEPT_STOP_WORDS)).difference(known)
         self._learned: dict[str, list[str]] = {}
 
     def learn(self, text: str) -> list[str]:
-        """`read`, remembered, since a text that is learned from is answered for next."""
+        """`read` with a cache, because training texts are usually predicted next."""
         self._learned[text] = [sys.intern(word) for word in self.read(text)]
         return self._learned[text]
 
@@ -53,7 +53,7 @@ class Reader:
         for word, *_ in self._tokenizer.tokenize(fold(text) + "。"):
             if word in self._negators:
                 negator += word
-            elif self._is_idle(word) or (negator and word in _DEGREES):
+            elif self._is_ignored(word) or (negator and word in _DEGREES):
                 continue
             elif word[0].isalpha() or word in self._known:
                 words.append(negator + word)
@@ -63,7 +63,7 @@ class Reader:
                 negator = ""
         return words
 
-    def _is_idle(self, word: str) -> bool:
+    def _is_ignored(self, word: str) -> bool:
         return word in self._stop_words or word[0].isdigit() or word == " "
 
 
@@ -84,16 +84,16 @@ class Vocabulary:
 def read_corpus(
     task: Task, sample: int, known: Collection[str], *, known_only: bool = False
 ) -> tuple[Vocabulary, csr_array]:
-    """The words that two texts or more hold, and the tokens of the texts that have any."""
+    """The words found in at least two texts, and the tokens of the texts that have any."""
     drawn = draw((text[:LONGEST_LEARNED] for text in task.texts), sample, task)
-    # Copies, such as adverts, would take topics for themselves.
+    # Duplicates, such as adverts, would form topics of their own.
     texts = list(dict.fromkeys(drawn))
-    reader, spread = Reader(task, known), Counter[str]()
+    reader, frequencies = Reader(task, known), Counter[str]()
     for done, text in enumerate(texts):
         if done % 25 == 0:
             task.progress(READ * done / len(texts))
-        spread.update(set(reader.learn(text)))
-    words = [w for w, n in spread.items() if n > 1 and (w in known or not known_only)]
+        frequencies.update(set(reader.learn(text)))
+    words = [w for w, n in frequencies.items() if n > 1 and (w in known or not known_only)]
     vocabulary = Vocabulary(reader, {word: number for number, word in enumerate(sorted(words))})
     usable = [text for text in texts if any(w in vocabulary.numbers for w in reader.read(text))]
     if len(usable) < FEWEST_TEXTS:
@@ -114,7 +114,7 @@ def read_corpus(
 
 
 def draw(items: Iterable[Item], size: int, task: Task) -> list[Item]:
-    """An even sample in one pass, holding no more than `size` items."""
+    """Reservoir sampling: a uniform sample of at most `size` items, in one pass."""
     random, kept = Random(task.seed), list[Item]()
     for seen, item in enumerate(items):
         if seen % 500 == 0:

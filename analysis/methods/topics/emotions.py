@@ -21,7 +21,7 @@ from analysis.methods.topics.documents import (
 )
 from analysis.methods.topics.model import TopicModel, Topics
 from analysis.methods.topics.plsa import maximize, random_start
-from analysis.methods.topics.search import COUNTS, best_of, set_aside
+from analysis.methods.topics.search import COUNTS, best_of, validation_examples
 from analysis.methods.topics.settings import SearchingClustered, SearchingPlsa, Seeded
 from analysis.methods.wordlists import builtin_lexicon, merged
 from annotation.kinds import EMOTION
@@ -31,11 +31,11 @@ from corpus.text.folding import fold
 EMOTIONS = tuple(label for label in EMOTION.labels if label != "none")
 
 _KMEANS_ROUNDS = 30
-# A random start may give every topic the commonest emotion, and is then drawn again.
+# A random start may give every topic the most frequent emotion, and is then retried.
 _STARTS = 5
-# In the seeded variant, an emotion word weighs its strength and any other word this much.
+# In the seeded variant, an emotion word's weight is its strength. This is any other word's.
 _PLAIN_WEIGHT = 0.3
-# The weight that draws each of its texts towards the corpus's own mix of emotions.
+# The weight of the prior, which moves each text towards the corpus's emotion distribution.
 _PRIOR_WEIGHT = 3.0
 
 
@@ -55,38 +55,39 @@ def fit_plsa_kmeans(task: Task, settings: SearchingClustered) -> TopicModel:
 
 
 def fit_plsa_seeded(task: Task, settings: Seeded) -> TopicModel:
-    """One topic for each emotion, which alone may hold that emotion's words."""
-    felt = _read(task, settings.sample, known_only=False)
-    found = np.flatnonzero(felt.strengths.any(0))
-    strengths = felt.strengths[:, found]
+    """One topic for each emotion. An emotion word may occur only in its own emotion's topic."""
+    corpus = _read(task, settings.sample, known_only=False)
+    found = np.flatnonzero(corpus.strengths.any(0))
+    strengths = corpus.strengths[:, found]
     weights = np.maximum(strengths.max(1), _PLAIN_WEIGHT)
-    counts = felt.counts[felt.counts @ strengths.max(1) > 0].multiply(weights).tocsr()
+    counts = corpus.counts[corpus.counts @ strengths.max(1) > 0].multiply(weights).tocsr()
     theta = counts @ (strengths > 0) + 1e-9
     allowed = (strengths > 0) | ~strengths.any(1, keepdims=True)
     progress = within(task.progress, READ)
     phi, sizes = maximize(counts, theta, allowed / allowed.sum(0), settings.iterations, progress)
     alpha = _PRIOR_WEIGHT * sizes / sizes.sum()
     topics = Topics(phi, sizes, [EMOTIONS[each] for each in found], alpha, word_weights=weights)
-    return _model(task, felt, topics)
+    return _model(task, corpus, topics)
 
 
 def emotion_of(probabilities: NDArray, strengths: NDArray, key_words: int) -> int:
-    """The strongest emotion over the occurrences of the likeliest emotion words."""
-    felt = np.flatnonzero(strengths.any(1))
-    top = felt[np.argsort(-probabilities[felt], kind="stable")[:key_words]]
+    """The emotion with the greatest weighted strength among a topic's top emotion words."""
+    words = np.flatnonzero(strengths.any(1))
+    top = words[np.argsort(-probabilities[words], kind="stable")[:key_words]]
     return int((probabilities[top] @ strengths[top]).argmax())
 
 
 def merge_topics(
     phi: NDArray, sizes: NDArray, clusters: NDArray, strengths: NDArray
 ) -> tuple[NDArray, NDArray]:
-    """Add together the topics of one emotion.
+    """Merge the topics that have the same emotion.
 
-    A cluster of words has its strongest emotion, and a topic that of the clusters with most of it.
+    A word cluster takes its strongest emotion. A topic takes the emotion whose clusters have most
+    of its probability.
     """
     members = clusters[:, None] == np.unique(clusters)
-    felt = (members.T * (phi @ sizes)) @ strengths
-    votes = (felt == felt.max(1, keepdims=True)) & (felt > 0)
+    weights = (members.T * (phi @ sizes)) @ strengths
+    votes = (weights == weights.max(1, keepdims=True)) & (weights > 0)
     emotions = (phi.T @ members @ votes).argmax(1)
     groups = emotions[:, None] == np.unique(emotions)
     return phi @ groups / groups.sum(0), sizes @ groups
@@ -95,33 +96,33 @@ def merge_topics(
 def _fit(
     task: Task, settings: SearchingPlsa | SearchingClustered, clusters: Sequence[int | None]
 ) -> TopicModel:
-    examples = set_aside(task) if settings.search else []
-    felt = _read(task, settings.sample, known_only=settings.words == "emotion")
+    examples = validation_examples(task) if settings.search else []
+    corpus = _read(task, settings.sample, known_only=settings.words == "emotion")
     topic_counts = COUNTS if settings.search else [settings.topics] * _STARTS
     random, modelling = generator(task.seed), within(task.progress, READ)
 
     def candidates() -> Iterator[TopicModel]:
         for done, count in enumerate(topic_counts):
             turn = within(modelling, done / len(topic_counts), (done + 1) / len(topic_counts))
-            start = random_start(felt.counts, count, random)
-            fitted = maximize(felt.counts, *start, settings.iterations, within(turn, 0, 0.5))
+            start = random_start(corpus.counts, count, random)
+            fitted = maximize(corpus.counts, *start, settings.iterations, within(turn, 0, 0.5))
             for tried, size in enumerate(clusters):
                 turn(0.5 + tried / len(clusters) / 2)
                 phi, sizes = fitted
                 if size:
                     grouped = _cluster(phi, size, task.seed)
-                    phi, sizes = merge_topics(phi, sizes, grouped, felt.strengths)
+                    phi, sizes = merge_topics(phi, sizes, grouped, corpus.strengths)
                 labels = [
-                    EMOTIONS[emotion_of(column, felt.strengths, settings.key_words)]
+                    EMOTIONS[emotion_of(column, corpus.strengths, settings.key_words)]
                     for column in phi.T
                 ]
                 if len(set(labels)) > 1:
                     chosen = {"topics": count} | ({"clusters": size} if size else {})
-                    model = _model(task, felt, Topics(np.ascontiguousarray(phi), sizes, labels))
+                    model = _model(task, corpus, Topics(np.ascontiguousarray(phi), sizes, labels))
                     yield replace(model, facts=model.facts | chosen, by_top_topic=True)
 
     models = candidates()
-    if best := best_of(models, examples, felt.vocabulary) if examples else next(models, None):
+    if best := best_of(models, examples, corpus.vocabulary) if examples else next(models, None):
         return best
     raise InputError(
         gettext_noop(
@@ -134,7 +135,7 @@ def _fit(
 def _cluster(vectors: NDArray, count: int, seed: int) -> NDArray:
     count = min(count, len(np.unique(vectors.round(9), axis=0)))
     with warnings.catch_warnings():
-        # It warns of an empty cluster, which merges nothing and does no harm.
+        # It warns about empty clusters, which are harmless here.
         warnings.simplefilter("ignore", UserWarning)
         _, clusters = kmeans2(vectors, count, _KMEANS_ROUNDS, minit="++", rng=generator(seed))
     return np.asarray(clusters)
@@ -161,8 +162,10 @@ def _read(task: Task, sample: int, known_only: bool) -> EmotionCorpus:
     return EmotionCorpus(vocabulary, counted(tokens), strengths)
 
 
-def _model(task: Task, felt: EmotionCorpus, topics: Topics) -> TopicModel:
-    telling = felt.strengths.sum(1) > 0
-    names = np.where(telling, np.array(EMOTIONS)[felt.strengths.argmax(1)], "")
-    facts = {"learned": felt.counts.shape[0]}
-    return TopicModel(felt.vocabulary, topics, task.labels, names.tolist(), facts, telling=telling)
+def _model(task: Task, corpus: EmotionCorpus, topics: Topics) -> TopicModel:
+    is_emotional = corpus.strengths.sum(1) > 0
+    names = np.where(is_emotional, np.array(EMOTIONS)[corpus.strengths.argmax(1)], "")
+    facts = {"learned": corpus.counts.shape[0]}
+    return TopicModel(
+        corpus.vocabulary, topics, task.labels, names.tolist(), facts, is_emotional=is_emotional
+    )

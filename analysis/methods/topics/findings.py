@@ -1,4 +1,4 @@
-"""What a topic model found in a corpus: its topics, and how the texts fall among them."""
+"""A topic model's results on a corpus: its topics, and the distribution of texts over them."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -9,13 +9,13 @@ import numpy as np
 from analysis.methods.interface import Method, Progress, Task
 from analysis.methods.surveys import Findings, Material, Text
 from analysis.methods.topics.documents import counted, within
-from analysis.methods.topics.model import TopicModel, Verdicts
+from analysis.methods.topics.model import Assignments, TopicModel
 from annotation.kinds import KINDS
 
 _FITTED = 0.7
 _CHARACTERS_A_STEP = 30_000
 _KEY_WORDS = 24
-# Below this a word is in a topic by its prior alone.
+# Below this, a word's probability in a topic comes only from the prior.
 _LEAST_PROBABILITY = 0.0005
 _DOMAINS = 20
 _LONGEST_EXAMPLE = 100
@@ -34,11 +34,11 @@ def describe(method: Method, material: Material, parameters: Any) -> Findings:
         within(material.progress, 0, _FITTED),
     )
     model = cast(TopicModel, method.fit(task, parameters))
-    steps = _judge(model, texts, within(material.progress, _FITTED))
-    verdicts = Verdicts(*map(np.concatenate, zip(*steps, strict=True)))
-    totals = np.bincount(verdicts.labels, minlength=len(kind.labels)).tolist()
+    steps = _assign(model, texts, within(material.progress, _FITTED))
+    assignments = Assignments(*map(np.concatenate, zip(*steps, strict=True)))
+    totals = np.bincount(assignments.labels, minlength=len(kind.labels)).tolist()
     domains: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for text, label in zip(texts, verdicts.labels.tolist(), strict=True):
+    for text, label in zip(texts, assignments.labels.tolist(), strict=True):
         domains[text.domain][kind.labels[label]] += 1
     largest = sorted(domains.items(), key=lambda item: (-item[1].total(), item[0]))[:_DOMAINS]
     summary = {
@@ -47,31 +47,33 @@ def describe(method: Method, material: Material, parameters: Any) -> Findings:
         "learned": model.facts["learned"],
         "words": len(model.vocabulary.numbers),
         "labels": {label: total for label, total in zip(kind.labels, totals, strict=True) if total},
-        "topics": _topics(model, texts, verdicts),
+        "topics": _topics(model, texts, assignments),
         "domain_count": len(domains),
         "domains": [{"domain": name, "labels": dict(labels)} for name, labels in largest],
     }
-    return Findings(summary, _rows(kind.labels, texts, verdicts))
+    return Findings(summary, _rows(kind.labels, texts, assignments))
 
 
-def _judge(model: TopicModel, texts: Sequence[Text], progress: Progress) -> Iterator[Verdicts]:
+def _assign(model: TopicModel, texts: Sequence[Text], progress: Progress) -> Iterator[Assignments]:
     chunk, size = [], 0
     for done, text in enumerate(texts, 1):
         chunk.append(text.text)
         size += len(text.text) + 1
         if size >= _CHARACTERS_A_STEP or done == len(texts):
-            yield model.judge(counted(model.vocabulary.tokens(chunk)))
+            yield model.assign(counted(model.vocabulary.tokens(chunk)))
             progress(done / len(texts))
             chunk, size = [], 0
 
 
-def _topics(model: TopicModel, texts: Sequence[Text], verdicts: Verdicts) -> list[dict[str, Any]]:
+def _topics(
+    model: TopicModel, texts: Sequence[Text], assignments: Assignments
+) -> list[dict[str, Any]]:
     words, topics = list(model.vocabulary.numbers), []
     for number, label in enumerate(model.topics.labels):
         probabilities = model.topics.phi[:, number]
         top = np.argsort(-probabilities, kind="stable")[:_KEY_WORDS]
-        members = np.flatnonzero(verdicts.topics == number)
-        surest = members[np.argsort(-verdicts.confidences[members], kind="stable")]
+        members = np.flatnonzero(assignments.topics == number)
+        surest = members[np.argsort(-assignments.confidences[members], kind="stable")]
         key_words = [
             {
                 "word": words[word],
@@ -94,7 +96,7 @@ def _topics(model: TopicModel, texts: Sequence[Text], verdicts: Verdicts) -> lis
 
 
 def _example(texts: Sequence[Text], surest: list[int]) -> dict[str, str] | None:
-    """The surest text that is short enough to show whole and is no chant, if there is one."""
+    """The most confident text, preferring those that are short and not repetitive."""
     if not surest:
         return None
     key, text, _ = min((texts[place] for place in surest), key=_flaws)
@@ -107,9 +109,9 @@ def _flaws(example: Text) -> tuple[bool, bool]:
 
 
 def _rows(
-    labels: Sequence[str], texts: Sequence[Text], verdicts: Verdicts
+    labels: Sequence[str], texts: Sequence[Text], assignments: Assignments
 ) -> Iterator[dict[str, Any]]:
-    for text, label, confidence, topic in zip(texts, *verdicts, strict=True):
+    for text, label, confidence, topic in zip(texts, *assignments, strict=True):
         yield {
             "id": text.id,
             "text": text.text,

@@ -15,7 +15,7 @@ _OWN, _OTHER = 0.9, 0.05
 
 
 def fit_lsm(task: Task, settings: Gibbs) -> TopicModel:
-    """The two polarities are all the topics that LSM has, so its α is JST's γ."""
+    """LSM's only topics are the two polarities, so its α is JST's γ."""
     return fit_jst(task, Joint(**vars(settings), topics=1, gamma=settings.alpha / 2))
 
 

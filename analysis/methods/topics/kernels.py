@@ -1,7 +1,7 @@
-"""The hot loops. They take their random numbers as `draws`, so a plain loop can check them.
+"""The inner loops. Random numbers are passed as `draws`, so that tests can reproduce them.
 
-Text m holds `words[starts[m]:starts[m + 1]]`. Tables have a row for each word or text, and a
-column for each topic. With several labels, label l's topics are adjacent columns.
+Text m is `words[starts[m]:starts[m + 1]]`. Tables have a row for each word or text, and a column
+for each topic. With several labels, each label's topics are adjacent columns.
 """
 
 import numpy as np
@@ -23,13 +23,13 @@ def weighted_sweep(
     by_word: Array,
     totals: Array,
 ) -> None:
-    """Resample each token's topic. The three tables of weight have their priors added in."""
+    """Resample each token's topic. The three tables of weighted counts include their priors."""
     count = np.uint64(len(totals))
     ratios = np.empty(count)
     for text in range(len(starts) - 1):
         for topic in range(count):
             ratios[topic] = by_text[text, topic] / totals[topic]
-        # Unsigned indexes spare numba its test for negative ones.
+        # Unsigned indexes let numba skip its check for negative ones.
         for token in range(np.uint64(starts[text]), np.uint64(starts[text + 1])):
             word, old = words[token], np.uint64(topics[token])
             weight, held = weights[word], by_word[word, old]
@@ -37,7 +37,7 @@ def weighted_sweep(
             others = -ratios[old] * held
             for topic in range(count):
                 others += ratios[topic] * by_word[word, topic]
-            # Most tokens stay, so their own topic comes first and spares them the search.
+            # Most tokens keep their topic, so testing it first usually avoids the search.
             drawn = draws[token] * (own + others) - own
             if drawn < 0:
                 continue
@@ -101,9 +101,9 @@ def joint_sweep(
 def expect(
     starts: Array, words: Array, counts: Array, theta: Array, phi: Array, by_word: Array
 ) -> tuple[Array, Array]:
-    """EM's expectation: share each word's count among topics, and add the shares to `by_word`.
+    """The E-step: distribute each word's count over the topics, and add it to `by_word`.
 
-    Gives each text's shares, and each entry's likelihood. An empty `by_word` is left alone.
+    Returns each text's topic counts and each entry's likelihood. An empty `by_word` is not updated.
     """
     by_text, likelihoods = np.zeros_like(theta), np.empty(len(words))
     count = np.uint64(theta.shape[1])

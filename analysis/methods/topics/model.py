@@ -1,4 +1,4 @@
-"""Fitted topics, and the answers that they give for any text."""
+"""Fitted topics, and prediction with them."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ _ROUNDS = 20
 class Topics:
     # P(word | topic), with a column for each topic.
     phi: NDArray
-    # The weight that each topic took in the corpus.
+    # Each topic's total weight in the corpus.
     sizes: NDArray
     labels: Sequence[str]
     alpha: float | NDArray = 1e-9
@@ -29,7 +29,7 @@ class Topics:
     word_weights: NDArray | None = None
 
     def shares(self, counts: csr_array) -> NDArray:
-        """P(topic | text), by EM with the topics held still, so that no text sways another."""
+        """P(topic | text), by EM with fixed topics (folding in), so that texts are independent."""
         starts, words = layout(counts)
         sizes = counts.data if self.word_weights is None else counts.data * self.word_weights[words]
         theta = np.ones((counts.shape[0], len(self.labels)))
@@ -44,10 +44,10 @@ class Topics:
         return shares
 
 
-class Verdicts(NamedTuple):
+class Assignments(NamedTuple):
     labels: NDArray
     confidences: NDArray
-    # The likeliest topic with the text's label, or -1 where there is no evidence.
+    # The most likely topic with the text's label, or -1 if there is no evidence.
     topics: NDArray
 
 
@@ -56,22 +56,22 @@ class TopicModel:
     vocabulary: Vocabulary
     topics: Topics
     allowed: tuple[str, ...]
-    # What the lexicon says of each word, where it says anything.
+    # Each word's label in the lexicon, or an empty string.
     word_labels: Sequence[str]
-    # How many texts it learned from, and any counts that it chose.
+    # The number of training texts, and any counts that were chosen.
     facts: dict[str, int]
     # PLSA gives a text its top topic's label. The others add up each label's topics.
     by_top_topic: bool = False
-    # Which words show that a text has any emotion. A text with none is “none”, if that is allowed.
-    telling: NDArray | None = None
+    # Which words are emotion words. A text with none is labelled “none”, if that is allowed.
+    is_emotional: NDArray | None = None
 
     def guess(self, texts: Sequence[str]) -> Iterator[Prediction]:
-        labels, confidences, _ = self.judge(counted(self.vocabulary.tokens(texts)))
+        labels, confidences, _ = self.assign(counted(self.vocabulary.tokens(texts)))
         for label, confidence in zip(labels, confidences.tolist(), strict=True):
             yield Prediction(Answer(self.allowed[label]), confidence)
 
-    def judge(self, counts: csr_array) -> Verdicts:
-        """Labels are places in `allowed`."""
+    def assign(self, counts: csr_array) -> Assignments:
+        """Labels are indexes into `allowed`."""
         shares = self.topics.shares(counts)
         owns = np.array([[own == label for label in self.allowed] for own in self.topics.labels])
         pool = np.max if self.by_top_topic else np.sum
@@ -79,9 +79,9 @@ class TopicModel:
         labels, confidences = scores.argmax(1), scores.max(1).clip(0, 1)
         topics = (shares * owns.T[labels]).argmax(1)
         blank = (np.diff(counts.indptr) == 0) | (confidences == 0)
-        if self.telling is not None and "none" in self.allowed:
-            blank |= counts @ self.telling == 0
+        if self.is_emotional is not None and "none" in self.allowed:
+            blank |= counts @ self.is_emotional == 0
         prevailing = (self.topics.sizes @ owns).argmax()
         labels[blank] = self.allowed.index("none") if "none" in self.allowed else prevailing
         confidences[blank], topics[blank] = 0, -1
-        return Verdicts(labels, confidences, topics)
+        return Assignments(labels, confidences, topics)

@@ -8,9 +8,9 @@ from analysis.methods.interface import Progress
 from analysis.methods.topics.documents import layout
 from analysis.methods.topics.kernels import expect
 
-# EM stops when the log-likelihood gains less than this share of itself.
+# EM stops when the relative gain in log-likelihood is below this.
 TOLERANCE = 1e-5
-# Probabilities that sink further become subnormal numbers, on which arithmetic is very slow.
+# Smaller probabilities become subnormal numbers, on which arithmetic is very slow.
 _FLOOR = 1e-30
 
 
@@ -29,7 +29,7 @@ def maximize(
     progress: Progress,
     tolerance: float = TOLERANCE,
 ) -> tuple[NDArray, NDArray]:
-    """From a start, to P(word | topic) and each topic's share of the counts."""
+    """Run EM from the given start. Return P(word | topic) and each topic's total count."""
     starts, words = layout(counts)
     lengths, best = counts.sum(1)[:, None], -np.inf
     for iteration in range(iterations):

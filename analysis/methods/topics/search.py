@@ -15,13 +15,13 @@ COUNTS = range(7, 29)
 _MOST_EXAMPLES = 2000
 
 
-def set_aside(task: Task) -> list[Example]:
-    felt = (
+def validation_examples(task: Task) -> list[Example]:
+    emotional = (
         Example(text[:LONGEST_LEARNED], answer)
         for text, answer in task.examples
         if answer.label != "none" and answer.label in task.labels
     )
-    examples = draw(felt, _MOST_EXAMPLES, task)
+    examples = draw(emotional, _MOST_EXAMPLES, task)
     if len(examples) < FEWEST_TEXTS:
         raise InputError(
             gettext_noop(
@@ -37,11 +37,11 @@ def set_aside(task: Task) -> list[Example]:
 def best_of(
     models: Iterator[TopicModel], examples: Sequence[Example], vocabulary: Vocabulary
 ) -> TopicModel | None:
-    """The most accurate, and of equals the first."""
+    """The most accurate model. Ties go to the first."""
     counts = counted(vocabulary.tokens([text for text, _ in examples]))
-    truths = np.array([answer.label for _, answer in examples], dtype=str)
+    y_true = np.array([answer.label for _, answer in examples], dtype=str)
 
     def right(model: TopicModel) -> int:
-        return int((np.array(model.allowed)[model.judge(counts).labels] == truths).sum())
+        return int((np.array(model.allowed)[model.assign(counts).labels] == y_true).sum())
 
     return max(models, key=right, default=None)

@@ -1,4 +1,4 @@
-"""The lexicon's positive and negative words in a corpus, and how other words lean towards them."""
+"""The lexicon's seed words in a corpus, and the semantic orientation of the other words."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -15,9 +15,9 @@ from corpus.text.folding import fold
 
 SIDES = {1: "positive", -1: "negative", 0: ""}
 
-# These models always split a corpus in two, so with less than this on a side they would invent it.
-# Words of praise turn up in complaints more often than the reverse.
-_LEAST_PRAISE, _LEAST_BLAME = 0.25, 0.12
+# These models always split a corpus in two, so they would invent a polarity with a smaller share.
+# Positive words occur in negative texts more often than the reverse.
+_LEAST_POSITIVE, _LEAST_NEGATIVE = 0.25, 0.12
 _SMOOTHING = 0.5
 _SEEDS_A_STEP = 32
 
@@ -25,7 +25,7 @@ _SEEDS_A_STEP = 32
 class SeededCorpus(NamedTuple):
     vocabulary: Vocabulary
     tokens: csr_array
-    # For each word 1, -1, or 0 if it is no seed.
+    # 1 or -1 for a seed word, and 0 for any other word.
     signs: NDArray
 
 
@@ -34,18 +34,20 @@ def read_seeded(task: Task, sample: int) -> SeededCorpus:
     polarities = {fold(word): value for word, value in listed.items() if value}
     vocabulary, tokens = read_corpus(task, sample, polarities)
     signs = _signs(vocabulary, polarities)
-    # Some published lists call nearly every text positive, so Baobian's own has the first say.
+    # Some published lists make nearly every text positive, so the built-in lexicon votes first.
     votes = tokens @ _signs(vocabulary, builtin_lexicon().polarities)
     votes = np.where(votes, votes, tokens @ signs)
-    praise, blame = int((votes > 0).sum()), int((votes < 0).sum())
-    if praise < _LEAST_PRAISE * (praise + blame) or blame < _LEAST_BLAME * (praise + blame):
+    positive, negative = int((votes > 0).sum()), int((votes < 0).sum())
+    if positive < _LEAST_POSITIVE * (positive + negative) or negative < _LEAST_NEGATIVE * (
+        positive + negative
+    ):
         raise InputError(
             gettext_noop(
                 "The corpus is too one-sided for this method: %(positive)s texts seem positive and "
                 "%(negative)s negative. Use a corpus with many of both."
             ),
-            positive=praise,
-            negative=blame,
+            positive=positive,
+            negative=negative,
         )
     if not signs.min() < 0 < signs.max():
         raise InputError(
@@ -58,19 +60,19 @@ def read_seeded(task: Task, sample: int) -> SeededCorpus:
 
 
 def orientations(tokens: csr_array, signs: NDArray, progress: Progress) -> NDArray:
-    """SO: mean PMI with the positive seeds less that with the negative, centred on the corpus."""
+    """SO: mean PMI with the positive seeds minus that with the negative, centred on the corpus."""
     holds = counted(tokens).sign().tocsc()
-    spread, leaning = holds.sum(0), np.zeros(len(signs))
+    frequencies, orientation = holds.sum(0), np.zeros(len(signs))
     seeds = np.flatnonzero(signs)
     portions = signs / np.where(signs > 0, (signs > 0).sum(), (signs < 0).sum())
     for start in range(0, len(seeds), _SEEDS_A_STEP):
         progress(start / len(seeds))
         some = seeds[start : start + _SEEDS_A_STEP]
         together = (holds.T @ holds[:, some]).toarray()
-        by_chance = np.outer(spread, spread[some]) / holds.shape[0]
+        by_chance = np.outer(frequencies, frequencies[some]) / holds.shape[0]
         pmi = np.log2((together + _SMOOTHING) / (by_chance + _SMOOTHING))
-        leaning += (pmi * portions[some]).sum(1)
-    centred: NDArray = leaning - np.average(leaning, weights=tokens.sum(0))
+        orientation += (pmi * portions[some]).sum(1)
+    centred: NDArray = orientation - np.average(orientation, weights=tokens.sum(0))
     return centred
 
 

@@ -13,45 +13,47 @@ from analysis.methods.topics.seeds import SIDES, orientations, read_seeded
 from analysis.methods.topics.settings import Weighted
 from baobian.errors import InputError, gettext_noop
 
-# PMI's scale shrinks as the lexicon grows, and α = 50/K would then drown out every text.
+# PMI's scale shrinks as the lexicon grows, and the prior α = 50/K would then dominate.
 _MEAN_PMI_WEIGHT = 6
 _ORIENTED = READ + 0.05
-_NO_LEANING = 1e-9
+_NO_ORIENTATION = 1e-9
 
 
 def fit_wlda(task: Task, settings: Weighted) -> TopicModel:
     vocabulary, tokens, signs = read_seeded(task, settings.sample)
-    leanings = orientations(tokens, signs, within(task.progress, READ, _ORIENTED))
-    if np.abs(leanings).max() < _NO_LEANING:
+    so_scores = orientations(tokens, signs, within(task.progress, READ, _ORIENTED))
+    if np.abs(so_scores).max() < _NO_ORIENTATION:
         raise _inseparable()
-    weights = word_weights(settings.weighting, tokens, signs, leanings)
+    weights = word_weights(settings.weighting, tokens, signs, so_scores)
     random = generator(task.seed)
     first = random.integers(settings.topics, size=tokens.nnz)
     if settings.start == "orientation":
         # Even topics start positive and odd ones negative.
-        negative = leanings[tokens.indices] < 0
+        negative = so_scores[tokens.indices] < 0
         first = 2 * random.integers((settings.topics + 1 - negative) // 2) + negative
     alpha = settings.alpha / settings.topics
     beta = np.full((len(signs), settings.topics), settings.beta)
     chain = Chain(tokens, first, weights, alpha, beta)
     sample(chain, weights, settings.sweeps, random, within(task.progress, _ORIENTED))
-    scores = np.array([_leaning(column, leanings, settings.key_words) for column in chain.phi.T])
-    # Common words lean one way together, so every topic may have one sign until this is centred.
+    scores = np.array(
+        [_orientation(column, so_scores, settings.key_words) for column in chain.phi.T]
+    )
+    # Frequent words share one orientation, so without centring all topics may have the same sign.
     middle = np.average(scores, weights=chain.totals)
     labels = [SIDES[1 if score > middle else -1] for score in scores]
     if len(set(labels)) < 2:
         raise _inseparable()
-    # Each side gets half the prior, or the one with more topics would win every short text.
+    # Each polarity gets half the prior, or the one with more topics would win every short text.
     priors = np.array([settings.alpha / 2 / labels.count(label) for label in labels])
     topics = Topics(chain.phi, chain.totals, labels, priors, word_weights=weights)
     word_labels = [SIDES[sign] for sign in signs]
     return TopicModel(vocabulary, topics, task.labels, word_labels, {"learned": tokens.shape[0]})
 
 
-def word_weights(weighting: str, tokens: csr_array, signs: NDArray, leanings: NDArray) -> NDArray:
+def word_weights(weighting: str, tokens: csr_array, signs: NDArray, so_scores: NDArray) -> NDArray:
     weights: NDArray = np.ones(len(signs))
     if weighting == "pmi":
-        weights = np.abs(leanings)
+        weights = np.abs(so_scores)
         weights *= _MEAN_PMI_WEIGHT / weights[tokens.indices].mean()
     elif weighting == "idf":
         texts = tokens.shape[0]
@@ -69,10 +71,10 @@ def sample(
         weighted_sweep(starts, chain.words, weights, draws, chain.topics, *tables)
 
 
-def _leaning(probabilities: NDArray, leanings: NDArray, key_words: int) -> float:
+def _orientation(probabilities: NDArray, so_scores: NDArray, key_words: int) -> float:
     """The paper's E(k)."""
     top = np.argsort(-probabilities, kind="stable")[:key_words]
-    return float(probabilities[top] @ leanings[top])
+    return float(probabilities[top] @ so_scores[top])
 
 
 def _inseparable() -> InputError:

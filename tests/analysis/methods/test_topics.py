@@ -77,9 +77,9 @@ def test_a_text_with_no_known_word_gets_no_label_and_no_confidence(name):
 @each_model
 @pytest.mark.parametrize("texts", [[], [""] * 50, ["，。 123"] * 50, REVIEWS[25:35] * 9])
 def test_a_tiny_or_empty_corpus_is_refused(name, texts):
-    with pytest.raises(InputError, match="at least 20 different texts"):
+    with pytest.raises(InputError, match="at least 20 distinct texts"):
         fit(name, texts)
-    with pytest.raises(InputError, match="at least 20 different texts"):
+    with pytest.raises(InputError, match="at least 20 distinct texts"):
         survey(name, texts)
 
 

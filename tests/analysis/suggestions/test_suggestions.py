@@ -1,9 +1,10 @@
 from dataclasses import replace
 
 import pytest
+from django.urls import reverse
 
 from analysis import progress
-from analysis.methods import METHODS
+from analysis.methods import METHODS, fit_method
 from analysis.models import Preannotation
 from annotation.models import Suggestion
 from annotation.pairs import NewTopic, Pair
@@ -206,3 +207,24 @@ def test_fine_tuning_has_a_queue_of_its_own(method, queue):
     team = make_project([TEXT])
     api(team.organizer).post(f"/api/v1/projects/{team.project.pk}/preannotate/", {"method": method})
     assert queue_of(Preannotation.objects.get().job) == queue
+
+
+@pytest.mark.parametrize("teach", [False, True])
+def test_a_stored_pass_with_the_removed_teach_option_still_opens(teach, client, monkeypatch):
+    stand_in = replace(
+        METHODS["neural"], fit=lambda task, _: fit_method("lexicon", task.kind).model
+    )
+    monkeypatch.setitem(METHODS, "neural", stand_in)
+    team = make_project([TEXT])
+    url = f"/api/v1/projects/{team.project.pk}/preannotate/"
+    api(team.organizer).post(url, {"method": "neural"})
+    Preannotation.objects.update(
+        parameters=Preannotation.objects.get().parameters | {"teach": teach}
+    )
+    run_jobs()
+    work = Preannotation.objects.get()
+    assert (work.job.state, work.suggested) == (("failed", 0) if teach else ("done", 1))
+    client.force_login(team.organizer)
+    page = client.get(reverse("suggestions", args=[team.project.pk])).text
+    assert "Fine-tuned encoder" in page
+    assert ("<dt>teach</dt>" in page) == teach

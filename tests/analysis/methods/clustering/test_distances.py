@@ -8,7 +8,7 @@ from analysis.methods.clustering.alignment import MOST_WORDS, compare
 from analysis.methods.clustering.distances import edit_distance, heaps_exponent, zipf_exponent
 from analysis.methods.clustering.normalizing import normalize
 from analysis.methods.clustering.semantic import semantic_distance
-from analysis.methods.clustering.similarity import SAME, Likeness, thesaurus_classes
+from analysis.methods.clustering.similarity import SAME, WordSimilarity, thesaurus_classes
 from analysis.methods.surveys import Material
 from analysis.methods.wordlists import read_lexicon
 from benchmarks import plain_distance
@@ -100,7 +100,7 @@ def test_the_compiled_distance_equals_the_plain_one_in_both_directions(seed):
         np.array([word for text in texts for word in text], np.int32),
         np.cumsum([0, *map(len, texts)]),
         np.isin(vocabulary, list(content)),
-        *Likeness.of(classes, len(vocabulary)),
+        *WordSimilarity.of(classes, len(vocabulary)),
         np.zeros((len(vocabulary), MOST_WORDS), np.uint8),
     )
     for number, text in enumerate(texts):

@@ -11,7 +11,7 @@ from analysis.methods.learned import (
     suspected_errors,
     training,
 )
-from analysis.methods.learned.calibration import Draft, calibrate, confidences
+from analysis.methods.learned.calibration import RawPrediction, calibrate, confidences
 from analysis.methods.learned.evaluation import agreement
 from annotation.kinds import SENTENCE, TRIPLE, WORD
 from annotation.kinds.answers import VOID, Answer, Mark
@@ -66,14 +66,14 @@ def test_agreement_is_f1_over_marks_and_accuracy_over_labels():
 
 def test_calibration_recovers_how_often_overconfident_drafts_are_right():
     random = np.random.default_rng(0)
-    drafts = [Draft(YES, chance) for chance in expit(random.uniform(0, 6, 4000))]
-    true = expit(logit([draft.chance for draft in drafts]) / 2 - 1)
+    drafts = [RawPrediction(YES, chance) for chance in expit(random.uniform(0, 6, 4000))]
+    true = expit(logit([draft.prob for draft in drafts]) / 2 - 1)
     golds = [YES if is_right else NO for is_right in random.random(len(true)) < true]
     assert confidences(calibrate(drafts, golds), drafts) == pytest.approx(true, abs=0.04)
 
 
 def test_one_lucky_answer_gives_no_certainty():
-    drafts = [Draft(YES, 0.6)]
+    drafts = [RawPrediction(YES, 0.6)]
     assert 0.6 < confidences(calibrate(drafts, [YES]), drafts)[0] < 0.7
 
 

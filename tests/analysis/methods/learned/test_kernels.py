@@ -8,7 +8,7 @@ from scipy.special import softmax
 
 from analysis.methods.learned import crf, linear
 from analysis.methods.learned.features import Substrings
-from analysis.methods.learned.linear import Cases
+from analysis.methods.learned.linear import Instances
 from analysis.methods.learned.spans import Candidates, SpanWeights
 
 LENGTHS, LONGEST = (2, 0, 4), 3
@@ -113,7 +113,7 @@ def matrix(random):
 def cases(random, matrix):
     rows, columns = np.nonzero(matrix)
     bounds = np.searchsorted(rows, range(len(matrix) + 1))
-    return Cases(
+    return Instances(
         bounds, columns.astype(np.int32), matrix[rows, columns], random.normal(size=(6, 3))
     )
 
@@ -122,7 +122,7 @@ def cases(random, matrix):
 def test_chances_are_the_softmax_of_prior_plus_weights(random, matrix, cases, size):
     table, chosen = random.normal(0, size, (5, 3)).astype(np.float32), np.array([4, 3, 0])
     wanted = softmax(cases.prior + matrix @ table, axis=1)[chosen]
-    assert linear.chances(cases, table, chosen) == pytest.approx(wanted, abs=1e-5)
+    assert linear.predict_proba(cases, table, chosen) == pytest.approx(wanted, abs=1e-5)
 
 
 def test_regression_descends_as_plain_adagrad_does(random, matrix, cases):
@@ -133,7 +133,7 @@ def test_regression_descends_as_plain_adagrad_does(random, matrix, cases):
         errors = softmax(cases.prior[case] + matrix[case] @ wanted) - np.eye(3)[truths[case]]
         slope = np.outer(matrix[case], errors)
         squares += (slope**2).sum(axis=1)
-        rate = linear._STEP / np.sqrt(squares)[:, None]
+        rate = linear._LEARNING_RATE / np.sqrt(squares)[:, None]
         wanted[used] = ((wanted - rate * slope) / (1 + rate * decay[:, None]))[used]
     table = np.zeros((5, 3), np.float32)
     linear._descend(*cases, truths, order, table, np.full(5, 0.01), decay)

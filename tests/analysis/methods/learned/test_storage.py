@@ -20,7 +20,7 @@ def data():
 def repacked(data, **changes):
     out = io.BytesIO()
     np.savez(out, **{**np.load(io.BytesIO(data)), **changes})
-    return storage.sealed(out.getvalue())
+    return storage.with_checksum(out.getvalue())
 
 
 def with_header(data, **changes):

@@ -4,7 +4,7 @@ import pytest
 
 from analysis.methods import Example, fit_method
 from analysis.methods.learned import LEARNED, quality, training
-from analysis.methods.learned.start import OpinionStart
+from analysis.methods.learned.prior import OpinionPrior
 from annotation.kinds import EMOTION, KINDS, MOST_MARKS, SENTENCE, TRIPLE
 from annotation.kinds.answers import VOID, Answer, Mark
 from tests.analysis.methods.learned.toy import (
@@ -166,10 +166,10 @@ def test_labels_that_are_not_on_offer_are_neither_learned_nor_given():
 
 
 def test_training_reads_a_bounded_part_of_the_gold(monkeypatch):
-    sizes, see = [], OpinionStart.see
+    sizes, see = [], OpinionPrior.analyze
     monkeypatch.setattr(training, "MOST_MARKED_CHARACTERS", 3000)
     monkeypatch.setattr(
-        OpinionStart, "see", lambda self, text: sizes.append(len(text)) or see(self, text)
+        OpinionPrior, "analyze", lambda self, text: sizes.append(len(text)) or see(self, text)
     )
     late = Answer("positive", (Mark("很橙", (5000, 5002), 1),))
     fit(TRIPLE, [Example("周" * 5000 + "很橙", late), *examples(TRIPLE, 400, 0)])

@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from analysis.methods.network.blend import company
+from analysis.methods.network.blend import context_evidence
 from analysis.methods.network.links import conjunction_links, sentence_links
 from analysis.methods.network.mentions import adjectives, find_mentions
 from analysis.methods.network.stream import Cutter
@@ -112,4 +112,4 @@ def test_company_matches_a_plain_average():
     belief = np.linspace(-1, 0.8, len(mentions.words))
     expected = plain_leaning(mentions, belief, mentions.sentence, mentions.side)
     expected += plain_leaning(mentions, belief, mentions.text, 1 - 2 * mentions.is_negated)
-    assert company(mentions, belief) == pytest.approx(expected)
+    assert context_evidence(mentions, belief) == pytest.approx(expected)

@@ -9,7 +9,7 @@ from django.template.loader import render_to_string
 
 from analysis.methods import fit_method
 from analysis.methods.network import METHODS, SURVEYS
-from analysis.methods.network.characters import Spelling
+from analysis.methods.network.characters import CharacterModel
 from analysis.methods.parameters import read_parameters
 from analysis.methods.resources import Lexicon
 from analysis.methods.surveys import Material
@@ -110,7 +110,7 @@ def test_a_given_lexicon_has_the_last_word_in_blend():
 
 def test_characters_negation_and_synonyms_tell_an_unknown_words_polarity():
     senses = dict.fromkeys(("甲乙", "丙丁"), (("E", "Ea", "Ea01"),))
-    spelling = Spelling({"壬子": 1, "壬寅": 1, "甲乙": -1}, senses)
+    spelling = CharacterModel({"壬子": 1, "壬寅": 1, "甲乙": -1}, senses)
     scores = spelling.scores(["壬午", "不壬", "丙丁", "娴雅", "龌龊", "戊己"])
     assert [(score > 0) - (score < 0) for score in scores.tolist()] == [1, -1, -1, 1, -1, 0]
 

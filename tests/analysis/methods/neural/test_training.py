@@ -12,9 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from analysis.methods import Example, fit_method
-from analysis.methods.learned import dump_model, load_model
 from analysis.methods.neural import NEURAL, NeuralParameters
-from annotation.kinds import KINDS, MOST_MARKS, SENTENCE, TRIPLE, WORD
+from annotation.kinds import KINDS, MOST_MARKS, TRIPLE, WORD
 from annotation.kinds.answers import VOID, Answer
 from baobian.errors import InputError
 from tests.analysis.methods.neural import toy
@@ -138,25 +137,6 @@ def test_gold_may_be_empty_void_neutral_overlapping_or_long(encoder):
         for answer, confidence in predictor.predict(TEXTS):
             assert answer.label in ("negative", "none")
             assert 0 <= confidence <= 1
-
-
-def test_it_teaches_the_fast_learner_with_the_texts_that_it_is_sure_of(encoder, monkeypatch):
-    from analysis.methods.learned import training
-
-    def train(task, real=training.train):
-        lessons.extend(task.examples)
-        return real(task)
-
-    lessons, gold = [], toy.examples(SENTENCE, 320, 0)
-    monkeypatch.setattr(training, "train", train)
-    unseen = [each for each in toy.examples(SENTENCE, 40, 1) if each not in gold]
-    texts = [gold[0].text, *(each.text for each in unseen)]
-    predictor = fit(encoder, SENTENCE, gold, {"teach": True, "epochs": 8}, texts=iter(texts))
-    added = lessons[len(gold) :]
-    assert lessons[: len(gold)] == gold
-    assert {each.text for each in added} <= set(texts[1:])
-    assert sum(each in unseen for each in added) > 0.8 * len(added) > 0
-    assert answers(load_model(dump_model(predictor)), texts[:1]) == [gold[0].answer]
 
 
 def test_the_command_uses_the_encoder_of_the_environment(
