@@ -50,9 +50,7 @@ def test_topics_read_alike_in_every_form(name, text, encoding):
     ]
 
 
-@pytest.mark.parametrize(
-    "text", ["1 苹果|iPhone；手机", "1，苹果|iPhone；手机", "1\t苹果|iPhone；手机"]
-)
+@pytest.mark.parametrize("separator", [" ", "，", "\t"])
 def test_a_query_may_hold_other_separators(separator):
     [topic] = read_topics(source("topics.txt", f"1{separator}苹果|iPhone；手机"))
     assert topic[:2] == ("1", "苹果|iPhone；手机")
