@@ -6,6 +6,7 @@ from importlib import import_module
 from pkgutil import iter_modules
 
 import pytest
+from django.core.files.base import ContentFile
 from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver
@@ -16,7 +17,8 @@ from tests.factories import answer, jsonl, make_project, make_user, run_jobs
 
 AREAS = [import_module(f"{roles.__name__}.{each.name}") for each in iter_modules(roles.__path__)]
 ALLOWED = {route: allowed for area in AREAS for route, allowed in area.ALLOWED.items()}
-# Well formed for every call, so that a refusal is about the role and nothing else.
+REFUSALS = (401, 403, 404)
+# For each URL that has no request of its own in the table.
 BODY = {"label": "none", "reason": "看不懂", "stamp": "old", "username": "nobody", "withdrawn": 1}
 
 
@@ -72,21 +74,34 @@ def world(db):
     return clients, ids, team
 
 
-def outcome(client, method, url):
-    """True if let in, False if turned away, None if the URL has no such method."""
+def send(client, method, url, body):
+    if method in ("GET", "DELETE"):
+        query = {name: value for name, value in (body or {}).items() if isinstance(value, str)}
+        return client.generic(method, url, query_params=query)
+    data, options = dict(body or BODY), {}
+    if "file" in data:
+        data["file"] = ContentFile(data["file"], "rows.jsonl")
+    elif url.startswith("/api/"):
+        options["content_type"] = "application/json"
+    return getattr(client, method.lower())(url, data, **options)
+
+
+def outcome(client, method, url, body=None, refusals=REFUSALS):
+    """True if admitted, False if refused, None if the URL has no such method.
+
+    A 400 says nothing of the role, as input may be checked first, so it fails the test. A 409 is
+    about an object's state, which only those who are admitted may learn.
+    """
     cookies = deepcopy(client.cookies)
     with transaction.atomic():
-        options = {"data": BODY} if method in ("POST", "PATCH") else {}
-        if url.startswith("/api/"):
-            options["content_type"] = "application/json"
-        reply = getattr(client, method.lower())(url, **options)
+        reply = send(client, method, url, body)
         transaction.set_rollback(True)
     client.cookies = cookies
-    assert reply.status_code < 500
-    if reply.status_code == 405:
+    status = reply.status_code
+    assert status < 400 or status in (*refusals, 405, 409), (method, url, reply.text[-400:])
+    if status == 405:
         return None
-    to_login = "login/?next=" in reply.get("Location", "")
-    return reply.status_code not in (401, 403, 404) and not to_login
+    return status not in refusals and "login/?next=" not in reply.get("Location", "")
 
 
 def test_the_table_lists_every_url():
@@ -98,11 +113,20 @@ def test_the_table_lists_every_url():
 def test_each_url_admits_its_roles_and_no_others(world, area):
     people, ids, team = world
     ids |= getattr(area, "make_ids", lambda team: {})(team)
+    requests = getattr(area, "valid_requests", lambda team, ids: {})(team, ids)
+    assert set(requests) <= set(area.ALLOWED)
     for route, allowed in area.ALLOWED.items():
-        url = "/" + re.sub(r"<(\w+)>", lambda match: str(ids[match[1]]), route)
+        body, url = dict(requests.get(route, {})), f"/{route}"
+        for name in re.findall(r"<(\w+)>", route):
+            url = url.replace(f"<{name}>", str(body.pop(f"<{name}>", ids[name])))
+        refusals = dict.fromkeys(people, REFUSALS)
+        refusals |= dict.fromkeys(getattr(area, "REFUSED_WITH_400", {}).get(route, ()), (400,))
         # Pages take no other methods than a browser's.
         for method in ("GET", "POST", "DELETE", *["PATCH"] * route.startswith("api/v1/")):
-            outcomes = {role: outcome(client, method, url) for role, client in people.items()}
+            outcomes = {
+                role: outcome(each, method, url, body, refusals[role])
+                for role, each in people.items()
+            }
             admitted = {role for role, result in outcomes.items() if result}
             expected = allowed.get(method, set()) if isinstance(allowed, dict) else allowed
             unsupported = None in outcomes.values()

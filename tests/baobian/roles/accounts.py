@@ -1,3 +1,4 @@
+from tests import PASSWORD
 from tests.baobian.roles import ADMIN, EVERYONE, ORGANIZERS, OWNER, SIGNED_IN
 from tests.factories import make_user
 
@@ -26,3 +27,10 @@ ALLOWED = {
 
 def make_ids(team):
     return {"user_id": make_user(created_by=team.organizer).pk}
+
+
+def valid_requests(team, ids):
+    return {
+        "api/v1/token/": {"username": team.organizer.username, "password": PASSWORD},
+        "api/v1/users/": {"username": "newcomer", "password": PASSWORD},
+    }

@@ -6,7 +6,8 @@
 from analysis.campaigns import services as campaigns
 from analysis.campaigns import submissions, teams
 from baobian.models import User
-from tests.baobian.roles import EVERYONE, ORGANIZERS, OWNER
+from tests import PASSWORD
+from tests.baobian.roles import EVERYONE, LATER, ORGANIZERS, OWNER, ROWS
 from tests.factories import jsonl, run_jobs
 
 TEAM = {"other annotator"}
@@ -22,7 +23,7 @@ _CALLS = {
     f"{_CAMPAIGN}announcements/<announcement_id>/": OWNER,
     f"{_CAMPAIGN}corrections/": OWNER,
     f"{_CAMPAIGN}phases/": OWNER,
-    f"{_CAMPAIGN}teams/": {"GET": OWNER, "POST": EVERYONE},
+    f"{_CAMPAIGN}teams/": {"GET": OWNER, "POST": EVERYONE - OWNER},
     f"{_CAMPAIGN}tracks/": OWNER,
     f"{_CAMPAIGN}overview/": OWNER,
     "phases/<phase_id>/": OWNER,
@@ -84,6 +85,8 @@ ALLOWED = {f"api/v1/{route}": roles for route, roles in _CALLS.items()} | {
     f"{_RUN}withdraw/": OWNER,
     f"{_RUN}mistakes/": OWNER,
 }
+# Those who can read the test gold have a conflict of interest, and are told so.
+REFUSED_WITH_400 = {f"api/v1/{_CAMPAIGN}teams/": OWNER}
 
 
 def make_ids(team):
@@ -112,4 +115,20 @@ def make_ids(team):
         "submission_id": run.pk,
         "username": member.username,
         "name": "corpus",
+    }
+
+
+def valid_requests(team, ids):
+    names = [user.username for user in team.annotators[:2]]
+    return {
+        "api/v1/campaigns/": {"name": "另一评测"},
+        f"api/v1/{_CAMPAIGN}announcements/": {"text": "通知"},
+        f"api/v1/{_CAMPAIGN}phases/": {"name": "复赛", "closes_at": LATER},
+        f"api/v1/{_CAMPAIGN}teams/": {"name": "丙队", "username": "captain", "password": PASSWORD},
+        f"api/v1/{_CAMPAIGN}tracks/": {"kind": "word", "corpus": ids["corpus_id"]},
+        f"api/v1/{_TEAM}approval/": {"approved": True},
+        f"api/v1/{_TEAM}extension/": {"phase": ids["phase_id"], "closes_at": LATER},
+        f"api/v1/{_TRACK}judging/": {"annotators": names},
+        f"api/v1/{_TRACK}official/": {"phase": ids["phase_id"], "runs": []},
+        f"api/v1/{_TRACK}submissions/": {"file": ROWS},
     }

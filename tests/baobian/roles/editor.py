@@ -29,3 +29,11 @@ def make_ids(team):
     asker = team.annotators[0]
     assignment = Assignment.objects.filter(member__user=asker).first()
     return {"question_id": ask(asker, assignment.pk, "这算观点吗？").pk}
+
+
+def valid_requests(team, ids):
+    return {
+        "api/v1/assignments/<assignment_id>/question/": {"text": "这算观点吗？"},
+        "api/v1/projects/<project_id>/words/": {"texts": ["很好"]},
+        "api/v1/questions/<question_id>/reply/": {"text": "算"},
+    }

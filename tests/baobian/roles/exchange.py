@@ -1,5 +1,5 @@
 from annotation.models.exchange import Transfer
-from tests.baobian.roles import ORGANIZERS, OWNER
+from tests.baobian.roles import ORGANIZERS, OWNER, ROWS
 
 ALLOWED = {
     "projects/<project_id>/exchange/": OWNER,
@@ -17,3 +17,11 @@ ALLOWED = {
 
 def make_ids(team):
     return {"transfer_id": Transfer.objects.create(actor=team.organizer, project=team.project).pk}
+
+
+def valid_requests(team, ids):
+    labels = {"file": ROWS, "use": "gold"}
+    return {
+        "api/v1/projects/<project_id>/labels/": labels,
+        "api/v1/projects/from-labels/": labels | {"kind": "sentence"},
+    }

@@ -1,4 +1,4 @@
-from tests.baobian.roles import ORGANIZERS, OWNER
+from tests.baobian.roles import ORGANIZERS, OWNER, ROWS
 
 ALLOWED = {
     "corpora/": ORGANIZERS,
@@ -18,3 +18,8 @@ ALLOWED = {
 
 def make_ids(team):
     return {"import_id": team.project.corpus.imports.get().pk}
+
+
+def valid_requests(team, ids):
+    calls = ("", "preview/", "<corpus_id>/imports/")
+    return {f"api/v1/corpora/{call}": {"file": ROWS} for call in calls}

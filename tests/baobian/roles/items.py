@@ -1,7 +1,8 @@
-from annotation.team.invitations import invite
-from tests.baobian.roles import ADMIN, ORGANIZERS, OWNER
+from tests.baobian.roles import OWNER
 
 ALLOWED = {
+    "api/v1/projects/<project_id>/requeue/": OWNER,
+    "projects/<project_id>/requeue/": OWNER,
     "projects/<project_id>/items/": OWNER,
     "projects/<project_id>/items/reopen/": OWNER,
     "projects/<project_id>/items/requeue/": OWNER,
@@ -12,22 +13,12 @@ ALLOWED = {
     "api/v1/projects/<project_id>/reopen/": OWNER,
     "api/v1/projects/<project_id>/checks/": OWNER,
     "api/v1/items/<item_id>/history/": OWNER,
-    "projects/<project_id>/log/": OWNER,
-    "api/v1/projects/<project_id>/log/": OWNER,
-    "log/": ADMIN,
-    "api/v1/log/": ADMIN,
-    "people/class-list/": ORGANIZERS,
-    "people/class-list/passwords/": ORGANIZERS,
-    "people/class-list/reset/": ORGANIZERS,
-    "people/invitations/": ORGANIZERS,
-    "people/invitations/<invitation_id>/revoke/": OWNER,
-    "join/<key>/": set(),
-    "api/v1/users/class-list/": ORGANIZERS,
-    "api/v1/users/class-list/reset/": ORGANIZERS,
-    "api/v1/invitations/": ORGANIZERS,
-    "api/v1/invitations/<invitation_id>/": OWNER,
 }
 
 
-def make_ids(team):
-    return {"invitation_id": invite(team.organizer, project=team.project.pk).pk}
+def valid_requests(team, ids):
+    chosen = {"items": [ids["item_id"]]}
+    return {
+        "api/v1/projects/<project_id>/checks/": chosen | {"check": True},
+        "api/v1/projects/<project_id>/reopen/": chosen,
+    }

@@ -19,3 +19,10 @@ def make_ids(team):
     learner = Learner.objects.create(project=project)
     made = Labelling.objects.create(learner=learner, corpus_id=project.corpus_id, job=project.job)
     return {"labelling_id": made.pk, "doubt_id": 1}
+
+
+def valid_requests(team, ids):
+    return {
+        f"{_API}labellings/": {"corpus": ids["corpus_id"]},
+        f"{_API}suggestions/": {"rows": [{"id": "D1", "label": "none"}]},
+    }

@@ -7,10 +7,7 @@ ALLOWED = {
     "api/v1/projects/<project_id>/waiting/": OWNER,
     "api/v1/projects/<project_id>/work-done/": OWNER,
     "projects/<project_id>/": OWNER,
-    "projects/<project_id>/requeue/": OWNER,
     "projects/<project_id>/agreement/": OWNER,
     "projects/<project_id>/people/": OWNER,
     "projects/<project_id>/work-done/": OWNER,
-    "projects/<project_id>/members/": OWNER,
-    "projects/<project_id>/members/<username>/withdraw/": OWNER,
 }

@@ -1,6 +1,6 @@
 from analysis.lexicons.services import upload_lexicon
 from analysis.studies.services import start_study
-from tests.baobian.roles import ORGANIZERS, OWNER
+from tests.baobian.roles import ORGANIZERS, OWNER, another_project
 from tests.factories import jsonl, run_jobs
 
 _OWNED = [
@@ -27,3 +27,16 @@ def make_ids(team):
     run_jobs()
     study = start_study(team.organizer, team.project.corpus_id, family="induce")
     return {"lexicon_id": lexicon.pk, "study_id": study.pk}
+
+
+def valid_requests(team, ids):
+    names = [user.username for user in team.annotators]
+    words = another_project(team, "word")
+    return {
+        "api/v1/corpora/<corpus_id>/studies/": {"family": "induce"},
+        "api/v1/lexicons/": {"file": '{"word": "好", "polarity": 1}'.encode()},
+        "api/v1/lexicons/<lexicon_id>/": {"name": "新名字"},
+        "api/v1/lexicons/<lexicon_id>/words/": {"word": "好", "polarity": 1},
+        "api/v1/projects/<project_id>/lexicon/": {"<project_id>": words.pk},
+        "api/v1/studies/<study_id>/project/": {"name": "新项目", "annotators": names},
+    }

@@ -1,0 +1,6 @@
+from tests.baobian.roles import OWNER
+
+ALLOWED = {
+    "projects/<project_id>/suggestions/": OWNER,
+    "api/v1/projects/<project_id>/preannotate/": OWNER,
+}
