@@ -1,5 +1,6 @@
 """A damaged file gives a result that can be stored, or a message, and soon."""
 
+import os
 import re
 import time
 
@@ -22,6 +23,21 @@ FILES = [
 UNSTORABLE = re.compile(r"(?<!\\)\\(x00|ud[89a-f])")
 
 
+def cpu_seconds():
+    """Of this thread and of finished subprocesses, so that a busy machine adds nothing."""
+    spent = os.times()
+    return time.thread_time() + spent.children_user + spent.children_system
+
+
+def timed(read, source):
+    started = cpu_seconds()
+    try:
+        result = read(source)
+    except UserError as error:
+        result = str(error)
+    return result, cpu_seconds() - started
+
+
 @pytest.mark.parametrize(("read", "name", "sound"), FILES)
 def test_a_damaged_file_is_read_or_refused(read, name, sound):
     read(Source(name, sound))
@@ -35,12 +51,10 @@ def test_a_damaged_file_is_read_or_refused(read, name, sound):
     )
     @given(st.integers(0, 19).flatmap(lambda n: damaged(sound) if n < 19 else st.binary()))
     def check(data):
-        started = time.process_time()
-        try:
-            result = read(Source(name, data))
-        except UserError as error:
-            result = str(error)
+        result, seconds = timed(read, Source(name, data))
         assert not UNSTORABLE.search(repr(result))
-        assert EFFORT == 1 or time.process_time() - started < 1
+        if seconds >= 1:  # The first file of its kind may have loaded a library.
+            _, seconds = timed(read, Source(name, data))
+        assert seconds < 1
 
     check()

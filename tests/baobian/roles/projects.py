@@ -14,7 +14,7 @@ ALLOWED = {
     "projects/<project_id>/settings/grow/": OWNER,
     "projects/<project_id>/settings/pairs/": OWNER,
     "projects/<project_id>/settings/delete/": OWNER,
-    "api/v1/projects/": {"GET": SIGNED_IN, "POST": ORGANIZERS},
+    "api/v1/projects/": {"GET": SIGNED_IN, "POST": OWNER},
     "api/v1/projects/<project_id>/": OWNER,
     "api/v1/projects/<project_id>/new-documents/": OWNER,
     "api/v1/projects/<project_id>/topics/": OWNER,
@@ -22,6 +22,8 @@ ALLOWED = {
     "api/v1/projects/<project_id>/guideline/": {"GET": OWNER | MEMBERS, "POST": OWNER},
     "api/v1/projects/<project_id>/guideline/examples/": OWNER,
 }
+# Any organizer may create a project, but not on this corpus.
+REFUSED_WITH_400 = {"api/v1/projects/": {"other organizer"}}
 
 
 def valid_requests(team, ids):
