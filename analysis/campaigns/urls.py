@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from analysis.campaigns.api import campaigns as campaigns_api
 from analysis.campaigns.api import results as results_api
@@ -86,7 +86,7 @@ _submission_api = [
     path("file/", submissions_api.file, name="api-submission-file"),
     path("mistakes/", submissions_api.mistake_list, name="api-mistakes"),
 ]
-_api = [
+_api: list[URLPattern | URLResolver] = [
     path("campaigns/", campaigns_api.campaigns),
     path("campaigns/<id:campaign_id>/", include(_campaign_api)),
     path("phases/<id:phase_id>/", campaigns_api.phase),

@@ -39,16 +39,17 @@ class StudyProject(NewProject):
     kind = serializers.ChoiceField(
         services.SENTENCE_KINDS, required=False, help_text="For clusters. By default `triple`."
     )
-    words = serializers.IntegerField(
-        min_value=1,
-        max_value=services.MOST_WORDS,
-        required=False,
-        help_text=f"For word polarity: how many words to check, {services.USUAL_WORDS} by default.",
-    )
 
     def get_fields(self) -> dict[str, serializers.Field]:
+        words = serializers.IntegerField(
+            min_value=1,
+            max_value=services.MOST_WORDS,
+            required=False,
+            help_text=f"For word polarity: words to check, {services.USUAL_WORDS} by default.",
+        )
         decided = ("corpus", "subset", "topics", "pairs", "topics_file", "pairs_file", "words_file")
-        return {name: each for name, each in super().get_fields().items() if name not in decided}
+        kept = {name: each for name, each in super().get_fields().items() if name not in decided}
+        return kept | {"words": words}
 
 
 class InducedLexicon(OptionalName):

@@ -13,6 +13,7 @@ from analysis.campaigns import access, phases
 from analysis.campaigns import teams as services
 from analysis.campaigns.api import Deadline, id_field, local_time, pick, validated_in
 from analysis.models.campaigns import Team
+from baobian.accounts.api import Credentials
 from baobian.api.endpoints import ApiRequest, Call, endpoint, optional, validated
 from baobian.fields import model_field
 from baobian.models import User
@@ -30,9 +31,7 @@ class NewTeam(serializers.Serializer):
     )
 
 
-class NewAccount(serializers.Serializer):
-    username = serializers.CharField(max_length=150)
-    password = serializers.CharField(max_length=1000, trim_whitespace=False)
+class NewAccount(Credentials):
     real_name = model_field(User, "real_name", default="")
 
 

@@ -119,7 +119,7 @@ def test_gold_that_lacks_a_test_sentence_says_so_and_the_page_offers_to_add_it(c
     missing = [{"id": "D2", "document": "D2", "state": "missing"}]
     assert gold_file(world, "unresolved.jsonl") == missing
     client.force_login(world.organizer)
-    assert "missing from the project for: 1." in client.get(f"/tracks/{world.track}/").text
+    assert "missing from the project: 1." in client.get(f"/tracks/{world.track}/").text
     assert client.post(f"/tracks/{world.track}/judging/").status_code == 302
     call(world.organizer, "post", f"tracks/{world.track}/judging/", status=409)
     finish_jobs()

@@ -89,7 +89,7 @@ def test_the_daily_quota_turns_at_the_campaigns_midnight(at):
     at("2031-08-03T00:00:00+08:00")
     assert upload(user, world.track, RUN).status_code == 201
     at("2031-08-04T00:00:00+08:00")
-    assert "all 2 runs" in upload(user, world.track, RUN).json()["detail"]
+    assert "quota of 2 runs" in upload(user, world.track, RUN).json()["detail"]
 
 
 def test_a_late_run_gets_one_refusal_by_form_and_api_unless_its_team_has_more_time(at):
