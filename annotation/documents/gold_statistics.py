@@ -9,13 +9,14 @@ from django.db.models.functions import Cast
 from annotation.models import Project
 from annotation.queue.counts import item_count
 from baobian.db import BATCH
-from corpus.documents.statistics import Figures, Report, commonest
+from corpus.documents.statistics import commonest
+from corpus.documents.statistics_cache import Report, Statistics
 
 _MOST_NAMED = 20
 SIDES = {1: "positive", -1: "negative", 0: "neutral"}
 
 
-def count_gold(project: Project, report: Report = lambda done: None) -> Figures:
+def count_gold(project: Project, report: Report = lambda done: None) -> Statistics:
     """Identical sentences that share an item count once."""
     labels: Counter[str] = Counter()
     targets: dict[int, Counter[str]] = defaultdict(Counter)

@@ -1,4 +1,4 @@
-"""A corpus seen with the gold of the projects on it."""
+"""The gold that projects have for a corpus's documents, and its statistics."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -10,13 +10,10 @@ from annotation import access
 from annotation.documents.gold_statistics import count_gold
 from annotation.models import Item, Occurrence, Project
 from annotation.queue.counts import item_count
+from baobian.jobs.services import start_job
 from baobian.models import User
-from corpus.documents.statistics import (
-    MOST_COUNTED_AT_ONCE,
-    Counted,
-    running_count,
-    stored_statistics,
-)
+from corpus.documents.statistics import MOST_COUNTED_AT_ONCE, Counted
+from corpus.documents.statistics_cache import cached_statistics
 from corpus.models import Corpus, Sentence
 from corpus.models.curation import Tally
 
@@ -50,8 +47,16 @@ def gold_statistics_for(actor: User, project_id: int, *, again: bool = False) ->
     if item_count(project) <= MOST_COUNTED_AT_ONCE:
         return Counted(count_gold(project), timezone.now(), True)
 
-    def is_due(tally: Tally) -> bool:
-        return not tally.counted_at or tally.counted_at < timezone.now() - _RECOUNT_AFTER
+    def is_due(cached: Tally) -> bool:
+        is_recent = cached.counted_at and cached.counted_at >= timezone.now() - _RECOUNT_AFTER
+        return not (cached.is_stopped or is_recent)
 
-    tally = stored_statistics(actor, project.corpus, str(project.pk), COUNT_JOB, is_due, again)
-    return Counted(tally.figures, tally.counted_at, False, running_count(tally))
+    corpus, subject = project.corpus, str(project.pk)
+    cached = cached_statistics(
+        corpus.pk,
+        subject,
+        is_due=is_due,
+        start_count=lambda: start_job(actor, COUNT_JOB, corpus.name, corpus=corpus.pk, of=subject),
+        again=again,
+    )
+    return Counted(cached.figures, cached.counted_at, False, cached.active_job)

@@ -26,7 +26,7 @@ from baobian.errors import ConflictError, gettext_noop
 from baobian.jobs.services import cancel_jobs, start_job
 from baobian.models import Job, User
 from baobian.stamps import require_unchanged
-from corpus.models.curation import Tally
+from corpus.documents.statistics_cache import forget_project
 from corpus.queries import documents_aside
 
 DELETE_JOB = "delete-project"
@@ -115,7 +115,7 @@ def clear_away(project: Project) -> None:
             rows.delete()  # Few, and other apps' rows may go with them.
         else:
             delete_in_batches(rows)
-    Tally.objects.filter(corpus=project.corpus_id, subject=str(project.pk)).delete()
+    forget_project(project.corpus_id, project.pk)
     project.delete()
 
 

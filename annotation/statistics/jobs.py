@@ -1,15 +1,13 @@
-"""The job that counts a large project's figures."""
+"""The job that counts a large project's statistics."""
 
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from annotation.models import Project
 from annotation.statistics import PARTS
 from annotation.statistics.services import COUNT_JOB
-from baobian.jobs.attempt import Attempt
-from baobian.jobs.registry import JobKind
 from baobian.models import Job
+from corpus.documents.statistics_cache import Report, Statistics, counting_job
 
 _PAGES = {
     "progress": "project",
@@ -19,23 +17,13 @@ _PAGES = {
 }
 
 
-def _count(attempt: Attempt) -> None:
-    part, began = attempt.job.parameters["part"], timezone.now()
-    project = Project.objects.filter(pk=attempt.job.parameters["project"]).first()
-    figures = project and PARTS[part](project)
-    seconds = (timezone.now() - began).total_seconds()
-    with attempt.last_step():
-        if project:
-            snapshot = project.snapshots.filter(part=part)
-            snapshot.update(figures=figures, taken_at=began, seconds=seconds)
+def _count(job: Job, report: Report) -> Statistics | None:
+    project = Project.objects.filter(pk=job.parameters["project"]).first()
+    return PARTS[job.parameters["part"]](project) if project else None
 
 
 def _page(job: Job) -> str:
     return reverse(_PAGES[job.parameters["part"]], args=[job.parameters["project"]])
 
 
-JOBS = {
-    COUNT_JOB: JobKind(
-        title=_("Counting a project's figures"), run=_count, result_url=_page, retry_url=_page
-    ),
-}
+JOBS = {COUNT_JOB: counting_job(_("Counting a project's statistics"), _count, _page)}

@@ -1,6 +1,4 @@
-"""The job that counts a large corpus's statistics."""
-
-from collections.abc import Callable
+"""The jobs that count a large corpus's statistics, and that delete a corpus."""
 
 from django.db import transaction
 from django.db.models import F, Min, QuerySet
@@ -14,25 +12,24 @@ from baobian.jobs.attempt import Attempt
 from baobian.jobs.registry import JobKind
 from baobian.models import Job
 from corpus.documents import deletion
-from corpus.documents.statistics import COUNT_JOB, count_corpus, store_count
+from corpus.documents.statistics import COUNT_JOB, count_corpus
+from corpus.documents.statistics_cache import Report, Statistics, counting_job
 from corpus.models import Corpus, Document, Sentence
 
 
-def _count(attempt: Attempt) -> None:
-    store_count(attempt, lambda tally, report: count_corpus(tally.corpus, report))
+def _count(job: Job, report: Report) -> Statistics:
+    return count_corpus(Corpus.objects.get(pk=job.parameters["corpus"]), report)
 
 
 def _page(job: Job) -> str:
     return reverse("corpus-statistics", args=[job.parameters["corpus"]])
 
 
-# The job that deletes a corpus. Once it has begun, cancelling does not stop it.
-
-
 def _delete(attempt: Attempt) -> None:
-    for corpus in _doomed(attempt.job):
+    """Once deletion has begun, cancelling does not stop it."""
+    for corpus in _being_deleted(attempt.job):
         with attempt.step(cursor=1, progress=0):
-            # A project may have been saved in the very moment of the request.
+            # A project may have been saved at the same moment as the request.
             deletion.refuse_if_built_on(corpus)
         _remove(attempt.job, corpus, lambda done: attempt.record(progress=done))
     attempt.record(state=Job.State.DONE, progress=1)
@@ -40,25 +37,25 @@ def _delete(attempt: Attempt) -> None:
 
 def _close(job: Job) -> None:
     if not job.cursor:
-        _doomed(job).update(is_ready=True)
-    for corpus in _doomed(job):
+        _being_deleted(job).update(is_ready=True)
+    for corpus in _being_deleted(job):
         if deletion.is_built_on(corpus):
-            _bring_back(job)
+            _keep_archived(job)
         else:
             _remove(job, corpus, lambda done: None)
 
 
 @transaction.atomic
-def _bring_back(job: Job) -> None:
-    """Something was built on it after removal began. The documents that are left move up."""
-    for corpus in _doomed(job).select_for_update():
+def _keep_archived(job: Job) -> None:
+    """Something began to use it during deletion. Renumber the documents that are left."""
+    for corpus in _being_deleted(job).select_for_update():
         left = corpus.documents.all()
         if gap := left.aggregate(first=Min("position"))["first"]:
             # No position is held twice, even within one statement.
             for start in range(gap, corpus.document_count, gap):
                 moved = left.filter(position__gte=start, position__lt=start + gap)
                 moved.update(position=F("position") - gap)
-        _doomed(job).update(
+        _being_deleted(job).update(
             is_ready=True,
             is_archived=True,
             document_count=left.count(),
@@ -68,13 +65,13 @@ def _bring_back(job: Job) -> None:
         record(job.owner, message, corpus=corpus.name)
 
 
-def _doomed(job: Job) -> QuerySet[Corpus]:
+def _being_deleted(job: Job) -> QuerySet[Corpus]:
     return Corpus.objects.filter(pk=job.parameters["corpus"], is_ready=False)
 
 
-def _remove(job: Job, corpus: Corpus, report: Callable[[float], object]) -> None:
+def _remove(job: Job, corpus: Corpus, report: Report) -> None:
     job_ids = deletion.job_ids_of(corpus)
-    for rows in deletion.pointing_at(_doomed(job)):
+    for rows in deletion.pointing_at(_being_deleted(job)):
         if deletion.is_own(rows.model) and rows.model is not Document:
             _remove_rows(rows)
     documents = corpus.documents.order_by("position").values_list("pk", "position")
@@ -82,7 +79,7 @@ def _remove(job: Job, corpus: Corpus, report: Callable[[float], object]) -> None
         _remove_rows(Document.objects.filter(pk__in=batch))
         report(min(max(batch.values()) / max(corpus.document_count, 1), 1))
     with transaction.atomic():
-        delete_rows(Corpus, _doomed(job).select_for_update().values_list("pk", flat=True))
+        delete_rows(Corpus, _being_deleted(job).select_for_update().values_list("pk", flat=True))
         Job.objects.filter(pk__in=job_ids).delete()
         record(job.owner, gettext_noop("Deleted the corpus “%(corpus)s”"), corpus=corpus.name)
 
@@ -96,9 +93,7 @@ def _remove_rows(rows: QuerySet) -> None:
 
 
 JOBS = {
-    COUNT_JOB: JobKind(
-        title=_("Counting statistics"), run=_count, result_url=_page, retry_url=_page
-    ),
+    COUNT_JOB: counting_job(_("Counting statistics"), _count, _page),
     deletion.DELETE_JOB: JobKind(
         title=_("Deleting a corpus"),
         run=_delete,

@@ -66,7 +66,7 @@ class Tally(models.Model):
     """Statistics that take too long to count for each visit."""
 
     corpus = models.ForeignKey(Corpus, models.PROTECT, related_name="tallies", db_index=False)
-    # Empty for the corpus's own, or else the id of the project whose gold is counted.
+    # Empty for the corpus's own, a project's id for its gold, or "id:part" for one of its pages.
     subject = models.CharField(max_length=40, blank=True)
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="tallies")
     figures = models.JSONField(null=True)
@@ -76,3 +76,12 @@ class Tally(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["corpus", "subject"], name="one_tally")]
+
+    @property
+    def active_job(self) -> Job | None:
+        return self.job if self.job and self.job.is_active else None
+
+    @property
+    def is_stopped(self) -> bool:
+        """Whether the last count failed or was cancelled."""
+        return bool(self.job and self.job.state in (Job.State.FAILED, Job.State.CANCELLED))

@@ -2,8 +2,10 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from annotation.projects.deletion import delete_project
 from annotation.statistics import PARTS
 from annotation.statistics import services as statistics
+from baobian.jobs.services import start_job
 from baobian.models import Job
 from tests.annotation.statistics.helpers import PAGES, browse, label, sentences
 from tests.factories import answer, api, run_jobs
@@ -54,6 +56,35 @@ def test_a_failed_count_is_said_and_not_repeated_at_once(large, monkeypatch):
     run_jobs()
     assert "The last count failed" in browse(large, "people/").text
     assert Job.objects.filter(kind="figures").count() == 1
+
+
+def test_a_count_that_an_older_version_queued_still_runs(large):
+    job = start_job(large.organizer, "figures", "项目", project=large.project.pk, part="people")
+    run_jobs()
+    job.refresh_from_db()
+    assert job.state == Job.State.DONE
+
+
+def test_a_slow_count_is_repeated_after_ten_times_its_duration(large, clock, monkeypatch):
+    count = PARTS["people"]
+    monkeypatch.setitem(PARTS, "people", lambda project: clock(minutes=1) or count(project))
+    browse(large, "people/")
+    run_jobs()
+    for minutes, jobs in ((9, 1), (2, 2)):
+        clock(minutes=minutes)
+        browse(large, "people/")
+        assert Job.objects.filter(kind="figures").count() == jobs
+
+
+def test_a_deleted_projects_statistics_go_with_it(monkeypatch):
+    monkeypatch.setattr(statistics, "MOST_ITEMS_AT_ONCE", 0)
+    team = sentences(3)
+    other = team.project.corpus.tallies.create(subject=f"{team.project.pk}0:people")
+    browse(team, "people/")
+    run_jobs()
+    delete_project(team.organizer, team.project.pk)
+    run_jobs()
+    assert list(team.project.corpus.tallies.all()) == [other]
 
 
 def test_queries_do_not_grow_with_items_or_people():
