@@ -6,7 +6,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 ROOT = Path(__file__).resolve().parents[2]
-PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
 
 
 def tokens(page):
@@ -28,7 +28,7 @@ def links(page):
             yield (page.parent / parts.path).resolve() if parts.path else page, parts.fragment
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_every_link_leads_somewhere(page):
     broken = [
         f"{target.name}#{anchor}"
@@ -38,6 +38,12 @@ def test_every_link_leads_somewhere(page):
     assert broken == []
 
 
-def test_every_page_is_linked_from_another():
-    linked = {target for page in PAGES for target, _ in links(page) if target != page}
-    assert set(ROOT.glob("docs/*.md")) <= linked
+@pytest.mark.parametrize("readme", ["README.md", "README.zh.md"])
+def test_each_readme_lists_every_page(readme):
+    linked = {target for target, _ in links(ROOT / readme)}
+    assert set(ROOT.glob("docs/**/*.md")) <= linked
+
+
+def test_every_image_is_shown():
+    linked = {target for page in PAGES for target, _ in links(page)}
+    assert set(ROOT.glob("docs/images/*")) <= linked
