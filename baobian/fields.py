@@ -19,6 +19,7 @@ _FORM_FIELDS: dict[type, type[forms.Field]] = {
     serializers.BooleanField: forms.BooleanField,
     serializers.CharField: forms.CharField,
     serializers.ChoiceField: forms.ChoiceField,
+    serializers.DateField: forms.DateField,
     serializers.DateTimeField: forms.DateTimeField,
     serializers.DecimalField: forms.FloatField,
     serializers.FileField: forms.FileField,

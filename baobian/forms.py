@@ -46,14 +46,14 @@ class Form(forms.Form):
 
 
 class KeepsOthersChanges(forms.BaseForm):
-    """For a form that edits something, whose present values are its `initial` on a post too.
+    """For a form that edits something, whose current values are its `initial` on a POST too.
 
-    The page carries a stamp of each value that it showed. A field that the person left alone takes
-    the present value, and one that someone else has changed too is refused once.
+    The page carries a stamp of each value that it showed. A field that the user did not change
+    takes the current value. A field that someone else has changed too is refused once.
     """
 
     def shown(self) -> str:
-        stamps = {field.name: _stamp_of(field, _present(field)) for field in self._editable()}
+        stamps = {field.name: _stamp_of(field, _current(field)) for field in self._editable()}
         return forms.HiddenInput().render(self.add_prefix("shown"), urlencode(stamps))
 
     def hidden_fields(self) -> list[Any]:
@@ -71,7 +71,7 @@ class KeepsOthersChanges(forms.BaseForm):
                 "Someone changed this to “%(value)s” after you opened the page. "
                 "Save again to replace it with yours."
             )
-            self.add_error(field.name, message % {"value": _in_words(field)})
+            self.add_error(field.name, message % {"value": _display_value(field)})
 
     def _editable(self) -> list[forms.BoundField]:
         return [
@@ -83,20 +83,20 @@ class KeepsOthersChanges(forms.BaseForm):
     def _merge(self, shown: QueryDict) -> list[forms.BoundField]:
         data, conflicts = cast(QueryDict, self.data).copy(), []
         for field in self._editable():
-            posted, present = _stamp_of(field, field.data), _stamp_of(field, _present(field))
+            posted, current = _stamp_of(field, field.data), _stamp_of(field, _current(field))
             seen = shown.get(field.name, posted)
-            if present in (seen, posted):
+            if current in (seen, posted):
                 continue
             if posted == seen:
-                data.setlist(field.html_name, _as_texts(_present(field)))
+                data.setlist(field.html_name, _as_texts(_current(field)))
             else:
                 conflicts.append(field)
         self.data = data
         return conflicts
 
 
-def _present(field: forms.BoundField) -> Any:
-    """As a page would show it, which for a time may be without its seconds."""
+def _current(field: forms.BoundField) -> Any:
+    """The value as a page would show it: a time may be without its seconds."""
     value, widget = field.field.prepare_value(field.initial), field.field.widget
     return widget.format_value(value) if isinstance(widget, DateTimeBaseInput) else value
 
@@ -112,8 +112,8 @@ def _as_texts(value: Any) -> list[str]:
     return [str(each) for each in values if each not in (None, "")]
 
 
-def _in_words(field: forms.BoundField) -> str:
+def _display_value(field: forms.BoundField) -> str:
     choices: Any = flatten_choices(getattr(field.field, "choices", []))
     titles = {str(value): str(title) for value, title in choices}
-    words = ", ".join(titles.get(text, text) for text in _as_texts(_present(field)))
+    words = ", ".join(titles.get(text, text) for text in _as_texts(_current(field)))
     return Truncator(words).chars(_LONGEST_QUOTED)

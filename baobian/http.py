@@ -23,7 +23,7 @@ class UserRequest(HttpRequest):
 
 @contextmanager
 def errors_in(form: BaseForm) -> Iterator[None]:
-    """Show a service's refusal on the form, with what was typed still there."""
+    """Show a service's refusal on the form, which keeps what was typed."""
     try:
         yield
     except UserError as error:
@@ -41,7 +41,7 @@ def errors_as_messages(request: HttpRequest) -> Iterator[None]:
 def confirmation(
     request: HttpRequest, question: str, consequences: Sequence[str], button: str
 ) -> HttpResponse | None:
-    """The page that asks before a posted action, or None once these very words were confirmed."""
+    """The page that asks to confirm a posted action, or None once this same text was confirmed."""
     asked = stamp(question, *consequences)
     if (confirmed := request.POST.get("confirmed")) == asked:
         return None

@@ -1,3 +1,5 @@
+"""What the pages of a corpus share."""
+
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
@@ -14,7 +16,7 @@ View = Callable[..., HttpResponse]
 
 
 def on_corpus(view: View) -> View:
-    """Hand the view the corpus in place of its id, or show the job that is still importing it."""
+    """Pass the view the corpus instead of its id, or show the job that is still importing it."""
 
     @wraps(view)
     def page(request: UserRequest, corpus_id: int, **more: Any) -> HttpResponse:
@@ -25,13 +27,13 @@ def on_corpus(view: View) -> View:
 
 
 def back_to_page(request: UserRequest) -> HttpResponse:
-    """The browser keeps the form's fragment, and so its place, unless a message waits."""
-    has_news = bool(messages.get_messages(request))
-    return redirect(request.get_full_path() + ("#top" if has_news else ""))
+    """The browser keeps its scroll position by the URL's fragment, unless a message is shown."""
+    has_messages = bool(messages.get_messages(request))
+    return redirect(request.get_full_path() + ("#top" if has_messages else ""))
 
 
-def number_in(values: QueryDict, name: str) -> int | None:
-    """The whole number that a button or link of ours sent, if it did."""
+def strict_number(values: QueryDict, name: str) -> int | None:
+    """The integer that one of our buttons or links sent, if any. An invalid one is refused."""
     if (value := values.get(name)) is None:
         return None
     if not (value.isdecimal() and len(value) < 10):

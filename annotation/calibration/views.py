@@ -1,5 +1,4 @@
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -12,8 +11,9 @@ from annotation.guidelines.services import add_example
 from annotation.items.rework import require_gold_may_move
 from annotation.models import Project
 from baobian.http import UserRequest, confirmation, errors_as_messages
+from baobian.paging import paginate
 
-_CASES_A_PAGE = 50
+_CASES_PER_PAGE = 50
 
 
 @require_safe
@@ -24,7 +24,7 @@ def meeting(request: UserRequest, project_id: int) -> HttpResponse:
     context = {
         "project": project,
         "size": len(cases),
-        "page": Paginator(answered, _CASES_A_PAGE).get_page(request.GET.get("page")),
+        "page": paginate(request, answered, _CASES_PER_PAGE),
         "attendance": services.attendance(project),
         "unanimous": sum(case.is_unanimous for case in cases),
         "disputed": sum(bool(case.disagreement) for case in cases),
@@ -36,18 +36,18 @@ def meeting(request: UserRequest, project_id: int) -> HttpResponse:
 @require_POST
 def decide(request: UserRequest, project_id: int) -> HttpResponse:
     project = access.project_to_organize(request.user, project_id)
-    place, seen = f"?page={_number(request, 'page')}", request.POST.get("seen")
+    suffix, seen = f"?page={_number(request, 'page')}", request.POST.get("seen")
     with errors_as_messages(request):
         if "adopt" in request.POST:
             item = services.adopt(request.user, project_id, _number(request, "adopt"), seen)
-            place += f"#item-{item.pk}"
+            suffix += f"#item-{item.pk}"
         elif "example" in request.POST:
             item_id, comment = _number(request, "example"), request.POST.get("comment", "")
             add_example(request.user, project_id, item_id, comment.replace("\0", ""), seen)
-            place += f"&added={item_id}#item-{item_id}"
+            suffix += f"&added={item_id}#item-{item_id}"
         elif "open" in request.POST:
             return _open(request, project)
-    return redirect(reverse("calibration", args=[project_id]) + place)
+    return redirect(reverse("calibration", args=[project_id]) + suffix)
 
 
 def _open(request: UserRequest, project: Project) -> HttpResponse:
@@ -56,7 +56,9 @@ def _open(request: UserRequest, project: Project) -> HttpResponse:
         return redirect("project", project.pk)
     require_gold_may_move(project)
     question = _("End calibration and open the project?")
-    if page := confirmation(request, question, _on_opening(project), _("Open the project")):
+    if page := confirmation(
+        request, question, _consequences_of_opening(project), _("Open the project")
+    ):
         return page
     if services.end_calibration(request.user, project.pk).state == Project.State.OPEN:
         messages.success(request, _("The project is open. Everyone can go on labelling."))
@@ -66,7 +68,7 @@ def _open(request: UserRequest, project: Project) -> HttpResponse:
     return redirect("project", project.pk)
 
 
-def _on_opening(project: Project) -> list[str]:
+def _consequences_of_opening(project: Project) -> list[str]:
     cases = services.agenda(project)
     unruled = [case for case in cases if not case.item.gold]
     unanimous = sum(case.is_unanimous for case in unruled)

@@ -1,6 +1,5 @@
-"""The corpus pages that show gold, or that items must follow."""
+"""The corpus pages that show gold, or make a change that also affects projects' items."""
 
-from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -9,11 +8,12 @@ from django.views.decorators.http import require_http_methods
 from annotation.documents import services
 from annotation.documents.splits import can_be_resplit, correct_split
 from baobian.http import UserRequest, errors_as_messages
+from baobian.paging import numbered_page
 from baobian.stamps import stamp
 from corpus.documents.statistics import statistics_of
 from corpus.duplicates.services import set_aside
 from corpus.models import Corpus
-from corpus.pages import back_to_page, number_in, on_corpus
+from corpus.pages import back_to_page, on_corpus, strict_number
 from corpus.queries import documents_of
 from corpus.text.splitting import characters
 
@@ -33,15 +33,15 @@ def document_page(request: UserRequest, corpus: Corpus, position: int) -> HttpRe
             if "aside" in request.POST:
                 set_aside(request.user, corpus.pk, [position], aside=request.POST["aside"] == "1")
             else:
-                edit = {name: number_in(request.POST, name) for name in ("join", "cut")}
+                edit = {name: strict_number(request.POST, name) for name in ("join", "cut")}
                 correct_split(
                     request.user, corpus.pk, position, seen=request.POST.get("seen"), **edit
                 )
         return back_to_page(request)
-    pages = Paginator(document.sentences.order_by("number"), SENTENCES_A_PAGE)
-    sought = number_in(request.GET, "sentence") or 1
-    page = pages.get_page(request.GET.get("page") or (sought - 1) // SENTENCES_A_PAGE + 1)
-    sentences, cutting = list(page), number_in(request.GET, "cutting")
+    wanted = strict_number(request.GET, "sentence") or 1
+    number = request.GET.get("page") or (wanted - 1) // SENTENCES_A_PAGE + 1
+    page = numbered_page(document.sentences.order_by("number"), SENTENCES_A_PAGE, number)
+    sentences, cutting = list(page), strict_number(request.GET, "cutting")
     settled = services.settled_items(services.organized_projects(request.user, corpus), sentences)
     shown = []
     for sentence in sentences:

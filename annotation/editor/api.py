@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, TypedDict
 
-from django.core.paginator import Paginator
 from django.http import Http404
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -21,6 +20,7 @@ from annotation.editor.history import assignment_for
 from annotation.editor.presentation import document_around, edition_of, present
 from annotation.models import Assignment, Member, Question
 from baobian.api.endpoints import ApiRequest, Call, Shape, endpoint, optional, validated
+from baobian.paging import numbered_page
 from corpus.text.tokens import word_ends
 
 # A reply must arrive within the editor's time limit, on a poor link too.
@@ -296,10 +296,10 @@ def ask(request: ApiRequest, assignment_id: int) -> Response:
 
 @endpoint(GET=Call("List questions, the waiting ones first", query=Page))
 def questions(request: ApiRequest, project_id: int) -> Response:
-    pages = Paginator(services.list_questions(request.user, project_id), _PAGE_SIZE)
-    page = pages.get_page(validated(Page, request.query_params)["page"])
+    number = validated(Page, request.query_params)["page"]
+    page = numbered_page(services.list_questions(request.user, project_id), _PAGE_SIZE, number)
     rows = [_describe_question(question) for question in page]
-    return Response({"count": pages.count, "pages": pages.num_pages, "questions": rows})
+    return Response({"count": page.count, "pages": page.page_count, "questions": rows})
 
 
 @endpoint(POST=Call("Reply to a question", Text))

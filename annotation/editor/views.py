@@ -1,10 +1,9 @@
-"""The editor and the ruling page. Both are shells: their scripts call the public API."""
+"""The editor, whose scripts call the public API, and the organizer's page of questions."""
 
 from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -24,6 +23,7 @@ from annotation.kinds.modifiers import MODIFIERS
 from annotation.models import Project
 from baobian.api.endpoints import identity_of
 from baobian.http import UserRequest, errors_as_messages
+from baobian.paging import paginate
 
 _POLARITIES = [
     {
@@ -73,7 +73,7 @@ def _config(request: UserRequest, project: Project) -> dict[str, Any]:
         "csrfCookie": settings.CSRF_COOKIE_NAME,
         "project": project.pk,
         "owner": identity_of(request.user),
-        # Ids start again in a new data folder at the same address; what browsers kept must not.
+        # A new data folder at the same address reuses ids, but must not reuse browsers' drafts.
         "scope": f"{request.user.pk}:{project.pk}:{request.user.date_joined.timestamp():.0f}",
         "marksField": kind.marks_field,
         "spanField": kind.span_field,
@@ -101,19 +101,19 @@ def _implied_labels(kind: Kind) -> dict[str, str]:
 
 
 def _empty_label(kind: Kind) -> str:
-    """The label of an item with nothing to say, which takes a single key."""
+    """The label of an item with no opinion, which is submitted with a single key."""
     if kind.marks_field:
         return kind.implied_label([])
     return "irrelevant" if kind is RETRIEVAL else "none"
 
 
 def _label_buttons(project: Project) -> list[dict[str, Any]]:
-    """Hiding a label leaves the others their keys, which fingers have learned."""
+    """When a label is hidden, the others keep the keys that annotators are used to."""
     empty = _empty_label(project.scheme)
     labels = [label for label in project.scheme.labels if label not in (empty, VOID)]
     keys = {label: str(number) for number, label in enumerate(labels, start=1)} | {empty: "Space"}
     return [
-        # "Unmarked" is the only label, whose name would not tell people what the key is for.
+        # If this is the only button, its label's name would not say what the key is for.
         {"name": label, "title": project.title_of(label), "key": key, "unmarked": not labels}
         for label, key in keys.items()
         if label in project.labels
@@ -123,8 +123,8 @@ def _label_buttons(project: Project) -> list[dict[str, Any]]:
 @require_safe
 def questions(request: UserRequest, project_id: int) -> HttpResponse:
     project = access.project_to_organize(request.user, project_id)
-    pages = Paginator(services.list_questions(request.user, project_id), _PAGE_SIZE)
-    page, blindfold = pages.get_page(request.GET.get("page")), Blindfold(request.user, project)
+    page = paginate(request, services.list_questions(request.user, project_id), _PAGE_SIZE)
+    blindfold = Blindfold(request.user, project)
     context = {
         "project": project,
         "page": page,

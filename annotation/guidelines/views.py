@@ -3,7 +3,6 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext
@@ -16,8 +15,9 @@ from annotation.guidelines.markdown import to_html
 from annotation.guidelines.services import MOST_CHARACTERS, save_guideline, version_to_read
 from annotation.models import Project
 from baobian.http import UserRequest, errors_in
+from baobian.paging import paginate
 
-_VERSIONS_A_PAGE = 20
+_VERSIONS_PER_PAGE = 20
 
 
 @require_safe
@@ -33,7 +33,7 @@ def guideline(request: UserRequest, project_id: int) -> HttpResponse:
         "version": version,
         "html": guideline_html(project, version),
         "changes": _changes(project, version - 1, version) if version > 1 else [],
-        "page": Paginator(versions, _VERSIONS_A_PAGE).get_page(request.GET.get("page")),
+        "page": paginate(request, versions, _VERSIONS_PER_PAGE),
     }
     return render(request, "annotation/guidelines/guideline.html", context)
 

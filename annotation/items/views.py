@@ -19,7 +19,7 @@ from baobian.http import UserRequest, errors_as_messages
 from baobian.paging import number_in
 
 PAGE_SIZE = 50
-# Counting reads the whole project, so a list is counted only in one of up to this size.
+# Counting reads the whole project, so filtered items are counted only up to this project size.
 _COUNTED_UP_TO = 100_000
 
 
@@ -42,7 +42,7 @@ def items(request: UserRequest, project_id: int) -> HttpResponse:
             "page": page,
             "count": count,
         }
-    context["menus"] = _menus(project, given)
+    context["menus"] = _filter_menus(project, given)
     return render(request, "annotation/items/list.html", context)
 
 
@@ -62,7 +62,7 @@ def item(request: UserRequest, item_id: int) -> HttpResponse:
 
 @require_http_methods(["GET", "POST"])
 def change(request: UserRequest, project_id: int, change: str) -> HttpResponse:
-    """Asks first, with the count. The address names one `item`, or else a filtered set."""
+    """Asks for confirmation, with the count. The URL names one `item`, or else has filters."""
     project, given = access.project_to_organize(request.user, project_id), _filters_in(request)
     back, chosen = f"{reverse('items', args=[project_id])}?{urlencode(given)}", None
     with errors_as_messages(request):
@@ -75,7 +75,7 @@ def change(request: UserRequest, project_id: int, change: str) -> HttpResponse:
         seen = request.POST.get("seen")
         if request.method == "GET" or not seen:
             context = {"change": change, "is_everything": not (given or chosen), "back": back}
-            return _ask(request, project, found, context)
+            return _confirmation_page(request, project, found, context)
         item_ids, others = confirmed.among(found.items, seen)
         if others:
             left_alone = _("Left alone, as they changed after you were asked: %(count)s.")
@@ -88,7 +88,7 @@ def change(request: UserRequest, project_id: int, change: str) -> HttpResponse:
     return redirect(back)
 
 
-def _ask(
+def _confirmation_page(
     request: UserRequest, project: Project, found: services.Choice, context: dict[str, Any]
 ) -> HttpResponse:
     seen, count = confirmed.note(found.items)
@@ -104,7 +104,7 @@ def _filters_in(request: UserRequest) -> dict[str, str]:
     return {name: value for name in FILTER_NAMES if (value := request.GET.get(name, "").strip())}
 
 
-def _menus(project: Project, given: dict[str, str]) -> list[tuple[str, str, str, Any]]:
+def _filter_menus(project: Project, given: dict[str, str]) -> list[tuple[str, str, str, Any]]:
     members = project.members.select_related("user").order_by("user__username")
     domains = sorted({*domains_of(project), given.get("domain", "")} - {""})
     menus = {

@@ -108,7 +108,7 @@ class Changes(Workflow):
 
 class NewMember(serializers.Serializer):
     username = serializers.CharField()
-    role = serializers.ChoiceField(Member.Role.values, required=False)
+    role = serializers.ChoiceField(Member.Role.choices, required=False)
 
 
 @endpoint(GET="List your projects", POST=Call("Make a project", NewProject, reply=STARTED))

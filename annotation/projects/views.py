@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext
@@ -20,18 +19,18 @@ from annotation.queue.counts import item_count
 from baobian.accounts.access import require_organizer
 from baobian.http import UserRequest, errors_as_messages, errors_in
 from baobian.models import User
-from baobian.paging import number_in
+from baobian.paging import number_in, paginate
 from baobian.stamps import stamp
 from corpus.access import corpora_of
 
-_A_PAGE = 10
-# Past this size, counting would make the page slower as the work goes on, so a sample stands in.
+_PROJECTS_PER_PAGE = 10
+_TOPICS_PER_PAGE = 50
+_MOST_WORDS_SHOWN = 200
+LOG_PAGE_SIZE = 100
+# Past this size, counting would make the page slower as the work goes on, so a sample is used.
 MOST_COUNTED, SAMPLE_SIZE = 100_000, 997
 
 _STATES = (Project.State.OPEN, Project.State.PAUSED, Project.State.ARCHIVED)
-_MOST_SHOWN = 200
-
-LOG_PAGE_SIZE = 100
 
 
 @require_safe
@@ -43,7 +42,7 @@ def projects(request: UserRequest) -> HttpResponse:
     archived = archived if user.is_superuser else archived.filter(owner=user)
     shows_archived = "archived" in request.GET
     listed = archived if shows_archived else visible.exclude(state=Project.State.ARCHIVED)
-    page = Paginator(listed, _A_PAGE).get_page(request.GET.get("page"))
+    page = paginate(request, listed, _PROJECTS_PER_PAGE)
     context = {
         "page": page,
         "cards": [_card(user, project, roles.get(project.pk)) for project in page],
@@ -85,7 +84,7 @@ def _settled(project: Project, total: int) -> dict[str, int]:
     if total <= MOST_COUNTED:
         return {"settled": project.items.filter(state=Item.State.SETTLED).count()}
     positions = [1 + (total - 1) * step // (SAMPLE_SIZE - 1) for step in range(SAMPLE_SIZE)]
-    # Asking for the state would tempt SQLite to read the whole of the index that holds it.
+    # A filter on the state would make SQLite read the whole index that contains it.
     golds = project.items.filter(position__in=positions).values_list("gold", flat=True)
     share = sum(map(bool, golds)) / SAMPLE_SIZE
     return {"settled": round(share * total), "percent": int(100 * share)}
@@ -144,8 +143,8 @@ def pairs_page(request: UserRequest, project_id: int) -> HttpResponse:
         "project": project,
         "form": form,
         "current": "project-settings",
-        "page": Paginator(project.topics.order_by("pk"), 50).get_page(request.GET.get("page")),
-        "unfound": unfound[:_MOST_SHOWN],
+        "page": paginate(request, project.topics.order_by("pk"), _TOPICS_PER_PAGE),
+        "unfound": unfound[:_MOST_WORDS_SHOWN],
         "unfound_count": unfound.count(),
     }
     return render(request, "annotation/projects/pairs.html", context)

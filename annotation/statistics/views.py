@@ -4,9 +4,7 @@ from datetime import date
 from math import ceil
 from typing import Any
 
-from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -17,17 +15,17 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from annotation import access
 from annotation.agreement.marks import levels_of
 from annotation.items import rework
-from annotation.items.rework import requeue_skipped
 from annotation.models import Item, Member, Project
 from annotation.projects import services as projects
 from annotation.statistics import services
+from annotation.statistics.forms import MemberForm, PeriodForm
 from annotation.statistics.services import pending_for, statistics_for
 from annotation.titles import BASIS_NAMES
 from baobian.downloads import table_download
 from baobian.errors import ConflictError, gettext_noop
-from baobian.forms import Form
 from baobian.http import UserRequest, errors_as_messages
 from baobian.models import User
+from baobian.paging import paginate
 from baobian.stamps import require_unchanged, stamp
 
 _MOST_DOMAINS = 12
@@ -39,14 +37,14 @@ _TONES = {
     Item.State.OPEN: "void",
 }
 
-_PAIRS_A_PAGE = 30
+_PAIRS_PER_PAGE = 30
 _SHADES = 4
 _GROUP_NAMES = {
     "all": _("All items"),
     "unaided": _("Without a suggestion"),
     "suggested": _("With a suggestion"),
 }
-_LAYER_NAMES = {
+_LEVEL_NAMES = {
     "targets": _("Targets"),
     "phrases": _("Phrases"),
     "triples": _("Whole triples"),
@@ -54,23 +52,18 @@ _LAYER_NAMES = {
     "words_with_polarity": _("Words with their polarity"),
 }
 
-_DATE = forms.DateInput({"type": "date"})
-
-
-# What the pages of figures share.
-
 
 def statistics_context(request: UserRequest, project: Project, part: str) -> dict[str, Any]:
-    figures = statistics_for(request.user, project.pk, part, again=request.method == "POST")
+    statistics = statistics_for(request.user, project.pk, part, again=request.method == "POST")
     return {
         "project": project,
-        "figures": figures,
+        "figures": statistics,
         "figures_url": reverse(f"api-{part}", args=[project.pk]),
     }
 
 
 def show(request: UserRequest, template: str, context: dict[str, Any]) -> HttpResponse:
-    """A post to such a page only asks for a new count."""
+    """A POST to a statistics page only asks for a new count."""
     if request.method == "POST":
         return redirect(request.get_full_path())
     return render(request, template, context)
@@ -95,27 +88,27 @@ def requeue(request: UserRequest, project_id: int) -> HttpResponse:
     item = request.POST.get("item", "")
     chosen = [int(item)] if item.isdecimal() and len(item) < 20 else []
     with errors_as_messages(request):
-        return redirect("job", requeue_skipped(request.user, project_id, chosen).pk)
+        return redirect("job", rework.requeue_skipped(request.user, project_id, chosen).pk)
     return redirect("project", project_id)
 
 
-def _charts(project: Project, figures: dict[str, Any]) -> dict[str, Any]:
-    counts, finish = figures["states"], figures["expected_finish"]
+def _charts(project: Project, statistics: dict[str, Any]) -> dict[str, Any]:
+    counts, finish = statistics["states"], statistics["expected_finish"]
     usual = (Item.State.OPEN, Item.State.DISPUTED, Item.State.SETTLED)
     return {
         "states": [(s, s.label, counts[s]) for s in Item.State if counts[s] or s in usual],
         "state_series": [(state.label, tone) for state, tone in _TONES.items()],
-        "domains": _domains(figures["domains"]),
+        "domains": _domains(statistics["domains"]),
         "bases": [
-            (name, n) for basis, name in BASIS_NAMES.items() if (n := figures["bases"][basis])
+            (name, n) for basis, name in BASIS_NAMES.items() if (n := statistics["bases"][basis])
         ],
         "labels": [
             (project.title_of(label), count, label)
             for label in project.scheme.labels
-            if (count := figures["labels"][label]) or label in project.labels
+            if (count := statistics["labels"][label]) or label in project.labels
         ],
-        "days": [(day["date"][5:], day["answers"]) for day in figures["days"]],
-        "has_days": any(day["answers"] for day in figures["days"]),
+        "days": [(day["date"][5:], day["answers"]) for day in statistics["days"]],
+        "has_days": any(day["answers"] for day in statistics["days"]),
         "finish": finish and date.fromisoformat(finish),
     }
 
@@ -137,25 +130,25 @@ def _domains(domains: list[dict[str, Any]]) -> list[tuple[str, list[int]]]:
 def agreement_page(request: UserRequest, project_id: int) -> HttpResponse:
     project = access.project_to_organize(request.user, project_id)
     context = statistics_context(request, project, "agreement")
-    if (figures := context["figures"])["as_of"]:
+    if (statistics := context["figures"])["as_of"]:
         chosen = request.GET["of"] if request.GET.get("of") in _GROUP_NAMES else "all"
-        group, layers = figures[chosen], list(levels_of(project.scheme))
-        page = Paginator(group["pairs"], _PAIRS_A_PAGE).get_page(request.GET.get("page"))
+        group, levels = statistics[chosen], list(levels_of(project.scheme))
+        page = paginate(request, group["pairs"], _PAIRS_PER_PAGE)
         titles = {
             each.user.username: each.user.title for each in project.members.select_related("user")
         }
         context |= {
             "chosen": chosen,
-            "groups": [(name, title, figures[name]) for name, title in _GROUP_NAMES.items()],
+            "groups": [(name, title, statistics[name]) for name, title in _GROUP_NAMES.items()],
             "group": group,
-            "layers": [(_LAYER_NAMES[name], group["marks"][name]) for name in layers],
+            "layers": [(_LEVEL_NAMES[name], group["marks"][name]) for name in levels],
             "confusion": _confusion(project, group),
             "page": page,
             "pairs": [
                 (
                     [titles.get(name, name) for name in pair["people"]],
                     pair,
-                    pair["marks"][layers[-1]] if layers else None,
+                    pair["marks"][levels[-1]] if levels else None,
                 )
                 for pair in page
             ],
@@ -164,7 +157,7 @@ def agreement_page(request: UserRequest, project_id: int) -> HttpResponse:
 
 
 def _confusion(project: Project, group: dict[str, Any]) -> list[dict[str, Any]]:
-    """Disagreements are shaded against the commonest one, which the diagonal would drown."""
+    """Shades are relative to the most frequent disagreement, as the diagonal is far larger."""
     rows = group["confusion"]
     worst = max((n for y, row in enumerate(rows) for x, n in enumerate(row) if x != y), default=0)
     return [
@@ -180,21 +173,6 @@ def _confusion(project: Project, group: dict[str, Any]) -> list[dict[str, Any]]:
     ]
 
 
-# A project's members: their figures, their roles, and what to pay them for.
-
-
-class MemberForm(Form):
-    username = forms.CharField(
-        label=_("User name"), widget=forms.TextInput({"list": "accounts", "autocomplete": "off"})
-    )
-    role = forms.ChoiceField(label=_("Role"), choices=Member.Role)
-
-
-class PeriodForm(forms.Form):
-    since = forms.DateField(label=_("First day"), required=False, widget=_DATE)
-    until = forms.DateField(label=_("Last day"), required=False, widget=_DATE)
-
-
 @require_http_methods(["GET", "HEAD", "POST"])
 def people_page(request: UserRequest, project_id: int) -> HttpResponse:
     project = access.project_to_organize(request.user, project_id)
@@ -207,7 +185,7 @@ def people_page(request: UserRequest, project_id: int) -> HttpResponse:
     others = User.objects.filter(is_active=True).exclude(pk__in=joined).order_by("username")
     context |= {
         "members": [
-            (each, counted.get(each.user.username), stamp(*_standing(each))) for each in members
+            (each, counted.get(each.user.username), stamp(*_membership(each))) for each in members
         ],
         "accounts": others.values_list("username", "real_name"),
         "member_form": MemberForm(request),
@@ -228,7 +206,7 @@ def change_members(request: UserRequest, project_id: int) -> HttpResponse:
             if member and member.is_active and seen is None:
                 message = gettext_noop("%(name)s is already in the project, as: %(role)s.")
                 raise ConflictError(message, name=name, role=member.get_role_display())
-            require_unchanged(seen, *_standing(member) if member else ())
+            require_unchanged(seen, *_membership(member) if member else ())
             projects.add_member(request.user, project_id, **form.cleaned_data)
         elif "remove" in request.POST and "username" in form.cleaned_data:
             projects.remove_member(request.user, project_id, form.cleaned_data["username"])
@@ -244,7 +222,7 @@ def withdraw(request: UserRequest, project_id: int, username: str) -> HttpRespon
     if request.method == "POST":
         with errors_as_messages(request):
             rework.require_gold_may_move(project)
-            # Removed first, or someone at work would outrun each new count.
+            # Remove them first, or the count would change with each new answer.
             if "remove" in request.POST and member.is_active:
                 projects.remove_member(request.user, project_id, username)
                 removed = gettext("Removed %(name)s from the project.")
@@ -280,5 +258,5 @@ def work_done(request: UserRequest, project_id: int) -> HttpResponseBase:
     return redirect("project-people", project_id)
 
 
-def _standing(member: Member) -> tuple[str, bool]:
+def _membership(member: Member) -> tuple[str, bool]:
     return member.role, member.is_active

@@ -25,7 +25,7 @@ from baobian.downloads import table_download
 from baobian.http import UserRequest, errors_as_messages, errors_in
 from baobian.models import User
 
-_SHEET = "annotation.passwords"
+_PASSWORDS_SALT = "annotation.passwords"
 
 
 @never_cache
@@ -39,7 +39,7 @@ def class_list(request: UserRequest) -> HttpResponse:
             if request.POST.get("seen") != plan.stamp:
                 return _preview(request, form, listed, plan, role=Member.Role(role).label)
             plan = enrolment.enrol(request.user, listed, project, role, seen=plan.stamp)
-            return _outcome(request, plan, role=Member.Role(role).label)
+            return _result(request, plan, role=Member.Role(role).label)
     return render(request, "annotation/team/class_list.html", {"form": form})
 
 
@@ -53,7 +53,7 @@ def reset_list(request: UserRequest) -> HttpResponse:
             if request.POST.get("seen") != plan.stamp:
                 return _preview(request, form, listed, plan, is_reset=True)
             plan = enrolment.reset_passwords(request.user, listed, seen=plan.stamp)
-            return _outcome(request, plan, is_reset=True)
+            return _result(request, plan, is_reset=True)
     return render(request, "annotation/team/class_list.html", {"form": form, "is_reset": True})
 
 
@@ -61,19 +61,21 @@ def _preview(
     request: UserRequest, form: ListForm, listed: ClassList, plan: enrolment.Plan, **more: object
 ) -> HttpResponse:
     shown = {"form": form, "listed": form.carry(listed), "has_changed": "seen" in request.POST}
-    return render(request, "annotation/team/preview.html", _figures(plan) | shown | more)
+    return render(request, "annotation/team/preview.html", _plan_context(plan) | shown | more)
 
 
-def _outcome(request: UserRequest, plan: enrolment.Plan, **more: object) -> HttpResponse:
+def _result(request: UserRequest, plan: enrolment.Plan, **more: object) -> HttpResponse:
     # The server keeps no password, so the page carries them for its download buttons.
     rows = [(each.user.username, each.user.real_name, each.password) for each in plan.entries]
-    sheet = any(each.password for each in plan.entries) and signing.dumps(rows, salt=_SHEET)
-    context = _figures(plan) | {"sheet": sheet, "is_done": True} | more
+    sheet = any(each.password for each in plan.entries) and signing.dumps(
+        rows, salt=_PASSWORDS_SALT
+    )
+    context = _plan_context(plan) | {"sheet": sheet, "is_done": True} | more
     return render(request, "annotation/team/enrolled.html", context)
 
 
-def _figures(plan: enrolment.Plan) -> dict[str, object]:
-    # A column of 男 and 女 would otherwise bury the lines that matter.
+def _plan_context(plan: enrolment.Plan) -> dict[str, object]:
+    # Equal lines are grouped, or a column of 男 and 女 would hide the lines that matter.
     lines = defaultdict(list)
     for line, text, reason in plan.left_out:
         lines[text, reason].append(line)
@@ -90,7 +92,7 @@ def _figures(plan: enrolment.Plan) -> dict[str, object]:
 def password_sheet(request: UserRequest) -> HttpResponseBase:
     require_organizer(request.user)
     try:
-        rows = signing.loads(request.POST.get("sheet", ""), salt=_SHEET)
+        rows = signing.loads(request.POST.get("sheet", ""), salt=_PASSWORDS_SALT)
     except signing.BadSignature:
         raise BadRequest from None
     columns = [_("User name"), _("Real name"), _("Password")]

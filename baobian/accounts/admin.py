@@ -4,8 +4,6 @@ from typing import Any
 
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin
-from django.contrib.auth.forms import UserChangeForm
-from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -14,9 +12,8 @@ from django.utils.translation import gettext_lazy as _
 
 from baobian import audit
 from baobian.accounts import services, throttling
-from baobian.accounts.views import LoginForm
+from baobian.accounts.forms import AdminAccountForm, LoginForm
 from baobian.errors import gettext_noop
-from baobian.forms import KeepsOthersChanges
 from baobian.http import errors_as_messages
 from baobian.models import User
 
@@ -38,18 +35,9 @@ site = Site()
 User._meta.app_config.verbose_name = _("People")
 
 
-class AccountForm(KeepsOthersChanges, UserChangeForm):
-    def clean_username(self) -> str:
-        name: str = self.cleaned_data["username"]
-        others = User.objects.exclude(pk=self.instance.pk)
-        if "username" in self.changed_data and others.filter(username__iexact=name).exists():
-            raise ValidationError(_("The name “%(name)s” is taken."), params={"name": name})
-        return name
-
-
 @admin.register(User, site=site)
 class AccountAdmin(UserAdmin):
-    form = AccountForm
+    form = AdminAccountForm
     change_form_template = "admin/account_form.html"
     fieldsets = [
         (None, {"fields": ["username", "real_name", "password"]}),

@@ -1,6 +1,8 @@
 from typing import Any
 
 from django.contrib.auth import authenticate
+from django.http import HttpRequest
+from django.urls import reverse
 from rest_framework import serializers
 from rest_framework.decorators import authentication_classes, permission_classes
 from rest_framework.request import Request
@@ -9,7 +11,6 @@ from rest_framework.response import Response
 from baobian.accounts import passwords, services
 from baobian.accounts.access import person_to_manage, require_organizer
 from baobian.accounts.tokens import issue_token, revoke_tokens
-from baobian.accounts.views import new_reset_link
 from baobian.api.endpoints import ApiRequest, Call, endpoint, validated
 from baobian.errors import InputError, gettext_noop
 from baobian.models import User
@@ -90,6 +91,11 @@ def password(request: ApiRequest, user_id: int) -> Response:
 @endpoint(POST=Call("Make a link that resets a password", reply={"link": str}))
 def reset_link(request: ApiRequest, user_id: int) -> Response:
     return Response({"link": new_reset_link(request, request.user, user_id)})
+
+
+def new_reset_link(request: HttpRequest, actor: User, user_id: int) -> str:
+    key = passwords.issue_reset_key(actor, user_id)
+    return request.build_absolute_uri(reverse("reset-password", args=[key]))
 
 
 def _describe(person: User) -> dict[str, Any]:

@@ -1,11 +1,11 @@
 from typing import Any
 
 from django import forms
-from django.contrib.auth.forms import UsernameField
+from django.contrib.auth.forms import AuthenticationForm, UserChangeForm, UsernameField
 from django.utils.translation import gettext_lazy as _
 
 from baobian.forms import Form, KeepsOthersChanges
-from baobian.http import UserRequest
+from baobian.http import UserRequest, errors_in
 from baobian.models import User
 
 _PASSWORD_HELP = _("At least 8 characters, and not a common one.")
@@ -16,6 +16,15 @@ def _password_field(label: Any, help_text: Any = "", *, required: bool = True) -
     return forms.CharField(
         label=label, help_text=help_text, required=required, strip=False, widget=widget
     )
+
+
+class LoginForm(AuthenticationForm):
+    username = UsernameField(label=_("User name"), widget=forms.TextInput({"autofocus": True}))
+
+    def clean(self) -> dict[str, Any]:
+        with errors_in(self):
+            super().clean()
+        return self.cleaned_data
 
 
 class NameForm(Form):
@@ -68,3 +77,12 @@ class AccountForm(NameForm):
         super().__init__(request)
         if not request.user.is_superuser:
             del self.fields["organizer"]
+
+
+class AdminAccountForm(KeepsOthersChanges, UserChangeForm):
+    def clean_username(self) -> str:
+        name: str = self.cleaned_data["username"]
+        others = User.objects.exclude(pk=self.instance.pk)
+        if "username" in self.changed_data and others.filter(username__iexact=name).exists():
+            raise forms.ValidationError(_("The name “%(name)s” is taken."), params={"name": name})
+        return name

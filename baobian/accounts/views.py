@@ -6,47 +6,32 @@ from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash, views
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import (
-    AuthenticationForm,
     PasswordChangeForm,
     SetPasswordForm,
-    UsernameField,
 )
-from django.core.paginator import Paginator
-from django.forms import TextInput
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from baobian.accounts import passwords, services, throttling, tokens
 from baobian.accounts.access import people_managed_by, person_to_manage
+from baobian.accounts.api import new_reset_link
 from baobian.accounts.forms import (
     AccountForm,
     FirstAdminForm,
     GivenPasswordForm,
+    LoginForm,
     OwnPasswordForm,
     RenameForm,
 )
 from baobian.http import UserRequest, errors_as_messages, errors_in
 from baobian.models import User
+from baobian.paging import paginate
 from baobian.stamps import stamp
 
-_PEOPLE_A_PAGE = 100
-
-
-# Logging in, and one's own account.
-
-
-class LoginForm(AuthenticationForm):
-    username = UsernameField(label=gettext_lazy("User name"), widget=TextInput({"autofocus": True}))
-
-    def clean(self) -> dict[str, Any]:
-        with errors_in(self):
-            super().clean()
-        return self.cleaned_data
+_PEOPLE_PER_PAGE = 100
 
 
 class LogIn(views.LoginView):
@@ -61,7 +46,7 @@ class ChangePassword(views.RedirectURLMixin, views.PasswordChangeView):
     next_page = "projects"
 
     def get_form_class(self) -> Any:
-        """A handed password was typed a moment ago, at the login."""
+        """A temporary password was just typed at the login, so it is not asked for again."""
         return SetPasswordForm if self.request.user.has_handed_password else PasswordChangeForm
 
     def form_valid(self, form: Any) -> HttpResponse:
@@ -116,9 +101,6 @@ def account(request: UserRequest) -> HttpResponse:
     return render(request, "baobian/accounts/account.html", context)
 
 
-# The pages on which organizers and admins look after other people's accounts.
-
-
 def people(request: UserRequest) -> HttpResponse:
     found = services.find_people(request.user, request.GET.get("q", ""))
     form = AccountForm(request)
@@ -129,7 +111,7 @@ def people(request: UserRequest) -> HttpResponse:
             return redirect("people")
     context = {
         "form": form,
-        "page": Paginator(found, _PEOPLE_A_PAGE).get_page(request.GET.get("page")),
+        "page": paginate(request, found, _PEOPLE_PER_PAGE),
         "managed": set(people_managed_by(request.user).values_list("pk", flat=True)),
     }
     return render(request, "baobian/accounts/people.html", context)
@@ -153,15 +135,15 @@ def rename(request: UserRequest, user_id: int) -> HttpResponse:
 @require_POST
 @never_cache
 def set_password(request: UserRequest, user_id: int) -> HttpResponse:
-    form, made_up = GivenPasswordForm(request), None
+    form, generated = GivenPasswordForm(request), None
     if form.is_valid():
         with errors_in(form):
             given, seen = form.cleaned_data["password"], request.POST.get("seen")
-            made_up = passwords.set_password(request.user, user_id, given, seen=seen)
+            generated = passwords.set_password(request.user, user_id, given, seen=seen)
             if given:
                 messages.success(request, _("The password has been changed."))
                 return redirect("person", user_id)
-    return _person_page(request, user_id, form=form, password=made_up)
+    return _person_page(request, user_id, form=form, password=generated)
 
 
 @require_POST
@@ -184,11 +166,6 @@ def set_active(request: UserRequest, user_id: int) -> HttpResponse:
 def set_organizer(request: UserRequest, user_id: int) -> HttpResponse:
     services.set_organizer(request.user, user_id, organizer="promote" in request.POST)
     return redirect("person", user_id)
-
-
-def new_reset_link(request: HttpRequest, actor: User, user_id: int) -> str:
-    key = passwords.issue_reset_key(actor, user_id)
-    return request.build_absolute_uri(reverse("reset-password", args=[key]))
 
 
 def _person_page(request: UserRequest, user_id: int, **shown: object) -> HttpResponse:

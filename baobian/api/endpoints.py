@@ -1,4 +1,4 @@
-"""How an API view is declared: its requests, and what it says of itself for the OpenAPI schema."""
+"""How an API view is declared, validated and described for the OpenAPI schema."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass
@@ -24,24 +24,21 @@ View = Callable[..., HttpResponseBase]
 
 
 def identity_of(user: User) -> str:
-    """Ids start again in a new data folder at the same address, so an id is not enough."""
+    """A new data folder at the same address reuses ids, so an id is not enough."""
     return f"{user.pk}:{user.date_joined.timestamp():.0f}"
 
 
 def require_page_owner(request: Request) -> None:
-    """A browser's tabs share one login, so a page says whom it was made for."""
+    """A browser's tabs share one login, so a page names the user that it was rendered for."""
     owner, user = request.META.get("HTTP_X_PAGE_OWNER"), request.user
     if owner and isinstance(user, User) and owner != identity_of(user):
         detail = _("Someone else is now logged in in this browser.")
         raise AuthenticationFailed({"detail": detail, "code": "other_user"})
 
 
-# What a call says of itself, for the OpenAPI schema.
-
-
 @dataclass(frozen=True)
 class Call:
-    """`body` is one shape or several at once, and `form` replaces it in a multipart request.
+    """`body` is one serializer or several together, and `form` replaces it in a multipart request.
 
     `reply` is a type, or the types of the fields that scripts rely on. There may be more.
     `description` is Markdown. Without one, the view's docstring describes the call.
@@ -57,7 +54,7 @@ class Call:
 
 
 def optional(shape: Shape) -> Shape:
-    """For a shape that a view reads only at times."""
+    """The same fields with none required, for a serializer that a view uses only sometimes."""
 
     def get_fields(self: Serializer) -> dict[str, Field]:
         fields = shape().get_fields()

@@ -3,7 +3,6 @@
 from collections import defaultdict
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -12,6 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from baobian.http import UserRequest, confirmation, errors_as_messages, errors_in
+from baobian.paging import paginate
 from corpus.documents import deletion, services
 from corpus.documents.forms import CorpusForm, DictionaryForm, SearchForm
 from corpus.documents.search import MOST_COUNTED, search
@@ -20,22 +20,20 @@ from corpus.imports.forms import SPLIT_NAMES
 from corpus.models import Corpus, Sentence
 from corpus.pages import on_corpus
 
-_DOCUMENTS_A_PAGE = 20
-_SENTENCES_A_DOCUMENT = 10
-_HITS_A_DOCUMENT = 5
+_DOCUMENTS_PER_PAGE = 20
+_SENTENCES_PER_DOCUMENT = 10
+_HITS_PER_DOCUMENT = 5
 
 
 @require_safe
 @on_corpus
 def corpus_page(request: UserRequest, corpus: Corpus) -> HttpResponse:
     # Paging by position costs the same on the last page as on the first.
-    page = Paginator(range(corpus.document_count), _DOCUMENTS_A_PAGE).get_page(
-        request.GET.get("page")
-    )
-    documents = list(corpus.documents.filter(position__in=list(page)).order_by("position"))
+    page = paginate(request, range(corpus.document_count), _DOCUMENTS_PER_PAGE)
+    documents = list(corpus.documents.filter(position__in=page.rows).order_by("position"))
     sentences = Sentence.objects.filter(document__in=documents)
     counts, spans = dict(sentences.values_list("document").annotate(Count("pk"))), defaultdict(list)
-    for sentence in sentences.filter(number__lte=_SENTENCES_A_DOCUMENT).order_by("number"):
+    for sentence in sentences.filter(number__lte=_SENTENCES_PER_DOCUMENT).order_by("number"):
         spans[sentence.document_id].append(slice(sentence.start, sentence.end))
     shown = [
         {
@@ -62,7 +60,7 @@ def search_page(request: UserRequest, corpus: Corpus) -> HttpResponse:
                 domain=asked["domain"],
                 medium=asked["medium"],
                 start=asked["start"] or 0,
-                hits_each=_HITS_A_DOCUMENT,
+                hits_each=_HITS_PER_DOCUMENT,
             )
     context = {"corpus": corpus, "form": form, "results": results, "most": MOST_COUNTED}
     return render(request, "corpus/documents/search.html", context | known_strata(corpus))

@@ -11,5 +11,5 @@ _api = [
 urlpatterns = [
     path("api/v1/", include(_api)),
     path("corpora/<id:corpus_id>/duplicates/", views.duplicates_page, name="corpus-duplicates"),
-    path("corpora/<id:corpus_id>/aside/", views.aside_page, name="corpus-aside"),
+    path("corpora/<id:corpus_id>/aside/", views.excluded_page, name="corpus-aside"),
 ]

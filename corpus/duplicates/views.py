@@ -1,6 +1,5 @@
 from django.contrib import messages
 from django.core.exceptions import BadRequest
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -8,18 +7,19 @@ from django.views.decorators.http import require_http_methods
 
 from baobian.http import UserRequest, confirmation, errors_as_messages
 from baobian.models import Job
+from baobian.paging import paginate
 from baobian.stamps import stamp
 from corpus import queries
 from corpus.duplicates import services
 from corpus.duplicates.differences import compare
 from corpus.models import Corpus
 from corpus.models.curation import DuplicateScan
-from corpus.pages import back_to_page, number_in, on_corpus
+from corpus.pages import back_to_page, on_corpus, strict_number
 
 _THRESHOLDS = (50, 60, 70, 80, 90, 100)
-_GROUPS_A_PAGE = 10
-_COPIES_A_GROUP = 3
-_ROWS_A_PAGE = 25
+_GROUPS_PER_PAGE = 10
+_COPIES_PER_GROUP = 3
+_ROWS_PER_PAGE = 25
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -27,11 +27,11 @@ _ROWS_A_PAGE = 25
 def duplicates_page(request: UserRequest, corpus: Corpus) -> HttpResponse:
     if request.method == "POST":
         with errors_as_messages(request):
-            if (percent := number_in(request.POST, "percent")) is not None:
+            if (percent := strict_number(request.POST, "percent")) is not None:
                 return redirect(
                     "job", services.start_scan(request.user, corpus.pk, percent / 100).pk
                 )
-            _change(request, corpus)
+            _exclude_or_restore(request, corpus)
         return back_to_page(request)
     scan = services.finished_scan(corpus)
     context = {
@@ -41,24 +41,26 @@ def duplicates_page(request: UserRequest, corpus: Corpus) -> HttpResponse:
         "thresholds": _THRESHOLDS,
         "percent": round(100 * (scan.threshold if scan else services.USUAL_THRESHOLD)),
     }
-    return render(request, "corpus/duplicates/duplicates.html", context | _findings(request, scan))
+    return render(
+        request, "corpus/duplicates/duplicates.html", context | _groups_context(request, scan)
+    )
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @on_corpus
-def aside_page(request: UserRequest, corpus: Corpus) -> HttpResponse:
+def excluded_page(request: UserRequest, corpus: Corpus) -> HttpResponse:
     if request.method == "POST":
-        if "all_back" in request.POST and (page := _ask_before_all_back(request, corpus)):
-            return page
+        if "all_back" in request.POST and (question := _confirm_restoring_all(request, corpus)):
+            return question
         with errors_as_messages(request):
-            _change(request, corpus)
+            _exclude_or_restore(request, corpus)
         return back_to_page(request)
-    pages = Paginator(queries.documents_aside(corpus), _ROWS_A_PAGE)
-    context = {"corpus": corpus, "page": pages.get_page(request.GET.get("page"))}
+    page = paginate(request, queries.documents_aside(corpus), _ROWS_PER_PAGE)
+    context = {"corpus": corpus, "page": page}
     return render(request, "corpus/duplicates/aside.html", context)
 
 
-def _ask_before_all_back(request: UserRequest, corpus: Corpus) -> HttpResponse | None:
+def _confirm_restoring_all(request: UserRequest, corpus: Corpus) -> HttpResponse | None:
     count = queries.documents_aside(corpus).count()
     consequences = [
         _("Documents to bring back: %(count)s.") % {"count": count},
@@ -67,17 +69,17 @@ def _ask_before_all_back(request: UserRequest, corpus: Corpus) -> HttpResponse |
     return confirmation(request, _("Bring all documents back?"), consequences, _("Bring all back"))
 
 
-def _findings(request: UserRequest, scan: DuplicateScan | None) -> dict[str, object]:
+def _groups_context(request: UserRequest, scan: DuplicateScan | None) -> dict[str, object]:
     """A page of groups with their first copies, or a page of one group's copies."""
     if not scan:
         return {}
-    group, number = number_in(request.GET, "group"), request.GET.get("page")
+    group = strict_number(request.GET, "group")
     if group and (first := scan.copies.filter(group=group, number=1).first()):
-        page = Paginator(range(1, first.group_size + 1), _ROWS_A_PAGE).get_page(number)
-        copies = scan.copies.filter(group=group, number__in=list(page))
+        page = paginate(request, range(1, first.group_size + 1), _ROWS_PER_PAGE)
+        copies = scan.copies.filter(group=group, number__in=page.rows)
     else:
-        page = Paginator(range(1, scan.group_count + 1), _GROUPS_A_PAGE).get_page(number)
-        group, copies = None, scan.copies.filter(group__in=list(page), number__lte=_COPIES_A_GROUP)
+        page = paginate(request, range(1, scan.group_count + 1), _GROUPS_PER_PAGE)
+        group, copies = None, scan.copies.filter(group__in=page.rows, number__lte=_COPIES_PER_GROUP)
     seen = {
         each: stamp(services.aside_in_group(scan, each)) for each in ([group] if group else page)
     }
@@ -92,13 +94,13 @@ def _findings(request: UserRequest, scan: DuplicateScan | None) -> dict[str, obj
     return {"page": page, "pairs": pairs, "one_group": group}
 
 
-def _change(request: UserRequest, corpus: Corpus) -> None:
+def _exclude_or_restore(request: UserRequest, corpus: Corpus) -> None:
     actor, posted = request.user, request.POST
-    scan_id = number_in(posted, "scan") or 0
-    if (group := number_in(posted, "in_group")) is not None:
+    scan_id = strict_number(posted, "scan") or 0
+    if (group := strict_number(posted, "in_group")) is not None:
         services.require_group_unchanged(corpus, scan_id, group, posted.get("seen"))
     for name, aside in (("aside", True), ("back", False)):
-        if (position := number_in(posted, name)) is not None:
+        if (position := strict_number(posted, name)) is not None:
             services.set_aside(actor, corpus.pk, [position], aside=aside)
             return
     if "all_back" in posted:
@@ -109,7 +111,7 @@ def _change(request: UserRequest, corpus: Corpus) -> None:
             actor,
             corpus.pk,
             scan_id,
-            group=number_in(posted, "group"),
+            group=strict_number(posted, "group"),
             identical="identical" in posted,
         )
         messages.success(request, _("Documents set aside: %(count)s.") % {"count": count})

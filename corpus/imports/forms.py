@@ -86,8 +86,8 @@ class AddForm(Form):
     def given(self) -> dict[str, Any]:
         return {name: value for name, value in self.cleaned_data.items() if value}
 
-    def offer_findings(self, found: dict[str, Any]) -> None:
-        """Fill `pickers` with the choices that this file leaves open."""
+    def show_detected(self, found: dict[str, Any]) -> None:
+        """Fill `pickers` with the options that apply to this file, showing what was detected."""
         if found["encodings"] or not found["sheets"]:
             names = ", ".join(_ENCODING_NAMES.get(name, name) for name in found["encodings"])
             self._pick("encoding", names, _ENCODING_NAMES)

@@ -1,4 +1,3 @@
-from django.core.paginator import Paginator
 from django.db.models.functions import Left
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
@@ -9,6 +8,7 @@ from baobian.accounts.access import require_organizer
 from baobian.downloads import table_download
 from baobian.http import UserRequest, errors_in
 from baobian.jobs.services import error_of
+from baobian.paging import paginate
 from corpus import access
 from corpus.formats import MAX_FILE_BYTES
 from corpus.formats.limits import size_error
@@ -16,7 +16,7 @@ from corpus.imports import services
 from corpus.imports.forms import DROP_REASONS, AddForm, ImportForm
 from corpus.imports.reports import count_listed, dropped_rows
 
-_A_PAGE = 50
+_PAGE_SIZE = 50
 
 
 @require_safe
@@ -46,12 +46,16 @@ def preview(request: UserRequest) -> HttpResponse:
         given = {key: value for key, value in form.given().items() if key not in ("name", "credit")}
         with errors_in(form):
             found, error = services.preview(request.user, **given)
-            form.offer_findings(found)
+            form.show_detected(found)
             documents = [
                 document | {"dropped": DROP_REASONS.get(document["dropped"])}
                 for document in found["documents"]
             ]
-            context = {**found, "documents": documents, "dropped": _named(found["dropped"])}
+            context = {
+                **found,
+                "documents": documents,
+                "dropped": _counts_by_reason(found["dropped"]),
+            }
             if error:
                 raise error
     return render(request, "corpus/imports/preview.html", {"form": form, **context})
@@ -64,27 +68,27 @@ def imports(request: UserRequest, corpus_id: int) -> HttpResponse:
     form = AddForm(request)
     if form.is_valid():
         with errors_in(form):
-            intake = services.add_documents(request.user, corpus_id, **form.given())
-            return redirect("job", intake.job_id)
-    page = Paginator(services.imports_of(corpus), _A_PAGE).get_page(request.GET.get("page"))
-    rows = [(intake, sum(intake.dropped.values())) for intake in page]
+            imported = services.add_documents(request.user, corpus_id, **form.given())
+            return redirect("job", imported.job_id)
+    page = paginate(request, services.imports_of(corpus), _PAGE_SIZE)
+    rows = [(imported, sum(imported.dropped.values())) for imported in page]
     context = {"corpus": corpus, "page": page, "imports": rows, **_form_context(form)}
     return render(request, "corpus/imports/imports.html", context)
 
 
 @require_safe
 def report(request: UserRequest, corpus_id: int, import_id: int) -> HttpResponse:
-    intake = services.import_for(request.user, corpus_id, import_id)
-    numbers = range(1, count_listed(intake) + 1)
-    page = Paginator(numbers, _A_PAGE).get_page(request.GET.get("page"))
-    drops = intake.drops.filter(number__in=list(page)).order_by("number")
+    imported = services.import_for(request.user, corpus_id, import_id)
+    numbers = range(1, count_listed(imported) + 1)
+    page = paginate(request, numbers, _PAGE_SIZE)
+    drops = imported.drops.filter(number__in=page.rows).order_by("number")
     shown = drops.values("reason", "file", "line", "key", start=Left("text", 200))
     context = {
-        "corpus": intake.corpus,
+        "corpus": imported.corpus,
         "current": "corpus-imports",
-        "intake": intake,
-        "error": error_of(intake.job),
-        "dropped": _named(intake.dropped),
+        "intake": imported,
+        "error": error_of(imported.job),
+        "dropped": _counts_by_reason(imported.dropped),
         "page": page,
         "drops": [{**drop, "reason": DROP_REASONS[drop["reason"]]} for drop in shown],
     }
@@ -93,14 +97,14 @@ def report(request: UserRequest, corpus_id: int, import_id: int) -> HttpResponse
 
 @require_safe
 def download_dropped(request: UserRequest, corpus_id: int, import_id: int) -> HttpResponseBase:
-    intake = services.import_for(request.user, corpus_id, import_id)
+    imported = services.import_for(request.user, corpus_id, import_id)
     names = {reason: str(name) for reason, name in DROP_REASONS.items()}
-    rows = ([names[reason], *cells] for reason, *cells in dropped_rows(intake))
+    rows = ([names[reason], *cells] for reason, *cells in dropped_rows(imported))
     columns = (_("Reason"), _("File"), _("Line"), "id", "text")
-    return table_download(columns, rows, f"{intake.corpus.name}-dropped", "csv")
+    return table_download(columns, rows, f"{imported.corpus.name}-dropped", "csv")
 
 
-def _named(counts: dict[str, int]) -> list[tuple[object, int]]:
+def _counts_by_reason(counts: dict[str, int]) -> list[tuple[object, int]]:
     return [(name, counts[reason]) for reason, name in DROP_REASONS.items() if reason in counts]
 
 

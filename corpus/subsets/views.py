@@ -1,16 +1,16 @@
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from baobian.http import UserRequest, confirmation, errors_as_messages, errors_in
+from baobian.paging import paginate
 from corpus.models import Corpus
 from corpus.pages import on_corpus
 from corpus.subsets import services
 from corpus.subsets.forms import SampleForm
 
-_SUBSETS_A_PAGE = 10
+_SUBSETS_PER_PAGE = 10
 
 
 @on_corpus
@@ -20,8 +20,8 @@ def subsets_page(request: UserRequest, corpus: Corpus) -> HttpResponse:
         with errors_in(form):
             job = services.draw_subset(request.user, corpus.pk, **form.cleaned_data)
             return redirect("job", job.pk)
-    pages = Paginator(corpus.subsets.order_by("-pk"), _SUBSETS_A_PAGE)
-    context = {"corpus": corpus, "form": form, "page": pages.get_page(request.GET.get("page"))}
+    page = paginate(request, corpus.subsets.order_by("-pk"), _SUBSETS_PER_PAGE)
+    context = {"corpus": corpus, "form": form, "page": page}
     return render(request, "corpus/subsets/subsets.html", context)
 
 
@@ -34,8 +34,8 @@ def delete_subset(request: UserRequest, corpus: Corpus, subset_id: int) -> HttpR
         _("Its documents stay in the corpus."),
         _("Once documents are added or set aside, the same seed draws a different sample."),
     ]
-    if page := confirmation(request, question, consequences, _("Delete")):
-        return page
+    if asking := confirmation(request, question, consequences, _("Delete")):
+        return asking
     with errors_as_messages(request):
         services.delete_subset(request.user, corpus.pk, subset_id)
     return redirect("corpus-subsets", corpus.pk)
