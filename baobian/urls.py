@@ -6,12 +6,10 @@ from django.views.i18n import set_language
 from baobian import views
 from baobian.accounts import admin
 from baobian.api import reference
-from baobian.jobs import api as jobs_api
-from baobian.jobs import views as jobs
 
 
 class IdConverter(IntConverter):
-    """A number too long for the database names nothing."""
+    """A number that is too long for the database gets 404."""
 
     regex = "[0-9]{1,18}"
 
@@ -23,10 +21,7 @@ urlpatterns = [
     path("", include("corpus.urls")),
     path("", include("analysis.urls")),
     path("", include("baobian.accounts.urls")),
-    path("api/v1/jobs/<id:job_id>/", jobs_api.job, name="api-job"),
-    path("api/v1/jobs/<id:job_id>/cancel/", jobs_api.cancel),
-    path("jobs/<id:job_id>/", jobs.job_page, name="job"),
-    path("jobs/<id:job_id>/cancel/", jobs.cancel, name="cancel-job"),
+    path("", include("baobian.jobs.urls")),
     path("api/", reference.page, name="api-reference"),
     path("api/openapi.json", reference.schema, name="api-schema"),
     path("healthz", views.health),

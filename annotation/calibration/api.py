@@ -1,3 +1,5 @@
+"""Review the calibration items, and open the project."""
+
 from typing import Any
 
 from rest_framework import serializers
@@ -9,11 +11,17 @@ from baobian.api.endpoints import ApiRequest, Call, endpoint, validated
 
 
 class Adoption(serializers.Serializer):
-    judgment = serializers.IntegerField()
+    judgment = serializers.IntegerField(
+        help_text="The `judgment` of an answer in the list of calibration items."
+    )
 
 
 @endpoint(GET="List the calibration items and their answers")
 def meeting(request: ApiRequest, project_id: int) -> Response:
+    """Replies `{calibrating, done, items}`. `done` counts each member's finished items, by user
+    name. Each item has its `disagreement` (the share of pairs of people whose answers differ),
+    its `gold` and its distinct `answers`, each with a `judgment` id and its `annotators`.
+    """
     project = access.project_to_organize(request.user, project_id)
     done = services.attendance(project)
     return Response(
@@ -27,6 +35,9 @@ def meeting(request: ApiRequest, project_id: int) -> Response:
 
 @endpoint(POST=Call("Adopt an answer as gold", Adoption))
 def adopt(request: ApiRequest, project_id: int) -> Response:
+    """Replies `{id, gold}`. After calibration has ended, this replaces the item's gold. The
+    reply is 409 if the answer is no longer anyone's current answer, or the project is archived.
+    """
     access.project_to_organize(request.user, project_id)
     item = services.adopt(request.user, project_id, validated(Adoption, request.data)["judgment"])
     return Response({"id": item.pk, "gold": item.gold and item.gold.answer})
@@ -34,6 +45,12 @@ def adopt(request: ApiRequest, project_id: int) -> Response:
 
 @endpoint(POST="End calibration")
 def end(request: ApiRequest, project_id: int) -> Response:
+    """Opens the project, and replies `{calibrating: false}`. Repeating it changes nothing, and
+    calibration cannot be started again.
+
+    Items that you ruled on keep their gold. Items with two or more answers, all equal, become
+    gold. The rest join the queue.
+    """
     project = services.end_calibration(request.user, project_id)
     return Response({"calibrating": project.is_calibrating})
 
@@ -47,11 +64,11 @@ def _describe(case: services.Case) -> dict[str, Any]:
         "disagreement": case.disagreement,
         "gold": item.gold and item.gold.answer,
         "answers": [
-            camp.first.answer
+            group.first.answer
             | {
-                "judgment": camp.first.pk,
-                "annotators": [user.username for user, _ in camp.voices],
+                "judgment": group.first.pk,
+                "annotators": [user.username for user, _ in group.voices],
             }
-            for camp in case.camps
+            for group in case.camps
         ],
     }

@@ -61,7 +61,7 @@ def _open(request: UserRequest, project: Project) -> HttpResponse:
     ):
         return page
     if services.end_calibration(request.user, project.pk).state == Project.State.OPEN:
-        messages.success(request, _("The project is open. Everyone can go on labelling."))
+        messages.success(request, _("The project is open. Everyone can continue labelling."))
     else:
         paused = _("Calibration has ended, but nobody gets work until you resume the project.")
         messages.warning(request, paused)
@@ -76,7 +76,7 @@ def _consequences_of_opening(project: Project) -> list[str]:
     counts = {
         _("Items that you ruled on, which keep their gold: %(count)s."): len(cases) - len(unruled),
         _("Unanimous items, which become gold: %(count)s."): unanimous,
-        _("Items with differences and no ruling, which are labelled afresh: %(count)s."): differing,
+        _("Items with disagreement and no ruling, which are labelled again: %(count)s."): differing,
         _("Items with fewer than two answers, which join the queue: %(count)s."): (
             len(unruled) - unanimous - differing
         ),

@@ -8,13 +8,13 @@ _api = [
     path("projects/<id:project_id>/gold-statistics/", api.gold_statistics),
 ]
 
+_pages = [
+    path("documents/<id:position>/", views.document_page, name="document"),
+    path("statistics/", views.corpus_statistics, name="corpus-statistics"),
+    path("statistics/<id:project_id>/", views.gold_statistics, name="gold-statistics"),
+]
+
 urlpatterns = [
     path("api/v1/", include(_api)),
-    path("corpora/<id:corpus_id>/documents/<id:position>/", views.document_page, name="document"),
-    path("corpora/<id:corpus_id>/statistics/", views.corpus_statistics, name="corpus-statistics"),
-    path(
-        "corpora/<id:corpus_id>/statistics/<id:project_id>/",
-        views.gold_statistics,
-        name="gold-statistics",
-    ),
+    path("corpora/<id:corpus_id>/", include(_pages)),
 ]

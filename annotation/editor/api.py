@@ -1,4 +1,4 @@
-"""The calls that the editor makes."""
+"""Get items, answer them, and ask the organizer about them."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,25 +14,23 @@ from rest_framework.response import Response
 from annotation import access
 from annotation.editor import answering, next_items
 from annotation.editor import history as own_work
-from annotation.editor import questions as editor_questions
 from annotation.editor import questions as services
-from annotation.editor.history import assignment_for
 from annotation.editor.presentation import document_around, edition_of, present
 from annotation.models import Assignment, Member, Question
 from baobian.api.endpoints import ApiRequest, Call, Shape, endpoint, optional, validated
-from baobian.paging import numbered_page
+from baobian.paging import cursor_field, limit_field, numbered_page, page_field
 from corpus.text.tokens import word_ends
 
-# A reply must arrive within the editor's time limit, on a poor link too.
+# A reply must arrive within the editor's time limit, also on a slow connection.
 _MOST_CHARACTERS = 30_000
 _MESSAGES = {
     "finished": _("The project is finished: every item is settled."),
-    "waiting": _("Nothing for you now. What is left is with other people."),
+    "waiting": _("Nothing for you now. The remaining items are with other people."),
     "third_needed": _("Nothing for you now. A third person is needed where two answers differ."),
     "preparing": _("The project is still being prepared."),
     "calibrating": _(
-        "You have finished the calibration items. Work goes on when the organizer opens the "
-        "project."
+        "You have finished the calibration items. Work continues when the organizer "
+        "opens the project."
     ),
     "paused": _("The organizer has paused the project. Your answers are kept."),
     "archived": _("The project is archived, and gives out no more items."),
@@ -42,15 +40,12 @@ _RULINGS_WAIT = _("Nothing to label now, but there are disputes for you to rule 
 
 _EXCERPT = 200
 _MOST_QUESTIONS = 100
-
 _PAGE_SIZE = 100
-
-
-# An open page shows these words to someone whose project has gone from under them.
 
 
 @contextmanager
 def absence_explained() -> Iterator[None]:
+    """An open page shows this message when its project is deleted or its user is removed."""
     try:
         yield
     except Http404:
@@ -61,9 +56,6 @@ def absence_explained() -> Iterator[None]:
         ) from None
 
 
-# An answer's shape, for the schema. The project's kind checks it, against the item's text.
-
-
 def _span() -> serializers.ListField:
     return serializers.ListField(
         child=serializers.IntegerField(min_value=0),
@@ -71,107 +63,171 @@ def _span() -> serializers.ListField:
         max_length=2,
         required=False,
         allow_null=True,
-        help_text="Code points, end excluded. A string that occurs once needs none.",
+        help_text="Code points, end excluded. Optional if the string occurs only once.",
     )
 
 
 class Word(serializers.Serializer):
     word = serializers.CharField()
     word_span = _span()
-    polarity = serializers.ChoiceField([1, -1, 0])
+    polarity = serializers.ChoiceField(
+        [1, -1, 0], help_text="0 only if the project allows neutral marks."
+    )
 
 
 class Triple(serializers.Serializer):
-    target = serializers.CharField(required=False, allow_null=True)
+    target = serializers.CharField(
+        required=False, allow_null=True, help_text="Null for an implicit target."
+    )
     target_span = _span()
     phrase = serializers.CharField()
     phrase_span = _span()
-    polarity = serializers.ChoiceField([1, -1, 0])
+    polarity = serializers.ChoiceField(
+        [1, -1, 0], help_text="0 only if the project allows neutral marks."
+    )
 
 
 class Row(serializers.Serializer):
-    label = serializers.CharField(required=False, help_text="Left out, it follows from the marks.")  # type: ignore[assignment]
+    # Only for the schema. The project's kind checks an answer, against the item's text.
+    label = serializers.CharField(required=False, help_text="If left out, the marks imply it.")  # type: ignore[assignment]
     triples = Triple(many=True, required=False)
     words = Word(many=True, required=False)
     reason = serializers.CharField(required=False, help_text="Why the item is void.")
 
 
-# The calls that an annotator makes for every item.
+def note_field() -> serializers.CharField:
+    return serializers.CharField(max_length=2000, default="", allow_blank=True)
 
 
 class Lookahead(serializers.Serializer):
-    ahead = serializers.IntegerField(min_value=1, max_value=16)
-    # Assignments that the caller has already. They are named in the reply by id alone.
-    have = serializers.RegexField(r"^[0-9,]*$", max_length=1000, default="", allow_blank=True)
+    ahead = serializers.IntegerField(
+        min_value=1, max_value=16, help_text="Hold up to this many items, and list them in `held`."
+    )
+    have = serializers.RegexField(
+        r"^[0-9,]*$",
+        max_length=1000,
+        default="",
+        allow_blank=True,
+        help_text="With `ahead`: the assignment ids that you already have, separated by commas. "
+        "`held` gives only their ids.",
+    )
 
 
 class AnswerDetails(serializers.Serializer):
-    note = serializers.CharField(max_length=2000, default="", allow_blank=True)
-    seconds = serializers.FloatField(min_value=0, default=None, allow_null=True)
-    revise = serializers.BooleanField(default=False)
-    guideline_version = serializers.IntegerField(min_value=1, default=None, allow_null=True)
+    note = note_field()
+    seconds = serializers.FloatField(
+        min_value=0, default=None, allow_null=True, help_text="How long the item was on screen."
+    )
+    revise = serializers.BooleanField(
+        default=False, help_text="Needed to change an earlier answer."
+    )
+    guideline_version = serializers.IntegerField(
+        min_value=1,
+        default=None,
+        allow_null=True,
+        help_text="The version of the guideline that you saw.",
+    )
 
 
 class Skip(serializers.Serializer):
     reason = serializers.CharField(max_length=500)
 
 
-class Offered(TypedDict, total=False):
+class Assigned(TypedDict, total=False):
     id: int
     item: str
     text: str
     suggestion: dict[str, Any] | None
 
 
-class Offer(TypedDict, total=False):
+class NextItem(TypedDict, total=False):
     """With no assignment, `reason` and `message` say why."""
 
-    assignment: Offered | None
+    assignment: Assigned | None
     reason: str
     message: str
     disputes: int
     revision: str
 
 
-def _offering(summary: str, *body: Shape) -> Call:
-    return Call(summary, body, query=optional(Lookahead), reply=Offer)
+def _call_with_next_item(summary: str, *body: Shape) -> Call:
+    return Call(summary, body, query=optional(Lookahead), reply=NextItem)
 
 
-@endpoint(POST=_offering("Get your next item, the same one until it is answered"))
+@endpoint(POST=_call_with_next_item("Get your next item, the same one until it is answered"))
 def next_item(request: ApiRequest, project_id: int) -> Response:
+    """Replies `{assignment: {id, item, text, suggestion}}`. An item also has `topic` in a
+    retrieval project, and `candidate`, a span, if it is a candidate word. Only calibration items
+    have `calibration`.
+
+    With no work, the reply is `{assignment: null, reason, message}`, and `disputes` counts any
+    that wait for your ruling. `reason` is one of:
+
+    - `finished`: every item is settled.
+    - `waiting`: the remaining items are with other people.
+    - `third_needed`: items wait for a third person, who cannot be you.
+    - `calibrating`: you have done the calibration items, and the project has not opened yet.
+    - `preparing`, `paused`, `archived`: the project is in that state.
+    - `removed`: you were removed from the project. Only the reply to an answer or a skip says
+      this.
+
+    With `ahead`, the reply also has:
+
+    - `held`: your items, each with the text `before` and `after` it.
+    - `more`: whether some were left out, to keep the new text under 30,000 characters.
+    - `edition`: a value that changes when the labels or the guideline change.
+    """
     with absence_explained():
         member = access.member_for(request.user, project_id)
-        return Response(_offer(member, **_lookahead(request)))
+        return Response(_next_item_reply(member, **_lookahead(request)))
 
 
-@endpoint(POST=_offering("Answer, and get your next item", Row, AnswerDetails))
+@endpoint(POST=_call_with_next_item("Answer, and get your next item", Row, AnswerDetails))
 def answer(request: ApiRequest, assignment_id: int) -> Response:
+    """Send a row's `label`, and its `triples` or `words`. Spans must agree with their strings.
+    The labels 1 and -1 are read as `positive` and `negative`, and 0 is refused. An answer has
+    200 marks at most, whose words, targets and phrases add up to 20,000 characters at most. The
+    reply is what `POST projects/{project_id}/next/` would now give.
+
+    The same answer again changes nothing, so it is safe to resend. A different one gets 409
+    unless `revise` is true. The reply's `revision` then says what happened to it:
+
+    - `replaced`: it replaced your answer.
+    - `flagged`: a third person has answered or an arbiter has ruled, so it goes to an arbiter.
+    - `uncounted`: it is kept and does not count, as after a reopening or a withdrawal.
+
+    A revision gets 409 if you were removed or the project is archived, but a first answer is
+    still stored. An answer to an item that you skipped is refused.
+    """
     lookahead, details = _lookahead(request), validated(AnswerDetails, request.data)
     with absence_explained():
         receipt = answering.submit_answer(request.user, assignment_id, request.data, **details)
     revision = {"revision": receipt.revision.value} if receipt.revision else {}
-    return Response(_offer(receipt.member, **lookahead) | revision)
+    return Response(_next_item_reply(receipt.member, **lookahead) | revision)
 
 
-@endpoint(POST=_offering("Skip, and get your next item", Skip))
+@endpoint(POST=_call_with_next_item("Skip, and get your next item", Skip))
 def skip(request: ApiRequest, assignment_id: int) -> Response:
+    """The item goes to someone else. The reply is what `POST projects/{project_id}/next/` would
+    now give.
+    """
     lookahead, details = _lookahead(request), validated(Skip, request.data)
     with absence_explained():
         member = answering.skip(request.user, assignment_id, **details)
-    return Response(_offer(member, **lookahead))
+    return Response(_next_item_reply(member, **lookahead))
 
 
 def _lookahead(request: ApiRequest) -> dict[str, Any]:
     return validated(Lookahead, request.query_params) if "ahead" in request.query_params else {}
 
 
-def _offer(member: Member, ahead: int = 0, have: str = "") -> dict[str, Any]:
+def _next_item_reply(member: Member, ahead: int = 0, have: str = "") -> dict[str, Any]:
     leases = next_items.next_items(member, ahead or 1)
     known = set(have.split(","))
-    sent = _within_reach(leases if ahead else leases[:1], known)
+    sent = _that_fit_in_reply(leases if ahead else leases[:1], known)
     new = [held for held in sent if str(held.id) not in known]
     rows = {
-        held.id: row | _terms_of(member, held)
+        held.id: row | _assignment_details(member, held)
         for held, row in zip(new, present(new, in_context=bool(ahead)), strict=True)
     }
     shown = [{"id": held.id} | rows.get(held.id, {}) for held in sent]
@@ -187,7 +243,7 @@ def _offer(member: Member, ahead: int = 0, have: str = "") -> dict[str, Any]:
     return reply
 
 
-def _within_reach(leases: list[next_items.Lease], known: set[str]) -> list[next_items.Lease]:
+def _that_fit_in_reply(leases: list[next_items.Lease], known: set[str]) -> list[next_items.Lease]:
     """The leases up to the first that would make the reply too long, and always one new one."""
     characters = 0
     for index, held in enumerate(leases):
@@ -198,19 +254,16 @@ def _within_reach(leases: list[next_items.Lease], known: set[str]) -> list[next_
     return leases
 
 
-def _terms_of(member: Member, held: next_items.Lease) -> dict[str, Any]:
+def _assignment_details(member: Member, held: next_items.Lease) -> dict[str, Any]:
     """Calibration is announced. A hidden check must look like any vote."""
     calibration = {"calibration": True} if held.purpose == Assignment.Purpose.CALIBRATION else {}
     return {"suggestion": next_items.shown_suggestion(member.project, held), **calibration}
 
 
-# What the editor asks for in the background or on demand, off the path of an answer.
-
-
-class HistoryWindow(serializers.Serializer):
-    before = serializers.IntegerField(min_value=0, max_value=2**63 - 1, default=0)
+class HistoryQuery(serializers.Serializer):
+    before = cursor_field("An assignment's id, to get the answers that came before it.")
     search = serializers.CharField(max_length=220, default="", allow_blank=True)
-    limit = serializers.IntegerField(min_value=1, max_value=100, default=30)
+    limit = limit_field(30, 100)
 
 
 class Texts(serializers.Serializer):
@@ -221,6 +274,9 @@ class Texts(serializers.Serializer):
 
 @endpoint(GET="Read your progress and questions")
 def summary(request: ApiRequest, project_id: int) -> Response:
+    """Replies with your counts `answered`, `today` and `skipped`, and up to 100 of your
+    `questions`, those with the latest replies first.
+    """
     member = access.member_for(request.user, project_id)
     asked = [
         {
@@ -231,15 +287,18 @@ def summary(request: ApiRequest, project_id: int) -> Response:
             "reply": question.reply,
             "replied_at": question.replied_at,
         }
-        for question in editor_questions.asked_by(member)[:_MOST_QUESTIONS]
+        for question in services.asked_by(member)[:_MOST_QUESTIONS]
     ]
     return Response(own_work.progress_of(member) | {"questions": asked})
 
 
-@endpoint(GET=Call("List your answers, newest first", query=HistoryWindow))
+@endpoint(GET=Call("List your answers, newest first", query=HistoryQuery))
 def history(request: ApiRequest, project_id: int) -> Response:
+    """Replies `{answers: [{assignment, answer}]}`. `answer` is null for a skip. An assignment
+    marked `partial` has only the start of its text.
+    """
     member = access.member_for(request.user, project_id)
-    found = own_work.history_of(member, **validated(HistoryWindow, request.query_params))
+    found = own_work.history_of(member, **validated(HistoryQuery, request.query_params))
     rows = _describe(found)
     if not member.project.scheme.marks_field:
         for shown in (row["assignment"] for row in rows):
@@ -250,18 +309,22 @@ def history(request: ApiRequest, project_id: int) -> Response:
 
 @endpoint(GET="Read one of your assignments")
 def assignment(request: ApiRequest, assignment_id: int) -> Response:
+    """Replies `{assignment, answer}`, as in the list of your answers, with the whole text."""
     own = own_work.assignment_for(request.user, assignment_id)
     return Response(_describe([own_work.Done(own, own.judgments.order_by("pk").last())])[0])
 
 
-@endpoint(GET="Read the document round your item")
+@endpoint(GET="Read the document around your item")
 def document(request: ApiRequest, assignment_id: int) -> Response:
+    """Replies `{id, text, span}`, where `span` is the item's place in the document."""
     return Response(document_around(own_work.assignment_for(request.user, assignment_id).item))
 
 
 @endpoint(POST=Call("Split texts into words", Texts))
 def words(request: ApiRequest, project_id: int) -> Response:
-    """Where each word of each text ends, by the dictionary of the project's corpus."""
+    """Replies `{ends}`: for each text, the offset at which each word ends. jieba splits them,
+    with the dictionary of the project's corpus.
+    """
     project = access.project_for(request.user, project_id)
     texts = validated(Texts, request.data)["texts"]
     return Response({"ends": word_ends(texts, project.corpus.dictionary)})
@@ -278,8 +341,8 @@ def _describe(found: list[own_work.Done]) -> list[dict[str, Any]]:
     ]
 
 
-class Page(serializers.Serializer):
-    page = serializers.IntegerField(min_value=1, default=1)
+class QuestionQuery(serializers.Serializer):
+    page = page_field()
 
 
 class Text(serializers.Serializer):
@@ -288,15 +351,21 @@ class Text(serializers.Serializer):
 
 @endpoint(POST=Call("Ask the organizer about an item", Text))
 def ask(request: ApiRequest, assignment_id: int) -> Response:
+    """Replies `{id}`. Sending the same text again changes nothing. Other annotators see neither
+    the question nor its reply.
+    """
     with absence_explained():
-        assignment_for(request.user, assignment_id)
+        own_work.assignment_for(request.user, assignment_id)
         question = services.ask(request.user, assignment_id, **validated(Text, request.data))
     return Response({"id": question.pk})
 
 
-@endpoint(GET=Call("List questions, the waiting ones first", query=Page))
+@endpoint(GET=Call("List questions, unanswered ones first", query=QuestionQuery))
 def questions(request: ApiRequest, project_id: int) -> Response:
-    number = validated(Page, request.query_params)["page"]
+    """For organizers. Replies `{count, pages, questions}`, 100 to a page. Each question is `{id,
+    item, annotator, text, created_at, reply, replied_at}`.
+    """
+    number = validated(QuestionQuery, request.query_params)["page"]
     page = numbered_page(services.list_questions(request.user, project_id), _PAGE_SIZE, number)
     rows = [_describe_question(question) for question in page]
     return Response({"count": page.count, "pages": page.page_count, "questions": rows})
@@ -304,6 +373,7 @@ def questions(request: ApiRequest, project_id: int) -> Response:
 
 @endpoint(POST=Call("Reply to a question", Text))
 def reply(request: ApiRequest, question_id: int) -> Response:
+    """For organizers. Replies with the question. A second reply replaces the first."""
     services.question_to_answer(request.user, question_id)
     question = services.reply(request.user, question_id, **validated(Text, request.data))
     return Response(_describe_question(question))

@@ -1,3 +1,5 @@
+"""Export projects and corpora, and import existing labels."""
+
 from typing import Any
 
 from django.http import HttpResponseBase
@@ -12,10 +14,13 @@ from annotation.exchange.rows import EXPORTS
 from annotation.formats import FORMATS, OFFSETS, READABLE, TransferReport
 from annotation.formats.interface import SENTENCE_KINDS
 from annotation.formats.planning import USES
+from annotation.models import Project
 from annotation.models.exchange import Transfer
 from baobian.accounts.access import require_organizer
+from baobian.accounts.api import LONGEST_USERNAME
 from baobian.api.endpoints import FILE, STARTED, ApiRequest, Call, endpoint, validated
 from baobian.downloads import download
+from baobian.fields import model_field
 from corpus.access import corpus_for
 
 
@@ -27,12 +32,22 @@ class _AsFormat(serializers.Serializer):
 
 class ProjectExport(_AsFormat):
     what = serializers.ChoiceField(list(EXPORTS), default="gold")
-    offsets = serializers.ChoiceField(OFFSETS, default="")
+    offsets = serializers.ChoiceField(
+        OFFSETS,
+        default="",
+        help_text="By default, `doccano` counts UTF-16 units and `uie` code points.",
+    )
 
 
 class CorpusExport(_AsFormat):
     what = serializers.ChoiceField(exporting.CORPUS_EXPORTS, default="documents")
-    subset = serializers.IntegerField(min_value=1, max_value=10**18, default=None, allow_null=True)
+    subset = serializers.IntegerField(
+        min_value=1,
+        max_value=10**18,
+        default=None,
+        allow_null=True,
+        help_text="Export only the subset with this id.",
+    )
 
 
 class _Mapping(serializers.JSONField):
@@ -46,30 +61,70 @@ class _Mapping(serializers.JSONField):
         }
 
 
-class Choices(serializers.Serializer):
+class ImportOptions(serializers.Serializer):
     use = serializers.ChoiceField(USES, required=False)
-    format = serializers.ChoiceField(READABLE, required=False)
-    offsets = serializers.ChoiceField(OFFSETS, required=False)
-    text_field = serializers.CharField(max_length=200, required=False)
-    annotator = serializers.CharField(max_length=150, required=False)
-    replace = serializers.BooleanField(required=False)
-    mapping = _Mapping(required=False)
-    people = _Mapping(required=False)
+    format = serializers.ChoiceField(
+        READABLE, required=False, help_text="If left out, it is detected."
+    )
+    offsets = serializers.ChoiceField(
+        OFFSETS,
+        required=False,
+        help_text="The unit of doccano's offsets. Needed if an emoji shifts a span.",
+    )
+    text_field = serializers.CharField(
+        max_length=200, required=False, help_text="The column or key of the text."
+    )
+    annotator = serializers.CharField(
+        max_length=LONGEST_USERNAME,
+        required=False,
+        help_text="Whose answers these are, if the file does not say.",
+    )
+    replace = serializers.BooleanField(
+        required=False, help_text="Whether the file's gold replaces gold that differs."
+    )
+    mapping = _Mapping(
+        required=False,
+        help_text="A JSON object that gives each unknown label name a meaning: a label, `target`, "
+        "`phrase`, `neutral`, `target-positive`, `target-negative`, `target-neutral` "
+        "or `ignore`. For doccano and brat, map `(no marks)` to `none` or `ignore`.",
+    )
+    people = _Mapping(
+        required=False, help_text="A JSON object that maps names in the file to user names."
+    )
 
 
-class Labels(Choices):
+class Labels(ImportOptions):
     file = serializers.FileField()
     use = serializers.ChoiceField(USES)
 
 
 class LabelledTexts(Labels):
     kind = serializers.ChoiceField(SENTENCE_KINDS)
-    name = serializers.CharField(max_length=200, default="", allow_blank=True)
-    texts = serializers.FileField(required=False)
+    name = model_field(
+        Project, "name", default="", allow_blank=True, help_text="If empty, the file's name."
+    )
+    texts = serializers.FileField(
+        required=False, help_text="The texts, for an answer file that has only ids."
+    )
 
 
 @endpoint(GET=Call("Export gold or answers", query=ProjectExport, reply=FILE))
 def export(request: ApiRequest, project_id: int) -> HttpResponseBase:
+    """`what` chooses the rows:
+
+    - `gold`: one for each settled sentence, with its `basis`.
+    - `judgments`: one for each counted answer, with `annotator`, `seat`, `suggested`, the
+      `suggestion` seen, and `note`.
+    - `history`: every answer, revised and late ones too. JSONL, CSV or Excel only.
+    - `sentences`: ids and texts.
+    - `everything`: `sentences`, `judgments` and `gold` in one file. JSONL, CSV or Excel only.
+
+    A retrieval row has its document's id and a `topic`, and a candidate word's row has the span
+    `candidate`. In both, an id can occur more than once.
+
+    An export shows the moment at which it began. The header `Baobian-Report` gives the URL of
+    its report, which counts what was left out once the download has ended.
+    """
     access.project_to_organize(request.user, project_id)
     choices = validated(ProjectExport, request.query_params)
     return _download(exporting.export_project(request.user, project_id, **choices))
@@ -77,6 +132,10 @@ def export(request: ApiRequest, project_id: int) -> HttpResponseBase:
 
 @endpoint(GET=Call("Export a corpus", query=CorpusExport, reply=FILE))
 def export_corpus(request: ApiRequest, corpus_id: int) -> HttpResponseBase:
+    """`documents` gives the texts and their columns, and `sentences` ids and texts. Excluded
+    documents are left out, except from a subset. The header `Baobian-Report` gives the URL of
+    the export's report.
+    """
     corpus_for(request.user, corpus_id)
     choices = validated(CorpusExport, request.query_params)
     return _download(exporting.export_corpus(request.user, corpus_id, **choices))
@@ -84,6 +143,9 @@ def export_corpus(request: ApiRequest, corpus_id: int) -> HttpResponseBase:
 
 @endpoint(GET="List the file formats")
 def formats(request: ApiRequest) -> Response:
+    """For organizers. Each is `{name, title, kinds, exports, imports, cannot_hold}`. `name` is
+    the value for `as` or `format`.
+    """
     require_organizer(request.user)
     return Response(
         [
@@ -102,6 +164,17 @@ def formats(request: ApiRequest) -> Response:
 
 @endpoint(POST=Call("Import labels into a project", Labels, reply=STARTED))
 def labels(request: ApiRequest, project_id: int) -> Response:
+    """Replies with a transfer, whose `job` does the import. `use` says what the labels become:
+
+    - `gold`: gold with the basis `imported`.
+    - `judgments`: people's answers, which are settled as usual. An unknown name becomes an
+      inactive account. An existing name must be yours, or an account that you manage.
+    - `suggestions`: suggestions.
+    - `stated`: answers where a row names an annotator, and gold elsewhere.
+
+    The whole file is checked before anything is stored, and an error names the line. A row
+    matches by id if its text agrees, or else by text. Repeating an import adds nothing.
+    """
     access.project_to_organize(request.user, project_id)
     given = validated(Labels, request.data)
     return Response(describe(importing.import_labels(request.user, project_id, **given)), 201)
@@ -109,20 +182,34 @@ def labels(request: ApiRequest, project_id: int) -> Response:
 
 @endpoint(POST=Call("Start a project from labelled texts", LabelledTexts, reply=STARTED))
 def from_labels(request: ApiRequest) -> Response:
+    """Creates a corpus and a project, with you as its only annotator and no calibration. Each
+    row becomes an unsplit document. The options and the reply are those of `POST
+    projects/{project_id}/labels/`.
+    """
     require_organizer(request.user)
     given = validated(LabelledTexts, request.data)
     return Response(describe(importing.start_from_labels(request.user, **given)), 201)
 
 
 @endpoint(
-    GET="Read the report of an import or export",
-    POST=Call("Try a failed import with other choices", Choices, reply=STARTED),
+    GET=Call(
+        "Read the report of an import or export",
+        description="""Replies `{id, job, project, corpus, file, report, names, people}`. `names`
+        and `people` are the label names and annotators that an import found, for use in
+        `mapping` and `people`.""",
+    ),
+    POST=Call(
+        "Try a failed import with other options",
+        ImportOptions,
+        reply=STARTED,
+        description="A failed import keeps its file for a day. Replies with a new transfer.",
+    ),
 )
 def transfer(request: ApiRequest, transfer_id: int) -> Response:
     found = exporting.transfer_for(request.user, transfer_id)
     if request.method == "GET":
         return Response(describe(found))
-    choices = validated(Choices, request.data)
+    choices = validated(ImportOptions, request.data)
     return Response(describe(importing.try_again(request.user, transfer_id, **choices)), 201)
 
 

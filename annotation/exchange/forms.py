@@ -5,12 +5,15 @@ from django.http import HttpRequest
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from annotation.exchange import api
 from annotation.formats import FORMATS, LABEL_SUFFIXES, READABLE
 from annotation.formats.interface import SENTENCE_KINDS
 from annotation.formats.label_names import NO_MARKS
 from annotation.models import Project
 from annotation.models.exchange import Transfer
 from annotation.titles import KIND_NAMES
+from baobian.accounts.api import LONGEST_USERNAME
+from baobian.fields import form_field
 from baobian.forms import Form
 from corpus.formats import SUFFIXES
 
@@ -20,7 +23,7 @@ _USES = {
     "suggestions": _("Suggestions"),
     "stated": _("Answers and gold, as the file says"),
 }
-_OFFSETS = {"": _("Ask if it matters"), "utf16": _("UTF-16 units"), "codepoints": _("Code points")}
+_OFFSETS = {"": _("Ask if needed"), "utf16": _("UTF-16 units"), "codepoints": _("Code points")}
 _MEANINGS = {
     "target": _("Target"),
     "phrase": _("Phrase or word"),
@@ -32,40 +35,40 @@ _MEANINGS = {
 }
 
 
-class ChoicesForm(Form):
+class ImportOptionsForm(Form):
     MORE = ("format", "annotator", "text_field", "offsets", "replace")
 
-    use = forms.ChoiceField(
-        label=_("Bring the labels in as"),
+    use = form_field(
+        api.Labels,
+        "use",
+        label=_("Import the labels as"),
         help_text=_(
             "Gold settles its items at once. People's answers are compared as usual, and anyone "
             "unknown here gets an inactive account. Choose the last for a whole-project export."
         ),
-        choices=_USES,
         widget=forms.RadioSelect,
+        titles=_USES,
     )
     format = forms.ChoiceField(
         label=_("Format"),
         choices=lambda: [
-            ("", gettext("Found unaided")),
+            ("", gettext("Detect automatically")),
             *((name, gettext(FORMATS[name].title)) for name in READABLE),
         ],
         required=False,
     )
-    annotator = forms.CharField(
+    annotator = form_field(
+        api.Labels,
+        "annotator",
         label=_("Annotator"),
         help_text=_("Whose answers these are, if the file does not say."),
-        max_length=150,
-        required=False,
     )
-    text_field = forms.CharField(
-        label=_("Column or key of the text"), max_length=200, required=False
-    )
-    offsets = forms.ChoiceField(label=_("doccano's offsets"), choices=_OFFSETS, required=False)
-    replace = forms.BooleanField(label=_("Replace gold that differs"), required=False)
+    text_field = form_field(api.Labels, "text_field", label=_("Column or key of the text"))
+    offsets = form_field(api.Labels, "offsets", label=_("doccano's offsets"), choices=_OFFSETS)
+    replace = form_field(api.Labels, "replace", label=_("Replace gold that differs"))
 
 
-class LabelsForm(ChoicesForm):
+class LabelsForm(ImportOptionsForm):
     field_order = ["file", "kind", "use"]
 
     file = forms.FileField(
@@ -83,17 +86,16 @@ class NewProjectForm(LabelsForm):
     field_order = ["file", "kind", "use", "name", "texts"]
 
     replace = None  # type: ignore[assignment]
-    kind = forms.ChoiceField(
+    kind = form_field(
+        api.LabelledTexts,
+        "kind",
         label=_("Kind"),
-        choices={kind: title for kind, title in KIND_NAMES.items() if kind in SENTENCE_KINDS},
         initial="triple",
         widget=forms.RadioSelect,
+        choices={kind: title for kind, title in KIND_NAMES.items() if kind in SENTENCE_KINDS},
     )
-    name = forms.CharField(
-        label=_("Name"),
-        help_text=_("The file's name, if left empty."),
-        max_length=200,
-        required=False,
+    name = form_field(
+        api.LabelledTexts, "name", label=_("Name"), help_text=_("The file's name, if left empty.")
     )
     texts = forms.FileField(
         label=_("File of texts"),
@@ -103,7 +105,7 @@ class NewProjectForm(LabelsForm):
     )
 
 
-class AgainForm(ChoicesForm):
+class RetryForm(ImportOptionsForm):
     """A failed import's choices, and a field for each label name and person that it found."""
 
     def __init__(self, request: HttpRequest, transfer: Transfer, before: dict[str, Any]) -> None:
@@ -119,7 +121,11 @@ class AgainForm(ChoicesForm):
             self._ask("mapping", name, field)
         for name in transfer.found.get("people", ()):
             renamed = self.before["people"].get(name, name)
-            self._ask("people", name, forms.CharField(label=name, max_length=150, initial=renamed))
+            self._ask(
+                "people",
+                name,
+                forms.CharField(label=name, max_length=LONGEST_USERNAME, initial=renamed),
+            )
 
     def _ask(self, group: str, name: str, field: forms.Field) -> None:
         key = f"{group}{len(self.asked[group])}"

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 
 from annotation import access
 from annotation.exchange import exporting, importing
-from annotation.exchange.forms import AgainForm, LabelsForm, NewProjectForm
+from annotation.exchange.forms import LabelsForm, NewProjectForm, RetryForm
 from annotation.exchange.rows import EXPORTS
 from annotation.formats import Format, TransferReport, formats_for
 from annotation.models.exchange import Transfer
@@ -24,7 +24,7 @@ _EXPORTS = {
     "gold": (_("Gold"), _("One answer for each settled sentence.")),
     "judgments": (_("Judgments"), _("Each answer that counts, with who gave it.")),
     "history": (_("Full history"), _("Every answer, revised and late ones too.")),
-    "documents": (_("Documents"), _("Whole texts, with the columns that they came with.")),
+    "documents": (_("Documents"), _("Whole texts, with their imported columns.")),
     "sentences": (_("Sentences"), _("The texts alone, with their ids.")),
     "everything": (
         _("Whole project"),
@@ -45,10 +45,10 @@ def exchange(request: UserRequest, project_id: int) -> HttpResponse:
             started = importing.import_labels(request.user, project_id, **form.cleaned_data)
             return redirect("job", started.job_id)
     context = _tabs(request, EXPORTS)
-    offered = formats_for(context["what"], project.kind, candidates=project.has_candidates)
+    suitable = formats_for(context["what"], project.kind, candidates=project.has_candidates)
     has_spans = bool(project.scheme.marks_field) and context["what"] != "sentences"
     recent = _recent(project.transfers.all())
-    context |= {"project": project, "form": form, "formats": _listed(offered, has_spans)}
+    context |= {"project": project, "form": form, "formats": _listed(suitable, has_spans)}
     shown = request.GET.get("imported")
     context["imported"] = next((each for each in recent if str(each["id"]) == shown), None)
     return render(request, "annotation/exchange/project.html", context | {"recent": recent})
@@ -86,7 +86,7 @@ def import_again(request: UserRequest, transfer_id: int) -> HttpResponse:
         if transfer.project_id:
             return redirect("exchange", transfer.project_id)
         return redirect("new-from-labels")
-    form = AgainForm(request, transfer, job.parameters)
+    form = RetryForm(request, transfer, job.parameters)
     if form.is_valid():
         with errors_in(form):
             started = importing.try_again(request.user, transfer_id, **form.choices)

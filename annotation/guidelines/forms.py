@@ -22,5 +22,5 @@ class GuidelineForm(Form):
         return {language: self.cleaned_data[language] for language, _name in settings.LANGUAGES}
 
     def catch_up(self, version: int) -> None:
-        """Having been shown that version, the organizer may save over it."""
+        """The organizer has now been shown that version, and may replace it."""
         self.data = {**self.texts(), "based_on": version}

@@ -47,7 +47,7 @@ def edit(request: UserRequest, project_id: int) -> HttpResponse:
         based_on = form.cleaned_data["based_on"]
         with errors_in(form):
             saved = save_guideline(request.user, project_id, texts=form.texts(), based_on=based_on)
-            message = gettext("Version %(version)s of the guideline is in force.")
+            message = gettext("Version %(version)s of the guideline is now in use.")
             messages.success(request, message % {"version": saved.version})
             return redirect("guideline", project_id)
         project.refresh_from_db()

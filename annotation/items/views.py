@@ -78,7 +78,7 @@ def change(request: UserRequest, project_id: int, change: str) -> HttpResponse:
             return _confirmation_page(request, project, found, context)
         item_ids, others = confirmed.among(found.items, seen)
         if others:
-            left_alone = _("Left alone, as they changed after you were asked: %(count)s.")
+            left_alone = _("Items left out because they changed before you confirmed: %(count)s.")
             messages.warning(request, left_alone % {"count": others})
         if change in ("reopen", "requeue"):
             start = rework.reopen_items if change == "reopen" else rework.requeue_skipped

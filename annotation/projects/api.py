@@ -1,6 +1,9 @@
+"""Create and change projects, their members and their topics, and read the log."""
+
 from typing import Any
 
 from rest_framework import serializers
+from rest_framework.fields import empty
 from rest_framework.response import Response
 
 from annotation import access
@@ -27,25 +30,63 @@ class TopicRow(serializers.Serializer):
 
 
 class Pairs(serializers.Serializer):
-    topics = serializers.ListField(child=TopicRow(), max_length=MOST_TOPICS, required=False)
-    # Checked by hand: a serializer for each row would take minutes over a large pool.
-    pairs = serializers.ListField(required=False)
-    words = serializers.ListField(required=False)
-    topics_file = serializers.FileField(required=False)
-    pairs_file = serializers.FileField(required=False)
-    words_file = serializers.FileField(required=False)
-    depth = serializers.IntegerField(min_value=1, max_value=filling.DEEPEST, required=False)
+    topics = serializers.ListField(
+        child=TopicRow(),
+        max_length=MOST_TOPICS,
+        required=False,
+        help_text="For a retrieval project.",
+    )
+    # `_pair` checks these: a serializer for each row would take minutes over a large pool.
+    pairs = serializers.ListField(
+        required=False, help_text='For a retrieval project: `[{"topic": "101", "document": "D7"}]`.'
+    )
+    words = serializers.ListField(
+        required=False,
+        help_text='Candidates for a word project: `["清晰", {"word": "耐用", "document": "D7"}]`.',
+    )
+    topics_file = serializers.FileField(
+        required=False,
+        help_text="TREC topics, classic or XML; lines of id, query and optional domain, separated "
+        "by tabs; or a table with the fields of `topics`.",
+    )
+    pairs_file = serializers.FileField(
+        required=False,
+        help_text="Lines of topic and document, a TREC run or qrels, or a table with `topic` and "
+        "`document`.",
+    )
+    words_file = serializers.FileField(
+        required=False,
+        help_text="Lines of a word and an optional document, or a table with `word` and optional "
+        "`document`.",
+    )
+    depth = serializers.IntegerField(
+        min_value=1,
+        max_value=filling.DEEPEST,
+        required=False,
+        help_text="How many documents to find for each topic (100 by default) or word (3). With "
+        "pairs, the corpus is searched only if you give a depth.",
+    )
 
 
 @endpoint(GET="List a project's topics")
 def topics(request: ApiRequest, project_id: int) -> Response:
+    """Each is `{id, query, domain, description, narrative, terms, depth, is_unfound}`.
+    `is_unfound` says that no document matched it.
+    """
     found = access.project_to_organize(request.user, project_id).topics.order_by("pk")
     shown = ("query", "domain", "description", "narrative", "terms", "depth", "is_unfound")
     return Response([{"id": row.pop("key"), **row} for row in found.values("key", *shown)])
 
 
 @endpoint(POST=Call("Add topics, pairs or candidate words", Pairs, reply=JOB))
-def add(request: ApiRequest, project_id: int) -> Response:
+def pairs(request: ApiRequest, project_id: int) -> Response:
+    """Send rows as JSON, or upload files. Pairs that the project already has are skipped. If a
+    named document is not in the corpus or subset, or lacks its word, the job fails with the
+    line's number and adds nothing.
+
+    One call takes files of 50 MB, 5,000 topics and 1,000,000 pairs or words at most. A word or a
+    topic's id has up to 50 characters, and a query 200. A project runs one addition at a time.
+    """
     access.project_to_organize(request.user, project_id)
     job = filling.add_pairs(request.user, project_id, **values_with_pairs(Pairs, request))
     return Response({"job": job.pk}, status=202)
@@ -80,38 +121,99 @@ def _names(**options: Any) -> serializers.ListField:
 
 class Workflow(serializers.Serializer):
     name = model_field(Project, "name")
-    arbitration = model_field(Project, "arbitration")
-    suggest_to = model_field(Project, "suggest_to")
-    allow_neutral = model_field(Project, "allow_neutral")
-    lease_minutes = model_field(Project, "lease_minutes")
-    check_every = model_field(Project, "check_every")
+    arbitration = model_field(
+        Project, "arbitration", help_text="What happens when two answers differ."
+    )
+    suggest_to = model_field(Project, "suggest_to", help_text="Which annotators see a suggestion.")
+    allow_neutral = model_field(
+        Project, "allow_neutral", help_text="Whether a mark may have polarity 0."
+    )
+    lease_minutes = model_field(
+        Project, "lease_minutes", help_text="How long an absent person keeps their items."
+    )
+    check_every = model_field(
+        Project,
+        "check_every",
+        help_text="One item in this many is a hidden check, once you have chosen some. 0 means "
+        "none.",
+    )
 
 
 class NewProject(Workflow, Pairs):
-    corpus = serializers.IntegerField()
-    subset = serializers.IntegerField(required=False, allow_null=True)
+    corpus = serializers.IntegerField(help_text="The corpus's id.")
+    subset = serializers.IntegerField(
+        required=False,
+        allow_null=True,
+        help_text="The id of one of its subsets, to label only that.",
+    )
     kind = model_field(Project, "kind")
-    annotators = _names()
-    arbiters = _names(required=False)
-    calibration = model_field(Project, "calibration")
-    share_duplicates = model_field(Project, "share_duplicates")
+    annotators = _names(help_text="User names.")
+    arbiters = _names(required=False, help_text="User names.")
+    calibration = model_field(
+        Project,
+        "calibration",
+        help_text="How many items everyone labels first. 0 skips calibration.",
+    )
+    share_duplicates = model_field(
+        Project, "share_duplicates", help_text="Whether identical sentences are labelled only once."
+    )
 
 
 class Changes(Workflow):
-    state = serializers.ChoiceField(["open", "paused", "archived"])
-    labels = _names()
-    reasons = serializers.ListField(child=serializers.CharField(max_length=settings.LONGEST_TITLE))
-    titles = serializers.DictField(
-        child=serializers.CharField(max_length=settings.LONGEST_TITLE, allow_blank=True)
+    state = serializers.ChoiceField(
+        ["open", "paused", "archived"],
+        help_text="`paused` gives out no items. `archived` also leaves the project list, and "
+        "refuses revisions, rulings, reopening and withdrawing. Both still accept first "
+        "answers to items that were given out.",
     )
+    labels = _names(
+        help_text="The enabled labels. Items already given out may still get the others. Triple "
+        "and word projects can disable only `void`."
+    )
+    reasons = serializers.ListField(
+        child=serializers.CharField(max_length=settings.LONGEST_TITLE),
+        help_text="Reasons for void to add, up to 20 in all. A reason can be renamed, but not "
+        "removed.",
+    )
+    titles = serializers.DictField(
+        child=serializers.CharField(max_length=settings.LONGEST_TITLE, allow_blank=True),
+        help_text='What people see for a label or reason: `{"advert": "推广"}`. An empty title '
+        "restores the default. No two may be equal in either language. Exports keep the "
+        "stored names.",
+    )
+
+    def get_fields(self) -> dict[str, serializers.Field]:
+        # A setting that is left out stays as it is, so the schema must not show a default.
+        fields = super().get_fields()
+        for field in fields.values():
+            field.default = empty
+        return fields
 
 
 class NewMember(serializers.Serializer):
     username = serializers.CharField()
-    role = serializers.ChoiceField(Member.Role.choices, required=False)
+    role = serializers.ChoiceField(
+        Member.Role.choices,
+        required=False,
+        help_text="If left out, a member keeps their role, and a new member is an annotator.",
+    )
 
 
-@endpoint(GET="List your projects", POST=Call("Make a project", NewProject, reply=STARTED))
+@endpoint(
+    GET=Call(
+        "List your projects",
+        description="Each project has its `id`, `job`, `corpus`, `subset`, `kind` and settings.",
+    ),
+    POST=Call(
+        "Create a project",
+        NewProject,
+        reply=STARTED,
+        description="""For organizers. Replies with the project, which opens when its `job` is
+        done. Excluded documents are left out. A retrieval project needs topics, and a word
+        project may have candidate words, within the limits of `POST
+        projects/{project_id}/pairs/`.""",
+    ),
+)
 def projects(request: ApiRequest) -> Response:
     if request.method == "GET":
         return Response(
@@ -123,9 +225,25 @@ def projects(request: ApiRequest) -> Response:
 
 
 @endpoint(
-    GET="Read a project's settings, people and progress",
-    PATCH=Call("Change a project", Changes),
-    DELETE="Delete a project, or archive it if it has answers",
+    GET=Call(
+        "Read a project's settings, people and progress",
+        description="""Replies with the project as in the list, its `annotators` and `arbiters`,
+        the count of its `items` by state, and the count of the corpus's `new_documents`.""",
+    ),
+    PATCH=Call(
+        "Change a project",
+        Changes,
+        description="""Changes the fields that you send, and refuses any other field. No change
+        alters an answer, and each goes into the log. Replies with the project. If `arbitration`
+        changed, `rejudging` is the job that redirects the waiting disagreements.""",
+    ),
+    DELETE=Call(
+        "Delete a project, or archive it if it has answers",
+        description="""Deletes a project that has no answers or gold, and on which nothing
+        depends, such as a release or a scored run. Any other is archived. The reply says which
+        happened: `{deleted, archived}`. Deleting is refused while items are being added or
+        labels imported, and cancels the project's other jobs.""",
+    ),
 )
 def project(request: ApiRequest, project_id: int) -> Response:
     found = access.project_to_organize(request.user, project_id)
@@ -147,11 +265,16 @@ def project(request: ApiRequest, project_id: int) -> Response:
 
 @endpoint(POST=Call("Add the corpus's new documents", reply=JOB))
 def new_documents(request: ApiRequest, project_id: int) -> Response:
+    """The job creates items for the documents that were added to the corpus, and searches again
+    for topics and words. A project on a subset does not grow. A project runs one addition at a
+    time, and a cancelled one keeps the items that it has created.
+    """
     return Response({"job": filling.add_new_documents(request.user, project_id).pk}, status=202)
 
 
 @endpoint(POST=Call("Add a member, or change their role", NewMember))
 def members(request: ApiRequest, project_id: int) -> Response:
+    """Also restores a member who was removed. Replies `{username, role}`."""
     found = access.project_to_organize(request.user, project_id)
     given = validated(NewMember, request.data)
     known = found.members.filter(user__username=given["username"]).first()
@@ -162,6 +285,9 @@ def members(request: ApiRequest, project_id: int) -> Response:
 
 @endpoint(DELETE="Remove a member")
 def member(request: ApiRequest, project_id: int, username: str) -> Response:
+    """Their answers stay and still count, and the items that they hold go back to the queue.
+    Replies 204.
+    """
     services.remove_member(request.user, project_id, username)
     return Response(status=204)
 
@@ -192,6 +318,10 @@ def _describe(project: Project) -> dict[str, Any]:
 
 @endpoint(GET=Call("Read the audit log", query=Paging))
 def log(request: ApiRequest, project_id: int | None = None) -> Response:
+    """Replies `{actions: [{id, at, username, project, message}], after}`, newest first. `after`
+    is null on the last page. A project's log is for its organizer, and the whole site's for
+    admins.
+    """
     paging = validated(Paging, request.query_params)
     found = read_log(request.user, project_id, paging["limit"], after=paging["after"] or None)
     return Response({"actions": found.rows, "after": found.later})

@@ -16,10 +16,10 @@ from corpus.access import corpora_of
 from corpus.models import Subset
 
 KIND_HINTS = {
-    "triple": _("What is judged, the words that judge it, and their polarity"),
-    "sentence": _("Whether a sentence praises, faults, does both or does neither"),
-    "word": _("The words of praise and blame in a sentence"),
-    "retrieval": _("Whether a document is about a topic, and its view of it"),
+    "triple": _("Opinion targets, opinion phrases and their polarity"),
+    "sentence": _("Whether a sentence is positive, negative, mixed or has no opinion"),
+    "word": _("The positive and negative words in a sentence"),
+    "retrieval": _("Whether a document is relevant to a topic, and its opinion on it"),
     "emotion": _("Which of seven emotions a sentence shows, if any"),
 }
 _FILES_OF = {"retrieval": ("topics_file", "pairs_file"), "word": ("words_file",)}
@@ -88,7 +88,10 @@ class MembersForm(Form):
     )
     arbiters = forms.MultipleChoiceField(
         label=_("Arbiters"),
-        help_text=_("Optional. With none, another annotator is the third person, and you rule."),
+        help_text=_(
+            "Optional. Without an arbiter, another annotator gives the third answer, and "
+            "you rule on disputes."
+        ),
         widget=forms.CheckboxSelectMultiple,
         required=False,
     )
@@ -97,7 +100,7 @@ class MembersForm(Form):
         "calibration",
         label=_("Calibration items"),
         help_text=_(
-            "Everyone labels these first, then waits for you to go over them. 0 skips this."
+            "Everyone labels these first, then waits for you to review them. 0 skips this."
         ),
     )
 
@@ -137,7 +140,7 @@ class ProjectForm(MembersForm, PairsForm, WorkflowForm):
 
 
 def sources_of(user: User) -> dict[str, str]:
-    """Each corpus, and under it each subset as CORPUS:SUBSET."""
+    """The choices of corpus, each followed by its subsets as CORPUS:SUBSET."""
     corpora = dict(corpora_of(user).filter(is_ready=True).values_list("pk", "name"))
     subsets = list(Subset.objects.filter(corpus__in=corpora).order_by("pk"))
     sources = {}
@@ -163,19 +166,19 @@ class SettingsForm(KeepsOthersChanges, WorkflowForm):
 
     def __init__(self, request: UserRequest, project: Project) -> None:
         super().__init__(request)
-        self.project, usual = project, Project(kind=project.kind)
+        self.project, default = project, Project(kind=project.kind)
         if not project.scheme.marks_field:
             del self.fields["allow_neutral"]
         self.initial = {name: getattr(project, name, "") for name in self.fields}
-        # Added reasons are users' text, so fields go by number. Reasons are only ever appended.
+        # Added reasons are users' text, so fields are numbered. Reasons are only ever appended.
         self.names = [*project.scheme.labels, *project.reasons]
         for number, name in enumerate(self.names):
             self.fields[f"title_{number}"] = forms.CharField(
-                label=usual.title_of(name),
+                label=default.title_of(name),
                 initial=project.titles.get(name),
                 max_length=settings.LONGEST_TITLE,
                 required=False,
-                widget=forms.TextInput({"placeholder": usual.title_of(name)}),
+                widget=forms.TextInput({"placeholder": default.title_of(name)}),
             )
         for label in project.scheme.labels:
             self.fields[f"offer_{label}"] = forms.BooleanField(

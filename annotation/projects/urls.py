@@ -9,7 +9,7 @@ _api = [
     path("projects/<id:project_id>/members/<str:username>/", api.member),
     path("projects/<id:project_id>/new-documents/", api.new_documents),
     path("projects/<id:project_id>/topics/", api.topics),
-    path("projects/<id:project_id>/pairs/", api.add),
+    path("projects/<id:project_id>/pairs/", api.pairs),
     path("projects/<id:project_id>/log/", api.log),
     path("log/", api.log),
 ]

@@ -3,18 +3,18 @@ from django.urls import include, path
 from annotation.releases import api, views
 
 _api = [
-    path("projects/<id:project_id>/releases/", api.releases),
-    path("projects/<id:project_id>/releases/<id:number>/", api.release),
-    path(
-        "projects/<id:project_id>/releases/<id:number>/archive/",
-        api.archive,
-        name="release-archive",
-    ),
-    path("projects/<id:project_id>/releases/<id:number>/rows/", api.rows, name="release-rows"),
+    path("", api.releases),
+    path("<id:number>/", api.release),
+    path("<id:number>/archive/", api.archive, name="release-archive"),
+    path("<id:number>/rows/", api.rows, name="release-rows"),
+]
+
+_pages = [
+    path("", views.releases, name="releases"),
+    path("<id:number>/", views.release_page, name="release"),
 ]
 
 urlpatterns = [
-    path("api/v1/", include(_api)),
-    path("projects/<id:project_id>/releases/", views.releases, name="releases"),
-    path("projects/<id:project_id>/releases/<id:number>/", views.release_page, name="release"),
+    path("api/v1/projects/<id:project_id>/releases/", include(_api)),
+    path("projects/<id:project_id>/releases/", include(_pages)),
 ]

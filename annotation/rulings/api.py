@@ -1,3 +1,5 @@
+"""Rule on disputed items."""
+
 from collections.abc import Iterable
 from typing import Any
 
@@ -8,7 +10,7 @@ from rest_framework.response import Response
 from annotation import access
 from annotation.consensus import group_marks, settled_label
 from annotation.editor import next_items
-from annotation.editor.api import Row, absence_explained
+from annotation.editor.api import Row, absence_explained, note_field
 from annotation.editor.presentation import document_around, edition_of, present
 from annotation.items import disputes as rulings
 from annotation.kinds import Kind
@@ -16,31 +18,47 @@ from annotation.kinds.answers import Mark
 from annotation.models import Item
 from annotation.rulings import services
 from baobian.api.endpoints import ApiRequest, Call, endpoint, validated
+from baobian.paging import cursor_field, limit_field
 
 
-class Window(serializers.Serializer):
-    after = serializers.IntegerField(min_value=0, default=0)
-    limit = serializers.IntegerField(min_value=1, max_value=50, default=5)
-    item = serializers.IntegerField(min_value=1, max_value=2**63 - 1, default=None)
-
-
-class RulingDetails(serializers.Serializer):
-    stamp = serializers.CharField(max_length=100)
-    note = serializers.CharField(max_length=2000, default="", allow_blank=True)
-    override = serializers.BooleanField(
-        default=None, allow_null=True, help_text="If false, a label against the marks is refused."
+class DisputeQuery(serializers.Serializer):
+    after = cursor_field("The last `id` of the previous reply, to get the next page.")
+    limit = limit_field(5, 50)
+    item = serializers.IntegerField(
+        min_value=1,
+        max_value=2**63 - 1,
+        default=None,
+        help_text="Get only the item with this `id`. An organizer may get any item; an arbiter, "
+        "one that waits for a ruling or that they ruled on last.",
     )
 
 
-@endpoint(GET=Call("List disputes", query=Window))
+class RulingDetails(serializers.Serializer):
+    stamp = serializers.CharField(
+        max_length=100, help_text="The dispute's `stamp`, from the list of disputes."
+    )
+    note = note_field()
+    override = serializers.BooleanField(
+        default=None,
+        allow_null=True,
+        help_text="If false, a label that contradicts the marks gets 400.",
+    )
+
+
+@endpoint(GET=Call("List disputes", query=DisputeQuery))
 def disputes(request: ApiRequest, project_id: int) -> Response:
+    """For arbiters and organizers. Replies with the `count` of disputes, a page of `disputes`,
+    the number of `third_answers` that you may give, and the `edition` of the labels and
+    guideline. Each dispute has its `stamp`, its `answers` without names, and their overlapping
+    marks in `groups`.
+    """
     with absence_explained():
         project = access.project_to_rule(request.user, project_id)
-    window = validated(Window, request.query_params)
-    if chosen := window.pop("item"):
+    query = validated(DisputeQuery, request.query_params)
+    if chosen := query.pop("item"):
         found = [services.dispute_for(request.user, project, chosen)]
     else:
-        found = services.list_disputes(request.user, project, **window)
+        found = services.list_disputes(request.user, project, **query)
     rows = zip(found, present([dispute.item for dispute in found]), strict=True)
     return Response(
         {
@@ -52,14 +70,20 @@ def disputes(request: ApiRequest, project_id: int) -> Response:
     )
 
 
-@endpoint(GET="Read the document round a dispute")
+@endpoint(GET="Read the document around a dispute")
 def document(request: ApiRequest, item_id: int) -> Response:
+    """For an item that you may rule on. Replies `{id, text, span}`, where `span` is the item's
+    place in the document.
+    """
     project = access.project_to_rule(request.user, get_object_or_404(Item, pk=item_id).project_id)
     return Response(document_around(services.dispute_for(request.user, project, item_id).item))
 
 
 @endpoint(POST=Call("Rule on an item", (Row, RulingDetails)))
 def ruling(request: ApiRequest, item_id: int) -> Response:
+    """Send an answer, as an annotator would. It becomes gold, with the basis `ruled`. The reply
+    is 409 if the item has changed since the `stamp`, or the project is archived.
+    """
     with absence_explained():
         services.rule(request.user, item_id, request.data, **validated(RulingDetails, request.data))
     return Response({"basis": "ruled"})

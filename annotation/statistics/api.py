@@ -1,34 +1,101 @@
+"""Progress, agreement and each member's work."""
+
+from inspect import cleandoc
+
 from django.http import HttpResponseBase
 from rest_framework import serializers
 from rest_framework.response import Response
 
 from annotation import access
 from annotation.statistics import services
-from baobian.api.endpoints import ApiRequest, Call, endpoint, formats, validated
+from baobian.api.endpoints import ApiRequest, Call, View, endpoint, formats, validated
 from baobian.downloads import table_download
 
 _WorkFormat = formats("json", "csv", "xlsx")
+_ABOUT_COUNTING = """A value that would divide by zero is null. Up to 10,000 items and 2,000
+    answers, each request counts. Above that a job counts, and the reply is the last count:
+
+    - `as_of`: when the count began. Until the first one ends it is null, and the status is 202.
+    - `stored`: whether a job counted.
+    - `counting`: whether a new count is running. Ask again until it is false.
+    - `failed`: whether the last count failed.
+
+    `GET` starts a new count once the last is 15 seconds old, or ten times as old as it took."""
 
 
 class Period(serializers.Serializer):
-    since = serializers.DateField(required=False)
-    until = serializers.DateField(required=False)
+    since = serializers.DateField(
+        required=False, help_text="The first day, in the server's time zone."
+    )
+    until = serializers.DateField(required=False, help_text="The last day.")
 
 
-@endpoint(GET="Read this part of a project's figures", POST="Count a large project's figures again")
-def figures(request: ApiRequest, project_id: int, part: str) -> Response:
-    again = request.method == "POST"
-    found = services.statistics_for(request.user, project_id, part, again=again)
-    return Response(found, status=200 if found["as_of"] else 202)
+def _statistics_view(part: str, subject: str, description: str) -> View:
+    @endpoint(
+        GET=Call(
+            f"Read {subject}", description=f"{cleandoc(description)}\n\n{cleandoc(_ABOUT_COUNTING)}"
+        ),
+        POST=Call(
+            f"Recount {subject}",
+            description="In a large project, starts a new count at once. Replies as `GET` does.",
+        ),
+    )
+    def view(request: ApiRequest, project_id: int) -> Response:
+        again = request.method == "POST"
+        found = services.statistics_for(request.user, project_id, part, again=again)
+        return Response(found, status=200 if found["as_of"] else 202)
+
+    return view
 
 
-@endpoint(GET="Count what waits for an organizer")
-def waiting(request: ApiRequest, project_id: int) -> Response:
+progress = _statistics_view(
+    "progress",
+    "a project's progress",
+    """Replies with `items`, `states`, `bases`, the gold's `labels`, `domains`, `days`,
+    `answers_a_day`, `answers_left` and `expected_finish`.""",
+)
+agreement = _statistics_view(
+    "agreement",
+    "the agreement between annotators",
+    """Compares each item's first two counted answers. Replies with the groups `all`, `unaided`
+    and `suggested` (either person saw a suggestion). Each has `n`, `raw`, `alpha`, `identical`,
+    `marks`, `labels`, `confusion`, `specific` and `pairs`.
+
+    `pairs` has `n`, `raw`, `identical`, `kappa` and `marks` for every two people who have
+    answered. It starts with the lowest `kappa` and stops at 300; `pairs_in_all` counts
+    them all.""",
+)
+people = _statistics_view(
+    "people",
+    "each member's statistics",
+    """Replies with `check_items`, and `people`, each with `answers`, `skipped`,
+    `median_seconds`, `partner`, `gold`, `gold_as_third`, `checks`, `checks_left` and
+    `warnings`.""",
+)
+assistance = _statistics_view(
+    "assistance",
+    "the effect of suggestions",
+    """Counts each item's first two answers. Replies with `accepted` (answers that equal the
+    suggestion shown), `seconds`, `paired_seconds`, `sway` and `gold`. `paired_seconds` and
+    `sway` use the items on which only one of the two people saw a suggestion. `sway` is how much
+    more often that person gave the suggested answer.""",
+)
+
+
+@endpoint(GET="Count the organizer's pending actions")
+def pending_actions(request: ApiRequest, project_id: int) -> Response:
+    """Replies with the counts of `disputes`, `questions`, and `stuck` and `skipped` items, the
+    `skip_reasons`, and the first few items that are `held_up`. These are always current.
+    """
     return Response(services.pending_for(request.user, project_id))
 
 
 @endpoint(GET=Call("Count each person's work", query=(Period, _WorkFormat)))
 def work_done(request: ApiRequest, project_id: int) -> HttpResponseBase:
+    """A row for each member, with their counted, calibration, check, late and withdrawn answers,
+    the total, and their minutes on screen. An answer is dated by its first submission, and a
+    revision adds nothing. The counts are always current.
+    """
     project = access.project_to_organize(request.user, project_id)
     rows = services.work_done(request.user, project_id, **validated(Period, request.query_params))
     if (form := validated(_WorkFormat, request.query_params)["as"]) == "json":

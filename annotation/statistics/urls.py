@@ -3,37 +3,25 @@ from django.urls import include, path
 from annotation.statistics import api, views
 
 _api = [
-    path(
-        "projects/<id:project_id>/progress/", api.figures, {"part": "progress"}, name="api-progress"
-    ),
-    path(
-        "projects/<id:project_id>/agreement/",
-        api.figures,
-        {"part": "agreement"},
-        name="api-agreement",
-    ),
-    path("projects/<id:project_id>/people/", api.figures, {"part": "people"}, name="api-people"),
-    path(
-        "projects/<id:project_id>/assistance/",
-        api.figures,
-        {"part": "assistance"},
-        name="api-assistance",
-    ),
-    path("projects/<id:project_id>/waiting/", api.waiting),
-    path("projects/<id:project_id>/work-done/", api.work_done),
+    path("progress/", api.progress, name="api-progress"),
+    path("agreement/", api.agreement, name="api-agreement"),
+    path("people/", api.people, name="api-people"),
+    path("assistance/", api.assistance, name="api-assistance"),
+    path("waiting/", api.pending_actions),
+    path("work-done/", api.work_done),
+]
+
+_pages = [
+    path("", views.project_page, name="project"),
+    path("requeue/", views.requeue, name="requeue"),
+    path("agreement/", views.agreement_page, name="agreement"),
+    path("people/", views.people_page, name="project-people"),
+    path("work-done/", views.work_done, name="work-done"),
+    path("members/", views.change_members, name="members"),
+    path("members/<str:username>/withdraw/", views.withdraw, name="withdraw-answers"),
 ]
 
 urlpatterns = [
-    path("api/v1/", include(_api)),
-    path("projects/<id:project_id>/", views.project_page, name="project"),
-    path("projects/<id:project_id>/requeue/", views.requeue, name="requeue"),
-    path("projects/<id:project_id>/agreement/", views.agreement_page, name="agreement"),
-    path("projects/<id:project_id>/people/", views.people_page, name="project-people"),
-    path("projects/<id:project_id>/work-done/", views.work_done, name="work-done"),
-    path("projects/<id:project_id>/members/", views.change_members, name="members"),
-    path(
-        "projects/<id:project_id>/members/<str:username>/withdraw/",
-        views.withdraw,
-        name="withdraw-answers",
-    ),
+    path("api/v1/projects/<id:project_id>/", include(_api)),
+    path("projects/<id:project_id>/", include(_pages)),
 ]

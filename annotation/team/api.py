@@ -1,3 +1,5 @@
+"""Class lists and invitation links."""
+
 from typing import Any
 
 from django.urls import reverse
@@ -5,39 +7,74 @@ from django.utils.translation import gettext
 from rest_framework import serializers
 from rest_framework.response import Response
 
-from annotation.models import Member
 from annotation.models.invitations import Invitation
 from annotation.team import enrolment
 from annotation.team import invitations as services
 from baobian.accounts.access import require_organizer
 from baobian.api.endpoints import ApiRequest, Call, endpoint, validated
+from baobian.fields import model_field
 from baobian.paging import LARGEST_ID
 
 
 class Joining(serializers.Serializer):
     project = serializers.IntegerField(
-        min_value=1, max_value=LARGEST_ID, allow_null=True, required=False
+        min_value=1,
+        max_value=LARGEST_ID,
+        allow_null=True,
+        required=False,
+        help_text="The id of a project that they join.",
     )
-    role = serializers.ChoiceField(Member.Role.values, required=False)
+    role = model_field(Invitation, "role", help_text="Their role in that project.")
 
 
-class Listed(serializers.Serializer):
-    file = serializers.FileField(required=False)
-    text = serializers.CharField(trim_whitespace=False, required=False)
+class PeopleList(serializers.Serializer):
+    file = serializers.FileField(
+        required=False, help_text="An Excel or CSV file, instead of `text`."
+    )
+    text = serializers.CharField(
+        trim_whitespace=False,
+        required=False,
+        help_text="A person on each line, such as `2024001 张三`.",
+    )
     seen = serializers.CharField(required=False, help_text="The `stamp` of a preview.")
 
 
-class ClassList(Joining, Listed):
-    preview = serializers.BooleanField(default=False)
+class ClassList(Joining, PeopleList):
+    preview = serializers.BooleanField(
+        default=False, help_text="Change nothing, and reply with what would be done."
+    )
 
 
 class NewInvitation(Joining):
-    days = serializers.IntegerField(min_value=1, max_value=services.MOST_DAYS, required=False)
-    places = serializers.IntegerField(min_value=1, max_value=services.MOST_PLACES, required=False)
+    days = serializers.IntegerField(
+        min_value=1,
+        max_value=services.MOST_DAYS,
+        default=services.USUAL_DAYS,
+        help_text="How long the link works.",
+    )
+    places = serializers.IntegerField(
+        min_value=1,
+        max_value=services.MOST_PLACES,
+        default=services.USUAL_PLACES,
+        help_text="How many people may use it.",
+    )
 
 
-@endpoint(POST=Call("Make accounts from a class list", ClassList))
+@endpoint(POST=Call("Create accounts from a class list", ClassList))
 def class_list(request: ApiRequest) -> Response:
+    """For organizers. Replies `{done, people, left_out, stamp}`:
+
+    - `people`: `{username, real_name, is_new, password, membership}` for each. `membership` is
+      `joins`, `member`, `removed`, or null without a project. A generated password is shown only
+      once.
+    - `left_out`: `{line, text, reason}` for each part of the list that was not used.
+    - `stamp`: after a `preview`, send it as `seen` to go ahead. The reply is then 409 if things
+      have changed since.
+
+    If any line is wrong, nobody is created. People who have an account keep it and its password.
+    A list has up to 1,000 people and 5 MB. Hashing a password takes about 0.2 s of one core, so
+    let the longest list take 300 s.
+    """
     require_organizer(request.user)
     data = validated(ClassList, request.data)
     listed = enrolment.read_list(data.pop("file", None), data.pop("text", ""))
@@ -48,10 +85,15 @@ def class_list(request: ApiRequest) -> Response:
     return Response(_describe_plan(plan, is_done=True), status=201)
 
 
-@endpoint(POST=Call("Preview a reset of a list's passwords, or with `seen` do it", Listed))
+@endpoint(POST=Call("Reset the passwords of a class list", PeopleList))
 def reset_list(request: ApiRequest) -> Response:
+    """Without `seen`, this is a preview and changes nothing. Send its `stamp` as `seen` to go
+    ahead; the reply is 409 if things have changed since. Accounts that are deactivated, have
+    another real name or are not yours to manage are left out. Replies as `POST
+    users/class-list/` does.
+    """
     require_organizer(request.user)
-    data = validated(Listed, request.data)
+    data = validated(PeopleList, request.data)
     listed = enrolment.read_list(data.get("file"), data.get("text", ""))
     if "seen" not in data:
         return Response(_describe_plan(enrolment.plan_reset(request.user, listed), is_done=False))
@@ -59,7 +101,19 @@ def reset_list(request: ApiRequest) -> Response:
     return Response(_describe_plan(plan, is_done=True))
 
 
-@endpoint(GET="List open invitations", POST=Call("Make an invitation link", NewInvitation))
+@endpoint(
+    GET=Call(
+        "List open invitations",
+        description="Each is `{id, link, project, role, places, uses, expires_at}`.",
+    ),
+    POST=Call(
+        "Create an invitation link",
+        NewInvitation,
+        description="""For organizers. Replies with the invitation, as in the list. Whoever opens
+        its `link` chooses a user name and password, and joins its project. It also stops working
+        when you are deactivated or no longer an organizer.""",
+    ),
+)
 def invitations(request: ApiRequest) -> Response:
     found = services.open_invitations(request.user)
     if request.method == "GET":
@@ -70,6 +124,7 @@ def invitations(request: ApiRequest) -> Response:
 
 @endpoint(DELETE="Revoke an invitation")
 def invitation(request: ApiRequest, invitation_id: int) -> Response:
+    """Its link stops working. Replies 204."""
     services.revoke(request.user, invitation_id)
     return Response(status=204)
 

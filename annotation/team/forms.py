@@ -3,10 +3,10 @@ from django.core import signing
 from django.core.exceptions import BadRequest
 from django.utils.translation import gettext_lazy as _
 
-from annotation.models import Member
-from annotation.team import invitations
+from annotation.team import api
 from annotation.team.class_lists import ClassList, LeftOut, Person
 from annotation.team.enrolment import projects_to_join, read_list
+from baobian.fields import form_field
 from baobian.forms import Form
 from baobian.http import UserRequest
 from corpus.formats import TABLE_SUFFIXES
@@ -18,12 +18,7 @@ class JoiningForm(Form):
     project = forms.TypedChoiceField(
         label=_("Project to join"), coerce=int, empty_value=None, required=False
     )
-    role = forms.ChoiceField(
-        label=_("Role in it"),
-        choices=Member.Role,
-        initial=Member.Role.ANNOTATOR,
-        widget=forms.RadioSelect,
-    )
+    role = form_field(api.Joining, "role", label=_("Role in it"), widget=forms.RadioSelect)
 
     def __init__(self, request: UserRequest) -> None:
         super().__init__(request)
@@ -33,20 +28,20 @@ class JoiningForm(Form):
 
 
 class ListForm(Form):
-    """The preview sends it again with the list as it was read, since a file is not sent twice."""
+    """A browser does not send a file twice, so the preview posts the parsed list, signed."""
 
-    text = forms.CharField(
+    text = form_field(
+        api.PeopleList,
+        "text",
         label=_("Paste the list"),
         help_text=_("A person on each line: a user name or student number, then a real name."),
         widget=forms.Textarea({"rows": 7, "placeholder": "2024001 张三\n2024002 李四"}),
-        strip=False,
-        required=False,
     )
     file = forms.FileField(
         label=_("Or choose an Excel or CSV file"),
         help_text=_(
             "Columns named 学号 or “user name”, 姓名 or “name”, and 密码 or “password” are read. "
-            "Missing passwords are made up."
+            "Missing passwords are generated."
         ),
         widget=forms.FileInput({"accept": ",".join(TABLE_SUFFIXES)}),
         required=False,
@@ -71,15 +66,5 @@ class ClassListForm(JoiningForm, ListForm):
 
 
 class InvitationForm(JoiningForm):
-    days = forms.IntegerField(
-        label=_("Days until it expires"),
-        min_value=1,
-        max_value=invitations.MOST_DAYS,
-        initial=invitations.USUAL_DAYS,
-    )
-    places = forms.IntegerField(
-        label=_("How many people may use it"),
-        min_value=1,
-        max_value=invitations.MOST_PLACES,
-        initial=invitations.USUAL_PLACES,
-    )
+    days = form_field(api.NewInvitation, "days", label=_("Days until it expires"))
+    places = form_field(api.NewInvitation, "places", label=_("How many people may use it"))

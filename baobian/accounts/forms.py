@@ -4,6 +4,8 @@ from django import forms
 from django.contrib.auth.forms import AuthenticationForm, UserChangeForm, UsernameField
 from django.utils.translation import gettext_lazy as _
 
+from baobian.accounts.api import LONGEST_USERNAME
+from baobian.fields import form_field
 from baobian.forms import Form, KeepsOthersChanges
 from baobian.http import UserRequest, errors_in
 from baobian.models import User
@@ -28,7 +30,7 @@ class LoginForm(AuthenticationForm):
 
 
 class NameForm(Form):
-    real_name = forms.CharField(label=_("Real name"), max_length=150, required=False)
+    real_name = form_field(User, "real_name", label=_("Real name"))
 
 
 class RenameForm(KeepsOthersChanges, NameForm):
@@ -39,7 +41,7 @@ class RenameForm(KeepsOthersChanges, NameForm):
 
 class GivenPasswordForm(Form):
     password = _password_field(
-        _("New password"), _("Leave it empty to have one made up."), required=False
+        _("New password"), _("Leave it empty to generate one."), required=False
     )
 
 
@@ -54,7 +56,7 @@ class OwnPasswordForm(Form):
 
 class FirstAdminForm(OwnPasswordForm):
     field_order = ["username"]
-    username = UsernameField(label=_("User name"), max_length=150)
+    username = UsernameField(label=_("User name"), max_length=LONGEST_USERNAME)
 
 
 class SignUpForm(NameForm, FirstAdminForm):
@@ -63,7 +65,7 @@ class SignUpForm(NameForm, FirstAdminForm):
 
 class AccountForm(NameForm):
     field_order = ["username"]
-    username = UsernameField(label=_("User name"), max_length=150)
+    username = UsernameField(label=_("User name"), max_length=LONGEST_USERNAME)
     password = _password_field(
         _("Password"), _("At least 8 characters. They replace it at their first login.")
     )

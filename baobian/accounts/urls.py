@@ -1,15 +1,19 @@
 from django.contrib.auth.views import LogoutView
-from django.urls import path
+from django.urls import include, path
 
 from baobian.accounts import api, views
 
+_api = [
+    path("token/", api.token),
+    path("tokens/", api.tokens),
+    path("users/", api.users),
+    path("users/<id:user_id>/", api.user),
+    path("users/<id:user_id>/password/", api.password),
+    path("users/<id:user_id>/reset-link/", api.reset_link),
+]
+
 urlpatterns = [
-    path("api/v1/token/", api.token),
-    path("api/v1/tokens/", api.tokens),
-    path("api/v1/users/", api.users),
-    path("api/v1/users/<id:user_id>/", api.user),
-    path("api/v1/users/<id:user_id>/password/", api.password),
-    path("api/v1/users/<id:user_id>/reset-link/", api.reset_link),
+    path("api/v1/", include(_api)),
     path("login/", views.LogIn.as_view(), name="login"),
     path("logout/", LogoutView.as_view(), name="logout"),
     path("account/", views.account, name="account"),

@@ -2,6 +2,7 @@
 
 import inspect
 import re
+import sys
 from collections.abc import Mapping
 from typing import Any, cast
 
@@ -16,6 +17,23 @@ from rest_framework.serializers import FileField, Serializer
 from baobian.api.endpoints import FILE, Call, Shape
 
 _JSON, _FORM = "application/json", "multipart/form-data"
+_INTRODUCTION = """Every call takes and gives JSON, except that files are sent as multipart forms.
+Send `Authorization: Token KEY`, or use the browser's login with its CSRF token. A reply may have
+more fields than are described here.
+
+A call that replies with a `job` has finished when `GET jobs/{job_id}/` says `done`.
+
+Every refusal has a `detail` that can be shown as it is, in the language of `Accept-Language`.
+
+- 400: the input is invalid. For a malformed body, `fields` says where.
+- 401: there is no valid token or login. Baobian's own pages name their user in the header
+  `X-Page-Owner`; under another person's login, such a call gets `"code": "other_user"`.
+- 403: your role does not allow it.
+- 404: it does not exist, or is not shared with you.
+- 409: things have changed since you looked.
+- 429: too many attempts, such as wrong passwords or new tokens.
+- 503: the database is down or the disk is full. Send the same request again later.
+"""
 
 
 class _Token(TokenScheme):  # type: ignore[no-untyped-call]
@@ -41,7 +59,7 @@ class _Operation(AutoSchema):
         return inspect.cleandoc(self.call.description or self.view.__doc__ or "")
 
     def get_tags(self) -> list[str]:
-        return [_feature(type(self.view)).replace("_", " ")]
+        return [_tag(type(self.view))]
 
     def get_serializer_name(self, serializer: Any, direction: Any) -> str:
         return _feature(type(serializer)).title().replace("_", "") + type(serializer).__name__
@@ -85,7 +103,20 @@ class _Generator(SchemaGenerator):
 
 
 def build_schema() -> dict[str, Any]:
-    return dict(_Generator().get_schema(public=True))  # type: ignore[no-untyped-call]
+    generator: Any = _Generator()
+    schema = dict(generator.get_schema(public=True))
+    # A feature's `api` module, or package, describes its tag.
+    about = {
+        _tag(view): sys.modules[".".join(view.__module__.split(".")[:3])].__doc__ or ""
+        for *_route, view in generator.endpoints
+    }
+    schema["tags"] = [{"name": tag, "description": text} for tag, text in sorted(about.items())]
+    schema["info"]["description"] = _INTRODUCTION
+    return schema
+
+
+def _tag(view: type) -> str:
+    return _feature(view).replace("_", " ")
 
 
 def _feature(thing: type) -> str:

@@ -1,17 +1,17 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from baobian.fields import form_field
 from baobian.forms import Form, KeepsOthersChanges
-from corpus.documents.search import LONGEST_QUERY
-
-STRATUM_NAMES = {"domain": _("Each domain"), "medium": _("Each medium"), "": _("The whole corpus")}
+from corpus.documents import api
+from corpus.models import Document
 
 
 class SearchForm(forms.Form):
-    q = forms.CharField(label=_("Search"), max_length=LONGEST_QUERY, required=False)
-    domain = forms.CharField(label=_("Domain"), max_length=100, required=False)
-    medium = forms.CharField(label=_("Medium"), max_length=100, required=False)
-    start = forms.IntegerField(min_value=0, max_value=2**31 - 1, required=False)
+    q = form_field(api.Search, "q", label=_("Search"), required=False)
+    domain = form_field(Document, "domain", label=_("Domain"))
+    medium = form_field(Document, "medium", label=_("Medium"))
+    start = form_field(api.Search, "start", required=False)
 
 
 class DictionaryForm(KeepsOthersChanges, Form):
@@ -28,11 +28,11 @@ class DictionaryForm(KeepsOthersChanges, Form):
 
 
 class CorpusForm(KeepsOthersChanges, Form):
-    name = forms.CharField(label=_("Name"), max_length=200)
-    credit = forms.CharField(
+    name = form_field(api.Settings, "name", label=_("Name"), required=True)
+    credit = form_field(
+        api.Settings,
+        "credit",
         label=_("Credit"),
         help_text=_("Optional: where the text comes from, and on what terms."),
-        max_length=2000,
-        required=False,
         widget=forms.Textarea({"rows": 3}),
     )

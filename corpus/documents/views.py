@@ -115,7 +115,7 @@ def delete(request: UserRequest, corpus: Corpus) -> HttpResponse:
         counts = {"documents": corpus.document_count, "subsets": corpus.subsets.count()}
         consequences = [
             _("Documents: %(documents)s. Subsets: %(subsets)s.") % counts,
-            _("They go for good, with the corpus's dictionary and studies."),
+            _("They are deleted permanently, with the corpus's dictionary and studies."),
         ]
         if page := confirmation(request, question, consequences, _("Delete the corpus")):
             return page

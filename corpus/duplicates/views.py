@@ -63,10 +63,10 @@ def excluded_page(request: UserRequest, corpus: Corpus) -> HttpResponse:
 def _confirm_restoring_all(request: UserRequest, corpus: Corpus) -> HttpResponse | None:
     count = queries.documents_aside(corpus).count()
     consequences = [
-        _("Documents to bring back: %(count)s.") % {"count": count},
-        _("No record is kept of which ones were set aside."),
+        _("Documents to restore: %(count)s.") % {"count": count},
+        _("No record is kept of which ones were excluded."),
     ]
-    return confirmation(request, _("Bring all documents back?"), consequences, _("Bring all back"))
+    return confirmation(request, _("Restore all documents?"), consequences, _("Restore all"))
 
 
 def _groups_context(request: UserRequest, scan: DuplicateScan | None) -> dict[str, object]:
@@ -105,7 +105,7 @@ def _exclude_or_restore(request: UserRequest, corpus: Corpus) -> None:
             return
     if "all_back" in posted:
         count = services.bring_all_back(actor, corpus.pk)
-        messages.success(request, _("Documents brought back: %(count)s.") % {"count": count})
+        messages.success(request, _("Documents restored: %(count)s.") % {"count": count})
     elif posted.keys() & {"group", "identical", "all"}:
         count = services.set_copies_aside(
             actor,
@@ -114,6 +114,6 @@ def _exclude_or_restore(request: UserRequest, corpus: Corpus) -> None:
             group=strict_number(posted, "group"),
             identical="identical" in posted,
         )
-        messages.success(request, _("Documents set aside: %(count)s.") % {"count": count})
+        messages.success(request, _("Documents excluded: %(count)s.") % {"count": count})
     else:
         raise BadRequest

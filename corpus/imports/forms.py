@@ -5,11 +5,11 @@ from django.http import HttpRequest
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from baobian.fields import form_field
 from baobian.forms import FilesField, FilesInput, Form
-from corpus.formats import MAX_DOCUMENT_CHARACTERS, SUFFIXES
+from corpus.formats import SUFFIXES
 from corpus.formats.columns import NO_COLUMN
-from corpus.formats.limits import MAX_DOMAIN_LENGTH
-from corpus.imports import filters
+from corpus.imports import api, filters
 
 SPLIT_NAMES = {
     "auto": _("At sentence ends"),
@@ -40,9 +40,9 @@ def file_input() -> forms.FileInput:
     return forms.FileInput({"accept": ",".join(SUFFIXES)})
 
 
-def _picker(label: Any) -> forms.CharField:
+def _picker(name: str, label: Any) -> forms.Field:
     """Its choices come from the file, so the reader checks them."""
-    return forms.CharField(label=label, required=False, max_length=200, widget=forms.Select)
+    return form_field(api.Upload, name, label=label, widget=forms.Select)
 
 
 class AddForm(Form):
@@ -54,29 +54,32 @@ class AddForm(Form):
         allow_empty_file=True,
         widget=FilesInput({"accept": ",".join(SUFFIXES)}),
     )
-    encoding = forms.ChoiceField(label=_("Encoding"), choices=_ENCODING_NAMES, required=False)
-    unit = forms.ChoiceField(label=_("A document is"), choices=_UNIT_NAMES, required=False)
-    sheet = _picker(_("Sheet"))
-    text_column = _picker(_("Text column"))
-    id_column = _picker(_("Id column"))
-    domain_column = _picker(_("Domain column"))
-    medium_column = _picker(_("Medium column"))
-    no_header = forms.BooleanField(label=_("The table has no header row"), required=False)
-    domain = forms.CharField(label=_("Domain"), max_length=MAX_DOMAIN_LENGTH, required=False)
-    medium = forms.CharField(
+    encoding = form_field(api.Upload, "encoding", label=_("Encoding"), choices=_ENCODING_NAMES)
+    unit = form_field(api.Upload, "unit", label=_("A document is"), titles=_UNIT_NAMES)
+    sheet = _picker("sheet", _("Sheet"))
+    text_column = _picker("text_column", _("Text column"))
+    id_column = _picker("id_column", _("Id column"))
+    domain_column = _picker("domain_column", _("Domain column"))
+    medium_column = _picker("medium_column", _("Medium column"))
+    no_header = form_field(api.Upload, "no_header", label=_("The table has no header row"))
+    domain = form_field(api.Upload, "domain", label=_("Domain"))
+    medium = form_field(
+        api.Upload,
+        "medium",
         label=_("Medium"),
-        help_text=_("Such as news, Weibo or shop. Both go to documents that state none."),
-        max_length=MAX_DOMAIN_LENGTH,
-        required=False,
+        help_text=_(
+            "Such as news, Weibo or shop. The domain and medium apply to documents that have none."
+        ),
     )
-    min_length = forms.IntegerField(
+    min_length = form_field(
+        api.Upload,
+        "min_length",
         label=_("Fewest characters in a document"),
-        min_value=0,
-        max_value=MAX_DOCUMENT_CHARACTERS,
         required=False,
+        initial=None,
     )
-    chinese_only = forms.BooleanField(
-        label=_("Leave out documents that are not Chinese"), required=False
+    chinese_only = form_field(
+        api.Upload, "chinese_only", label=_("Leave out documents that are not Chinese")
     )
 
     def __init__(self, request: HttpRequest) -> None:
@@ -112,18 +115,19 @@ class AddForm(Form):
 
 
 class ImportForm(AddForm):
-    name = forms.CharField(
-        label=_("Name"),
-        help_text=_("The file's name, if left empty."),
-        max_length=200,
-        required=False,
+    name = form_field(
+        api.NewCorpus, "name", label=_("Name"), help_text=_("The file's name, if left empty.")
     )
-    split = forms.ChoiceField(
-        label=_("Split documents"), choices=SPLIT_NAMES, initial="auto", widget=forms.RadioSelect
+    split = form_field(
+        api.NewCorpus,
+        "split",
+        label=_("Split documents"),
+        widget=forms.RadioSelect,
+        titles=SPLIT_NAMES,
     )
-    credit = forms.CharField(
+    credit = form_field(
+        api.NewCorpus,
+        "credit",
         label=_("Credit"),
         help_text=_("Optional: where the text comes from, and on what terms."),
-        max_length=2000,
-        required=False,
     )

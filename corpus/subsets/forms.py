@@ -1,28 +1,27 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from baobian.fields import form_field
 from baobian.forms import Form
-from corpus.documents.forms import STRATUM_NAMES
-from corpus.subsets.sampling import MOST_DRAWN
-from corpus.subsets.services import LARGEST_SEED
+from corpus.subsets import api
+
+STRATUM_NAMES = {"domain": _("Each domain"), "medium": _("Each medium"), "": _("The whole corpus")}
 
 
 class SampleForm(Form):
-    name = forms.CharField(label=_("Name"), max_length=200)
-    size = forms.IntegerField(
-        label=_("Documents to draw"), min_value=1, max_value=MOST_DRAWN, initial=2000
-    )
-    by = forms.ChoiceField(
+    name = form_field(api.NewSubset, "name", label=_("Name"))
+    size = form_field(api.NewSubset, "size", label=_("Documents to draw"), initial=2000)
+    by = form_field(
+        api.NewSubset,
+        "by",
         label=_("Draw that many from"),
-        choices=STRATUM_NAMES,
         initial="domain",
-        required=False,
         widget=forms.RadioSelect,
+        titles=STRATUM_NAMES,
     )
-    seed = forms.IntegerField(
+    seed = form_field(
+        api.NewSubset,
+        "seed",
         label=_("Seed"),
         help_text=_("The same seed draws the same documents."),
-        min_value=0,
-        max_value=LARGEST_SEED,
-        initial=1,
     )

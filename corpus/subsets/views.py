@@ -32,7 +32,7 @@ def delete_subset(request: UserRequest, corpus: Corpus, subset_id: int) -> HttpR
     question = _("Delete the subset “%(name)s”?") % {"name": subset.name}
     consequences = [
         _("Its documents stay in the corpus."),
-        _("Once documents are added or set aside, the same seed draws a different sample."),
+        _("Once documents are added or excluded, the same seed draws a different sample."),
     ]
     if asking := confirmation(request, question, consequences, _("Delete")):
         return asking

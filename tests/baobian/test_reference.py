@@ -9,13 +9,22 @@ from baobian.api.schema import build_schema
 from tests.baobian.test_access import ROUTES
 
 
-def test_the_schema_is_valid_and_describes_every_call():
+def test_the_schema_is_valid_and_has_every_call():
     schema = build_schema()
     assert not GENERATOR_STATS, "drf-spectacular had to guess: see its warnings"
     validate_schema(schema)
     calls = {"/" + re.sub(r"<(\w+)>", r"{\1}", each) for each in ROUTES if "api/v1/" in each}
     assert set(schema["paths"]) == calls
-    assert all(call["summary"] for path in schema["paths"].values() for call in path.values())
+
+
+def test_every_call_has_a_summary_and_a_description():
+    undescribed = [
+        call["operationId"]
+        for path in build_schema()["paths"].values()
+        for call in path.values()
+        if not (call["summary"] and call.get("description"))
+    ]
+    assert not undescribed
 
 
 def test_a_web_worker_starts_without_the_schemas_machinery():

@@ -84,7 +84,7 @@ def test_bringing_all_back_asks_again_if_there_are_more_by_then(client, corpus):
     asking = open_tab(client, corpus, "aside/")(all_back="")
     duplicates.set_aside(corpus.owner, corpus.pk, [1], aside=True)
     again = confirm(client, asking)
-    assert "Documents to bring back: 2." in again.text
+    assert "Documents to restore: 2." in again.text
     assert aside(corpus) == [0, 1]
     confirm(client, again)
     assert aside(corpus) == []
