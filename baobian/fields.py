@@ -5,7 +5,7 @@
 """
 
 from collections.abc import Mapping
-from typing import Any, cast
+from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
@@ -78,8 +78,11 @@ def _needs_value(field: serializers.Field) -> bool:
 
 def require_valid(model: type[Model], /, **values: Any) -> None:
     for name, value in values.items():
+        field: Any = model._meta.get_field(name)
+        if field.has_default() and value == field.get_default():
+            continue  # Django would refuse a default that is an empty list as blank.
         try:
-            cast(Any, model._meta.get_field(name)).clean(value, None)
+            field.clean(value, None)
         except ValidationError as error:
             message = gettext_noop("“%(field)s” is invalid: %(cause)s")
             raise InputError(message, field=name, cause=" ".join(error.messages)) from None

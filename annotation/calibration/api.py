@@ -64,11 +64,11 @@ def _describe(case: services.Case) -> dict[str, Any]:
         "disagreement": case.disagreement,
         "gold": item.gold and item.gold.answer,
         "answers": [
-            group.first.answer
+            camp.first.answer
             | {
-                "judgment": group.first.pk,
-                "annotators": [user.username for user, _ in group.voices],
+                "judgment": camp.first.pk,
+                "annotators": [user.username for user, _ in camp.voices],
             }
-            for group in case.camps
+            for camp in case.camps
         ],
     }

@@ -160,7 +160,7 @@ def test_a_change_leaves_alone_what_matched_only_after_it_was_asked_about(team, 
     url = f"/projects/{team.project.pk}/items/reopen/?label=negative"
     page = client.get(url)
     rule(team.organizer, disputes(team.organizer, team.project)[0], "negative")
-    assert "changed after you were asked: 1." in confirm(client, url, page).text
+    assert "changed before you confirmed: 1." in confirm(client, url, page).text
     run_jobs()
     assert [row["id"] for row in export(team)] == ["D1", "D3"]
 
