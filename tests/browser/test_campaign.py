@@ -76,7 +76,7 @@ def test_an_organizer_and_a_team_take_a_campaign_to_its_published_table(live_ser
     expect(team.get_by_text("Scores appear here when")).to_be_visible()
     receipt = team.url
     press(team, "Back to the track")
-    expect(team.get_by_text("Runs left: 4 today, 19 in all")).to_be_visible()
+    expect(team.get_by_text("Runs left: 4 today, 19 in total")).to_be_visible()
     assert_accessible(team)
 
     press(organizer, "Organize")
