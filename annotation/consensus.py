@@ -20,7 +20,7 @@ class Group(NamedTuple):
 
     @property
     def settled(self) -> Marks | None:
-        return _twice([vote for vote in self.votes if vote is not None], keys_of)
+        return _with_two_votes([vote for vote in self.votes if vote is not None], keys_of)
 
 
 class Outcome(NamedTuple):
@@ -30,7 +30,7 @@ class Outcome(NamedTuple):
 
 def settle(kind: Kind, answers: Sequence[Answer]) -> Outcome | None:
     """`answers` are in seat order. None means that they are not enough."""
-    if common := _twice(answers, lambda answer: answer.key):
+    if common := _with_two_votes(answers, lambda answer: answer.key):
         return Outcome(common, "agreed" if answers[0].key == answers[1].key else "majority")
     if len(answers) > 2 and (merged := _merge(kind, answers)):
         return Outcome(merged, "merged")
@@ -38,7 +38,7 @@ def settle(kind: Kind, answers: Sequence[Answer]) -> Outcome | None:
 
 
 def settled_label(answers: Sequence[Answer]) -> str | None:
-    return _twice([answer.label for answer in answers], str)
+    return _with_two_votes([answer.label for answer in answers], str)
 
 
 def group_marks(answers: Sequence[Answer]) -> list[Group]:
@@ -71,7 +71,7 @@ def _within(span: Span, answer: Answer) -> Marks | None:
     return tuple(mark for mark in answer.marks if span[0] <= mark.span[0] < span[1])
 
 
-def _twice(votes: Sequence[T], key: Callable[[T], Hashable]) -> T | None:
+def _with_two_votes(votes: Sequence[T], key: Callable[[T], Hashable]) -> T | None:
     """The first vote that another one equals."""
     counts = Counter(map(key, votes))
     return next((vote for vote in votes if counts[key(vote)] >= 2), None)

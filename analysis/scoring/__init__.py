@@ -16,7 +16,7 @@ Checking, which needs no gold
     Store it with `run.dumps()` and `ParsedRun.loads(data)`. Files may have any suffix;
     `check_run_size(name, size)` refuses one before it is read.
 
-Writing, each time a `Source` to hand out or to pass to `check_run`
+Writing, each time a `Source` to download or to pass to `check_run`
     `sample_run(track, collection)`; `run_from_predictions(track, collection, pairs)`, where a pair
     is a sentence's id and its `Prediction`; and `write_run(rows)`, which takes the rows of
     `analysis.methods.retrieval.retrieve`.
@@ -38,7 +38,7 @@ Scoring
 
 Comparing and publishing
     `compare(track, {name: units}, measure, domain=None, macro=False)` gives a `Standing` for each
-    run, best first, with its interval, the runs that it really beats and a `verdict`.
+    run, best first, with its interval, the runs that it significantly beats and a `verdict`.
     `overview([(title, track, summaries)], translate)` gives the `Table` of best and median values.
     Any `Table(columns, rows)` writes itself with `csv()`, `markdown()` and `latex()`.
 """

@@ -110,7 +110,7 @@ class _Checker:
             tied if self.track.task else 0,
         )
 
-    def _claim_line(self, key: object, name: str, line: int) -> None:
+    def _check_unique(self, key: object, name: str, line: int) -> None:
         if key in self.lines:
             message = gettext_noop("“%(id)s” is already on line %(first)s. Give it only once.")
             raise InputError(message, id=name, first=self.lines[key])
@@ -141,7 +141,7 @@ class _SentenceChecker(_Checker):
                 message = gettext_noop("An answer holds %(most)s marks at most.")
                 raise InputError(message, most=MOST_MARKS)
         else:
-            self._claim_line(key, key, line)
+            self._check_unique(key, key, line)
         return track.reader(track.row_kind, key, text, row)
 
     def finish(self) -> list[UserError]:
@@ -156,7 +156,7 @@ class _SentenceChecker(_Checker):
             word, context = row["word"], row["context"]
             holding = [each for each in self._by_document[key] if word in sentences[each]]
             if holding:
-                return max(holding, key=lambda each: _is_near(context, sentences[each]))
+                return max(holding, key=lambda each: _shared_bigrams(context, sentences[each]))
             if not self.collection.is_partial:
                 raise _not_in_document(word, key)
         if not self.collection.is_partial:
@@ -179,7 +179,7 @@ class _PooledWordChecker(_Checker):
     def read(self, line: int, row: Row) -> list[Claim]:
         given, documents = read_id(row), self.collection.documents
         key = given if given in documents or TASK in row else document_of(given)
-        document = documents.get(key) or self._outsider(key, row)
+        document = documents.get(key) or self._unknown_document(key, row)
         text = row.get("text") or self.collection.sentences.get(given)
         claims = self.track.reader(self.track.row_kind, key, text if type(text) is str else "", row)
         for claim in claims:
@@ -198,7 +198,7 @@ class _PooledWordChecker(_Checker):
             len(claims) - len(set(map(itemgetter(ID, SUBJECT, VERDICT), claims))),
         )
 
-    def _outsider(self, key: str, row: Row) -> Document:
+    def _unknown_document(self, key: str, row: Row) -> Document:
         if not self.collection.is_partial:
             raise _no_document(key)
         if len(self._domains) == 1:
@@ -226,7 +226,7 @@ class _HitChecker(_Checker):
                 raise InputError(gettext_noop("There is no topic “%(id)s”."), id=topic)
             if key not in self.collection.documents:
                 raise _no_document(key)
-        self._claim_line((topic, key), key, line)
+        self._check_unique((topic, key), key, line)
         return [] if claims[0][VERDICT] == "irrelevant" else claims
 
     def finish(self) -> list[UserError]:
@@ -251,7 +251,7 @@ class _HitChecker(_Checker):
         )
 
 
-def _is_near(context: str, sentence: str) -> int:
+def _shared_bigrams(context: str, sentence: str) -> int:
     """How many of the context's pairs of characters the sentence holds."""
     return sum(context[at : at + 2] in sentence for at in range(len(context) - 1))
 

@@ -32,7 +32,7 @@ _POLARITIES = range(NEGATIVE, POSITIVE + 1)
 
 @contextmanager
 def without_collector() -> Iterator[None]:
-    """Claims form no cycles, and searching them for some would take a third of the time."""
+    """Claims form no cycles, and garbage collection would take a third of the time."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -49,7 +49,7 @@ def read_id(row: Row, field: str = "id") -> str:
         value = str(int(value))
     if type(value) is str and (trimmed := value.strip()):
         return trimmed
-    raise _lacking(field)
+    raise _missing_field(field)
 
 
 def read_score(raw: Any, default: float = UNRANKED) -> float:
@@ -87,7 +87,7 @@ def read_marks(kind: Kind, key: str, text: str, row: Row) -> list[Claim]:
         if has_targets:
             target = check(text, mark.get("target"), mark.get("target_span"), "target")
         phrase = check(text, mark.get(field), mark.get(span_field), field)
-        # Some corpora judge a target with no phrase to point at, and say so with a null.
+        # Some corpora judge a target without a phrase, and say so with a null.
         if phrase is None and (target is None or field not in mark):
             raise InputError(gettext_noop("A mark has no “%(field)s”."), field=field)
         polarity = mark.get("polarity")
@@ -104,7 +104,7 @@ def read_label(kind: Kind, key: str, text: str, row: Row) -> list[Claim]:
         marks = read_marks(kind, key, text, row)
         label = label or label_from_polarities(mark[VERDICT] for mark in marks)
     elif label is None:
-        raise _lacking("label")
+        raise _missing_field("label")
     return [(key, None, label, None, read_score(row.get("confidence")))]
 
 
@@ -117,16 +117,16 @@ def read_hit(kind: Kind, key: str, text: str, row: Row) -> list[Claim]:
 
 
 def _unlisted_marks(kind: Kind, row: Row) -> list[Row]:
-    """For a row with no sound list of marks: it is one mark itself, has none, or is refused."""
+    """For a row with no valid list of marks: it is one mark itself, has none, or is refused."""
     if is_one_mark(kind, row):
         if kind.has_targets and "target" not in row:
-            raise _lacking("target")
+            raise _missing_field("target")
         return [row if "polarity" in row else {**row, "polarity": row.get("label")}]
     marks = kind.raw_marks(row)
     kind.refuse_foreign_marks(row)
     is_empty = _stated_label(kind, row) in (VOID, kind.implied_label(()))
     if row.get(kind.marks_field or "") is None and not is_empty:
-        raise _lacking(kind.marks_field)
+        raise _missing_field(kind.marks_field)
     return marks
 
 
@@ -137,7 +137,7 @@ def _stated_label(kind: Kind, row: Row) -> str | None:
     return None if label in (None, "") else clean_label(label, kind.labels)
 
 
-def _lacking(field: str | None) -> InputError:
+def _missing_field(field: str | None) -> InputError:
     return InputError(
         gettext_noop("The row has no “%(field)s”. Is this file for another track?"), field=field
     )

@@ -34,7 +34,7 @@ TREC_RUN, _QRELS = "topic, Q0, doc-id, rank, score, run-tag", "topic, 0, doc-id,
 _FILLERS = ("Q0", "q0", "0")
 _NUMBER = re.compile(r'(?<![^\s,;|"])[+-]?\d+(?:\.\d+)?(?![^\s,;|"])')
 # One key serves both sentences and triples.
-_COMPANIONS = {"2": "3", "3": "2"}
+_COMPANION_TASKS = {"2": "3", "3": "2"}
 
 
 def read_lines(track: Track, lines: Iterable[Line], is_gold: bool) -> Iterator[Record]:
@@ -87,7 +87,7 @@ def _read_cells(track: Track, cells: list[str], is_gold: bool) -> dict[str, Any]
     task = cells[0].removesuffix(".0") if cells else ""
     if track.has_topics and len(cells) > 1 and (task not in LAYOUTS or cells[1] in _FILLERS):
         return _read_trec(cells, is_gold)
-    if task in LAYOUTS and task not in (track.task, _COMPANIONS.get(track.task)):
+    if task in LAYOUTS and task not in (track.task, _COMPANION_TASKS.get(track.task)):
         raise _task_error(track, task)
     cells[:1] = [task]
     if task == "1" and len(cells) > 4:  # Separators may have split the context, or it is missing.

@@ -1,4 +1,4 @@
-"""The ways to look at a run, and the figures given for each."""
+"""The criteria that a run is scored by, and the measures of each criterion."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
@@ -35,7 +35,7 @@ class Criterion(NamedTuple):
     # Where the gold's claims give keys by another rule than a run's.
     gold_keys: Keys | None = None
     # The credit, from 0 to 1, for two keys of one sentence that are not equal.
-    likeness: Callable[[Key, Key], float] | None = None
+    similarity: Callable[[Key, Key], float] | None = None
 
     def measure(self, statistic: str) -> str:
         return f"{self.name}_{statistic}" if self.name else statistic

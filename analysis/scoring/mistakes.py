@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from analysis.scoring.claims import ID, OPINION_LABELS, SCORE, SUBJECT, TARGET, VERDICT, Claim
 from analysis.scoring.gold import Gold
 from analysis.scoring.measures import Key
-from analysis.scoring.partial_credit import like_spans, near_matches
+from analysis.scoring.partial_credit import partial_matches, span_similarity
 from analysis.scoring.runs import ParsedRun
 from analysis.scoring.scores import scored_claims
 from analysis.scoring.tracks import Track
@@ -45,8 +45,8 @@ def list_mistakes(
         given = {key: None for key in given if key[:2] in gold.texts}
     for key in given.keys() & wanted.keys():
         del given[key], wanted[key]
-    for kind, likeness in _confusions(track):
-        for one, other, _ in list(near_matches(given, wanted, likeness)):
+    for kind, similarity in _confusions(track):
+        for one, other, _ in list(partial_matches(given, wanted, similarity)):
             del given[one], wanted[other]
             # A TREC run gives no polarity, so it gives no wrong one.
             if one[VERDICT] is not None and other[VERDICT] is not None:
@@ -69,7 +69,7 @@ def _confusions(track: Track) -> list[tuple[str, Callable[[Key, Key], float]]]:
         """Words are paired across a whole document, so a shared character is not enough."""
         given, wanted = one[SUBJECT], other[SUBJECT]
         is_within = track.row_kind.has_targets or given in wanted or wanted in given
-        return is_within and like_spans(one, other)
+        return is_within and span_similarity(one, other)
 
     found = [("label" if track.name == "emotion" else "polarity", same_strings)]
     return [*found, ("boundary", overlapping)] if track.has_marks else [*found]

@@ -61,11 +61,11 @@ class Offline:
             collection = replace(collection, documents=self.documents, is_partial=is_partial)
         checked = check_run(self.track, source, collection)
         if (run := checked.run) and not gold.is_pooled:
-            is_stranger = gold.texts.keys().isdisjoint(run.answered)
+            shares_no_id = gold.texts.keys().isdisjoint(run.answered)
         else:
             side = int(self.track.has_topics)
-            is_stranger = bool(run and gold.domains.keys().isdisjoint(c[side] for c in run.claims))
-        if is_stranger:
+            shares_no_id = bool(run and gold.domains.keys().isdisjoint(c[side] for c in run.claims))
+        if shares_no_id:
             message = gettext_noop("The run shares no id with the gold. Check its ids.")
             return Checked(None, [InputError(message, file=source.name)], [])
         return checked

@@ -1,4 +1,4 @@
-"""Part credit for strings that share characters."""
+"""Partial credit for strings that share characters."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from analysis.scoring.measures import Key
 
 
-def shared(one: str | None, other: str | None) -> float:
+def character_overlap(one: str | None, other: str | None) -> float:
     """The characters in common, as a share of the mean length."""
     if one == other:
         return 1.0
@@ -18,33 +18,33 @@ def shared(one: str | None, other: str | None) -> float:
     return 2 * (len(other) - len(rest)) / (len(one) + len(other))
 
 
-def like_strings(given: Key, wanted: Key) -> float:
-    return shared(given[1], wanted[1])
+def string_similarity(given: Key, wanted: Key) -> float:
+    return character_overlap(given[1], wanted[1])
 
 
-def like_spans(given: Key, wanted: Key) -> float:
+def span_similarity(given: Key, wanted: Key) -> float:
     """For keys of id, phrase, polarity and target. Both strings must share something."""
-    phrase = shared(given[1], wanted[1])
-    target = phrase and shared(given[3], wanted[3])
+    phrase = character_overlap(given[1], wanted[1])
+    target = phrase and character_overlap(given[3], wanted[3])
     return target and (phrase + target) / 2
 
 
-def like_triples(given: Key, wanted: Key) -> float:
-    return like_spans(given, wanted) if given[2] == wanted[2] else 0.0
+def triple_similarity(given: Key, wanted: Key) -> float:
+    return span_similarity(given, wanted) if given[2] == wanted[2] else 0.0
 
 
-def near_matches(
-    given: Iterable[Key], wanted: Iterable[Key], likeness: Callable[[Key, Key], float]
+def partial_matches(
+    given: Iterable[Key], wanted: Iterable[Key], similarity: Callable[[Key, Key], float]
 ) -> Iterator[tuple[Key, Key, float]]:
-    """Pair keys of one id, the most alike first, and use none twice."""
-    waiting = defaultdict(list)
+    """Pair keys of one id, the most similar first, and use none twice."""
+    by_id = defaultdict(list)
     for key in wanted:
-        waiting[key[0]].append(key)
+        by_id[key[0]].append(key)
     pairs = [
         (key, other, credit)
         for key in given
-        for other in waiting.get(key[0], ())
-        if (credit := likeness(key, other))
+        for other in by_id.get(key[0], ())
+        if (credit := similarity(key, other))
     ]
     pairs.sort(key=lambda pair: -pair[2])
     used_given, used_wanted = set(), set()

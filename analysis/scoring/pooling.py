@@ -28,7 +28,7 @@ def pool_costs(runs: Iterable[ParsedRun], known: Known = ()) -> list[int]:
 def measures_deeper_than(
     track: Track, depth: int, runs: Iterable[ParsedRun] | None = None
 ) -> list[str]:
-    """Those that would take unjudged answers as wrong. None does if the pool holds every run."""
+    """The measures that would count unjudged answers as wrong, unless all runs are pooled."""
     if not track.pooled or (
         runs is not None
         and all(len(ranking) <= depth for run in runs for ranking in run.rankings().values())

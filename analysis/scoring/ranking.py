@@ -12,7 +12,7 @@ def rank_measures(
 ) -> dict[str, float]:
     """Measure one ranking, given as its grades in order and those of the judged items not in it.
 
-    The order is settled already, so trec_eval gets places for names and no ties to break.
+    The order is settled already, so trec_eval gets positions as names and no ties to break.
     """
     import pytrec_eval
 
@@ -25,7 +25,7 @@ def rank_measures(
         # Only bpref tells a wrong answer from an unjudged one.
         least = 0 if "bpref" in values else 1
         qrels = dict(compress(zip(names, every, strict=False), map(least.__le__, every)))
-        run = dict(zip(names, _falling(len(grades)), strict=False))
+        run = dict(zip(names, _descending_scores(len(grades)), strict=False))
         evaluator = pytrec_eval.RelevanceEvaluator({"": qrels}, values.keys() - {"judged"})
         values |= evaluator.evaluate({"": run})[""]
     return values
@@ -36,5 +36,5 @@ def _names(count: int) -> list[str]:
     return list(map(str, range(count, 2 * count)))
 
 
-def _falling(count: int) -> Iterator[float]:
+def _descending_scores(count: int) -> Iterator[float]:
     return map(float, range(count, 0, -1))

@@ -28,7 +28,7 @@ _ROLES = {
     "phrase": [["评价短语"]],
     "rank": [["排名"]],
 }
-_SNIFFED = (".txt", ".csv", ".tsv")
+_DETECTED_SUFFIXES = (".txt", ".csv", ".tsv")
 
 
 def check_run_size(name: str, size: int) -> None:
@@ -50,10 +50,10 @@ def only_file(source: Source) -> Source:
 
 
 def read_records(track: Track, source: Source, *, is_gold: bool = False) -> Iterator[Record]:
-    """A fault of one line is yielded in its place. One that ends the reading is raised."""
+    """An error in one line is yielded in place of its row. An error in the file is raised."""
     reading = ReadState(Options(), Columns(_ROLES, ["id"]))
     with located(file=source.name):
-        if source.suffix in TABLE_READERS and source.suffix not in _SNIFFED:
+        if source.suffix in TABLE_READERS and source.suffix not in _DETECTED_SUFFIXES:
             yield from TABLE_READERS[source.suffix](source, reading)
             return
         stream = reading.open(source)
@@ -72,7 +72,7 @@ def read_records(track: Track, source: Source, *, is_gold: bool = False) -> Iter
 
 
 def _has_header(top: list[Line], columns: Columns) -> bool:
-    """COAE-style lines may have captions too, but are read by place."""
+    """COAE-style lines may have a header too, but are read by position."""
     for (_, line), (_, following) in zip(top, [*top[1:], (0, "")], strict=False):
         if COAE_START.match(line):
             break

@@ -1,4 +1,4 @@
-"""What a run may name, and a run that has passed the check."""
+"""The collection that a run is about, and a run that has passed the check."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -10,8 +10,6 @@ import orjson
 
 from analysis.scoring.claims import ID, SUBJECT, Claim, without_collector
 from analysis.scoring.tracks import TRACKS, Track
-
-# What a run may name.
 
 
 class Document(NamedTuple):
@@ -27,7 +25,7 @@ class Collection:
     documents: Mapping[str, Document] = field(default_factory=dict)
     # Each topic's domain.
     topics: Mapping[str, str] = field(default_factory=dict)
-    # A gold file names only part of the corpus, so other ids are then no error.
+    # A gold file names only part of the corpus, so other ids are then not errors.
     is_partial: bool = False
 
 
@@ -35,9 +33,6 @@ def document_of(sentence: str) -> str:
     """A sentence's id is DOCUMENT-NUMBER. Any other id is returned as it is."""
     document, _, number = sentence.rpartition("-")
     return document if document and number.isdecimal() else sentence
-
-
-# A run that has passed the check.
 
 
 @dataclass

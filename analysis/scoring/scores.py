@@ -11,7 +11,7 @@ from analysis.scoring.claims import ID, SCORE, SUBJECT, Claim, without_collector
 from analysis.scoring.gold import Gold
 from analysis.scoring.matching import Matches, match
 from analysis.scoring.measures import COUNTED, Criterion, Key, Keys, cutoff
-from analysis.scoring.partial_credit import near_matches
+from analysis.scoring.partial_credit import partial_matches
 from analysis.scoring.ranking import UNJUDGED, rank_measures
 from analysis.scoring.runs import ParsedRun
 from analysis.scoring.units import TOPICS, Array, Units, count_columns, share, value_of
@@ -73,9 +73,9 @@ class _Scorer:
         import numpy as np
 
         self.gold, self.track, self.given, self.wanted = gold, gold.track, given, wanted
-        self.place_of: Callable[[Any], str] = itemgetter(SUBJECT if self.track.has_topics else ID)
+        self.key_of: Callable[[Any], str] = itemgetter(SUBJECT if self.track.has_topics else ID)
         domains = dict(gold.domains)
-        for place in filterfalse(domains.__contains__, map(self.place_of, given)):
+        for place in filterfalse(domains.__contains__, map(self.key_of, given)):
             domains[place] = run.domains.get(place, "")
         # A unit has one domain, even if a file spreads a document's sentences over several.
         units = list(zip(map(gold.documents.get, domains, domains), domains.values(), strict=True))
@@ -98,9 +98,9 @@ class _Scorer:
 
         found, size = self._find(aspect), len(self.units.names)
         matched = np.bincount(found.given_units[found.is_right], minlength=size).astype(float)
-        if aspect.likeness:
+        if aspect.similarity:
             wrong, missed = found.given[~found.is_right], found.wanted[~found.is_found]
-            near = list(near_matches(wrong, missed, aspect.likeness))
+            near = list(partial_matches(wrong, missed, aspect.similarity))
             credits = [credit for *_, credit in near]
             matched += np.bincount(self._units([key for key, *_ in near]), credits, size)
         sides = (np.bincount(u, minlength=size) for u in (found.given_units, found.wanted_units))
@@ -132,7 +132,7 @@ class _Scorer:
     def _units(self, keys: Iterable[Key]) -> Array:
         import numpy as np
 
-        return np.fromiter(map(self.unit_of.__getitem__, map(self.place_of, keys)), int)
+        return np.fromiter(map(self.unit_of.__getitem__, map(self.key_of, keys)), int)
 
     def _rank(self, aspect: Criterion, found: Matches) -> None:
         import numpy as np
@@ -178,7 +178,7 @@ class _Scorer:
         others, lists = defaultdict(list), self.unit_lists.tolist()
         for key, grade in chain(gains.items(), rejected):
             if key not in given:
-                others[lists[self.unit_of[self.place_of(key)]]].append(grade)
+                others[lists[self.unit_of[self.key_of(key)]]].append(grade)
         return np.array(grades, int), others
 
 

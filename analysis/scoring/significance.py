@@ -1,4 +1,4 @@
-"""Bootstrap intervals, and which gaps between runs are real."""
+"""Bootstrap intervals, and which differences between runs are significant."""
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
@@ -11,7 +11,7 @@ from analysis.scoring.units import Array, Units, columns_of, share, value_of
 from baobian.errors import UserError, gettext_noop
 
 RESAMPLES, LEVEL = 2000, 0.05
-_WEIGHTS_AT_ONCE = 4_000_000
+_WEIGHTS_PER_BATCH = 4_000_000
 _Names = tuple[str, ...]
 
 
@@ -25,7 +25,7 @@ class Standing(NamedTuple):
     rank: int
     # For each other run, the p value of the gap after Holm's correction.
     p_values: dict[str, float]
-    # The runs below it by a real gap, and those with no real gap either way; best first.
+    # The runs below it by a significant gap, and those with no significant gap; best first.
     beats: list[str]
     level_with: list[str]
 
@@ -98,10 +98,10 @@ def holm(p_values: Array) -> Array:
 def _aligned(
     runs: Sequence[Units], columns: Sequence[str], domain: str | None
 ) -> tuple[Array, list[str]]:
-    """Unit by run by column. A document that only other runs name counts nothing for this one."""
+    """Unit by run by column. A document that only other runs name has zero counts in this one."""
     import numpy as np
 
-    rows, domains = _places(tuple((tuple(run.names), tuple(run.domains)) for run in runs))
+    rows, domains = _unit_rows(tuple((tuple(run.names), tuple(run.domains)) for run in runs))
     table = np.zeros((len(domains), len(runs), len(columns)))
     for n, (run, own) in enumerate(zip(runs, rows, strict=True)):
         table[own, n] = np.column_stack([run.columns[column] for column in columns])
@@ -110,8 +110,8 @@ def _aligned(
 
 
 @lru_cache(maxsize=1)
-def _places(runs: tuple[tuple[_Names, _Names], ...]) -> tuple[list[Array], list[str]]:
-    """Each run's rows among all units, and each row's domain. A board's measures share them."""
+def _unit_rows(runs: tuple[tuple[_Names, _Names], ...]) -> tuple[list[Array], list[str]]:
+    """Each run's rows among all units, and each row's domain. A leaderboard reuses them."""
     import numpy as np
 
     units = [list(zip(*run, strict=True)) for run in runs]
@@ -141,7 +141,7 @@ def _resampled(
     """Every run gets the same draws, which makes the differences paired."""
     import numpy as np
 
-    step = max(1, _WEIGHTS_AT_ONCE // max(1, len(table)))
+    step = max(1, _WEIGHTS_PER_BATCH // max(1, len(table)))
     drawn = (
         _weights(len(table), min(step, RESAMPLES - done), (seed, done))
         for done in range(0, RESAMPLES, step)

@@ -108,13 +108,18 @@ def overview(
                     for name in statistics
                 ]
                 head: list[Cell] = [title, parts[0][0], translate(aspect.title), len(parts)]
-                for name, pick in _PICKS if shown else ():
-                    rows.append([*head, translate(name), *(pick(v) if v else None for v in found)])
+                for name, aggregate in _AGGREGATES if shown else ():
+                    rows.append(
+                        [*head, translate(name), *(aggregate(v) if v else None for v in found)]
+                    )
     columns = [translate(name) for name in _OVERVIEW_COLUMNS]
     return Table(columns + [statistic_title(name, translate) for name in statistics], rows)
 
 
-_PICKS: Sequence[tuple[str, Any]] = ((gettext_noop("Best"), max), (gettext_noop("Median"), median))
+_AGGREGATES: Sequence[tuple[str, Any]] = (
+    (gettext_noop("Best"), max),
+    (gettext_noop("Median"), median),
+)
 _OVERVIEW_COLUMNS = (
     gettext_noop("Track"),
     gettext_noop("Domain"),

@@ -19,7 +19,7 @@ from analysis.scoring.claims import (
     read_marks,
 )
 from analysis.scoring.measures import COUNTED, Criterion, Keys, Measure
-from analysis.scoring.partial_credit import like_strings, like_triples
+from analysis.scoring.partial_credit import string_similarity, triple_similarity
 from annotation.kinds import EMOTION, RETRIEVAL, SENTENCE, TRIPLE, WORD, Kind
 from annotation.kinds.answers import NEUTRAL
 from baobian.errors import gettext_noop
@@ -84,7 +84,7 @@ def _labelled(labels: frozenset[str], *fields: int) -> Keys:
     return lambda claims: [key(claim) for claim in claims if claim[VERDICT] in labels]
 
 
-def _gaining(least: int) -> Keys:
+def _with_gain(least: int) -> Keys:
     return lambda claims: [(claim[ID], claim[SUBJECT]) for claim in claims if claim[SCORE] >= least]
 
 
@@ -121,17 +121,28 @@ _TRIPLE = (
     Criterion("target", gettext_noop("Target only"), _TARGETS, _RANKED),
     Criterion("phrase", gettext_noop("Phrase only"), _PHRASES, _RANKED),
     Criterion(
-        "triple_lenient", gettext_noop("Whole triple, lenient"), _WHOLE, likeness=like_triples
+        "triple_lenient",
+        gettext_noop("Whole triple, lenient"),
+        _WHOLE,
+        similarity=triple_similarity,
     ),
-    Criterion("target_lenient", gettext_noop("Target, lenient"), _TARGETS, likeness=like_strings),
-    Criterion("phrase_lenient", gettext_noop("Phrase, lenient"), _PHRASES, likeness=like_strings),
+    Criterion(
+        "target_lenient", gettext_noop("Target, lenient"), _TARGETS, similarity=string_similarity
+    ),
+    Criterion(
+        "phrase_lenient", gettext_noop("Phrase, lenient"), _PHRASES, similarity=string_similarity
+    ),
 )
 _RETRIEVAL = (
     Criterion(
-        "", gettext_noop("Relevant"), _PAIR, (*_RETRIEVED, "judged"), _gaining(RELEVANT_GAIN)
+        "", gettext_noop("Relevant"), _PAIR, (*_RETRIEVED, "judged"), _with_gain(RELEVANT_GAIN)
     ),
     Criterion(
-        "opinion", gettext_noop("Relevant, with opinion"), _PAIR, _RETRIEVED, _gaining(OPINION_GAIN)
+        "opinion",
+        gettext_noop("Relevant, with opinion"),
+        _PAIR,
+        _RETRIEVED,
+        _with_gain(OPINION_GAIN),
     ),
 )
 _EMOTION = (
@@ -181,6 +192,6 @@ TRACKS = {
 
 
 def tracks_for(kind_name: str) -> list[Track]:
-    """The tracks that a project of this kind feeds. Its namesake is first, and the default."""
+    """The tracks that a project of this kind feeds. The default, of the same name, is first."""
     fed = [track for track in TRACKS.values() if kind_name in track.kinds]
     return sorted(fed, key=lambda track: track.name != kind_name)

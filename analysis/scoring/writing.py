@@ -13,7 +13,7 @@ from annotation.pairs import LONGEST_SUBJECT
 from baobian.writing import jsonl_chunks
 from corpus.formats import Source
 
-WORDS_A_DOMAIN = 10_000
+WORDS_PER_DOMAIN = 10_000
 _SAMPLE_ROWS = 10
 
 Predicted = Iterable[tuple[str, Prediction]]
@@ -60,7 +60,7 @@ def _sample_rows(track: Track, collection: Collection) -> Iterator[Row]:
 
 
 def _ranked_words(collection: Collection, predicted: Predicted) -> Iterator[Row]:
-    """Each document's words once. Surest are those whose polarity is steady across their domain."""
+    """Each document's words once. Words with a consistent polarity in their domain rank first."""
     best: dict[str, dict[tuple[str, str], tuple[float, int]]] = defaultdict(dict)
     votes: Counter[tuple[str, str, int]] = Counter()
     for key, (answer, confidence) in predicted:
@@ -75,7 +75,7 @@ def _ranked_words(collection: Collection, predicted: Predicted) -> Iterator[Row]
         rows = []
         for (document, word), (confidence, polarity) in words.items():
             agreeing, opposed = votes[domain, word, polarity], votes[domain, word, -polarity]
-            sureness = confidence * (agreeing + 1) / (agreeing + opposed + 2)
-            rows.append((sureness, {"id": document, "word": word, "polarity": polarity}))
+            rank_score = confidence * (agreeing + 1) / (agreeing + opposed + 2)
+            rows.append((rank_score, {"id": document, "word": word, "polarity": polarity}))
         rows.sort(key=lambda row: -row[0])
-        yield from (row for _, row in rows[:WORDS_A_DOMAIN])
+        yield from (row for _, row in rows[:WORDS_PER_DOMAIN])

@@ -1,3 +1,5 @@
+"""Add up pairs of answers, and compute agreement statistics from the counts."""
+
 from collections import Counter
 from typing import Any
 
@@ -17,37 +19,37 @@ class AgreementCounts:
     """Counts over items that each have two answers. Its size does not grow with the items."""
 
     def __init__(self, kind: Kind) -> None:
-        self.kind, self.layers = kind, levels_of(kind)
+        self.kind, self.levels = kind, levels_of(kind)
         self.table: Counter[tuple[str, str]] = Counter()
         self.identical = 0
-        self.units, self.exact, self.overlap = (dict.fromkeys(self.layers, 0) for _ in range(3))
+        self.units, self.exact, self.overlap = (dict.fromkeys(self.levels, 0) for _ in range(3))
 
     def add(self, first: Answer, second: Answer, times: int = 1) -> None:
         self.table[first.label, second.label] += times
         self.identical += times * (first == second or first.key == second.key)
         if first.marks or second.marks:
-            for name, layer in self.layers.items():
-                units, exact, overlap = match(layer, first.marks, second.marks)
+            for name, level in self.levels.items():
+                units, exact, overlap = match(level, first.marks, second.marks)
                 self.units[name] += times * units
                 self.exact[name] += times * exact
                 self.overlap[name] += times * overlap
 
     def include(self, other: "AgreementCounts", *, mirrored: bool = False) -> None:
-        """`mirrored` takes the other tally's second person as this one's first."""
+        """`mirrored` takes the second person of `other` as the first person here."""
         for (first, second), count in other.table.items():
             self.table[(second, first) if mirrored else (first, second)] += count
         self.identical += other.identical
-        for name in self.layers:
+        for name in self.levels:
             self.units[name] += other.units[name]
             self.exact[name] += other.exact[name]
             self.overlap[name] += other.overlap[name]
 
     def of_pair(self) -> dict[str, Any]:
-        """For a tally of the same two people throughout."""
+        """The statistics for counts that all come from the same two people."""
         return self._basics() | {"kappa": cohen_kappa(self.table)}
 
     def of_team(self) -> dict[str, Any]:
-        """For a tally of any people."""
+        """The statistics for counts that come from any people."""
         used = {label for labels in self.table for label in labels}
         labels = [label for label in self.kind.labels if label in used]
         return self._basics() | {
@@ -68,6 +70,6 @@ class AgreementCounts:
                     "exact": ratio(2 * self.exact[name], self.units[name]),
                     "overlap": ratio(2 * self.overlap[name], self.units[name]),
                 }
-                for name in self.layers
+                for name in self.levels
             },
         }

@@ -46,30 +46,30 @@ def levels_of(kind: Kind) -> dict[str, MarkLevel]:
     return {"words": _SPANS, "words_with_polarity": _WHOLE} if kind.marks_field else {}
 
 
-def match(layer: MarkLevel, first: Sequence[Mark], second: Sequence[Mark]) -> tuple[int, int, int]:
+def match(level: MarkLevel, first: Sequence[Mark], second: Sequence[Mark]) -> tuple[int, int, int]:
     """How many units the two made together, and how many pairs match exactly and by overlap."""
     if first == second:
-        count = len(set(map(layer.key, first)) - {None})
+        count = len(set(map(level.key, first)) - {None})
         return 2 * count, count, count
-    ours, theirs = _units(layer, first), _units(layer, second)
+    ours, theirs = _units(level, first), _units(level, second)
     exact = len(ours.keys() & theirs.keys())
     if exact == min(len(ours), len(theirs)):
         return len(ours) + len(theirs), exact, exact
-    near = [list(_near_to(layer, unit, theirs)) for unit in ours.values()]
+    near = [list(_near_to(level, unit, theirs)) for unit in ours.values()]
     return len(ours) + len(theirs), exact, _largest_matching(near)
 
 
-def _units(layer: MarkLevel, marks: Sequence[Mark]) -> Units:
+def _units(level: MarkLevel, marks: Sequence[Mark]) -> Units:
     units = defaultdict(list)
     for mark in marks:
-        if (key := layer.key(mark)) is not None:
+        if (key := level.key(mark)) is not None:
             units[key].append(mark)
     return units
 
 
-def _near_to(layer: MarkLevel, unit: list[Mark], others: Units) -> Iterator[int]:
+def _near_to(level: MarkLevel, unit: list[Mark], others: Units) -> Iterator[int]:
     for index, other in enumerate(others.values()):
-        if any(layer.is_near(one, two) for one in unit for two in other):
+        if any(level.is_near(one, two) for one in unit for two in other):
             yield index
 
 

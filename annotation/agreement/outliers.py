@@ -1,4 +1,4 @@
-"""Who stands out. A difference must be both large and too steady to be chance.
+"""Find annotators who differ from the rest. A difference must be large and significant.
 
 The tests are exact: on a dozen hidden checks, a normal approximation warns several times too often.
 """
@@ -10,35 +10,37 @@ from typing import TypeVar
 
 Person = TypeVar("Person")
 
-FEWEST = 10
-GAP = 0.1
+MIN_ANSWERS = 10
+MIN_ACCURACY_GAP = 0.1
 TIMES_FASTER = 3
 # The chance that one test warns of anyone in a team of equals, however large the team.
-FALSE_ALARMS = 0.01
+FALSE_ALARM_RATE = 0.01
 
 
 def often_wrong(scores: Mapping[Person, tuple[int, int]]) -> set[Person]:
-    """`scores` are (right, answered). Each share is set against that of all the others together."""
+    """`scores` are (right, answered). Each share is compared with that of everyone else."""
     all_right = sum(right for right, _ in scores.values())
     all_answered = sum(answered for _, answered in scores.values())
     return {
         person
         for person, (right, answered) in scores.items()
-        if min(answered, rest := all_answered - answered) >= FEWEST
-        and (all_right - right) / rest - right / answered > GAP
-        and _fisher(right, answered, all_right, all_answered) < FALSE_ALARMS / len(scores)
+        if min(answered, rest := all_answered - answered) >= MIN_ANSWERS
+        and (all_right - right) / rest - right / answered > MIN_ACCURACY_GAP
+        and _fisher(right, answered, all_right, all_answered) < FALSE_ALARM_RATE / len(scores)
     }
 
 
 def too_fast(seconds: Mapping[Person, Sequence[float]]) -> set[Person]:
     """Those who took under a third of the others' usual time on clearly most of their items."""
-    medians = {person: median(times) for person, times in seconds.items() if len(times) >= FEWEST}
+    medians = {
+        person: median(times) for person, times in seconds.items() if len(times) >= MIN_ANSWERS
+    }
     found = set()
     for person, own in medians.items():
         others = [usual for other, usual in medians.items() if other != person]
         if others and own < (limit := median(others) / TIMES_FASTER):
             slower = sum(time >= limit for time in seconds[person])
-            if _sign_test(slower, len(seconds[person])) < FALSE_ALARMS / len(medians):
+            if _sign_test(slower, len(seconds[person])) < FALSE_ALARM_RATE / len(medians):
                 found.add(person)
     return found
 

@@ -10,8 +10,8 @@ from annotation.formats.files import filled_lines, on_one_line, shaped, string, 
 from annotation.formats.interface import Entry, ReadOptions, Writing
 from annotation.formats.label_names import POLARITY_NAMES
 from annotation.formats.marks import (
-    Arrow,
-    Node,
+    NamedSpan,
+    Relation,
     count_lost,
     triples_of,
     with_graph,
@@ -24,7 +24,7 @@ from baobian.errors import InputError, gettext_noop, located
 from corpus.formats import Source, unpack
 from corpus.formats.decoding import open_text
 
-SENTENCES_A_FILE = 100
+SENTENCES_PER_FILE = 100
 _SENTENCE = "Sentence"
 _CONFIGURATION = """[entities]
 Sentence
@@ -49,14 +49,14 @@ def write(rows: Iterable[Row], writing: Writing) -> Iterator[bytes]:
 def _files(rows: Iterable[Row], writing: Writing) -> Iterator[tuple[str, str]]:
     labels = f"Label\tArg:Sentence, Value:{'|'.join(writing.kind.labels)}\n" if writing.kind else ""
     yield "annotation.conf", _CONFIGURATION + labels
-    waiting: dict[str, list[Row]] = defaultdict(list)
+    pending: dict[str, list[Row]] = defaultdict(list)
     numbers = count(1)
     for row in rows:
         folder = row.get("annotator", "")
-        waiting[folder].append(row)
-        if len(waiting[folder]) == SENTENCES_A_FILE:
-            yield from _pair(folder, next(numbers), waiting.pop(folder), writing)
-    for folder, rest in waiting.items():
+        pending[folder].append(row)
+        if len(pending[folder]) == SENTENCES_PER_FILE:
+            yield from _pair(folder, next(numbers), pending.pop(folder), writing)
+    for folder, rest in pending.items():
         yield from _pair(folder, next(numbers), rest, writing)
 
 
@@ -90,7 +90,7 @@ def _pair(folder: str, number: int, rows: list[Row], writing: Writing) -> list[t
     return [(f"{stem}.txt", "\n".join(texts) + "\n"), (f"{stem}.ann", "".join(lines))]
 
 
-def read(source: Source, reading: ReadOptions) -> Iterator[Entry]:
+def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
     files = {PurePosixPath(each.name): each for each in unpack(source)}
     for path, standoff in files.items():
         if path.suffix == ".ann":
@@ -100,16 +100,16 @@ def read(source: Source, reading: ReadOptions) -> Iterator[Entry]:
                 )
             with located(file=plain.name):
                 text = string(open_text(plain.data).read())
-            yield from _Document(standoff, text, reading).entries(path)
+            yield from _Document(standoff, text, options).entries(path)
 
 
 class _Document:
-    def __init__(self, source: Source, text: str, reading: ReadOptions) -> None:
-        self.source, self.text, self.reading = source, text, reading
-        self.nodes: dict[str, Node] = {}
+    def __init__(self, source: Source, text: str, options: ReadOptions) -> None:
+        self.source, self.text, self.options = source, text, options
+        self.nodes: dict[str, NamedSpan] = {}
         self.lines: dict[str, int] = {}
         self.notes: dict[str, str] = {}
-        self.arrows: list[Arrow] = []
+        self.relations: list[Relation] = []
         self.attributes: dict[str, list[str]] = defaultdict(list)
         for line, content in filled_lines(source) if source.data else ():
             with shaped(source, line):
@@ -125,11 +125,11 @@ class _Document:
             else:
                 joined = " ".join(self.text[first:last] for first, last in pieces)
                 checked(joined, 0, len(joined), rest)
-                self.reading.tally.add("split_spans", f"{self.source.name}:{line}")
-            self.nodes[key], self.lines[key] = Node(start, end, name), line
+                self.options.report.add("split_spans", f"{self.source.name}:{line}")
+            self.nodes[key], self.lines[key] = NamedSpan(start, end, name), line
         elif key[0] == "R":
-            source, goal = (part.partition(":")[2] for part in parts)
-            self.arrows.append(Arrow(source, goal, name))
+            source, destination = (part.partition(":")[2] for part in parts)
+            self.relations.append(Relation(source, destination, name))
         elif key[0] in "AM":
             self.attributes[parts[0]].append(parts[1] if parts[1:] else name)
         elif key[0] == "#":
@@ -137,33 +137,33 @@ class _Document:
 
     def entries(self, path: PurePosixPath) -> Iterator[Entry]:
         found = sorted((node, key) for key, node in self.nodes.items() if node.name == _SENTENCE)
-        sentences = found or [(Node(0, len(self.text.rstrip()), _SENTENCE), "")]
+        sentences = found or [(NamedSpan(0, len(self.text.rstrip()), _SENTENCE), "")]
         starts = [node.start for node, _ in sentences]
-        inside: list[dict[Hashable, Node]] = [{} for _ in sentences]
-        homes: dict[Hashable, int] = {}
+        inside: list[dict[Hashable, NamedSpan]] = [{} for _ in sentences]
+        sentence_of: dict[Hashable, int] = {}
         for key, (start, end, name, _) in self.nodes.items():
             if name != _SENTENCE:
-                home = homes[key] = bisect_right(starts, start) - 1
-                if home < 0 or end > sentences[home][0].end:
+                index = sentence_of[key] = bisect_right(starts, start) - 1
+                if index < 0 or end > sentences[index][0].end:
                     raise InputError(
                         gettext_noop("This span is not inside one sentence."),
                         file=self.source.name,
                         line=self.lines[key],
                     )
-                first, attributes = starts[home], tuple(self.attributes[key])
-                inside[home][key] = Node(start - first, end - first, name, attributes)
-        arrows = defaultdict(list)
-        for arrow in self.arrows:
-            home = homes.get(arrow.goal, 0)
-            if homes.get(arrow.source, home) == home:
-                arrows[home].append(arrow)
+                first, attributes = starts[index], tuple(self.attributes[key])
+                inside[index][key] = NamedSpan(start - first, end - first, name, attributes)
+        relations = defaultdict(list)
+        for relation in self.relations:
+            index = sentence_of.get(relation.destination, 0)
+            if sentence_of.get(relation.source, index) == index:
+                relations[index].append(relation)
             else:
-                self.reading.tally.add("far_targets", self.source.name)
-        for home, (sentence, key) in enumerate(sentences):
+                self.options.report.add("far_targets", self.source.name)
+        for index, (sentence, key) in enumerate(sentences):
             line, text = self.lines.get(key, 1), self.text[sentence.start : sentence.end]
             name = self.notes.get(key, "") if key else path.stem
             entry = Entry(self.source.name, line, name, text, {"file_owner": path.parent.name})
             with shaped(self.source, line):
-                entry = with_graph(entry, inside[home], arrows[home], self.reading)
-                entry = with_labels(entry, self.attributes[key], self.reading)
-            yield with_no_marks(entry, self.reading)
+                entry = with_graph(entry, inside[index], relations[index], self.options)
+                entry = with_labels(entry, self.attributes[key], self.options)
+            yield with_no_marks(entry, self.options)

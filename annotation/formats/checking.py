@@ -15,30 +15,32 @@ from baobian.errors import InputError, gettext_noop
 _Mark = tuple[Span | None, Span | None, int | None]  # Target, phrase, polarity.
 
 
-class _UnplacedError(Exception):
+class _AmbiguousPositionError(Exception):
     """A phrase is given as a string that occurs twice, or crosses from one sentence to the next."""
 
 
 def fit_to_kind(
-    entry: Entry, whole: Whole, kind: Kind, allow_neutral: bool, tally: TransferReport
+    entry: Entry, whole: Whole, kind: Kind, allow_neutral: bool, report: TransferReport
 ) -> Iterator[tuple[Place, Row]]:
-    """A row for each sentence, ready for the kind's own cleaning."""
+    """A row for each sentence, ready for `Kind.clean`."""
     try:
         marks = _marks(entry, whole.text, needs_spans=kind.marks_field is not None)
-        shares = _shares(entry, marks, whole, tally)
-    except _UnplacedError:
-        tally.add("unplaced", entry.place)
+        by_sentence = _marks_by_sentence(entry, marks, whole, report)
+    except _AmbiguousPositionError:
+        report.add("unplaced", entry.place)
         return
-    for place, share in shares:
-        label = entry.row.get("label") if len(shares) == 1 else None
-        polarities = [polarity for *_, polarity in share if polarity is not None]
-        kept = [mark for mark in share if _is_held(mark, kind, allow_neutral, entry, tally)]
-        if not label and (kind is EMOTION or (share and not polarities)):
-            tally.add("ignored", entry.place)
+    for place, own_marks in by_sentence:
+        label = entry.row.get("label") if len(by_sentence) == 1 else None
+        polarities = [polarity for *_, polarity in own_marks if polarity is not None]
+        kept = [
+            mark for mark in own_marks if _is_supported(mark, kind, allow_neutral, entry, report)
+        ]
+        if not label and (kind is EMOTION or (own_marks and not polarities)):
+            report.add("ignored", entry.place)
             continue
         if kind is WORD and label in OPINIONS:
             if not kept:  # As gold, it would claim that the sentence has no opinion word.
-                tally.add("no_words", entry.place)
+                report.add("no_words", entry.place)
                 continue
             label = None
         row = {"label": label or ("usable" if kind is WORD else label_from_polarities(polarities))}
@@ -79,7 +81,7 @@ def _with_spans(raw: Row, text: str) -> Row:
     if not phrase:
         return raw if "target_span" in raw or "phrase_span" in raw else {}
     if "phrase_span" not in raw and text.find(phrase) != text.rfind(phrase):
-        raise _UnplacedError
+        raise _AmbiguousPositionError
     if target and "target_span" not in raw:
         at = raw["phrase_span"][0] if "phrase_span" in raw else max(0, text.find(phrase))
         if starts := {text.rfind(target, 0, at + len(target)), text.find(target, at)} - {-1}:
@@ -88,22 +90,22 @@ def _with_spans(raw: Row, text: str) -> Row:
     return raw
 
 
-def _shares(
-    entry: Entry, marks: list[_Mark], whole: Whole, tally: TransferReport
+def _marks_by_sentence(
+    entry: Entry, marks: list[_Mark], whole: Whole, report: TransferReport
 ) -> list[tuple[Place, list[_Mark]]]:
-    """A document's marks go to the sentences that hold them. A label for the whole cannot."""
+    """A document's marks go to the sentences that hold them. A document's label cannot."""
     if len(whole.places) > 1 and not marks and entry.row.get("label") not in (None, "none"):
-        raise _UnplacedError
-    shares: list[tuple[Place, list[_Mark]]] = [(place, []) for place in whole.places]
+        raise _AmbiguousPositionError
+    by_sentence: list[tuple[Place, list[_Mark]]] = [(place, []) for place in whole.places]
     for target, phrase, polarity in marks:
         anchor = phrase or target
-        homes = [each for each in shares if not anchor or _within(anchor, each[0])]
-        if len(homes) != 1:
-            raise _UnplacedError
-        [(place, share)] = homes
-        tally.add("far_targets", entry.place, bool(target and not _within(target, place)))
-        share.append((_within(target, place), _within(phrase, place), polarity))
-    return shares
+        holding = [each for each in by_sentence if not anchor or _within(anchor, each[0])]
+        if len(holding) != 1:
+            raise _AmbiguousPositionError
+        [(place, own_marks)] = holding
+        report.add("far_targets", entry.place, bool(target and not _within(target, place)))
+        own_marks.append((_within(target, place), _within(phrase, place), polarity))
+    return by_sentence
 
 
 def _within(span: Span | None, place: Place) -> Span | None:
@@ -112,21 +114,21 @@ def _within(span: Span | None, place: Place) -> Span | None:
     return None
 
 
-def _is_held(
-    mark: _Mark, kind: Kind, allow_neutral: bool, entry: Entry, tally: TransferReport
+def _is_supported(
+    mark: _Mark, kind: Kind, allow_neutral: bool, entry: Entry, report: TransferReport
 ) -> bool:
     target, phrase, polarity = mark
     if not kind.marks_field:
-        tally.add("marks", entry.place)
+        report.add("marks", entry.place)
     elif not phrase:
-        tally.add("no_phrase", entry.place)
+        report.add("no_phrase", entry.place)
     elif polarity is None:
         raise InputError(
             gettext_noop("A mark has no polarity. Map its name to positive or negative.")
         )
     elif polarity == NEUTRAL and not allow_neutral:
-        tally.add("neutral", entry.place)
+        report.add("neutral", entry.place)
     else:
-        tally.add("marks", entry.place, bool(target and not kind.has_targets))
+        report.add("marks", entry.place, bool(target and not kind.has_targets))
         return True
     return False

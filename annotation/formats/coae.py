@@ -92,7 +92,7 @@ def label_of(code: str) -> str | None:
     return _LABELS.get(code.removeprefix("+").removesuffix(".0"))
 
 
-def read_key(source: Source, reading: ReadOptions) -> Iterator[Entry]:
+def read_key(source: Source, options: ReadOptions) -> Iterator[Entry]:
     """A sentence's lines need not be together. Marks are strings, found in the text later."""
     entries: dict[tuple[str, ...], Entry] = {}
     for line, content in filled_lines(source):
@@ -110,9 +110,9 @@ def read_key(source: Source, reading: ReadOptions) -> Iterator[Entry]:
                 if "label" in entry.row:  # A second label may differ, so it is kept apart.
                     entry = entry._replace(line=line, row=dict(entry.row))
                     entries[*identity, str(line)] = entry
-                with_labels(entry, [code], reading, label_of(code))
+                with_labels(entry, [code], options, label_of(code))
             else:
-                entry.row.setdefault("triples", []).append(mark | reading.names.coded(code))
+                entry.row.setdefault("triples", []).append(mark | options.names.coded(code))
     return iter(entries.values())
 
 

@@ -6,11 +6,11 @@ from pathlib import PurePath
 from annotation.formats.files import json_objects, shaped, string
 from annotation.formats.interface import CODE_POINTS, UTF16, Entry, ReadOptions, Writing
 from annotation.formats.marks import (
-    Arrow,
-    Node,
+    NamedSpan,
+    Relation,
     count_lost,
     graph_of,
-    triples_alone,
+    triples_only,
     with_graph,
     with_labels,
     with_no_marks,
@@ -54,21 +54,21 @@ def _uie_labels(rows: Iterable[Row], writing: Writing) -> Iterator[Row]:
 
 
 def _uie_triples(rows: Iterable[Row], writing: Writing) -> Iterator[Row]:
-    for row, triples in triples_alone(rows, writing, implicit=False):
-        nodes: dict[Node, int] = {}
-        arrows = []
+    for row, triples in triples_only(rows, writing, implicit=False):
+        nodes: dict[NamedSpan, int] = {}
+        relations = []
         for triple in triples:
             (start, end), (first, last) = triple["target_span"], triple["phrase_span"]
-            target = Node(start, end, f"评价维度##{_UIE_POLARITIES[triple['polarity']]}")
+            target = NamedSpan(start, end, f"评价维度##{_UIE_POLARITIES[triple['polarity']]}")
             source = nodes.setdefault(target, len(nodes) + 1)
-            goal = nodes.setdefault(Node(first, last, "观点词"), len(nodes) + 1)
-            arrows.append(Arrow(source, goal, "观点词"))
+            destination = nodes.setdefault(NamedSpan(first, last, "观点词"), len(nodes) + 1)
+            relations.append(Relation(source, destination, "观点词"))
         # UIE's own scripts are Python, and count code points.
-        spans = _spans(row["text"], nodes, arrows, writing.offsets or CODE_POINTS)
+        spans = _spans(row["text"], nodes, relations, writing.offsets or CODE_POINTS)
         yield {"id": row["id"], "text": row["text"], **spans}
 
 
-def _spans(text: str, nodes: dict[Node, int], arrows: list[Arrow], offsets: str) -> Row:
+def _spans(text: str, nodes: dict[NamedSpan, int], relations: list[Relation], offsets: str) -> Row:
     shifted = offsets == UTF16 and to_utf16(text, len(text)) != len(text)
     return {
         "entities": [
@@ -81,50 +81,54 @@ def _spans(text: str, nodes: dict[Node, int], arrows: list[Arrow], offsets: str)
             for (start, end, name, _), key in nodes.items()
         ],
         "relations": [
-            {"id": key, "from_id": source, "to_id": goal, "type": name}
-            for key, (source, goal, name) in enumerate(arrows, 1)
+            {"id": key, "from_id": source, "to_id": destination, "type": name}
+            for key, (source, destination, name) in enumerate(relations, 1)
         ],
     }
 
 
-def read(source: Source, reading: ReadOptions) -> Iterator[Entry]:
+def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
     for line, record in json_objects(source):
         with shaped(source, line):
             row = {"file_owner": PurePath(source.name).stem}
             row |= {key: record[key] for key in _METADATA if key in record}
-            key = reading.text_field or ("text" if "text" in record else "data")
+            key = options.text_field or ("text" if "text" in record else "data")
             if not (text := string(record.get(key))):
                 raise InputError(gettext_noop("This record has no text."))
             entry = Entry(source.name, line, string(record.get("id")), text, row)
-            entry = _with_answer(entry, record, reading)
+            entry = _with_answer(entry, record, options)
         yield entry
 
 
-def _with_answer(entry: Entry, record: Row, reading: ReadOptions) -> Entry:
+def _with_answer(entry: Entry, record: Row, options: ReadOptions) -> Entry:
     listed = record.get("label") or record.get("labels") or []
     listed = listed if isinstance(listed, list) else [listed]
     labels = [each for each in listed if not isinstance(each, list)] + record.get("cats", [])
     entities = [*(each for each in listed if isinstance(each, list)), *record.get("entities", [])]
-    nodes: dict[Hashable, Node] = {}
+    nodes: dict[Hashable, NamedSpan] = {}
     for number, each in enumerate(entities):
         if isinstance(each, list):
-            nodes["listed", number] = Node(*each[:3])
+            nodes["listed", number] = NamedSpan(*each[:3])
         else:
-            node = Node(each["start_offset"], each["end_offset"], each["label"])
+            node = NamedSpan(each["start_offset"], each["end_offset"], each["label"])
             nodes[each.get("id", ("listed", number))] = node
-    arrows = [
-        Arrow(each["from_id"], each["to_id"], each.get("type") or "")
+    relations = [
+        Relation(each["from_id"], each["to_id"], each.get("type") or "")
         for each in record.get("relations", [])
     ]
-    entry = with_graph(entry, _in_code_points(entry.text, nodes, reading.offsets), arrows, reading)
-    entry = with_labels(entry, labels, reading)
-    if not labels and (reading.kind.marks_field or "entities" in record):
-        return with_no_marks(entry, reading)
+    entry = with_graph(
+        entry, _in_code_points(entry.text, nodes, options.offsets), relations, options
+    )
+    entry = with_labels(entry, labels, options)
+    if not labels and (options.kind.marks_field or "entities" in record):
+        return with_no_marks(entry, options)
     return entry
 
 
-def _in_code_points(text: str, nodes: dict[Hashable, Node], offsets: str) -> dict[Hashable, Node]:
-    """No span text says how offsets were counted, so where it matters the user must."""
+def _in_code_points(
+    text: str, nodes: dict[Hashable, NamedSpan], offsets: str
+) -> dict[Hashable, NamedSpan]:
+    """The file does not say how offsets were counted, so where it matters the user must."""
     moved = {}
     for key, node in nodes.items():
         start, end = map(whole, node[:2])
@@ -146,5 +150,5 @@ def _in_code_points(text: str, nodes: dict[Hashable, Node], offsets: str) -> dic
                     span=[start, end],
                 )
             start, end = first, last
-        moved[key] = Node(*checked(text, start, end), node.name)
+        moved[key] = NamedSpan(*checked(text, start, end), node.name)
     return moved

@@ -17,7 +17,7 @@ from corpus.formats.decoding import open_text
 from corpus.formats.json_records import json_values
 from corpus.formats.limits import nul_error
 
-_LINES_A_CHUNK = 500
+_LINES_PER_CHUNK = 500
 _BREAKS = str.maketrans(dict.fromkeys("\t\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029", " "))
 
 
@@ -44,7 +44,7 @@ def json_objects(source: Source) -> Iterator[tuple[int, Row]]:
 
 @contextmanager
 def shaped(source: Source, line: int) -> Iterator[None]:
-    """Readers take a record's shape for granted, and this reports one that has another."""
+    """Readers assume a record's shape, and this reports a record that has another shape."""
     with located(file=source.name, line=line):
         try:
             yield
@@ -67,7 +67,7 @@ def string(value: object) -> str:
 
 
 def on_one_line(row: Row, writing: Writing) -> str:
-    """The text at its own length, so that spans still hold."""
+    """The text keeps its length, so that spans stay valid."""
     text: str = row["text"]
     if not text.isprintable() and (flat := text.translate(_BREAKS)) != text:
         writing.tally.add("breaks", row["id"])
@@ -81,14 +81,14 @@ def flatten(cell: object) -> str:
 
 def line_chunks(lines: Iterable[str]) -> Iterator[bytes]:
     rest = iter(lines)
-    while batch := list(islice(rest, _LINES_A_CHUNK)):
+    while batch := list(islice(rest, _LINES_PER_CHUNK)):
         yield ("\n".join(batch) + "\n").encode()
 
 
 def array_chunks(records: Iterable[Any]) -> Iterator[bytes]:
     """One JSON array, a record on each line."""
     pieces, opening = map(orjson.dumps, records), b"[\n"
-    while chunk := b",\n".join(islice(pieces, _LINES_A_CHUNK)):
+    while chunk := b",\n".join(islice(pieces, _LINES_PER_CHUNK)):
         yield opening + chunk
         opening = b",\n"
     yield b"[]\n" if opening == b"[\n" else b"\n]\n"

@@ -31,10 +31,10 @@ class ReadOptions:
     kind: Kind
     names: Names
     offsets: str = ""
-    # The key or column that holds the text, where it cannot be told.
+    # The key or column that holds the text, where it cannot be detected.
     text_field: str = ""
     wants_predictions: bool = False
-    tally: TransferReport = field(default_factory=TransferReport)
+    report: TransferReport = field(default_factory=TransferReport)
 
 
 class Entry(NamedTuple):

@@ -12,7 +12,7 @@ OPINIONS = ("positive", "negative", "mixed")
 IGNORE = "ignore"
 # Stands for a text without spans, where the tool does not say whether anyone read it.
 NO_MARKS = "(no marks)"
-MOST_NAMES = 200
+MAX_NAMES = 200
 
 _USUAL_NAMES = {
     "positive": "1 +1 pos 正向 正面 褒义 褒 积极 好评 褒義",
@@ -46,7 +46,7 @@ class Names:
     def __init__(self, kind: Kind, mapping: Mapping[str, str] | None = None) -> None:
         self.kind = kind
         self.mapping = {_fold(name): meaning for name, meaning in (mapping or {}).items()}
-        # For each name met: its meaning, if it has one, and the meanings that it could have.
+        # For each name seen: its meaning, if it has one, and the meanings that it could have.
         self.met: dict[str, tuple[str | None, tuple[str, ...]]] = {}
 
     def label(self, name: object, usual: str | None = None) -> str | None:
@@ -54,21 +54,21 @@ class Names:
         if meaning == "neutral":
             meaning = "none"
         if "usable" in self.kind.labels and meaning in (*OPINIONS, "none"):
-            usable = self._meet(name, "usable", self.kind.labels)
-            # An opinion is usable only together with its words, which `fit` looks for.
+            usable = self._record(name, "usable", self.kind.labels)
+            # An opinion is usable only together with its words, which `fit_to_kind` looks for.
             return meaning if meaning in OPINIONS else usable
-        return self._meet(name, meaning, self.kind.labels)
+        return self._record(name, meaning, self.kind.labels)
 
     def span(self, name: object) -> str | None:
         role, _, polarity = str(name).partition("##")
         usual = _usual(role)
         if polarity and (side := _usual(polarity)) in POLARITIES:
             usual = side if usual == "phrase" else f"target-{side}"
-        return self._meet(name, self.mapping.get(_fold(name)) or usual, SPAN_MEANINGS)
+        return self._record(name, self.mapping.get(_fold(name)) or usual, SPAN_MEANINGS)
 
     def polarity(self, name: object) -> str | None:
         meaning = self.mapping.get(_fold(name)) or _usual(name)
-        return self._meet(name, meaning, tuple(POLARITIES))
+        return self._record(name, meaning, tuple(POLARITIES))
 
     def coded(self, name: str) -> dict[str, object]:
         """A mark's polarity from a column that holds nothing else, where 0 is plainly neutral."""
@@ -98,16 +98,16 @@ class Names:
                 meanings=", ".join(choices),
             )
 
-    def _meet(self, name: object, meaning: str | None, choices: tuple[str, ...]) -> str | None:
+    def _record(self, name: object, meaning: str | None, choices: tuple[str, ...]) -> str | None:
         if meaning != IGNORE and meaning not in choices:
             meaning = None
         shown = _fold(name)
         if shown not in self.met or meaning is None:
             self.met[shown] = meaning, (*choices, IGNORE)
-            if len(self.met) > MOST_NAMES:
+            if len(self.met) > MAX_NAMES:
                 raise InputError(
                     gettext_noop("The file has over %(most)s label names. Is it the right one?"),
-                    most=MOST_NAMES,
+                    most=MAX_NAMES,
                 )
         return meaning
 

@@ -1,4 +1,4 @@
-"""Marks as other formats hold them: as triples, or as named spans with arrows between them."""
+"""Marks as other formats hold them: as triples, or as named spans with relations between them."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -8,8 +8,6 @@ from annotation.formats.label_names import IGNORE, NO_MARKS, POLARITIES, POLARIT
 from annotation.kinds import MOST_MARKS, Row
 from annotation.kinds.answers import label_from_polarities
 from baobian.errors import InputError, gettext_noop
-
-# What writers share in turning a row's marks into another format's.
 
 
 def triples_of(row: Row) -> list[Row]:
@@ -35,10 +33,10 @@ def count_lost(row: Row, writing: Writing, *fields: str) -> None:
             writing.tally.add(f"{field}s", row["id"])
 
 
-def triples_alone(
+def triples_only(
     rows: Iterable[Row], writing: Writing, *, implicit: bool
 ) -> Iterator[tuple[Row, list[Row]]]:
-    """For formats without sentence labels, where a bare sentence would claim to hold no opinion."""
+    """For formats without sentence labels, where a sentence without triples means no opinion."""
     for row in rows:
         triples = kept = triples_of(row)
         count_lost(row, writing, "note")
@@ -54,10 +52,7 @@ def triples_alone(
         yield row, kept
 
 
-# Marks as span tools hold them: named spans, and arrows from targets to phrases.
-
-
-class Node(NamedTuple):
+class NamedSpan(NamedTuple):
     start: int
     end: int
     name: str
@@ -65,33 +60,33 @@ class Node(NamedTuple):
     attributes: tuple[str, ...] = ()
 
 
-class Arrow(NamedTuple):
+class Relation(NamedTuple):
     source: Hashable
-    goal: Hashable
+    destination: Hashable
     name: str
 
 
-def graph_of(row: Row) -> tuple[dict[Node, int], list[Arrow]]:
-    """Polarity names the arrow, or the phrase itself where there is no target to draw one from."""
-    nodes: dict[Node, int] = {}
-    arrows = []
+def graph_of(row: Row) -> tuple[dict[NamedSpan, int], list[Relation]]:
+    """The polarity is the name of the relation, or of the phrase if there is no target."""
+    nodes: dict[NamedSpan, int] = {}
+    relations = []
     for triple in triples_of(row):
         polarity = POLARITY_NAMES[triple["polarity"]]
         start, end = triple["phrase_span"]
         if span := triple["target_span"]:
-            source = nodes.setdefault(Node(span[0], span[1], "Target"), len(nodes) + 1)
-            goal = nodes.setdefault(Node(start, end, "Phrase"), len(nodes) + 1)
-            arrows.append(Arrow(source, goal, polarity))
+            source = nodes.setdefault(NamedSpan(span[0], span[1], "Target"), len(nodes) + 1)
+            destination = nodes.setdefault(NamedSpan(start, end, "Phrase"), len(nodes) + 1)
+            relations.append(Relation(source, destination, polarity))
         else:
-            nodes.setdefault(Node(start, end, polarity.title()), len(nodes) + 1)
-    return nodes, arrows
+            nodes.setdefault(NamedSpan(start, end, polarity.title()), len(nodes) + 1)
+    return nodes, relations
 
 
 def with_labels(
-    entry: Entry, labels: Sequence[object], reading: ReadOptions, usual: str | None = None
+    entry: Entry, labels: Sequence[object], options: ReadOptions, usual: str | None = None
 ) -> Entry:
-    """Add the one label that these names come to. Ignoring them all leaves the text unlabelled."""
-    meanings = {reading.names.label(name, usual) for name in labels}
+    """Add the one label that these names mean. Ignoring them all leaves the text unlabelled."""
+    meanings = {options.names.label(name, usual) for name in labels}
     if len(found := meanings - {IGNORE, None}) > 1:
         raise InputError(
             gettext_noop("This row has several labels: %(labels)s. Map all but one to ignore."),
@@ -100,48 +95,51 @@ def with_labels(
     if found:
         entry.row["label"] = found.pop()
     elif meanings and not entry.is_labelled:
-        reading.tally.add("ignored", entry.place)
+        options.report.add("ignored", entry.place)
     return entry
 
 
 def with_graph(
-    entry: Entry, nodes: dict[Hashable, Node], arrows: Iterable[Arrow], reading: ReadOptions
+    entry: Entry,
+    nodes: dict[Hashable, NamedSpan],
+    relations: Iterable[Relation],
+    options: ReadOptions,
 ) -> Entry:
     if len(nodes) > 100 * MOST_MARKS:
         raise InputError(gettext_noop("An answer holds %(most)s marks at most."), most=MOST_MARKS)
-    graph = _Graph(entry.text, nodes, reading)
-    triples = [triple for arrow in arrows if (triple := graph.along(arrow))]
+    graph = _Graph(entry.text, nodes, options)
+    triples = [triple for relation in relations if (triple := graph.along(relation))]
     triples += [triple for key in nodes if (triple := graph.alone(key))]
     if triples:
         entry.row["triples"] = triples
     return entry
 
 
-def with_no_marks(entry: Entry, reading: ReadOptions) -> Entry:
-    if not entry.is_labelled and reading.names.label(NO_MARKS) not in (IGNORE, None):
-        return with_labels(entry, [NO_MARKS], reading)
+def with_no_marks(entry: Entry, options: ReadOptions) -> Entry:
+    if not entry.is_labelled and options.names.label(NO_MARKS) not in (IGNORE, None):
+        return with_labels(entry, [NO_MARKS], options)
     return entry
 
 
 class _Graph:
-    def __init__(self, text: str, nodes: dict[Hashable, Node], reading: ReadOptions) -> None:
-        self.text, self.nodes, self.names = text, nodes, reading.names
+    def __init__(self, text: str, nodes: dict[Hashable, NamedSpan], options: ReadOptions) -> None:
+        self.text, self.nodes, self.names = text, nodes, options.names
         self.meanings = {key: self.names.span(node.name) or IGNORE for key, node in nodes.items()}
         self.linked: set[Hashable] = set()
 
-    def along(self, arrow: Arrow) -> Row | None:
-        """An arrow may be drawn either way. One between two of a sort is about something else."""
-        if not (arrow.source in self.nodes and arrow.goal in self.nodes):
+    def along(self, relation: Relation) -> Row | None:
+        """A relation may be drawn either way. Two targets or two phrases give no triple."""
+        if not (relation.source in self.nodes and relation.destination in self.nodes):
             raise InputError(gettext_noop("A relation points at a span that is not there."))
-        target, phrase = sorted(arrow[:2], key=lambda key: not self._is_target(key))
+        target, phrase = sorted(relation[:2], key=lambda key: not self._is_target(key))
         if not self._is_target(target) or self._is_target(phrase):
             return None
         if self.meanings[phrase] == IGNORE:
             return None
         self.linked |= {target, phrase}
         polarity = self._polarity(phrase) or self._polarity(target)
-        if arrow.name and (not polarity or self.names.is_polarity(arrow.name)):
-            polarity = self.names.polarity(arrow.name) or IGNORE
+        if relation.name and (not polarity or self.names.is_polarity(relation.name)):
+            polarity = self.names.polarity(relation.name) or IGNORE
         return self._triple(target, phrase, polarity)
 
     def alone(self, key: Hashable) -> Row | None:

@@ -27,7 +27,7 @@ class Whole(NamedTuple):
 
 
 def subject_of(row: Row) -> str:
-    """Tells apart the items that one text gives: its topic, or its candidate word."""
+    """What distinguishes the items of one text: its topic, or its candidate word."""
     return str(row.get("topic") or row.get("candidate") or "")
 
 
@@ -40,8 +40,8 @@ def match(
     """What each entry is about. Only the file is held in memory, not the project."""
     found: dict[int, Whole] = {}
     for wholes in passes:
-        if waiting := {n: entry for n, entry in enumerate(entries) if n not in found}:
-            found |= _match(waiting, wholes(), has_subjects)
+        if unmatched := {n: entry for n, entry in enumerate(entries) if n not in found}:
+            found |= _match(unmatched, wholes(), has_subjects)
     return [found.get(number) for number in range(len(entries))]
 
 
@@ -57,30 +57,30 @@ def _match(
         if entry.text:
             by_text[subject, squeeze(entry.text)].append(number)
     found: dict[int, Whole] = {}
-    alike: dict[Hashable, dict[int, Whole]] = defaultdict(dict)
+    same_text: dict[Hashable, dict[int, Whole]] = defaultdict(dict)
     for whole in wholes:
         text = squeeze(whole.text)
         for number in by_id.get((whole.subject, whole.key), ()):
             if squeeze(entries[number].text) in ("", text):
                 found[number] = whole
         if (whole.subject, text) in by_text:
-            alike[whole.subject, text].setdefault(whole.places[0].item, whole)
-    for identity, copies in alike.items():
+            same_text[whole.subject, text].setdefault(whole.places[0].item, whole)
+    for identity, copies in same_text.items():
         rest = {number: entries[number] for number in by_text[identity] if number not in found}
-        found |= _deal(rest, list(copies.values()))
+        found |= _assign_copies(rest, list(copies.values()))
     return found
 
 
-def _deal(entries: dict[int, Entry], copies: list[Whole]) -> dict[int, Whole]:
+def _assign_copies(entries: dict[int, Entry], copies: list[Whole]) -> dict[int, Whole]:
     """A person's second row about a text goes to its second copy. Equal spacing comes first."""
     exact = defaultdict(list)
     for copy in copies:
         exact[copy.text].append(copy)
-    turns: Counter[Hashable] = Counter()
-    dealt = {}
+    used: Counter[Hashable] = Counter()
+    assigned = {}
     for number, entry in entries.items():
         person = str(entry.row.get("annotator") or entry.row.get("file_owner")), entry.text
         choice = exact.get(entry.text, copies)
-        dealt[number] = choice[min(turns[person], len(choice) - 1)]
-        turns[person] += 1
-    return dealt
+        assigned[number] = choice[min(used[person], len(choice) - 1)]
+        used[person] += 1
+    return assigned

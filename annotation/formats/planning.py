@@ -1,4 +1,4 @@
-"""From a file's entries to what each item is to be given. Nothing is stored here."""
+"""Decide which answers each item gets from a file. Nothing is stored here."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -18,7 +18,7 @@ from corpus.formats.limits import nul_error
 
 GOLD, JUDGMENTS, SUGGESTIONS, STATED = USES = ("gold", "judgments", "suggestions", "stated")
 # What doccano calls the file of a shared project.
-_NOBODY = ("", "all")
+_NOT_A_PERSON = ("", "all")
 
 
 class Suggested(NamedTuple):
@@ -48,7 +48,7 @@ class Planner:
     clean: Callable[[str, Row], Answer]
     allow_neutral: bool
     use: str
-    tally: TransferReport
+    report: TransferReport
     # Whose answers they are where the file does not say, and new names for those that it does.
     annotator: str = ""
     renamed: Mapping[str, str] = field(default_factory=dict)
@@ -59,7 +59,7 @@ class Planner:
         if self.use != JUDGMENTS:
             return stated if self.use == STATED else ""
         owner = entry.row.get("file_owner", "")
-        return stated or self.annotator or ("" if owner in _NOBODY else owner)
+        return stated or self.annotator or ("" if owner in _NOT_A_PERSON else owner)
 
     def _person(self, entry: Entry) -> str:
         if not (name := self.named_in(entry)) and self.use == JUDGMENTS:
@@ -74,34 +74,36 @@ class Planner:
         self, entries: Sequence[Entry], matches: Sequence[Whole | None]
     ) -> dict[int, list[ImportedAnswer]]:
         """By item, with one answer at most from each person."""
-        said: dict[tuple[int, str], list[ImportedAnswer]] = defaultdict(list)
+        by_person: dict[tuple[int, str], list[ImportedAnswer]] = defaultdict(list)
         for entry, whole in zip(entries, matches, strict=True):
             if not whole:
-                self.tally.add("unmatched", entry.place)
+                self.report.add("unmatched", entry.place)
                 continue
             with located(file=entry.file, line=entry.line):
                 person = self._person(entry)
                 for place, row in fit_to_kind(
-                    entry, whole, self.kind, self.allow_neutral, self.tally
+                    entry, whole, self.kind, self.allow_neutral, self.report
                 ):
-                    said[place.item, person].append(self._said(entry, place.text, row, person))
+                    by_person[place.item, person].append(
+                        self._imported_answer(entry, place.text, row, person)
+                    )
         plan: dict[int, list[ImportedAnswer]] = defaultdict(list)
-        for (item, _), answers in said.items():
+        for (item, _), answers in by_person.items():
             answers = [each for each in answers if each.is_preferred] or answers
             if len({each.answer.key for each in answers}) == 1:
                 plan[item].append(answers[0])
             else:
                 for each in answers:
-                    self.tally.add("contradicted", each.place)
+                    self.report.add("contradicted", each.place)
         return plan
 
-    def _said(self, entry: Entry, text: str, row: Row, person: str) -> ImportedAnswer:
+    def _imported_answer(self, entry: Entry, text: str, row: Row, person: str) -> ImportedAnswer:
         more, seen = entry.row, None
         if person and isinstance(shown := more.get("suggestion"), dict):
             answer = self.kind.clean(text, shown, allow_neutral=True)
             method = _text(shown.get("method"))[:40] or "imported"
-            seen = Suggested(answer, method, _share(shown.get("confidence")))
-        self.tally.add(
+            seen = Suggested(answer, method, _confidence(shown.get("confidence")))
+        self.report.add(
             "suggested", entry.place, bool(person and more.get("suggested") and not seen)
         )
         return ImportedAnswer(
@@ -113,7 +115,7 @@ class Planner:
             seat=int(more["seat"]) if more.get("seat") in (1, 2, 3) else None,
             note=_text(more.get("note")),
             seconds=_number(more.get("seconds")),
-            confidence=_share(more.get("confidence")),
+            confidence=_confidence(more.get("confidence")),
             seen=seen,
         )
 
@@ -149,7 +151,7 @@ def _number(value: object) -> float | None:
     return value if isinstance(value, int | float) and isfinite(value) and value >= 0 else None
 
 
-def _share(value: object) -> float:
-    """Without a confidence, claim none either way."""
+def _confidence(value: object) -> float:
+    """A missing confidence becomes 0.5."""
     number = _number(value)
     return 0.5 if number is None else min(number, 1)

@@ -1,4 +1,4 @@
-"""Every format that labels leave or enter by."""
+"""Every format for exporting or importing labels."""
 
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -12,24 +12,25 @@ from baobian.errors import gettext_noop, located
 from corpus.formats import SUFFIXES, Source, unpack
 
 LABEL_SUFFIXES = (*(each for each in SUFFIXES if not each.startswith(".htm")), ".aste")
-_WHOLE = ("gold", "judgments", "history", "everything", "sentences", "documents")
-_TEXTS_TOO = ("gold", "judgments", "sentences", "documents")
+_ALL_EXPORTS = ("gold", "judgments", "history", "everything", "sentences", "documents")
+_LABELS_AND_TEXTS = ("gold", "judgments", "sentences", "documents")
 _SEMEVAL_LACKS = gettext_noop("Sentence labels, void sentences, domains and bases.")
 
 FORMATS = {
     each.name: each
     for each in (
-        Format("jsonl", "JSON Lines", "jsonl", "", rows.write_jsonl, rows.read, holds=_WHOLE),
+        Format("jsonl", "JSON Lines", "jsonl", "", rows.write_jsonl, rows.read, holds=_ALL_EXPORTS),
         Format(
             "csv",
             "CSV",
             "csv",
             gettext_noop(
-                "Cell types: Excel shows 007 as 7. A would-be formula gets an apostrophe."
+                "Cell types: Excel shows 007 as 7. "
+                "Text that looks like a formula gets an apostrophe."
             ),
             rows.write_csv,
             rows.read,
-            holds=_WHOLE,
+            holds=_ALL_EXPORTS,
         ),
         Format(
             "xlsx",
@@ -38,7 +39,7 @@ FORMATS = {
             gettext_noop("Rows with a cell of over 32,767 characters."),
             rows.write_xlsx,
             rows.read,
-            holds=_WHOLE,
+            holds=_ALL_EXPORTS,
         ),
         Format(
             "coae-text",
@@ -74,7 +75,7 @@ FORMATS = {
             gettext_noop("Bases, seats, notes, suggestions and a corpus's own columns."),
             label_studio.write,
             label_studio.read,
-            holds=_TEXTS_TOO,
+            holds=_LABELS_AND_TEXTS,
         ),
         Format(
             "doccano",
@@ -83,7 +84,7 @@ FORMATS = {
             gettext_noop("Bases, suggestions and a corpus's own columns."),
             doccano.write,
             doccano.read,
-            holds=_TEXTS_TOO,
+            holds=_LABELS_AND_TEXTS,
         ),
         Format(
             "uie",
@@ -165,20 +166,20 @@ def write_rows(name: str, rows: Iterable[Row], writing: Writing) -> Iterator[byt
     return FORMATS[name].write(counted(), writing)
 
 
-def read_labels(source: Source, name: str, reading: ReadOptions) -> Iterator[Entry]:
-    """A zip may hold a file for each person. Without a `name`, each file shows its own format."""
+def read_labels(source: Source, name: str, options: ReadOptions) -> Iterator[Entry]:
+    """A zip may hold a file for each person. Without a `name`, each file's format is detected."""
     with located(file=source.name):
         files = list(unpack(source))
         if name == "brat" or (not name and any(each.suffix == ".ann" for each in files)):
-            yield from brat.read(source, reading)
+            yield from brat.read(source, options)
             return
     for file in files:
         if file.data and file.suffix in LABEL_SUFFIXES:
             with located(file=file.name):
                 if file.suffix == ".xml":
-                    yield from rows.read_published(file, reading)
+                    yield from rows.read_published(file, options)
                 elif read := FORMATS[name or _format_of(file)].read:
-                    yield from read(file, reading)
+                    yield from read(file, options)
 
 
 def _format_of(source: Source) -> str:

@@ -6,20 +6,20 @@ from typing import Any
 
 from baobian.errors import gettext_noop
 
-_PLACES_KEPT = 10
+_MAX_EXAMPLES = 10
 
 DONE = {
     "rows": gettext_noop("Rows to export"),
     "gold": gettext_noop("Items given gold"),
     "judgments": gettext_noop("Answers added"),
     "suggestions": gettext_noop("Suggestions added"),
-    "people": gettext_noop("Inactive accounts made"),
+    "people": gettext_noop("Inactive accounts created"),
     "known": gettext_noop("Already there"),
 }
 LEFT_OUT = {
     "unsettled": gettext_noop("Items that are not settled yet"),
-    "excluded": gettext_noop("Documents that are set aside"),
-    "labels": gettext_noop("Rows with a label that the format lacks"),
+    "excluded": gettext_noop("Excluded documents"),
+    "labels": gettext_noop("Rows with a label that the format does not support"),
     "sentence_labels": gettext_noop("Sentence labels that do not follow from the marks"),
     "implicit": gettext_noop("Triples with an implicit target"),
     "reasons": gettext_noop("Reasons for void"),
@@ -28,19 +28,21 @@ LEFT_OUT = {
     "spaced_ids": gettext_noop("Rows whose id holds a space"),
     "long": gettext_noop("Rows too long for an Excel cell"),
     "unmatched": gettext_noop("Rows that match no item"),
-    "vanished": gettext_noop("Rows whose sentence was split anew during the import"),
+    "vanished": gettext_noop("Rows whose sentence was split again during the import"),
     "uncounted": gettext_noop("Skipped, revised or uncounted answers in the file"),
     "ignored": gettext_noop("Rows with a label that is to be ignored"),
-    "marks": gettext_noop("Marks that this kind of project cannot hold"),
+    "marks": gettext_noop("Marks that this kind of project does not support"),
     "no_phrase": gettext_noop("Targets with no phrase"),
     "no_words": gettext_noop("Opinion sentences whose words are not marked"),
     "neutral": gettext_noop("Neutral marks, which this project does not allow"),
     "split_spans": gettext_noop("Gaps in split spans, which were joined"),
     "far_targets": gettext_noop("Targets in another sentence, which became implicit"),
-    "unplaced": gettext_noop("Rows whose labels cannot be tied to one place in one sentence"),
+    "unplaced": gettext_noop("Rows whose labels do not match exactly one position in one sentence"),
     "contradicted": gettext_noop("Rows that give one item different answers"),
     "kept": gettext_noop("Rows that differ from work already here, which was kept"),
-    "unseated": gettext_noop("Answers stored but not counted, as no seat was free"),
+    "unseated": gettext_noop(
+        "Answers stored but not counted, because the item already has enough answers"
+    ),
     "suggested": gettext_noop("Suggestions that were seen but are not in the file"),
 }
 
@@ -55,7 +57,7 @@ class TransferReport:
     def add(self, code: str, place: str = "", count: int = 1) -> None:
         if count:
             self.counts[code] += count
-            if place and len(places := self.places.setdefault(code, [])) < _PLACES_KEPT:
+            if place and len(places := self.places.setdefault(code, [])) < _MAX_EXAMPLES:
                 places.extend({place} - set(places))
 
     def to_json(self) -> dict[str, Any]:

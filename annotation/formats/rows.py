@@ -62,32 +62,32 @@ def write_xlsx(rows: Iterable[Row], writing: Writing) -> Iterator[bytes]:
     return xlsx_chunks(writing.columns, cells())
 
 
-def read_published(source: Source, reading: ReadOptions) -> Iterator[Entry]:
-    """The NLPCC and COAE2016 XML, whose targets and keywords are no marks of any kind."""
+def read_published(source: Source, options: ReadOptions) -> Iterator[Entry]:
+    """The NLPCC and COAE2016 XML, whose targets and keywords are not marks of any kind."""
     for line, key, text, _, fields in read_rows(source):
         entry = Entry(source.name, line, key, text, {})
-        reading.tally.add("no_phrase", entry.place, len(fields.get("targets", ())))
+        options.report.add("no_phrase", entry.place, len(fields.get("targets", ())))
         others = fields.get("expressions") or fields.get("keywords") or ()
-        reading.tally.add("marks", entry.place, len(others))
+        options.report.add("marks", entry.place, len(others))
         if "label" in fields:
-            entry = with_labels(entry, [fields["label"]], reading)
+            entry = with_labels(entry, [fields["label"]], options)
         elif "source_label" in fields:
-            entry = with_labels(entry, [fields["source_label"]], reading, usual=IGNORE)
+            entry = with_labels(entry, [fields["source_label"]], options, usual=IGNORE)
         yield entry
 
 
-def read(source: Source, reading: ReadOptions) -> Iterator[Entry]:
+def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
     columns = {**_COLUMNS, **_FALLBACKS}
-    if reading.text_field:
-        columns |= {"chosen text": [reading.text_field]}
+    if options.text_field:
+        columns |= {"chosen text": [options.text_field]}
     entries: list[Entry] = []
     marked: dict[tuple[str, ...], Entry] = {}
-    for line, cells in read_table(source, columns, ["chosen text"] if reading.text_field else []):
+    for line, cells in read_table(source, columns, ["chosen text"] if options.text_field else []):
         if source.suffix == ".csv":
             cells = {key: unescape_formula(cell) for key, cell in cells.items()}
         with shaped(source, line):
-            entry = _entry(source, line, cells, reading)
-            if mark := _mark(cells, reading):
+            entry = _entry(source, line, cells, options)
+            if mark := _mark(cells, options):
                 identity = entry.id, entry.text, cells["annotator"]
                 first = marked.setdefault(identity, entry)
                 first.row.setdefault("triples", []).append(mark)
@@ -95,18 +95,18 @@ def read(source: Source, reading: ReadOptions) -> Iterator[Entry]:
                 if first is not entry:
                     continue
             elif _has_mark(cells):
-                reading.tally.add("marks", entry.place)
+                options.report.add("marks", entry.place)
         entries.append(entry)
     return iter(entries)
 
 
-def _entry(source: Source, line: int, cells: dict[str, str], reading: ReadOptions) -> Entry:
+def _entry(source: Source, line: int, cells: dict[str, str], options: ReadOptions) -> Entry:
     key = (cells["id"] or cells["other_id"]).strip()
     text = cells.get("chosen text") or cells["text"] or cells["other_text"]
     if not (key or text.strip()):
         raise InputError(gettext_noop("This row has no “id” and no “text”. Give it either."))
     filled = {name: cell.strip() for name, cell in cells.items() if cell and not cell.isspace()}
-    if filled.get("machine", "").lower() in ("true", "1") and not reading.wants_predictions:
+    if filled.get("machine", "").lower() in ("true", "1") and not options.wants_predictions:
         raise InputError(
             gettext_noop(
                 "These rows are marked as machine-labelled, so they can be imported only as "
@@ -120,12 +120,12 @@ def _entry(source: Source, line: int, cells: dict[str, str], reading: ReadOption
     row["preferred"] = "basis" in row
     entry = Entry(source.name, line, key, text if text.strip() else "", row)
     if filled.get("counted", "").lower() in ("false", "0"):
-        reading.tally.add("uncounted", entry.place)
+        options.report.add("uncounted", entry.place)
         return entry
-    _read_marks(entry, filled, reading)
+    _read_marks(entry, filled, options)
     polarity = None if _has_mark(cells) else filled.get("polarity")
     label = filled.get("label") or polarity
-    if polarity and reading.names.are_opposite(label, polarity):
+    if polarity and options.names.are_opposite(label, polarity):
         # Where label 1 means "is an opinion", reading it as positive would be wrong gold.
         raise InputError(
             gettext_noop(
@@ -135,19 +135,19 @@ def _entry(source: Source, line: int, cells: dict[str, str], reading: ReadOption
             label=label,
             polarity=polarity,
         )
-    return with_labels(entry, [] if label is None else [label], reading)
+    return with_labels(entry, [] if label is None else [label], options)
 
 
-def _read_marks(entry: Entry, filled: dict[str, str], reading: ReadOptions) -> None:
+def _read_marks(entry: Entry, filled: dict[str, str], options: ReadOptions) -> None:
     for field in ("words", "triples"):
         if field not in filled:
             continue
-        if field != reading.kind.marks_field and not filled[field].startswith(("[{", "[]")):
-            reading.tally.add("marks", entry.place)
+        if field != options.kind.marks_field and not filled[field].startswith(("[{", "[]")):
+            options.report.add("marks", entry.place)
             continue
         marks = _json(filled[field])
-        if reading.kind.marks_field:
-            reading.kind.refuse_foreign_marks({field: marks})
+        if options.kind.marks_field:
+            options.kind.refuse_foreign_marks({field: marks})
         if not (isinstance(marks, list) and all(isinstance(mark, dict) for mark in marks)):
             raise InputError(gettext_noop("“%(field)s” must be a list of objects."), field=field)
         if marks or "triples" not in entry.row:
@@ -165,10 +165,10 @@ def _has_mark(cells: dict[str, str]) -> bool:
     return any(cells[name].strip() not in _ABSENT for name in ("target", "phrase", "phrase_end"))
 
 
-def _mark(cells: dict[str, str], reading: ReadOptions) -> Row | None:
+def _mark(cells: dict[str, str], options: ReadOptions) -> Row | None:
     if not (_has_mark(cells) and (name := cells["polarity"].strip())):
         return None
-    mark: Row = reading.names.coded(name)
+    mark: Row = options.names.coded(name)
     for field in ("target", "phrase"):
         offsets = [cells[f"{field}_{side}"].strip() for side in ("start", "end")]
         start = end = 0

@@ -15,14 +15,14 @@ from annotation.formats.files import (
 )
 from annotation.formats.interface import Entry, ReadOptions, Writing
 from annotation.formats.label_names import POLARITIES, POLARITY_NAMES
-from annotation.formats.marks import triples_alone
+from annotation.formats.marks import triples_only
 from annotation.formats.offsets import SPACE_TOKEN, Alignment, checked, tokens_of
 from annotation.kinds import Row
 from annotation.kinds.answers import Span
 from corpus.formats import Source
 
 ASTE_LINE = re.compile(r"(.*)####\s*(\[[^#]*\])\s*")
-_LONGEST_LIST = 200_000
+_MAX_LIST_LENGTH = 200_000
 _NEEDLESS_SPACE = re.compile(r"(?<=[^\0-\u2e7f]) +| +(?=[^\0-\u2e7f])")
 _Pieces = list[Span]
 
@@ -39,10 +39,10 @@ def write_aste(rows: Iterable[Row], writing: Writing) -> Iterator[bytes]:
         ]
         return f"{tokens_of(on_one_line(row, writing))}####{listed}"
 
-    return line_chunks(line(*each) for each in triples_alone(rows, writing, implicit=False))
+    return line_chunks(line(*each) for each in triples_only(rows, writing, implicit=False))
 
 
-def read_aste(source: Source, reading: ReadOptions) -> Iterator[Entry]:
+def read_aste(source: Source, options: ReadOptions) -> Iterator[Entry]:
     for line, content in filled_lines(source):
         with shaped(source, line):
             spaced, listed = _aste_parts(content)
@@ -51,12 +51,12 @@ def read_aste(source: Source, reading: ReadOptions) -> Iterator[Entry]:
                 (_runs(tokens, target), _runs(tokens, phrase), polarity)
                 for target, phrase, polarity in listed
             ]
-            entry = _entry(Entry(source.name, line, "", spaced, {}), opinions, reading)
+            entry = _entry(Entry(source.name, line, "", spaced, {}), opinions, options)
         yield entry
 
 
 def _aste_parts(content: str) -> tuple[str, list]:
-    if not (found := ASTE_LINE.fullmatch(content)) or len(found[2]) > _LONGEST_LIST:
+    if not (found := ASTE_LINE.fullmatch(content)) or len(found[2]) > _MAX_LIST_LENGTH:
         raise ValueError("TEXT####[…]")
     try:
         return found[1], ast.literal_eval(found[2])
@@ -92,10 +92,10 @@ def write_semeval(rows: Iterable[Row], writing: Writing, *, spaced: bool = True)
         ]
         return {"sent_id": row["id"], "text": text, "opinions": opinions}
 
-    return array_chunks(record(*each) for each in triples_alone(rows, writing, implicit=True))
+    return array_chunks(record(*each) for each in triples_only(rows, writing, implicit=True))
 
 
-def read_semeval(source: Source, reading: ReadOptions) -> Iterator[Entry]:
+def read_semeval(source: Source, options: ReadOptions) -> Iterator[Entry]:
     for line, record in json_objects(source):
         with shaped(source, line):
             text = string(record["text"])
@@ -108,7 +108,7 @@ def read_semeval(source: Source, reading: ReadOptions) -> Iterator[Entry]:
                 for each in record["opinions"]
             ]
             entry = Entry(source.name, line, string(record.get("sent_id")), text, {})
-            entry = _entry(entry, opinions, reading, keeps_spaces=True)
+            entry = _entry(entry, opinions, options, keeps_spaces=True)
         yield entry
 
 
@@ -121,7 +121,7 @@ def _pieces(text: str, strings: list[str], offsets: list[str]) -> _Pieces:
 def _entry(
     entry: Entry,
     opinions: list[tuple[_Pieces, _Pieces, str]],
-    reading: ReadOptions,
+    options: ReadOptions,
     *,
     keeps_spaces: bool = False,
 ) -> Entry:
@@ -134,12 +134,12 @@ def _entry(
     alignment = Alignment(entry.text, text)
 
     def joined(pieces: _Pieces) -> list[int] | None:
-        reading.tally.add("split_spans", entry.place, len(pieces) > 1)
+        options.report.add("split_spans", entry.place, len(pieces) > 1)
         return list(alignment.move(min(pieces)[0], max(pieces)[1])) if pieces else None
 
     triples = [
         {"target_span": joined(target), "phrase_span": joined(phrase), "polarity": polarity}
         for target, phrase, name in opinions
-        if (polarity := POLARITIES.get(reading.names.polarity(name) or "")) is not None
+        if (polarity := POLARITIES.get(options.names.polarity(name) or "")) is not None
     ]
     return entry._replace(text=text, row={"triples": triples})

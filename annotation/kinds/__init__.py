@@ -28,7 +28,7 @@ class Kind:
 
     @property
     def fixed_labels(self) -> tuple[str, ...]:
-        """Those that follow from marks, and so cannot be taken off offer."""
+        """The labels that follow from marks, and so cannot be disabled."""
         return tuple(label for label in self.labels if self.marks_field and label != VOID)
 
     def implied_label(self, marks: Iterable[Mark]) -> str:
@@ -38,7 +38,7 @@ class Kind:
         return self.labels[0]
 
     def contradicts(self, label: str, marks: Collection[Mark]) -> bool:
-        """An opinion with no marks is no contradiction: its words may be beyond pointing at."""
+        """An opinion with no marks is not a contradiction: it may have no words to mark."""
         return bool(marks) and label != self.implied_label(marks)
 
     def clean(
@@ -92,7 +92,7 @@ class Kind:
                 )
 
     def dump(self, answer: Answer) -> Row:
-        """The public row, less its id and text. Answers are stored in this shape too."""
+        """The public row, without its id and text. Answers are stored in this shape too."""
         row: Row = {"label": answer.label}
         if self.marks_field:
             row[self.marks_field] = [self.dump_mark(mark) for mark in answer.marks]

@@ -20,7 +20,7 @@ _FIXED = (
 )
 
 MODIFIERS = {
-    # Longest first, so that 不太耐用 is told of 不太.
+    # Longest first, so that the warning for 不太耐用 names 不太.
     "before": sorted(f"{_NEGATORS} {_DEGREES}".split(), key=len, reverse=True),
     "after": _ENDINGS.split(),
     "fixed": _FIXED.split(),

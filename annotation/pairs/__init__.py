@@ -8,11 +8,11 @@ from baobian.errors import InputError, gettext_noop, located
 
 MOST_TOPICS, MOST_PAIRS = 5_000, 1_000_000
 LONGEST_SUBJECT, LONGEST_QUERY, LONGEST_DOMAIN, LONGEST_NOTE = 50, 200, 100, 5_000
-_LONGEST_KEY = 220
+_MAX_KEY_LENGTH = 220
 
 
 class NewTopic(NamedTuple):
-    """With no terms it gets the query's words, and with no domain its documents' commonest."""
+    """Terms default to the query's words, and the domain to that of most of its documents."""
 
     id: str
     query: str
@@ -25,7 +25,7 @@ class NewTopic(NamedTuple):
 
 
 class Pair(NamedTuple):
-    """A topic's id or a word, and a document's id. A word with no document is looked for."""
+    """A topic's id or a word, and a document's id. A word with no document is searched for."""
 
     subject: str
     document: str = ""
@@ -34,11 +34,11 @@ class Pair(NamedTuple):
 
 
 def pair_key(subject: str, document: str) -> str:
-    """The item's id, such as 101:D0007 or 清晰:D0007. No two pairs have the same."""
+    """The item's id, such as 101:D0007 or 清晰:D0007. It is unique to the pair."""
     key = f"{subject.replace('%', '%25').replace(':', '%3A')}:{document}"
-    if len(key) <= _LONGEST_KEY:
+    if len(key) <= _MAX_KEY_LENGTH:
         return key
-    return f"{key[: _LONGEST_KEY - 17]}~{blake2b(key.encode(), digest_size=8).hexdigest()}"
+    return f"{key[: _MAX_KEY_LENGTH - 17]}~{blake2b(key.encode(), digest_size=8).hexdigest()}"
 
 
 def check_topics(topics: Sequence[NewTopic]) -> None:
@@ -50,7 +50,9 @@ def check_topics(topics: Sequence[NewTopic]) -> None:
                 raise InputError(gettext_noop("A topic needs an id and a query."))
             if len(topic.id.split()) > 1:
                 raise InputError(
-                    gettext_noop("The topic id “%(id)s” has a space, which no run can hold."),
+                    gettext_noop(
+                        "The topic id “%(id)s” has a space, which run files do not allow."
+                    ),
                     id=topic.id,
                 )
             if topic.id in seen:

@@ -41,7 +41,9 @@ _TAG = re.compile(
 )
 _TOPIC_TAG = re.compile(r"<top(?:ic)?[\s>]", re.IGNORECASE)
 _ATTRIBUTE = re.compile(r"""\b(number|num|id|domain)\s*=\s*["']([^"']*)["']""", re.IGNORECASE)
-_CAPTION = re.compile(r"\A(?:Number|Topic|Domain|Description|Narrative)\s*[:：]\s*", re.IGNORECASE)
+_FIELD_PREFIX = re.compile(
+    r"\A(?:Number|Topic|Domain|Description|Narrative)\s*[:：]\s*", re.IGNORECASE
+)
 _FIELDS = {name: field for field, names in _TOPIC_COLUMNS.items() for name in (field, *names)}
 
 
@@ -81,12 +83,12 @@ def check_size(name: str, size: int) -> None:
 
 
 def _pairs(
-    source: Source, names: Names, required: Sequence[str], by_place: Callable[[str, str], Cells]
+    source: Source, names: Names, required: Sequence[str], by_position: Callable[[str, str], Cells]
 ) -> list[Pair]:
     with located(file=source.name):
         pairs = [
             Pair(cells[required[0]].strip(), cells.get("document", "").strip(), source.name, line)
-            for line, cells in _rows(source, _text_of(source), names, required, by_place)
+            for line, cells in _rows(source, _text_of(source), names, required, by_position)
         ]
         _require_some(pairs)
     return pairs
@@ -111,9 +113,9 @@ def _rows(
     text: str,
     names: Names,
     required: Sequence[str],
-    by_place: Callable[[str, str], Cells],
+    by_position: Callable[[str, str], Cells],
 ) -> Iterator[tuple[int, Cells]]:
-    """By the columns' names where the file has a header, and otherwise by their places."""
+    """By the columns' names where the file has a header, and otherwise by their positions."""
     numbered = enumerate(text.split("\n"), 1)
     lines = [(number, line) for number, line in numbered if has_content(line)]
     if source.suffix in _NOT_TEXT or _has_header(source, lines, names):
@@ -123,11 +125,11 @@ def _rows(
     separator = find_separator([line.strip() for _, line in lines[: MAX_TITLE_LINES + 1]])
     for number, line in lines:
         with located(line=number):
-            yield number, by_place(line, separator)
+            yield number, by_position(line, separator)
 
 
 def _has_header(source: Source, lines: Sequence[tuple[int, str]], names: Names) -> bool:
-    """In a plain list, a lone column name below the first line may well be a word."""
+    """In a plain list, a single column name below the first line may be a word."""
     columns = Columns({key: [others] for key, others in names.items()}, ())
     for index, (_, line) in enumerate(lines[: MAX_TITLE_LINES + 1]):
         known = set(map(columns.role_of, possible_names(line))) - {None}
@@ -202,4 +204,4 @@ def _tagged_topics(text: str) -> Iterator[tuple[int, Cells]]:
         elif topics and (field := _FIELDS.get(tag.lower())):
             topics[-1][1][field] = ""
     for line, cells in topics:
-        yield line, {name: _CAPTION.sub("", value.strip()) for name, value in cells.items()}
+        yield line, {name: _FIELD_PREFIX.sub("", value.strip()) for name, value in cells.items()}

@@ -16,7 +16,7 @@ from corpus.text.tokens import Token, Tokenizer
 # Particles, prepositions, conjunctions, interjections and pronouns, by the tag's first letter.
 _FUNCTION_TAGS = frozenset("upcyer")
 _K1, _B = 1.2, 0.75
-_AROUND = 20
+_CONTEXT_LENGTH = 20
 
 
 class Finder:
@@ -35,7 +35,7 @@ class Finder:
 
 
 class Ranker:
-    """Ranks documents by BM25. Terms match as strings, so no cut of the text can hide one."""
+    """Ranks documents by BM25. Terms match as strings, so word segmentation cannot hide one."""
 
     def __init__(self, terms: Iterable[str]) -> None:
         self.patterns = {term: _pattern(term) for term in map(_fold, terms)}
@@ -59,25 +59,27 @@ class Ranker:
             yield self._best(sorted(set(map(_fold, terms))), depth, mean_length)
 
     def _best(self, terms: Collection[str], depth: int, mean_length: float) -> list[int]:
-        held: Counter[int] = Counter()
+        term_counts: Counter[int] = Counter()
         scores: dict[int, float] = defaultdict(float)
         for term in terms:
             places, counts = self.postings[term]
-            rarity = log(1 + (len(self.documents) - len(places) + 0.5) / (len(places) + 0.5))
-            held.update(places)
+            idf = log(1 + (len(self.documents) - len(places) + 0.5) / (len(places) + 0.5))
+            term_counts.update(places)
             for place, count in zip(places, counts, strict=True):
                 damping = _K1 * (1 - _B + _B * self.lengths[place] / mean_length)
-                scores[place] += rarity * count / (count + damping)
-        ranks = ((-n, -scores[place], place) for place, n in held.items() if 2 * n > len(terms))
+                scores[place] += idf * count / (count + damping)
+        ranks = (
+            (-n, -scores[place], place) for place, n in term_counts.items() if 2 * n > len(terms)
+        )
         return [self.documents[place] for *_, place in nsmallest(depth, ranks)]
 
 
 def query_terms(query: str, tokenizer: Tokenizer) -> list[str]:
-    """The query's words, less function words. A run of lone characters is taken for a name."""
+    """The query's words, without function words. Adjacent single characters form a name."""
     terms = []
-    for is_lone, run in groupby(tokenizer.tokenize(query), _is_lone):
+    for is_single, run in groupby(tokenizer.tokenize(query), _is_single_character):
         words = [token.text for token in run if _has_content(token)]
-        terms += ["".join(words)] if is_lone else words
+        terms += ["".join(words)] if is_single else words
     return list(dict.fromkeys(terms)) or [query]
 
 
@@ -86,8 +88,10 @@ def place_of(word: str, text: str, tokenizer: Tokenizer) -> tuple[Span, bool] | 
     first = None
     for match in re.finditer(re.escape(word), text):
         start, end = match.span()
-        offset = max(0, start - _AROUND)
-        edges = {offset + token.end for token in tokenizer.tokenize(text[offset : end + _AROUND])}
+        offset = max(0, start - _CONTEXT_LENGTH)
+        edges = {
+            offset + token.end for token in tokenizer.tokenize(text[offset : end + _CONTEXT_LENGTH])
+        }
         if {start, end} <= edges | {0}:
             return (start, end), True
         first = first or ((start, end), False)
@@ -100,7 +104,7 @@ def _has_content(token: Token) -> bool:
     )
 
 
-def _is_lone(token: Token) -> bool:
+def _is_single_character(token: Token) -> bool:
     return len(token.text) == 1 and _has_content(token)
 
 

@@ -12,8 +12,8 @@ from corpus.formats.cells import SEPARATORS
 
 MOST_PEOPLE = 1000
 MOST_BYTES = 5 * 2**20
-_MOST_FAULTS = 20
-_LONGEST_LINE = 2000
+_MAX_ERRORS = 20
+_MAX_LINE_LENGTH = 2000
 _NAMES = {
     "username": "user login account 用户名 账号 帐号 登录名 用戶名 帳號",
     "student_id": "studentno studentnumber sid 学号 学生学号 工号 学工号 学号/工号 學號",
@@ -28,7 +28,7 @@ _SEPARATOR = re.compile(f"[{SEPARATORS.replace('|', '')}]")
 _HAN = r"[\u3400-\u9fff\U00020000-\U0003ffff]"
 # As in a sign-up list from a group chat.
 _NUMBERING = re.compile(rf"^\s*\d{{1,3}}(?:[、．)）]|\.(?=\s|{_HAN}))")
-# A number and a name with nothing between them. A year, as in 2024级, is no student's number.
+# A number and a name with nothing between them. A year, as in 2024级, is not a student number.
 _JOINED = re.compile(rf"^\s*((?!20\d\d\D)\d{{4,}})({_HAN}{{2,4}})\s*$")
 _SHORTENED_NUMBER = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
 _STUDENT_NUMBER = re.compile(r"'?[A-Za-z_.@-]*\d[\dA-Za-z_.@-]*")
@@ -74,13 +74,13 @@ class ClassList(NamedTuple):
 
 
 class ListError(InputError):
-    """Every faulty line at once, so that the list is mended in one go."""
+    """Reports all invalid lines together, so that they can all be corrected at once."""
 
     def __init__(self, faults: Sequence[UserError]) -> None:
         super().__init__(
             gettext_noop("Nothing was changed. Lines to correct: %(count)s."), count=len(faults)
         )
-        self.faults = faults[:_MOST_FAULTS]
+        self.faults = faults[:_MAX_ERRORS]
 
     def render(self, translate: Callable[[str], str]) -> str:
         lines = (fault.render(translate) for fault in self.faults)
@@ -96,7 +96,7 @@ def read_pasted(text: str) -> ClassList:
     filled = ((number, line) for number, line in enumerate(text.splitlines(), 1) if _words(line))
     lines, left_out = {}, []
     for number, line in _within_limit(filled):
-        if len(line) > _LONGEST_LINE:
+        if len(line) > _MAX_LINE_LENGTH:
             raise InputError(gettext_noop("Put each person on a line of their own."), line=number)
         if reason := _not_a_person(" ".join(_words(line))):
             left_out.append(LeftOut(number, line.strip(), reason))
@@ -107,7 +107,9 @@ def read_pasted(text: str) -> ClassList:
     for number in [n for n in lines if n < heading] if heading else _titles(lines):
         left_out.append(LeftOut(number, lines.pop(number).strip(), _IS_TITLE))
     if not heading:
-        return _class_list((_bare_row(*each, left_out) for each in lines.items()), left_out, spaced)
+        return _class_list(
+            (_headerless_row(*each, left_out) for each in lines.items()), left_out, spaced
+        )
     try:
         table = Source("list.tsv", _as_table(lines, heading).encode(errors="replace"))
         return _class_list(read_table(table, _COLUMNS, ()), left_out, spaced)
@@ -117,7 +119,7 @@ def read_pasted(text: str) -> ClassList:
 
 
 def _within_limit(rows: Iterable[_T], most: int = 2 * MOST_PEOPLE) -> list[_T]:
-    """By default with room for lines that name nobody."""
+    """The default limit leaves room for lines that are not people."""
     if len(taken := list(islice(rows, most + 1))) > most:
         raise InputError(gettext_noop("A list holds %(most)s people at most."), most=MOST_PEOPLE)
     return taken
@@ -136,7 +138,7 @@ def _not_a_person(text: str) -> str | None:
 
 
 def _titles(lines: dict[int, str]) -> list[int]:
-    """Lines that stand out from the people around them, in a list without column names."""
+    """The title lines of a list without column names. They look unlike the people's lines."""
     words = {number: _words(_NUMBERING.sub("", line)) or [""] for number, line in lines.items()}
     ids = {n: next(filter(_STUDENT_NUMBER.fullmatch, each), "") for n, each in words.items()}
     has_numbers = 2 * sum(map(bool, ids.values())) >= len(lines)
@@ -169,7 +171,7 @@ def _fold(name: str) -> str:
 
 
 def _as_table(lines: dict[int, str], heading: int) -> str:
-    """People who type a list do not keep to one separator. Lines keep their numbers."""
+    """People who type a list mix separators. Lines keep their numbers."""
     top = lines[heading]
     columns = [top] if _fold(top) in _HEADINGS else top.split()
     name = next((at for at, each in enumerate(columns) if _fold(each) in _NAME_HEADINGS), None)
@@ -185,14 +187,14 @@ def _as_table(lines: dict[int, str], heading: int) -> str:
     table = [lines.get(number, "") for number in range(1, max(lines) + 1)]
     first, *_ = _SEPARATOR.split(top) if _SEPARATOR.search(top) else columns
     if _fold(first) in _HEADINGS:
-        # No column is meant for the numbering, which would pass for the first cell.
+        # No column is meant for the numbering, which would be read as the first cell.
         table = [_NUMBERING.sub("", line).lstrip(" ") for line in table]
     if not _SEPARATOR.search(top if len(columns) > 1 else "".join(table)):
         table = [line and "\t".join(cells(line)) for line in table]
     return "\n".join(table)
 
 
-def _bare_row(number: int, line: str, left_out: list[LeftOut]) -> Row:
+def _headerless_row(number: int, line: str, left_out: list[LeftOut]) -> Row:
     line = _NUMBERING.sub("", line).strip()
     is_spaced = not _SEPARATOR.search(line)
     cells = [cell.strip() for cell in (line.split() if is_spaced else _SEPARATOR.split(line))]
@@ -206,7 +208,7 @@ def _bare_row(number: int, line: str, left_out: list[LeftOut]) -> Row:
         cells = _split_name(line)[1].split()
     else:
         username = cells.pop(0)
-    # 李 男 is a padded name, so a sex is told from it later unless it comes first or has a cell.
+    # 李 男 is a padded name, so here a sex counts only if it comes first or has its own cell.
     extra = [cell for cell in (cells[:1] if is_spaced else cells) if cell.lower() in _SEXES]
     cells = [cell for cell in cells if cell not in extra]
     if not is_spaced:
@@ -232,9 +234,9 @@ def _split_name(text: str, *, is_cell: bool = False) -> tuple[str, str]:
         is_chinese = re.match(_HAN, word)
         if word.lower() in _SEXES and len(name) > 1:
             return name, " ".join(words[at:])
-        is_begun = len(name) == 1 or name in _LONG_SURNAMES
+        is_surname = len(name) == 1 or name in _LONG_SURNAMES
         # Lists pad a two-character name to the width of three.
-        if is_chinese and re.match(_HAN, name[-1]) and (is_cell or is_begun or len(word) == 1):
+        if is_chinese and re.match(_HAN, name[-1]) and (is_cell or is_surname or len(word) == 1):
             name += word
         elif is_cell or not is_chinese:
             name += f" {word}"
@@ -267,7 +269,7 @@ def _class_list(
     people = []
     for line, cells in _within_limit(rows, MOST_PEOPLE):
         real_name, extra = _split_name(
-            cells["real_name"][:_LONGEST_LINE], is_cell=line not in spaced
+            cells["real_name"][:_MAX_LINE_LENGTH], is_cell=line not in spaced
         )
         if extra:
             left_out.append(LeftOut(line, extra, _IS_EXTRA))

@@ -22,7 +22,7 @@ _LONG_LINE = 10_000
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 # The other methods cannot be stopped at the size that an entry declares.
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
 
 
 def unpack(source: Source) -> Iterator[Source]:
@@ -66,7 +66,7 @@ class Archive:
             return Source(name, file.read(entry.file_size + 1))
 
     def first_line(self, name: str) -> bytes:
-        """Or nothing if it is long, since cutting it might cut a character."""
+        """Empty if the line is long, since cutting it might cut a character."""
         with reporting_damage(), self._zip.open(self._entries[name]) as file:
             line = file.readline(_LONG_LINE)
         return line if len(line) < _LONG_LINE else b""
@@ -101,7 +101,7 @@ def open_zip(data: bytes) -> zipfile.ZipFile:
 def reporting_damage() -> Iterator[None]:
     try:
         yield
-    except _DAMAGE:
+    except _ZIP_ERRORS:
         raise InputError(
             gettext_noop("The file is damaged, or is not what its suffix says. Save it again.")
         ) from None

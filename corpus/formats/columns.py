@@ -12,7 +12,7 @@ Records = Iterator[tuple[int, dict[str, Any]]]
 # Chosen for a role, it says that no column has that role.
 NO_COLUMN = "-"
 
-# Each role's other names, in ranks. The role's own name beats them all.
+# Each role's other names, in groups by priority. The role's own name has the highest.
 _ROW_NAMES = {
     "text": (
         "texts content contents body review reviews reviewtext reviewcontent reviewbody comment "
@@ -39,12 +39,12 @@ _ROW_NAMES = {
 }
 ROW_ROLES = {role: [rank.split() for rank in ranks] for role, ranks in _ROW_NAMES.items()}
 _WORD_GAPS = re.compile(r"[\s_\-\ufeff]+")
-_LONGEST_NAME = 200
-_MOST_NOTED = 200
+_MAX_NAME_LENGTH = 200
+_MAX_SEEN_COLUMNS = 200
 
 
 class Columns:
-    """Finds the columns that have a role. `chosen` names a role's column outright."""
+    """Finds the columns that have a role. `chosen` has those that the user named."""
 
     def __init__(
         self,
@@ -63,7 +63,7 @@ class Columns:
         ranked += [(-1, name, role) for role, name in self.chosen.items() if name != NO_COLUMN]
         self._roles = {_fold(name): (role, rank) for rank, name, role in sorted(ranked)[::-1]}
         self._roles.pop("", None)
-        # The columns met so far, and the role that each was given.
+        # The columns seen so far, and the role that each was given.
         self.seen: dict[str, str | None] = {}
 
     def role_of(self, column: str) -> str | None:
@@ -106,7 +106,7 @@ class Columns:
 
     def _note(self, columns: Mapping[str, str | None]) -> None:
         for column, role in columns.items():
-            if role or len(self.seen) < _MOST_NOTED:
+            if role or len(self.seen) < _MAX_SEEN_COLUMNS:
                 self.seen[column] = role or self.seen.get(column)
 
     def _assign(self, columns: Sequence[str]) -> dict[int, str]:
@@ -136,7 +136,9 @@ class Columns:
 
     def _look_up(self, column: str) -> tuple[str | None, int]:
         name = column.strip()
-        return (None, 0) if len(name) > _LONGEST_NAME else self._roles.get(_fold(name), (None, 0))
+        return (
+            (None, 0) if len(name) > _MAX_NAME_LENGTH else self._roles.get(_fold(name), (None, 0))
+        )
 
 
 def _fold(name: str) -> str:

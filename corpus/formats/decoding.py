@@ -12,11 +12,11 @@ _DETECTED = ("ascii", "utf-8", "utf-8-sig", "gb18030", "big5", "utf-16", "utf-16
 # Big5 files come from Windows, whose table differs from chardet's choice at ～ and ￥.
 _CODECS = {"big5": "cp950", "gbk": "gb18030", "utf-8": "utf-8-sig"}
 _SHOWN_AS = {"ascii": "utf-8", "utf-8-sig": "utf-8", "big5hkscs": "big5"}
-# chardet weighs only the start of what it is given, and ASCII there tells it nothing.
+# chardet looks only at the start of what it is given, and ASCII there tells it nothing.
 _LEADING_ASCII = re.compile(rb"(?>[\t\n\r -~]{1024})*+")
-_ENDLESS_REFERENCE = re.compile(r"&#[0-9]{100,};?")
+_OVERLONG_REFERENCE = re.compile(r"&#[0-9]{100,};?")
 _SAMPLE_BYTES = 200_000
-_RIVALS = {"gb18030": "big5", "big5": "gb18030"}
+_SIMILAR_ENCODINGS = {"gb18030": "big5", "big5": "gb18030"}
 _FEW_BYTES = 100
 _CHUNK = 1 << 20
 _UNREADABLE = gettext_noop(
@@ -25,22 +25,22 @@ _UNREADABLE = gettext_noop(
 _NOT_AS_CHOSEN = gettext_noop("This is not readable as %(encoding)s. Choose another encoding.")
 
 
-def detect_encoding(data: bytes, of_neighbours: str = "") -> str:
-    """A few characters cannot tell one encoding from another, but their folder's files can."""
+def detect_encoding(data: bytes, folder_encoding: str = "") -> str:
+    """A very short file does not show its encoding, so that of its folder's files helps."""
     import chardet  # Most requests never need it.
 
-    ruled_out = []
-    if of_neighbours in _RIVALS and len(data) < _FEW_BYTES:
-        ruled_out.append(_RIVALS[of_neighbours])
+    excluded = []
+    if folder_encoding in _SIMILAR_ENCODINGS and len(data) < _FEW_BYTES:
+        excluded.append(_SIMILAR_ENCODINGS[folder_encoding])
         # In UTF-8 these bytes would hold no Chinese: 小说 in GBK reads as С˵.
         if max(data, default=0) < 0xE0:
-            ruled_out.append("utf-8")
+            excluded.append("utf-8")
     start = match.end() if (match := _LEADING_ASCII.match(data)) else 0
     encoding = chardet.detect(
         data[start : start + _SAMPLE_BYTES + 1],
         max_bytes=_SAMPLE_BYTES,
-        include_encodings=[name for name in _DETECTED if name not in ruled_out],
-        no_match_encoding=of_neighbours if of_neighbours in _RIVALS else "utf-8",
+        include_encodings=[name for name in _DETECTED if name not in excluded],
+        no_match_encoding=folder_encoding if folder_encoding in _SIMILAR_ENCODINGS else "utf-8",
         compat_names=False,
     )["encoding"]
     if encoding is None:
@@ -54,7 +54,7 @@ def open_text(data: bytes, encoding: str = "", *, is_chosen: bool = False) -> io
     codec = _CODECS.get(encoding, encoding)
     stream = io.TextIOWrapper(io.BytesIO(data), codec, newline="")
     try:
-        while stream.read(_CHUNK):  # Up front, so that no reader meets a decoding error.
+        while stream.read(_CHUNK):  # Decode it all first, so that no reader meets a decoding error.
             pass
     except UnicodeError:
         message = _NOT_AS_CHOSEN if is_chosen else _UNREADABLE
@@ -73,4 +73,4 @@ def _bad_line(data: bytes, codec: str) -> int | None:
 
 def unescape(text: str) -> str:
     """HTML's character references. Python would refuse a very long number."""
-    return html.unescape(_ENDLESS_REFERENCE.sub("\ufffd", text))
+    return html.unescape(_OVERLONG_REFERENCE.sub("\ufffd", text))

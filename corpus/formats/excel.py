@@ -24,7 +24,7 @@ from corpus.formats.source import Source
 from corpus.formats.tables import find_header, name_cells
 
 _SUBPROCESS = Path(__file__).with_name("excel_subprocess.py")
-_BYTES_A_BATCH = 1 << 16
+_BATCH_BYTES = 1 << 16
 # A cell that is only formatted closes at once, and takes no room.
 _CELL = re.compile(rb""" r=["']([A-Za-z]{1,7})(\d{1,10})["'][^>/]{0,200}+>""")
 
@@ -35,39 +35,39 @@ class _Sheet(NamedTuple):
     path: str
 
 
-def read_excel(source: Source, reading: ReadState) -> Records:
+def read_excel(source: Source, state: ReadState) -> Records:
     """Every visible sheet that has the required columns. With several, rows name their `sheet`."""
     with TemporaryDirectory() as folder:
-        yield from _read_sheets(_sheets(source, reading, folder), source, reading)
+        yield from _read_sheets(_sheets(source, state, folder), source, state)
 
 
-def _read_sheets(sheets: Iterator[_Sheet], source: Source, reading: ReadState) -> Records:
+def _read_sheets(sheets: Iterator[_Sheet], source: Source, state: ReadState) -> Records:
     tables, others = [], []
     for sheet in sheets:
         rows = _rows(sheet)
         if not (top := list(islice(rows, MAX_TITLE_LINES + 1))):
             continue
-        start = _header_index(top, reading)
-        records = name_cells(chain(top[start:], rows), reading, is_grid=True)
-        roles = set(map(reading.columns.role_of, top[start][1]))
-        if reading.options.no_header or roles.issuperset(reading.columns.required):
+        start = _header_index(top, state)
+        records = name_cells(chain(top[start:], rows), state, is_grid=True)
+        roles = set(map(state.columns.role_of, top[start][1]))
+        if state.options.no_header or roles.issuperset(state.columns.required):
             tables.append((sheet, records))
         else:
             others.append(records)
-            reading.passed_over.append(f"{source.name} [{sheet.name}]")
+            state.passed_over.append(f"{source.name} [{sheet.name}]")
     if others and not tables:
         yield from others[0]  # Raises, with the columns that the sheet has.
     for sheet, records in tables:
-        reading.sheet, reading.lines = sheet.name if len(tables) > 1 else "", sheet.height
+        state.sheet, state.lines = sheet.name if len(tables) > 1 else "", sheet.height
         for line, record in records:
-            yield line, {"sheet": sheet.name, **record} if reading.sheet else record
-    reading.sheet = ""
+            yield line, {"sheet": sheet.name, **record} if state.sheet else record
+    state.sheet = ""
 
 
-def _sheets(source: Source, reading: ReadState, folder: str) -> Iterator[_Sheet]:
+def _sheets(source: Source, state: ReadState, folder: str) -> Iterator[_Sheet]:
     if source.data.startswith(b"PK"):
         _check_extent(source.data)
-    wanted = reading.options.sheet
+    wanted = state.options.sheet
     # -P, or this folder's modules would hide others of their names.
     command = [
         sys.executable,
@@ -88,25 +88,25 @@ def _sheets(source: Source, reading: ReadState, folder: str) -> Iterator[_Sheet]
             )
         )
     sheets = [_Sheet(*each) for each in orjson.loads(done.stdout)]
-    reading.sheets = [sheet.name for sheet in sheets]
-    if wanted and wanted not in reading.sheets:
+    state.sheets = [sheet.name for sheet in sheets]
+    if wanted and wanted not in state.sheets:
         message = gettext_noop('No sheet is named "%(name)s". Found: %(sheets)s.')
-        raise InputError(message, name=wanted, sheets=", ".join(reading.sheets))
+        raise InputError(message, name=wanted, sheets=", ".join(state.sheets))
     for sheet in sheets:
         if sheet.path:
             yield sheet
         elif not wanted:
-            reading.passed_over.append(f"{source.name} [{sheet.name}]")
+            state.passed_over.append(f"{source.name} [{sheet.name}]")
 
 
-def _header_index(top: list[tuple[int, list[str]]], reading: ReadState) -> int:
-    if reading.options.no_header:
+def _header_index(top: list[tuple[int, list[str]]], state: ReadState) -> int:
+    if state.options.no_header:
         return 0
     candidates = (
         (index, "", [cell for cell in cells if cell.strip()])
         for index, (_, cells) in enumerate(top)
     )
-    return find_header(candidates, reading.columns).line
+    return find_header(candidates, state.columns).line
 
 
 def _rows(sheet: _Sheet) -> Iterator[tuple[int, list[str]]]:
@@ -115,7 +115,7 @@ def _rows(sheet: _Sheet) -> Iterator[tuple[int, list[str]]]:
     while True:
         with Path(sheet.path).open("rb") as file:
             file.seek(position)
-            lines, position = file.readlines(_BYTES_A_BATCH), file.tell()
+            lines, position = file.readlines(_BATCH_BYTES), file.tell()
         if not lines:
             return
         yield from map(orjson.loads, lines)

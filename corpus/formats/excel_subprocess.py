@@ -14,14 +14,14 @@ from pathlib import Path
 import orjson
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-_MEMORY, _MEMORY_A_BYTE = 1500 * 2**20, 50
+_MEMORY, _MEMORY_PER_BYTE = 1500 * 2**20, 50
 
 
-def main(folder: str, most_cells: int, wanted: str) -> None:
-    """Print each sheet's name, height and file. One that is passed over has no file."""
+def main(folder: str, max_cells: int, wanted: str) -> None:
+    """Print each sheet's name, height and file. One that is skipped has no file."""
     data = sys.stdin.buffer.read()
     with suppress(ValueError):  # The limit is lower already, or this is macOS.
-        resource.setrlimit(resource.RLIMIT_AS, (_MEMORY + _MEMORY_A_BYTE * len(data),) * 2)
+        resource.setrlimit(resource.RLIMIT_AS, (_MEMORY + _MEMORY_PER_BYTE * len(data),) * 2)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     index: list[tuple[str, int, str]] = []
@@ -30,7 +30,7 @@ def main(folder: str, most_cells: int, wanted: str) -> None:
             continue
         if each.name == wanted or (not wanted and each.visible == SheetVisibleEnum.Visible):
             sheet = book.get_sheet_by_name(each.name, load_merged_cells=False)
-            if (most_cells := most_cells - sheet.height * sheet.width) < 0:
+            if (max_cells := max_cells - sheet.height * sheet.width) < 0:
                 raise MemoryError
             _write(sheet, path := Path(folder, str(len(index))))
             index.append((each.name, sheet.height, str(path)))
@@ -42,12 +42,12 @@ def main(folder: str, most_cells: int, wanted: str) -> None:
 def _write(sheet: CalamineSheet, path: Path) -> None:
     with path.open("wb") as file:
         for line, values in enumerate(sheet.iter_rows() if sheet.start else (), 1):
-            cells = [value if type(value) is str else _spell(value) for value in values]
+            cells = [value if type(value) is str else _to_string(value) for value in values]
             if any(map(str.strip, cells)):
                 file.write(orjson.dumps((line, cells), option=orjson.OPT_APPEND_NEWLINE))
 
 
-def _spell(value: object) -> str:
+def _to_string(value: object) -> str:
     if isinstance(value, bool):
         return "TRUE" if value else "FALSE"
     if isinstance(value, float):

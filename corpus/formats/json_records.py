@@ -14,26 +14,26 @@ from corpus.formats.options import ReadState
 from corpus.formats.source import Source
 
 _SPACE = re.compile(r"\s*")
-_REMEMBERED_SHAPES = 1000
+_MAX_CACHED_KEY_SETS = 1000
 _PEEK = 1000
 _QUOTED = 20
 
 
-def read_json_lines(source: Source, reading: ReadState) -> Records:
+def read_json_lines(source: Source, state: ReadState) -> Records:
     """An array is taken too: it is often saved under the wrong suffix."""
-    stream = reading.open(source)
+    stream = state.open(source)
     is_array = stream.read(_PEEK).lstrip().startswith("[")
     stream.seek(0)
     pieces = json_values(stream.read()) if is_array else enumerate(stream, 1)
-    return _read_objects(pieces, reading.columns)
+    return _read_objects(pieces, state.columns)
 
 
-def read_json(source: Source, reading: ReadState) -> Records:
-    return _read_objects(_unwrapped(reading.open(source).read(), reading.columns), reading.columns)
+def read_json(source: Source, state: ReadState) -> Records:
+    return _read_objects(_unwrapped(state.open(source).read(), state.columns), state.columns)
 
 
 def _unwrapped(text: str, columns: Columns) -> Iterator[tuple[int, str]]:
-    """Sites' APIs wrap their rows in an object. Such rows are numbered, not placed by line."""
+    """Sites' APIs wrap their rows in an object. Such rows get numbers in place of lines."""
     if text.startswith("{", _skip_space(text, 0)):
         with suppress(orjson.JSONDecodeError, orjson.JSONEncodeError):
             if len(lists := _row_lists(orjson.loads(text), columns)) == 1:
@@ -50,7 +50,7 @@ def _row_lists(value: object, columns: Columns, depth: int = 3) -> list[list[Any
 
 
 def _is_row(value: object, columns: Columns) -> bool:
-    """A wrapper may have a `message`, or a list named `comments`, and is still no row."""
+    """A wrapper may have a `message`, or a list named `comments`, and still not be a row."""
     return isinstance(value, dict) and any(
         columns.role_of(key) in columns.required
         and key != "message"
@@ -84,7 +84,7 @@ def _read_objects(pieces: Iterable[tuple[int, str]], columns: Columns) -> Record
         try:
             names = renamed[keys]
         except KeyError:
-            if len(renamed) > _REMEMBERED_SHAPES:
+            if len(renamed) > _MAX_CACHED_KEY_SETS:
                 renamed.clear()
             with located(line=line):
                 found = columns.name(keys)
@@ -102,7 +102,7 @@ def _task_input(task: dict[str, Any], columns: Columns) -> dict[str, Any]:
 def json_values(text: str) -> Iterator[tuple[int, str]]:
     """The line and source of each value in an array, or in a series of values.
 
-    orjson tells no positions, so the standard decoder finds where each value ends.
+    orjson gives no positions, so the standard decoder finds where each value ends.
     """
     skip_value = json.JSONDecoder(parse_int=str).raw_decode
     position = _skip_space(text, 0)

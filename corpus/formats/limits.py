@@ -6,7 +6,7 @@ MEGABYTE = 1024 * 1024
 
 MAX_FILE_BYTES = 500 * MEGABYTE
 MAX_UNPACKED_BYTES = 2000 * MEGABYTE
-# Past the first, a zip may unpack to only so many times its own size.
+# Above this size, a zip may unpack to only this many times its own size.
 ALWAYS_UNPACKED_BYTES, MAX_UNPACKED_RATIO = 20 * MEGABYTE, 100
 MAX_PAGE_BYTES = 20 * MEGABYTE
 MAX_PACKED_FILES = 200_000

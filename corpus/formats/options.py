@@ -11,7 +11,7 @@ UNITS = ("line", "file")
 
 
 class Options(NamedTuple):
-    """Whatever is left empty is found unaided."""
+    """An option that is left empty is detected from the file."""
 
     encoding: str = ""
     text_column: str = ""
@@ -40,12 +40,12 @@ class ReadState:
     # Put before the number of a row that has no id.
     id_prefix: str = ""
     encodings: set[str] = field(default_factory=set)
-    # That of a zip's text files taken together.
+    # The encoding of a zip's text files taken together.
     usual_encoding: str = ""
     sheets: list[str] = field(default_factory=list)
     # The sheet being read, where a workbook has several.
     sheet: str = ""
-    # Sheets, and files in a zip, that hold no documents.
+    # Sheets, and files in a zip, that were skipped because they hold no documents.
     passed_over: list[str] = field(default_factory=list)
     # How .txt files were read: one of UNITS.
     unit: str = ""

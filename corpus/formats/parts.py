@@ -19,10 +19,10 @@ from corpus.formats.weibo_xml import read_published
 _SAMPLED_FILES = 200
 
 
-def _read_xml(source: Source, reading: ReadState) -> Records:
-    stream = reading.open(source)
+def _read_xml(source: Source, state: ReadState) -> Records:
+    stream = state.open(source)
     if is_feed(stream.read(2000)):
-        return read_feed(source, reading)
+        return read_feed(source, state)
     stream.seek(0)
     return read_published(stream)
 
@@ -38,46 +38,44 @@ _READERS: dict[str, Reader] = {
 }
 
 
-def read_parts(source: Source, reading: ReadState) -> Iterator[tuple[str, Records]]:
+def read_parts(source: Source, state: ReadState) -> Iterator[tuple[str, Records]]:
     """The name and records of each file: of the source itself, unless it is a zip."""
     check_source(source.name, len(source.data))
     if source.suffix != ".zip":
-        reading.lines = source.data.count(b"\n") + 1
-        yield source.name, _reader(source.name, reading, among_texts=False)(source, reading)
+        state.lines = source.data.count(b"\n") + 1
+        yield source.name, _reader(source.name, state, among_texts=False)(source, state)
         return
     archive = Archive(source.data)
-    names = _readable(archive.names, reading)
+    names = _readable(archive.names, state)
     among_texts = sum(suffix_of(name) in (".txt", ".ann") for name in archive.names) > 1
     with suppress(InputError):
         texts = [name for name in names if suffix_of(name) == ".txt"][:_SAMPLED_FILES]
-        reading.usual_encoding = detect_encoding(b"\n".join(map(archive.first_line, texts)))
+        state.usual_encoding = detect_encoding(b"\n".join(map(archive.first_line, texts)))
     stems = Counter(PurePosixPath(name).stem for name in names)
     has_folders = len({PurePosixPath(name).parent for name in names}) > 1
     for done, name in enumerate(names):
         part, path = archive.read(name), PurePosixPath(name)
-        reading.files_done, reading.files = done, len(names)
-        reading.lines = part.data.count(b"\n") + 1
-        reader = _reader(name, reading, among_texts)
+        state.files_done, state.files = done, len(names)
+        state.lines = part.data.count(b"\n") + 1
+        reader = _reader(name, state, among_texts)
         if reader in (read_whole, read_page):
             extra = {"folder": str(path.parent)} if has_folders else {}
             extra |= {"id": str(path.with_suffix(""))} if stems[path.stem] > 1 else {}
-            yield name, ((line, record | extra) for line, record in reader(part, reading))
+            yield name, ((line, record | extra) for line, record in reader(part, state))
         elif part.data:
-            yield name, reader(part, reading)
+            yield name, reader(part, state)
         else:
-            reading.passed_over.append(name)
+            state.passed_over.append(name)
 
 
-def _reader(name: str, reading: ReadState, among_texts: bool) -> Reader:
+def _reader(name: str, state: ReadState, among_texts: bool) -> Reader:
     if suffix_of(name) != ".txt":
         return _READERS[suffix_of(name)]
-    reading.unit = reading.options.unit or (
-        "file" if among_texts or has_coae_name(name) else "line"
-    )
-    return read_whole if reading.unit == "file" else read_plain
+    state.unit = state.options.unit or ("file" if among_texts or has_coae_name(name) else "line")
+    return read_whole if state.unit == "file" else read_plain
 
 
-def _readable(names: list[str], reading: ReadState) -> list[str]:
+def _readable(names: list[str], state: ReadState) -> list[str]:
     # A browser saves the pictures and frames of a.html in a_files.
     pages = {name.rpartition(".")[0] for name in names if suffix_of(name) in (".html", ".htm")}
     readable = []
@@ -86,7 +84,7 @@ def _readable(names: list[str], reading: ReadState) -> list[str]:
         if suffix_of(name) in _READERS and not (beside and page in pages):
             readable.append(name)
         else:
-            reading.passed_over.append(name)
+            state.passed_over.append(name)
     if not readable:
         message = gettext_noop("None of these files can be read. Use one of: %(suffixes)s.")
         raise InputError(message, suffixes=", ".join(_READERS))

@@ -20,37 +20,37 @@ _ID = re.compile(r"(?=\D*\d)\w[\w./-]*", re.ASCII)
 _ASTE_LABELS = re.compile(r"####\[(\(\[.*)?\]\s*$")
 
 
-def read_plain(source: Source, reading: ReadState) -> Records:
-    stream = reading.open(source)
+def read_plain(source: Source, state: ReadState) -> Records:
+    stream = state.open(source)
     top = list(islice(filter(str.strip, stream), MAX_TITLE_LINES))
     stream.seek(0)
     if top and all(map(_ASTE_LABELS.search, top)):
         raise InputError(
             gettext_noop("These lines end in ASTE labels. Import the file as labelled data.")
         )
-    if reading.options.text_column or any(_is_header(line, reading) for line in top):
+    if state.options.text_column or any(_is_header(line, state) for line in top):
         # Excel saves its "Unicode text" and "tab-delimited" tables as .txt.
-        yield from read_separated(stream, reading, "\t,;|")
+        yield from read_separated(stream, state, "\t,;|")
     elif _start_with_ids(top):
         for number, line in enumerate(stream, 1):
-            yield number, _with_id(line, reading)
-    elif _are_cells(top) and not reading.options.unit:
+            yield number, _with_id(line, state)
+    elif _are_cells(top) and not state.options.unit:
         # Labels beside texts, or an answer key: someone must say which column is the text.
-        yield from read_separated(stream, reading, "\t")
+        yield from read_separated(stream, state, "\t")
     else:
         for number, line in enumerate(stream, 1):
             yield number, {"text": line.rstrip()}
 
 
-def read_whole(source: Source, reading: ReadState) -> Records:
+def read_whole(source: Source, state: ReadState) -> Records:
     """Nothing is trimmed from the start or changed, so offsets made in the file still hold."""
-    text = reading.open(source).read(MAX_DOCUMENT_CHARACTERS + 1) if source.data else ""
+    text = state.open(source).read(MAX_DOCUMENT_CHARACTERS + 1) if source.data else ""
     is_too_long = len(text) > MAX_DOCUMENT_CHARACTERS
     yield 1, {**named_after(source.name), "text": text if is_too_long else text.rstrip()}
 
 
 def named_after(path: str) -> dict[str, Any]:
-    """The id of a file's one document, and the domain that a COAE id tells."""
+    """The id of a file's one document, and the domain that a COAE id implies."""
     stem = PurePath(path).stem
     coae = _COAE_ID.fullmatch(stem)
     return {"id": stem, "domain": _COAE_DOMAINS[coae[1].upper()] if coae else ""}
@@ -60,9 +60,9 @@ def has_coae_name(path: str) -> bool:
     return bool(named_after(path)["domain"])
 
 
-def _is_header(line: str, reading: ReadState) -> bool:
-    roles = {reading.columns.role_of(cell.strip('"\r\n')) for cell in line.split("\t")}
-    return "\t" in line and roles.issuperset(reading.columns.required)
+def _is_header(line: str, state: ReadState) -> bool:
+    roles = {state.columns.role_of(cell.strip('"\r\n')) for cell in line.split("\t")}
+    return "\t" in line and roles.issuperset(state.columns.required)
 
 
 def _start_with_ids(lines: list[str]) -> bool:
@@ -77,8 +77,8 @@ def _are_cells(lines: list[str]) -> bool:
     return len(lines) > 1 and all("\t" in line.strip() for line in lines)
 
 
-def _with_id(line: str, reading: ReadState) -> dict[str, Any]:
+def _with_id(line: str, state: ReadState) -> dict[str, Any]:
     if not (match := _ID_AND_TEXT.fullmatch(line)):
         return {"text": line.rstrip()}
     cells = {"id": match[1], "text": match[2].rstrip()} | ({"code": match[3]} if match[3] else {})
-    return dict(zip(reading.columns.name(list(cells)), cells.values(), strict=True))
+    return dict(zip(state.columns.name(list(cells)), cells.values(), strict=True))

@@ -34,15 +34,15 @@ def read_table(
 ) -> Iterator[tuple[int, dict[str, str]]]:
     """The line and cells of each row that is not empty, in CSV, TSV, Excel, JSON or JSONL.
 
-    `columns` gives each key's other names; the key itself is a name too, and beats them. Every
-    key is in every row, with "" where the file lacks it, and other columns are left out. Cells are
-    not stripped. A JSON value that is no string comes as JSON. A file without rows yields none.
+    `columns` gives each key's other names; the key itself is a name too, and is preferred.
+    Every key is in every row, with "" where the file lacks it, and other columns are left out.
+    Cells are not stripped. A JSON value that is not a string comes as JSON.
     """
     check_source(source.name, len(source.data), TABLE_SUFFIXES)
     finder = Columns({key: [names] for key, names in columns.items()}, required)
-    reading = ReadState(Options(), finder, has_answers=False)
+    state = ReadState(Options(), finder, has_answers=False)
     with located(file=source.name):
-        for line, record in TABLE_READERS[source.suffix](source, reading):
+        for line, record in TABLE_READERS[source.suffix](source, state):
             cells = {key: _cell(record.get(key)) for key in columns}
             if any("\0" in cell for cell in cells.values()):
                 raise nul_error(line)

@@ -50,14 +50,14 @@ def read_rows(
 ) -> Iterator[Row]:
     """Yield rows as they are checked, so an InputError can come after some good ones.
 
-    A row is a document, or a sentence where the file gives sentences: `corpus.formats.published`
+    A row is a document, or a sentence where the file gives sentences: `corpus.formats.weibo_xml`
     describes those. Without `require_text`, as for runs and gold, a row needs an id instead, and
-    sentences whose published verdict is no label here are left out.
+    sentences whose published label has no equivalent here are left out.
     """
-    reading = ReadState.of_documents(options or Options(), "text" if require_text else "id")
+    state = ReadState.of_documents(options or Options(), "text" if require_text else "id")
     is_empty = True
     for file, line, key, has_own_id, text, domain, medium, fields, sentences in read_entries(
-        source, reading
+        source, state
     ):
         if not (has_own_id or require_text):
             message = gettext_noop("This row has no id. Give each row one.")
@@ -75,14 +75,14 @@ def read_rows(
         raise no_rows_error(source)
 
 
-def read_entries(source: Source, reading: ReadState) -> Iterator[Entry]:
+def read_entries(source: Source, state: ReadState) -> Iterator[Entry]:
     """Each row that holds anything. One without an id is given its number among them."""
     ids = _Ids()
     with located(file=source.name):
-        for file, records in read_parts(source, reading):
+        for file, records in read_parts(source, state):
             with located(file=file):
-                yield from _check_records(file, records, reading, ids)
-        reading.columns.check_chosen()
+                yield from _check_records(file, records, state, ids)
+        state.columns.check_chosen()
 
 
 def no_rows_error(source: Source) -> InputError:
@@ -121,12 +121,12 @@ class _Ids:
         return key
 
 
-def _check_records(file: str, records: Records, reading: ReadState, ids: _Ids) -> Iterator[Entry]:
-    may_rename = "text" in reading.columns.required
-    options, sheet = reading.options, None
+def _check_records(file: str, records: Records, state: ReadState, ids: _Ids) -> Iterator[Entry]:
+    may_rename = "text" in state.columns.required
+    options, sheet = state.options, None
     for line, fields in records:
-        if sheet != reading.sheet:
-            sheet = reading.sheet
+        if sheet != state.sheet:
+            sheet = state.sheet
             ids.begin((file, sheet))
         text = _string(fields.pop("text", ""), "text", MAX_DOCUMENT_CHARACTERS, line)
         key = _name(fields, "id", MAX_ID_LENGTH, line) if "id" in fields else ""
@@ -138,7 +138,7 @@ def _check_records(file: str, records: Records, reading: ReadState, ids: _Ids) -
             continue
         ids.count += 1
         key = "" if options.id_column == NO_COLUMN else key
-        row_id = key or f"{reading.id_prefix}{ids.count}"
+        row_id = key or f"{state.id_prefix}{ids.count}"
         if not (is_blank and may_rename):
             row_id = ids.claim(row_id, line, may_rename)
         if fields:
@@ -157,7 +157,7 @@ def _is_filled(value: object) -> bool:
 
 def _string(value: object, name: str, limit: int, line: int) -> str:
     if not isinstance(value, str):
-        value = _spell(value, name, line)
+        value = _to_string(value, name, line)
     if len(value) > limit:
         raise InputError(
             gettext_noop('The value of "%(name)s" is over %(limit)s characters long. Shorten it.'),
@@ -170,7 +170,7 @@ def _string(value: object, name: str, limit: int, line: int) -> str:
     return value
 
 
-def _spell(value: object, name: str, line: int) -> str:
+def _to_string(value: object, name: str, line: int) -> str:
     if value is None:
         return ""
     if type(value) is int:

@@ -24,11 +24,11 @@ def parse_xml(source: Source) -> Element:
 
 
 def line_of(element: Element) -> int:
-    return element.line if isinstance(element, _PlacedElement) else 0
+    return element.line if isinstance(element, _ElementWithLine) else 0
 
 
 def iterate_xml(stream: TextIO, depth: int = 1) -> Iterator[Element]:
-    """Each element this far below the root, forgotten once it has been yielded.
+    """Each element this far below the root, freed once it has been yielded.
 
     It takes text, since a file that was saved again often declares its old encoding.
     """
@@ -52,14 +52,14 @@ def iterate_xml(stream: TextIO, depth: int = 1) -> Iterator[Element]:
         ) from None
 
 
-class _PlacedElement(Element):
+class _ElementWithLine(Element):
     line: int
 
 
 class _Builder:
     def __init__(self, depth: int) -> None:
         self._depth = depth
-        self._tree = TreeBuilder(element_factory=_PlacedElement)
+        self._tree = TreeBuilder(element_factory=_ElementWithLine)
         self._open: list[Element] = []
         self._complete: list[Element] = []
         self.data = self._tree.data

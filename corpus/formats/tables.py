@@ -26,15 +26,15 @@ class Header(NamedTuple):
     known_names: int
 
 
-def read_csv(source: Source, reading: ReadState) -> Records:
-    return read_separated(reading.open(source), reading, "," + SEPARATORS.replace(",", ""))
+def read_csv(source: Source, state: ReadState) -> Records:
+    return read_separated(state.open(source), state, "," + SEPARATORS.replace(",", ""))
 
 
-def read_tsv(source: Source, reading: ReadState) -> Records:
-    return read_separated(reading.open(source), reading, SEPARATORS)
+def read_tsv(source: Source, state: ReadState) -> Records:
+    return read_separated(state.open(source), state, SEPARATORS)
 
 
-def read_separated(stream: TextIO, reading: ReadState, separators: str) -> Records:
+def read_separated(stream: TextIO, state: ReadState, separators: str) -> Records:
     filled = ((number, line) for number, line in enumerate(stream, 1) if not line.isspace())
     top = list(islice(filled, MAX_TITLE_LINES + 1))
     if top and (hint := _EXCEL_HINT.fullmatch(top[0][1])):
@@ -43,17 +43,17 @@ def read_separated(stream: TextIO, reading: ReadState, separators: str) -> Recor
         return
     candidates = (
         (number, separator, _filled_cells(line, separator))
-        for number, line in (top[:1] if reading.options.no_header else top)
+        for number, line in (top[:1] if state.options.no_header else top)
         for separator in separators
     )
-    header = find_header(candidates, reading.columns)
+    header = find_header(candidates, state.columns)
     stream.seek(0)
     rows = split_rows(islice(stream, header.line - 1, None), header.separator, header.line)
-    yield from name_cells(rows, reading)
+    yield from name_cells(rows, state)
 
 
 def find_header(candidates: Iterable[tuple[int, str, list[str]]], columns: Columns) -> Header:
-    """The first line, read with the first separator, whose filled cells show most known names."""
+    """The line and separator that give the most known column names. The first wins a tie."""
     headers = [
         Header(number, separator, len(cells), len(set(map(columns.role_of, cells)) - {None}))
         for number, separator, cells in candidates
@@ -61,29 +61,29 @@ def find_header(candidates: Iterable[tuple[int, str, list[str]]], columns: Colum
     ]
     if not headers:
         raise InputError(gettext_noop("The table has no header. Add a row of column names."))
-    # A title may itself be a known name, as 评论 is, so several cells beat one.
+    # A title may itself be a known name, as 评论 is, so a row of several cells is preferred.
     best = max(headers, key=lambda header: (header.known_names, header.width > 1))
     if best.known_names > 1 or best.width == 1:
         return best
-    # So may a value, as 内容 is. Rows above that are just as wide are then no title.
+    # A value may be one too, as 内容 is. An earlier row that is just as wide is then the header.
     return next(h for h in headers if h.separator == best.separator and h.width >= best.width)
 
 
 def name_cells(
-    rows: Iterator[tuple[int, list[str]]], reading: ReadState, *, is_grid: bool = False
+    rows: Iterator[tuple[int, list[str]]], state: ReadState, *, is_grid: bool = False
 ) -> Records:
-    """`rows` start at the header. In a grid no cell can stray, so unnamed ones are kept too."""
+    """`rows` start at the header. A spreadsheet's grid keeps its unnamed columns too."""
     line, columns = first = next(rows)
-    if reading.options.no_header:
+    if state.options.no_header:
         columns, rows = [""] * len(columns), chain([first], rows)
     elif not is_grid:
         while not columns[-1].strip():
             columns.pop()
     with located(line=line):
-        names = reading.columns.name(columns)
-    answer_names = [name for name in _ANSWER_COLUMNS if name in names and reading.has_answers]
+        names = state.columns.name(columns)
+    answer_names = [name for name in _ANSWER_COLUMNS if name in names and state.has_answers]
     unnamed = [name for name, column in zip(names, columns, strict=True) if not column.strip()]
-    for line, cells in _even_rows(rows, len(names)):
+    for line, cells in _check_widths(rows, len(names)):
         record: dict[str, Any] = dict(zip(names, cells, strict=False))
         for name in answer_names:
             _read_answer_cell(record, name)
@@ -97,10 +97,10 @@ def _filled_cells(line: str, separator: str) -> list[str]:
     return [cell for cell in split_line(line, separator, padded=True) if cell.strip()]
 
 
-def _even_rows(
+def _check_widths(
     rows: Iterator[tuple[int, list[str]]], columns: int
 ) -> Iterator[tuple[int, list[str]]]:
-    """Refuse ragged rows: a stray separator or line break would cut the text unnoticed.
+    """Refuse rows of unequal length: a stray separator or line break would cut the text unnoticed.
 
     Empty cells past the last column are harmless if every row has them.
     """
@@ -122,7 +122,7 @@ def _even_rows(
 
 
 def _read_answer_cell(record: dict[str, Any], name: str) -> None:
-    """An empty cell is a table's way to leave a key out, and JSON its way to hold a list."""
+    """In a table, an empty cell means a missing key, and a list is written as JSON."""
     cell = record[name] = record[name].strip()
     if not cell:
         del record[name]

@@ -20,14 +20,11 @@ _SPAN = re.compile(r"""\s(?:col|row)span\s*=(?=[^<>]{0,500}+>)""", re.IGNORECASE
 _FEED_ROOT = re.compile(r"<(?:rss|feed|rdf:RDF|atom:feed)[\s>]")
 _FIRST_TAG = re.compile(r"<\w")
 _LINE_BREAK = re.compile(r"<(?:br|/p|/div|/li|/h\d|/tr|/blockquote)\b", re.IGNORECASE)
-# feedparser has removed scripts and mended the tags. An HTML5 parser is slow on deep nesting.
+# feedparser has removed scripts and repaired the tags. An HTML5 parser is slow on deep nesting.
 _TAG = re.compile(r"<!--.*?(?:-->|\Z)|<[A-Za-z/!?][^<>]*>", re.DOTALL)
 
 
-# Saved web pages.
-
-
-def read_page(source: Source, reading: ReadState) -> Records:
+def read_page(source: Source, state: ReadState) -> Records:
     """The main text and readers' comments, without menus and adverts."""
     import trafilatura
     from trafilatura.settings import Extractor
@@ -35,7 +32,7 @@ def read_page(source: Source, reading: ReadState) -> Records:
     if len(source.data) > MAX_PAGE_BYTES:
         raise size_error(None, MAX_PAGE_BYTES)
     record = {**named_after(source.name), "text": ""}
-    html = reading.open(source).read() if source.data else ""
+    html = state.open(source).read() if source.data else ""
     options = Extractor(output_format="python", with_metadata=True)
     # Below this it falls back on the whole page, and its default suits alphabetic text.
     options.min_extracted_size = 20
@@ -47,21 +44,18 @@ def read_page(source: Source, reading: ReadState) -> Records:
     yield 1, record
 
 
-# RSS and Atom feeds.
-
-
 def is_feed(start: str) -> bool:
     tag = _FIRST_TAG.search(start)
     return bool(tag and _FEED_ROOT.match(start, tag.start()))
 
 
-def read_feed(source: Source, reading: ReadState) -> Records:
+def read_feed(source: Source, state: ReadState) -> Records:
     """An entry's number in the feed stands for its line."""
     import feedparser
 
     if len(source.data) > MAX_PAGE_BYTES:
         raise size_error(None, MAX_PAGE_BYTES)
-    text = reading.open(source).read()
+    text = state.open(source).read()
     if "<!ENTITY" in text:
         raise InputError(ENTITIES_REFUSED)
     # A stream, because feedparser takes a string for an address or a path to open.
@@ -71,16 +65,20 @@ def read_feed(source: Source, reading: ReadState) -> Records:
             response_headers={"content-type": "application/xml; charset=utf-8"},
             resolve_relative_uris=False,
         )
-    except (OverflowError, ValueError, AssertionError):  # Such as &#xD800;, which is no character.
+    except (
+        OverflowError,
+        ValueError,
+        AssertionError,
+    ):  # Such as &#xD800;, which is not a character.
         feed = {}
     if not feed.get("version") or not re.search(r"</(?:rss|(?:atom:)?feed|rdf:RDF)\s*>", text):
         raise InputError(gettext_noop("This is not a whole RSS or Atom feed."))
-    reading.is_feed, reading.lines = True, len(feed["entries"]) or 1
+    state.is_feed, state.lines = True, len(feed["entries"]) or 1
     ids = set()
     for number, entry in enumerate(feed["entries"], 1):
         record = {name: entry[name] for name in ("title", "author", "link") if entry.get(name)}
         record |= {"published": entry["published"]} if entry.get("published") else {}
-        # A link is no id: the comments on one page may all share it.
+        # A link cannot be the id: the comments on one page may all share it.
         key = entry.get("id", "")
         if len(key) > MAX_ID_LENGTH:
             key = blake2b(key.encode(), digest_size=16).hexdigest()

@@ -5,12 +5,12 @@ ids, and its fields are:
 
 - `document`: the post's id.
 - `label`: positive, negative, mixed or none, or for NLPCC 2014 an emotion. It is absent where the
-  sentence is unlabelled, or where no kind can hold the publisher's verdict.
-- `source_label`: that verdict as published, such as OTHER, 感慨 or uncertain.
+  sentence is unlabelled, or where no kind can hold the publisher's label.
+- `source_label`: the label as published, such as OTHER, 感慨 or uncertain.
 - `targets` (NLPCC 2012): `{target, target_span, polarity}`. The span is checked, and is null where
-  the target stands in another sentence. With no phrases, these are no triples.
+  the target stands in another sentence. With no phrases, these are not triples.
 - `expressions`, `second_label` (NLPCC 2014) and `aspect`, `keywords` (COAE2016), as published.
-  They have no offsets or polarity, so they are no marks.
+  They have no offsets or polarity, so they are not marks.
 """
 
 from collections.abc import Iterator
@@ -52,8 +52,8 @@ def read_published(stream: TextIO) -> Records:
             and not element.findtext("TEXT", "").strip()
         ):
             record = {"id": element.findtext("ID", "")}
-            if verdict := element.findtext("REFERENCE/TASK[@ID='1']", "").strip():
-                record["source_label"] = verdict
+            if published_label := element.findtext("REFERENCE/TASK[@ID='1']", "").strip():
+                record["source_label"] = published_label
             sentences = _coae_sentences(element)
         else:
             raise InputError(
@@ -95,11 +95,11 @@ def _weibo_sentences(post: Element) -> _Sentences:
             yield element, {"label": "none"}
         elif "emotion-1-type" in element.attrib:
             yield element, _emotion(element)
-        elif verdict := element.get("polarity"):
+        elif published_label := element.get("polarity"):
             targets = list(_targets(element, whole, start, end))
             is_mixed = {target["polarity"] for target in targets} >= {1, -1}
-            label = _LABELS.get(verdict, "mixed" if is_mixed else None)
-            yield element, {**_verdict(label, verdict), "targets": targets}
+            label = _LABELS.get(published_label, "mixed" if is_mixed else None)
+            yield element, {**_label_fields(label, published_label), "targets": targets}
         else:
             yield element, {}
         start = end
@@ -115,7 +115,7 @@ def _emotion(element: Element) -> dict[str, Any]:
 
 
 def _targets(element: Element, post: str, start: int, end: int) -> Iterator[dict[str, Any]]:
-    """Published offsets count over the whole post. Where they slip, the nearest match is meant."""
+    """Published offsets count over the whole post. If they are wrong, use the nearest match."""
     for number in count(1):
         if not (word := element.get(f"target_word_{number}")):
             return
@@ -137,14 +137,14 @@ def _coae_sentences(document: Element) -> _Sentences:
     for element in document.iterfind("TEXT/SENTENCE"):
         fields: dict[str, Any] = {}
         if (answer := answers.get(_id(element))) is not None:
-            verdict = answer.findtext("SENTIMENT", "").strip()
-            fields = _verdict(_LABELS.get(verdict), verdict)
+            published_label = answer.findtext("SENTIMENT", "").strip()
+            fields = _label_fields(_LABELS.get(published_label), published_label)
             fields["keywords"] = answer.findtext("WORD", "").replace(",", " ").split()
             fields["aspect"] = aspects.get(_id(element), "").strip()
         yield element, fields
 
 
-def _verdict(label: str | None, published: str) -> dict[str, Any]:
+def _label_fields(label: str | None, published: str) -> dict[str, Any]:
     return {"label": label, "source_label": published} if label else {"source_label": published}
 
 

@@ -1,4 +1,4 @@
-"""Read a user dictionary: a word a line, perhaps with jieba's frequency and tag after it."""
+"""Read a user dictionary: one word on each line, perhaps with jieba's frequency and tag."""
 
 import re
 from collections.abc import Iterable

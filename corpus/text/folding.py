@@ -1,4 +1,4 @@
-"""Make script, width and case alike, for look-ups only.
+"""Normalize script, width and case, for look-ups only.
 
 Each character becomes exactly one, so an offset into a folded text holds in the original.
 """
@@ -32,7 +32,7 @@ def folding_table() -> dict[int, str]:
     steps |= {chr(code): unicodedata.normalize("NFKC", chr(code)) for code in _FULL_WIDTH}
     han = [chr(code) for block in _HAN for code in block]
     for conversion in _CONVERSIONS:
-        # One a line, so that no neighbour changes a character's reading.
+        # One on each line, so that no neighbour changes a character's reading.
         converted = OpenCC(conversion).convert("\n".join(han)).split("\n")
         steps |= {old: new for old, new in zip(han, converted, strict=True) if old != new}
     # Taiwan's table reads 么 as 幺, which would spoil every 什么 and 怎么.
@@ -42,7 +42,7 @@ def folding_table() -> dict[int, str]:
 
 
 def _last_step(character: str, steps: dict[str, str]) -> str:
-    """Ａ takes two steps to a. Where regions' tables disagree, the steps may go round."""
+    """Ａ takes two steps to a. Where regions' tables disagree, the steps may form a cycle."""
     path = []
     while character in steps and character not in path:
         path.append(character)

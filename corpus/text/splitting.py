@@ -39,7 +39,7 @@ _EMOJI = r"\u203c\u2049\u2600-\u27bf\u2b50\u2b55\U0001f000-\U0001faff"
 _REPOST = "//@"
 _ADDRESS = rf"(?:(?<=http):|(?<=https):|(?<=www)\.)(?:(?!{_REPOST})[!-~])*[A-Za-z0-9/=#&%]"
 _TITLE = rf"《[^《》{_BREAKS}]{{1,80}}+》|〈[^〈〉{_BREAKS}]{{1,80}}+〉"
-_ASIDE = rf"[（(][^（()）{_BREAKS}]{{1,40}}+(?<!。)[）)]"
+_PARENTHESIS = rf"[（(][^（()）{_BREAKS}]{{1,40}}+(?<!。)[）)]"
 # A short quotation inside a clause, as in 一句“真棒！”就够了. Speech follows a pause or a verb.
 _QUOTED_WORDS = (
     rf"(?<=[{_HAN}])(?<![说道问喊說問])[“「][^“”「」。{_BREAKS}]{{1,20}}+[”」](?=[{_HAN}])"
@@ -63,7 +63,7 @@ _TAIL = (
 _PLAIN = rf"[^{_SPACES}{_STOPS}.．…⋯:/《〈（(“「]*+"
 _UP_TO_STOP = (
     rf"{_PLAIN}(?>(?=[^{_STOPS}])(?:{_SPACE}++(?=\S)(?!{_REPOST})"
-    rf"|{_ADDRESS}|{_TITLE}|{_ASIDE}|{_QUOTED_WORDS}|(?!{_SOFT_END}|{_REPOST})\S){_PLAIN})*+"
+    rf"|{_ADDRESS}|{_TITLE}|{_PARENTHESIS}|{_QUOTED_WORDS}|(?!{_SOFT_END}|{_REPOST})\S){_PLAIN})*+"
     rf"(?>(?:[{_STOPS}]|{_SOFT_END}){_TAIL})?+"
 )
 # A comma after the stop, as in “真好！”，他说, shows that the sentence goes on.
@@ -131,11 +131,8 @@ def _find_cut(text: str, start: int, end: int) -> int:
     return piece.end() if piece else end
 
 
-# Join and cut a document's sentences by hand. Both take an offset into the document.
-
-
 def join_at(spans: list[Span], offset: int) -> list[Span]:
-    """Join the sentence that starts there to the one before it."""
+    """Join the sentence that starts at this offset in the document to the one before it."""
     for index in range(1, len(spans)):
         if spans[index][0] == offset:
             return [
@@ -149,7 +146,7 @@ def join_at(spans: list[Span], offset: int) -> list[Span]:
 
 
 def cut_at(text: str, spans: list[Span], offset: int) -> list[Span]:
-    """Start a new sentence there. Spaces at the cut belong to neither."""
+    """Start a new sentence at this offset. Spaces at the cut belong to neither."""
     for index, (start, end) in enumerate(spans):
         if start < offset < end and offset in dict(characters(text, (start, end))):
             left, right = text[start:offset].rstrip(), text[offset:end].lstrip()

@@ -16,10 +16,10 @@ UNKNOWN_TAG = "x"
 LATIN_TAG = "eng"
 
 _RUNS = re.compile(r"\w[\w+#&.%-]*|.", re.DOTALL)
-_LONGEST_REMEMBERED = 6
-_REMEMBERED_RUNS = 20_000
+_MAX_CACHED_LENGTH = 6
+_CACHED_RUNS = 20_000
 # Each holds its own table of half a million words.
-_REMEMBERED_TOKENIZERS = 2
+_CACHED_TOKENIZERS = 2
 
 
 class Token(NamedTuple):
@@ -40,16 +40,16 @@ class Tokenizer:
 
     def __init__(self, words: Iterable[str] = ()) -> None:
         frequencies, total = _frequencies()
-        self._jieba = _cutter(dict(frequencies), total, words)
+        self._jieba = _jieba_tokenizer(dict(frequencies), total, words)
         self._tags = _tags()
-        self._recall = lru_cache(maxsize=_REMEMBERED_RUNS)(self._cut)
+        self._cached_cut = lru_cache(maxsize=_CACHED_RUNS)(self._cut)
 
     def tokenize(self, text: str) -> list[Token]:
         """Tokens cover the whole text, spaces and punctuation included."""
         tokens, start = [], 0
         for run in _RUNS.findall(text):
             # Short clauses recur, in reviews above all.
-            cut = self._recall if len(run) <= _LONGEST_REMEMBERED else self._cut
+            cut = self._cached_cut if len(run) <= _MAX_CACHED_LENGTH else self._cut
             for word, tag in cut(run):
                 end = start + len(word)
                 tokens.append(Token(word, start, end, tag))
@@ -66,7 +66,7 @@ class Tokenizer:
         return [(word, self.tag(word)) for word in words]
 
 
-@lru_cache(maxsize=_REMEMBERED_TOKENIZERS)
+@lru_cache(maxsize=_CACHED_TOKENIZERS)
 def tokenizer_for(dictionary: str) -> Tokenizer:
     """The tokenizer for a corpus's dictionary, which has one word a line."""
     return Tokenizer(dictionary.splitlines())
@@ -74,7 +74,7 @@ def tokenizer_for(dictionary: str) -> Tokenizer:
 
 def word_ends(texts: Iterable[str], dictionary: str) -> list[list[int]]:
     """The tokens' ends, for a web worker: slower than `Tokenizer`, in a fifth of the memory."""
-    cut = _light_cutter(dictionary).cut
+    cut = _compact_tokenizer(dictionary).cut
     return [
         list(accumulate(len(word) for run in _RUNS.findall(text) for word in cut(run, HMM=False)))
         for text in texts
@@ -99,18 +99,18 @@ class _PackedFrequencies(dict[str, int]):
         return self[word] or (0 if word in self else default)
 
 
-@lru_cache(maxsize=_REMEMBERED_TOKENIZERS)
-def _light_cutter(dictionary: str) -> Any:
+@lru_cache(maxsize=_CACHED_TOKENIZERS)
+def _compact_tokenizer(dictionary: str) -> Any:
     packs, total = _packs()
-    return _cutter(_PackedFrequencies(packs), total, dictionary.splitlines())
+    return _jieba_tokenizer(_PackedFrequencies(packs), total, dictionary.splitlines())
 
 
-def _cutter(frequencies: dict[str, int], total: int, words: Iterable[str]) -> Any:
-    cutter = _jieba().Tokenizer()
-    cutter.FREQ, cutter.total, cutter.initialized = frequencies, total, True
+def _jieba_tokenizer(frequencies: dict[str, int], total: int, words: Iterable[str]) -> Any:
+    tokenizer = _jieba().Tokenizer()
+    tokenizer.FREQ, tokenizer.total, tokenizer.initialized = frequencies, total, True
     for word in words:
-        cutter.add_word(word)
-    return cutter
+        tokenizer.add_word(word)
+    return tokenizer
 
 
 @cache

@@ -11,7 +11,7 @@ from baobian.errors import InputError, gettext_noop
 Holds = Literal["positive", "negative", "stop"]
 HOLDS: tuple[Holds, ...] = ("positive", "negative", "stop")
 
-_SIGNS: dict[Holds, re.Pattern[str]] = {
+_KEYWORDS: dict[Holds, re.Pattern[str]] = {
     "positive": re.compile(r"正面|正向|褒|积极|positive|praise|(?<![a-z])pos(?![a-z])"),
     "negative": re.compile(r"负面|负向|贬|消极|negative|blame|(?<![a-z])neg(?![a-z])"),
     "stop": re.compile(r"停用|停止词|(?<![a-z])stop"),
@@ -55,5 +55,5 @@ def _first(lines: list[str]) -> str:
 
 
 def _meaning(text: str) -> Holds | None:
-    found = [holds for holds, sign in _SIGNS.items() if sign.search(text)]
+    found = [holds for holds, keyword in _KEYWORDS.items() if keyword.search(text)]
     return found[0] if len(found) == 1 else None

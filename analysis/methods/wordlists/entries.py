@@ -9,7 +9,7 @@ from functools import cache
 from analysis.methods.resources import Lexicon, Sense
 
 LONGEST_WORD = 50
-# Strengths run to 9, as in DUTIR. A polarity's size is its strength over the usual one.
+# Strengths run to 9, as in DUTIR. A polarity's size is its strength divided by the usual one.
 USUAL_STRENGTH, GREATEST_STRENGTH = 5, 9
 
 # Published lists hold patterns (给 ... 留面子) and characters lost in re-encoding (醇?).
@@ -19,20 +19,20 @@ _NOT_A_WORD = re.compile(r"\s|\.\.|[?#]")
 class Entries:
     def __init__(self) -> None:
         self._polarities: dict[str, float] = {}
-        self._two_sided: set[str] = set()
+        self._ambiguous: set[str] = set()
         self._emotions: dict[str, tuple[str, float]] = {}
         self._stop_words: set[str] = set()
         self._senses: defaultdict[str, dict[Sense, None]] = defaultdict(dict)
 
     def add_polarity(self, word: str, polarity: float) -> None:
-        """A word on both sides depends on its context, so the lexicon says nothing of it."""
+        """A word listed as both positive and negative depends on context, so it is left out."""
         known = self._polarities.get(word, 0)
         if known * polarity < 0:
-            self._two_sided.add(word)
+            self._ambiguous.add(word)
         self._polarities[word] = max(polarity, known, key=abs)
 
     def add_emotion(self, word: str, emotion: str, strength: float) -> None:
-        """Of a word's several meanings, the strongest stands."""
+        """Of a word's several meanings, the strongest is kept."""
         if word not in self._emotions or strength > self._emotions[word][1]:
             self._emotions[word] = emotion, strength
 
@@ -45,7 +45,7 @@ class Entries:
     def lexicon(self, name: str) -> Lexicon:
         return Lexicon(
             name,
-            {word: size for word, size in self._polarities.items() if word not in self._two_sided},
+            {word: size for word, size in self._polarities.items() if word not in self._ambiguous},
             self._emotions,
             frozenset(self._stop_words),
             {word: tuple(senses) for word, senses in self._senses.items()},
@@ -53,7 +53,7 @@ class Entries:
 
 
 def merged(lexicons: Iterable[Lexicon]) -> Lexicon:
-    """Of two that know a word, the later wins. Stop words add up."""
+    """If two lexicons have a word, the later one wins. Stop words are combined."""
     given = list(lexicons)
     return Lexicon(
         " + ".join(each.name for each in given if each.name),

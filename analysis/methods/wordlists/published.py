@@ -1,4 +1,4 @@
-"""Lexicons as their makers publish them. Entries that are patterns or garbled are passed over."""
+"""Lexicons as their authors publish them. Entries that are patterns or garbled are skipped."""
 
 import re
 from collections.abc import Iterable
@@ -33,8 +33,8 @@ _DUTIR_EMOTIONS = {
     }.items()
     for subclass in subclasses.split()
 }
-# Its 0 (neutral) and 3 (both) are left unsaid, so that they switch no other lexicon's word off.
-_DUTIR_SIDES = {"1": POSITIVE, "2": NEGATIVE}
+# Its 0 (neutral) and 3 (both) are left out, so that they do not cancel another lexicon's polarity.
+_DUTIR_POLARITIES = {"1": POSITIVE, "2": NEGATIVE}
 _DUTIR_STRENGTHS = {str(strength): strength for strength in range(1, GREATEST_STRENGTH + 1)}
 
 
@@ -52,7 +52,7 @@ def _add_cilin_group(match: re.Match[str], entries: Entries) -> None:
     code, relation, words = match.groups()
     classes = tuple(code[:end] for end in _CILIN_LEVELS)
     for number, word in enumerate(_words(words.split()), 1):
-        # Words under # are related but no synonyms, so each is a group of its own.
+        # Words under # are related but not synonyms, so each is a group of its own.
         entries.add_sense(word, (*classes, f"{code}#{number}" if relation == "#" else code))
 
 
@@ -75,15 +75,15 @@ def read_dutir(grid: Grid, entries: Entries) -> bool:
 
 
 def _add_dutir_row(line: int, cells: list[str], entries: Entries) -> None:
-    written, subclass, degree, side = (cell.removesuffix(".0") for cell in cells)
+    written, subclass, degree, polarity = (cell.removesuffix(".0") for cell in cells)
     if (emotion := _DUTIR_EMOTIONS.get(subclass.upper())) is None:
         message = gettext_noop("“%(value)s” is not one of DUTIR's 21 classes, such as PA or NN.")
         raise InputError(message, value=subclass, line=line)
     strength = _DUTIR_STRENGTHS.get(degree, USUAL_STRENGTH)
     for word in _words([written]):
         entries.add_emotion(word, emotion, strength)
-        if side in _DUTIR_SIDES:
-            entries.add_polarity(word, _DUTIR_SIDES[side] * strength / USUAL_STRENGTH)
+        if polarity in _DUTIR_POLARITIES:
+            entries.add_polarity(word, _DUTIR_POLARITIES[polarity] * strength / USUAL_STRENGTH)
 
 
 def _words(written: Iterable[str]) -> Iterable[str]:

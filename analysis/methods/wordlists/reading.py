@@ -1,4 +1,4 @@
-"""Tell which sort of lexicon a file is, and read it."""
+"""Detect a lexicon file's format, and read it."""
 
 import re
 from pathlib import PurePath
@@ -43,7 +43,7 @@ def read_lexicon(source: Source, holds: Holds | None = None) -> Lexicon:
 
 
 def may_be_list(name: str) -> bool:
-    """Among several files, the others are passed over."""
+    """Whether this file may be a word list. Among several files, the others are skipped."""
     path = PurePath(name)
     return path.suffix.lower() in LEXICON_SUFFIXES and not _NOTES.search(path.name)
 

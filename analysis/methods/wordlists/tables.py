@@ -51,7 +51,7 @@ _EMOTION_NAMES = {
     "surprise": "惊 惊讶",
 }
 _EMOTIONS = {name: key for key, names in _EMOTION_NAMES.items() for name in (key, *names.split())}
-_UNSTATED = ("", "0", "false", "no", "否", "none", "无")
+_EMPTY_VALUES = ("", "0", "false", "no", "否", "none", "无")
 # Unless an apostrophe comes first, a spreadsheet runs such a cell, or it reads as a comment.
 _FORMULA = re.compile(r"'*[=+\-@#]")
 
@@ -81,12 +81,12 @@ def _named(rows: Grid, keys: list[str]) -> Records:
 
 
 def read_records(records: Records, entries: Entries) -> None:
-    """A table is its user's own work, so a row that is amiss is reported and not passed over."""
-    sides: dict[str, int] = {}
+    """A table is its user's own work, so an invalid row is reported and not skipped."""
+    signs: dict[str, int] = {}
     for line, record in records:
         with located(line=line):
-            word, side = _read_record(record, entries)
-            if side is not None and sides.setdefault(word, side) != side:
+            word, sign = _read_record(record, entries)
+            if sign is not None and signs.setdefault(word, sign) != sign:
                 message = gettext_noop("“%(word)s” already has another polarity. Keep one of them.")
                 raise InputError(message, word=word)
 
@@ -95,16 +95,16 @@ def _read_record(record: Mapping[str, str], entries: Entries) -> tuple[str, int 
     cells = {key: spell(record.get(key, "")) for key in COLUMNS}
     word, senses = cells["word"], record.get("senses", "").split()
     word = word.removeprefix("'") if _FORMULA.match(word) else word
-    side = _side(cells["polarity"]) if cells["polarity"] else None
-    has_emotion, is_stop = cells["emotion"] not in _UNSTATED, cells["stop"] not in _UNSTATED
-    if not word or not (side is not None or has_emotion or is_stop or senses):
+    sign = _polarity(cells["polarity"]) if cells["polarity"] else None
+    has_emotion, is_stop = cells["emotion"] not in _EMPTY_VALUES, cells["stop"] not in _EMPTY_VALUES
+    if not word or not (sign is not None or has_emotion or is_stop or senses):
         raise InputError(gettext_noop("Each row must hold a word, and its polarity or emotion."))
     if len(word) > LONGEST_WORD:
         message = gettext_noop("A word may have %(most)s characters at most.")
         raise InputError(message, most=LONGEST_WORD)
-    if side is not None:
-        strength = _strength(cells["strength"]) if side else 0
-        entries.add_polarity(word, round(side * strength / USUAL_STRENGTH, 6))
+    if sign is not None:
+        strength = _strength(cells["strength"]) if sign else 0
+        entries.add_polarity(word, round(sign * strength / USUAL_STRENGTH, 6))
     if has_emotion:
         strength = _strength(cells["emotion_strength"] or cells["strength"])
         entries.add_emotion(word, _emotion(cells["emotion"]), strength)
@@ -112,14 +112,14 @@ def _read_record(record: Mapping[str, str], entries: Entries) -> tuple[str, int 
         entries.add_stop_word(word)
     for sense in senses:
         entries.add_sense(word, tuple(sense.split("/")))
-    return word, side
+    return word, sign
 
 
-def _side(cell: str) -> int:
-    if (side := _POLARITIES.get(re.sub(r"\.0+$", "", cell))) is None:
+def _polarity(cell: str) -> int:
+    if (sign := _POLARITIES.get(re.sub(r"\.0+$", "", cell))) is None:
         message = gettext_noop("A word's polarity must be 1, -1 or 0, not “%(value)s”.")
         raise InputError(message, value=cell)
-    return side
+    return sign
 
 
 def _strength(cell: str) -> float:

@@ -29,20 +29,20 @@ def zipped(files):
 
 
 def read(name, content, kind=TRIPLE, *, texts=None, use="gold", mapping=None, **options):
-    """What the file gives each text, as `{id: [(person, answer)]}`, and the tally's counts."""
-    tally, names = TransferReport(), Names(kind, mapping)
-    reading = ReadOptions(kind, names, tally=tally, **options)
+    """What the file gives each text, as `{id: [(person, answer)]}`, and the report's counts."""
+    report, names = TransferReport(), Names(kind, mapping)
+    reading = ReadOptions(kind, names, report=report, **options)
     entries = list(read_labels(Source(name, as_bytes(content)), "", reading))
     names.require_all()
     texts = texts or texts_of(entries)
     wholes = [Whole(r["id"], r["text"], [Place(n, r["text"])]) for n, r in enumerate(texts)]
     labelled = [entry for entry in entries if entry.is_labelled]
     planner = Planner(
-        kind, lambda text, row: kind.clean(text, row, allow_neutral=True), True, use, tally
+        kind, lambda text, row: kind.clean(text, row, allow_neutral=True), True, use, report
     )
     plan = planner.plan(labelled, match(labelled, [lambda: wholes]))
     given = {texts[n]["id"]: [(s.person, s.answer) for s in said] for n, said in plan.items()}
-    return given, dict(tally.counts)
+    return given, dict(report.counts)
 
 
 def upload(user, address, content, name="labels.jsonl", **choices):
