@@ -148,7 +148,7 @@ def show_baselines(rehearsal: "Rehearsal") -> None:
     for track in rehearsal.campaign.tracks.all():
         for run in track.submissions.filter(team=None):
             statistic = track.task.measures[track.task.primary].statistic
-            names = [aspect.measure(statistic) for aspect in track.task.aspects]
+            names = [criterion.measure(statistic) for criterion in track.task.criteria]
             overall = run.scores.get().summary["overall"]
             values = ", ".join(f"{name} {overall[name]:.3f}" for name in names)
             print(f"Baseline {run.method}, {track.kind}: {values}")

@@ -107,7 +107,7 @@ def corrections_for(
 
 def leaderboard_table(track: Track, shown: Leaderboard) -> Table:
     chosen = track.task.measures[shown.measure]
-    others = [each for each in chosen.aspect.statistics if each != chosen.statistic]
+    others = [each for each in chosen.criterion.statistics if each != chosen.statistic]
     part = shown.domain or (gettext("Macro average") if shown.is_macro else gettext("Overall"))
     ends = {"low": gettext("95% interval, from"), "high": gettext("95% interval, to")}
     ends = ends if shown.is_tested else {}
@@ -119,7 +119,7 @@ def leaderboard_table(track: Track, shown: Leaderboard) -> Table:
             row["team"] or gettext("Baseline"),
             row["name"] + signs_of(row),
             *(row.get(key) for key in ("value", *ends)),
-            *(row["values"][chosen.aspect.measure(each)] for each in others),
+            *(row["values"][chosen.criterion.measure(each)] for each in others),
         ]
         for row in (*shown.rows, *shown.unranked)
     ]

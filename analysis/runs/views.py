@@ -55,10 +55,10 @@ def run_page(request: UserRequest, run_id: int) -> HttpResponse:
 
 
 def _track_table(track: Track, listed: list[Run]) -> dict[str, Any]:
-    criterion = track.measures[track.primary].aspect
+    criterion = track.measures[track.primary].criterion
     return {
         "title": KIND_NAMES[track.name],
-        "aspect": gettext(criterion.title),
+        "criterion": gettext(criterion.title),
         "heads": [statistic_title(name, gettext) for name in track.headlines],
         "runs": [
             {
@@ -75,7 +75,7 @@ def _track_table(track: Track, listed: list[Run]) -> dict[str, Any]:
 def _score_tables(track: Track, values: Mapping[str, float]) -> list[dict[str, Any]]:
     """Criteria share a table if they start with the same measure."""
     tables = []
-    for _, group in groupby(track.aspects, lambda criterion: criterion.statistics[0]):
+    for _, group in groupby(track.criteria, lambda criterion: criterion.statistics[0]):
         criteria = list(group)
         names = statistics_of(criteria)
         rows = [

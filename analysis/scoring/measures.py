@@ -43,7 +43,7 @@ class Criterion(NamedTuple):
 
 class Measure(NamedTuple):
     name: str
-    aspect: Criterion
+    criterion: Criterion
     statistic: str
     # Whether documents or topics can be resampled for it, as `compare` needs.
     is_testable: bool
@@ -54,7 +54,7 @@ class Measure(NamedTuple):
         return 0 if self.statistic in ("bpref", "judged") else cutoff(self.statistic)
 
     def title(self, translate: Translate = str) -> str:
-        return f"{translate(self.aspect.title)} · {statistic_title(self.statistic, translate)}"
+        return f"{translate(self.criterion.title)} · {statistic_title(self.statistic, translate)}"
 
 
 def cutoff(statistic: str) -> int | None:

@@ -30,8 +30,8 @@ def score(
     with without_collector():
         given, wanted = scored_claims(run, gold, keep_implicit, keep_neutral)
         scorer = _Scorer(run, gold, given, wanted)
-        for aspect in gold.track.aspects:
-            scorer.add(aspect)
+        for criterion in gold.track.criteria:
+            scorer.add(criterion)
         domains = {name: scorer.measures(name) for name in sorted(scorer.domain_numbers) if name}
         overall = scorer.measures(None)
         parts = list(domains.values()) or [overall]
@@ -93,20 +93,20 @@ class _Scorer:
         self.ranked: dict[str, tuple[Array, Array]] = {}
         self.found: dict[tuple[Keys, Keys], Matches] = {}
 
-    def add(self, aspect: Criterion) -> None:
+    def add(self, criterion: Criterion) -> None:
         import numpy as np
 
-        found, size = self._find(aspect), len(self.units.names)
+        found, size = self._find(criterion), len(self.units.names)
         matched = np.bincount(found.given_units[found.is_right], minlength=size).astype(float)
-        if aspect.similarity:
+        if criterion.similarity:
             wrong, missed = found.given[~found.is_right], found.wanted[~found.is_found]
-            near = list(partial_matches(wrong, missed, aspect.similarity))
+            near = list(partial_matches(wrong, missed, criterion.similarity))
             credits = [credit for *_, credit in near]
             matched += np.bincount(self._units([key for key, *_ in near]), credits, size)
         sides = (np.bincount(u, minlength=size) for u in (found.given_units, found.wanted_units))
-        self.units.columns.update(zip(count_columns(aspect), (matched, *sides), strict=True))
-        if "map" in aspect.statistics:
-            self._rank(aspect, found)
+        self.units.columns.update(zip(count_columns(criterion), (matched, *sides), strict=True))
+        if "map" in criterion.statistics:
+            self._rank(criterion, found)
 
     def measures(self, domain: str | None) -> dict[str, float]:
         number = self.domain_numbers.get(domain) if domain else None
@@ -123,8 +123,8 @@ class _Scorer:
                 values[name] = float(self.ranked[name][0][number])
         return values
 
-    def _find(self, aspect: Criterion) -> Matches:
-        rules = aspect.keys, aspect.gold_keys or aspect.keys
+    def _find(self, criterion: Criterion) -> Matches:
+        rules = criterion.keys, criterion.gold_keys or criterion.keys
         if rules not in self.found:
             self.found[rules] = match(rules[0](self.given), rules[1](self.wanted), self._units)
         return self.found[rules]
@@ -134,15 +134,15 @@ class _Scorer:
 
         return np.fromiter(map(self.unit_of.__getitem__, map(self.key_of, keys)), int)
 
-    def _rank(self, aspect: Criterion, found: Matches) -> None:
+    def _rank(self, criterion: Criterion, found: Matches) -> None:
         import numpy as np
 
-        statistics = aspect.statistics[len(COUNTED) :]
+        statistics = criterion.statistics[len(COUNTED) :]
         given_lists, wanted_lists = (
             self.unit_lists[u] for u in (found.given_units, found.wanted_units)
         )
         if self.gold.is_pooled:
-            grades, others = self._pooled_grades(aspect, found)
+            grades, others = self._pooled_grades(criterion, found)
         else:
             grades = found.is_right.astype(int)
             missed = np.bincount(wanted_lists[~found.is_found], minlength=self.lists).tolist()
@@ -155,7 +155,7 @@ class _Scorer:
         ]
         sizes = np.bincount(wanted_lists, minlength=self.lists)
         for statistic in statistics:
-            name, each = aspect.measure(statistic), np.array([v[statistic] for v in values])
+            name, each = criterion.measure(statistic), np.array([v[statistic] for v in values])
             if self.track.has_topics:
                 self.units.columns[name] = each
             else:
@@ -163,13 +163,13 @@ class _Scorer:
                 self.ranked[name] = each, np.ones(self.lists) if cutoff(statistic) else weights
 
     def _pooled_grades(
-        self, aspect: Criterion, found: Matches
+        self, criterion: Criterion, found: Matches
     ) -> tuple[Array, Mapping[int, list[int]]]:
         """The grades of the run's keys, and for each ranking those of its other judged items."""
         import numpy as np
 
         gains: dict[Key, int] = dict.fromkeys(found.wanted, 1)
-        if self.track.has_topics and not aspect.name:
+        if self.track.has_topics and not criterion.name:
             gains = {_pair(claim): int(claim[SCORE]) for claim in self.wanted if claim[SCORE]}
         judged, given = self.gold.texts, set(found.given)
         grades = [gains.get(key) or (0 if key[:2] in judged else UNJUDGED) for key in found.given]

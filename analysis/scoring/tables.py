@@ -74,22 +74,22 @@ def parts_of(summary: Summary, translate: Translate = str) -> list[tuple[str, Ma
     return parts + sorted(summary["domains"].items())
 
 
-def statistics_of(aspects: Iterable[Criterion]) -> list[str]:
-    return list(dict.fromkeys(name for aspect in aspects for name in aspect.statistics))
+def statistics_of(criteria: Iterable[Criterion]) -> list[str]:
+    return list(dict.fromkeys(name for criterion in criteria for name in criterion.statistics))
 
 
 def score_table(track: Track, summary: Summary) -> Table:
-    statistics = statistics_of(track.aspects)
+    statistics = statistics_of(track.criteria)
     rows: list[list[Cell]] = [
         [
             "" if index else title,
-            aspect.name or aspect.title.lower(),
-            *(values.get(aspect.measure(statistic)) for statistic in statistics),
+            criterion.name or criterion.title.lower(),
+            *(values.get(criterion.measure(statistic)) for statistic in statistics),
         ]
         for title, values in parts_of(summary)
-        for index, aspect in enumerate(track.aspects)
+        for index, criterion in enumerate(track.criteria)
     ]
-    return Table(["Domain", "Aspect", *map(statistic_title, statistics)], rows)
+    return Table(["Domain", "Criterion", *map(statistic_title, statistics)], rows)
 
 
 def overview(
@@ -101,13 +101,13 @@ def overview(
     rows: list[Sequence[Cell]] = []
     for title, track, summaries in scored:
         for parts in zip(*(parts_of(summary, translate) for summary in summaries), strict=True):
-            for aspect in track.aspects:
-                shown = set(track.headlines) & set(aspect.statistics)
+            for criterion in track.criteria:
+                shown = set(track.headlines) & set(criterion.statistics)
                 found = [
-                    [part[aspect.measure(name)] for _, part in parts] if name in shown else None
+                    [part[criterion.measure(name)] for _, part in parts] if name in shown else None
                     for name in statistics
                 ]
-                head: list[Cell] = [title, parts[0][0], translate(aspect.title), len(parts)]
+                head: list[Cell] = [title, parts[0][0], translate(criterion.title), len(parts)]
                 for name, aggregate in _AGGREGATES if shown else ():
                     rows.append(
                         [*head, translate(name), *(aggregate(v) if v else None for v in found)]

@@ -33,7 +33,7 @@ class Track:
     kinds: tuple[str, ...]  # The kinds of project whose gold feeds this track.
     row_kind: Kind  # The widest shape that its rows may have.
     reader: Callable[[Kind, str, str, Row], list[Claim]]
-    aspects: tuple[Criterion, ...]
+    criteria: tuple[Criterion, ...]
     primary: str
     headlines: tuple[str, ...]  # The statistics of a short table.
     task: str = ""  # Its number in COAE-style lines.
@@ -50,11 +50,14 @@ class Track:
     @cached_property
     def measures(self) -> dict[str, Measure]:
         return {
-            (name := aspect.measure(statistic)): Measure(
-                name, aspect, statistic, self.has_topics or statistic not in _POOLED[len(COUNTED) :]
+            (name := criterion.measure(statistic)): Measure(
+                name,
+                criterion,
+                statistic,
+                self.has_topics or statistic not in _POOLED[len(COUNTED) :],
             )
-            for aspect in self.aspects
-            for statistic in aspect.statistics
+            for criterion in self.criteria
+            for statistic in criterion.statistics
         }
 
     def counted(

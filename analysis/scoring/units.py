@@ -11,7 +11,7 @@ from analysis.scoring.measures import Criterion, Measure
 from analysis.scoring.tracks import Track
 
 Array = Any
-# The columns that each aspect has.
+# The columns that each criterion has.
 MATCHED, GIVEN, WANTED = "matched", "given", "wanted"
 # A column of ones, by which sums over topics become means.
 TOPICS = "topics"
@@ -41,14 +41,14 @@ class Units:
 def columns_of(track: Track, measure: Measure) -> list[str]:
     """Those that `value_of` reads."""
     if measure.statistic == "macro_f1":
-        return [column for label in track.aspects[1:] for column in count_columns(label)]
+        return [column for label in track.criteria[1:] for column in count_columns(label)]
     if measure.statistic in ("precision", "recall", "f1", "accuracy"):
-        return count_columns(measure.aspect)
+        return count_columns(measure.criterion)
     return [measure.name, TOPICS]
 
 
-def count_columns(aspect: Criterion) -> list[str]:
-    return [aspect.measure(column) for column in (MATCHED, GIVEN, WANTED)]
+def count_columns(criterion: Criterion) -> list[str]:
+    return [criterion.measure(column) for column in (MATCHED, GIVEN, WANTED)]
 
 
 def value_of(track: Track, measure: Measure, sums: Mapping[str, Array]) -> Array:

@@ -104,14 +104,14 @@ def _top_runs(request: HttpRequest, track: Track, phase: Phase, *, preview: bool
 
 def _leaderboard_context(track: Track, shown: results.Leaderboard) -> dict[str, Any]:
     chosen = track.task.measures[shown.measure]
-    criterion, ranks = chosen.aspect, {row["run"]: row["rank"] for row in shown.rows}
+    criterion, ranks = chosen.criterion, {row["run"]: row["rank"] for row in shown.rows}
     names = [criterion.measure(each) for each in criterion.statistics if each != chosen.statistic]
     rows = [*shown.rows, *shown.unranked]
     top = max((max(row["value"], row.get("high", 0)) for row in rows), default=0) or 1
     is_pooled = track.depth and not shown.phase.is_development
     return {
         "title": chosen.title(_),
-        "aspects": [
+        "criteria": [
             (
                 each.measure(
                     chosen.statistic if chosen.statistic in each.statistics else each.statistics[-1]
@@ -119,7 +119,7 @@ def _leaderboard_context(track: Track, shown: results.Leaderboard) -> dict[str, 
                 _(each.title),
                 each is criterion,
             )
-            for each in track.task.aspects
+            for each in track.task.criteria
         ],
         "heads": [
             (name, statistic_title(track.task.measures[name].statistic, _)) for name in names

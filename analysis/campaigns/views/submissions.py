@@ -180,7 +180,7 @@ def _phase_section(request: UserRequest, track: Track, phase: Phase, team: Team)
 
 def _score_tables(track: Track, score: Score) -> Iterator[dict[str, Any]]:
     parts = parts_of(score.summary, _)
-    for criterion in track.task.aspects:
+    for criterion in track.task.criteria:
         names = [criterion.measure(statistic) for statistic in criterion.statistics]
         yield {
             "title": _(criterion.title),

@@ -24,8 +24,8 @@ def words(*marks):
     return {"words": [{"word": word, "polarity": polarity} for word, polarity in marks]}
 
 
-def figures(measures, aspect, names=("precision", "recall", "f1")):
-    return pytest.approx([measures[f"{aspect}_{name}".lstrip("_")] for name in names])
+def figures(measures, criterion, names=("precision", "recall", "f1")):
+    return pytest.approx([measures[f"{criterion}_{name}".lstrip("_")] for name in names])
 
 
 def sentence(key, text, answer):

@@ -58,11 +58,11 @@ def test_json_is_one_object_with_measures_and_counts(score):
 def test_the_table_lines_up_under_chinese_domain_names(score):
     table = score(RUN).splitlines()
     assert table[:3] + table[-4:] == [
-        "Domain         Aspect    Precision  Recall  F1      P@100   P@1000  R-precision  MAP",
-        "Overall        opinion   1.0000     0.6667  0.8000  0.0100  0.0010  0.6667       0.6667",
-        "               polarity  0.5000     0.3333  0.4000  0.0050  0.0005  0.3333       0.3333",
-        "电子产品       opinion   1.0000     1.0000  1.0000  0.0200  0.0020  1.0000       1.0000",
-        "               polarity  0.5000     0.5000  0.5000  0.0100  0.0010  0.5000       0.5000",
+        "Domain         Criterion  Precision  Recall  F1      P@100   P@1000  R-precision  MAP",
+        "Overall        opinion    1.0000     0.6667  0.8000  0.0100  0.0010  0.6667       0.6667",
+        "               polarity   0.5000     0.3333  0.4000  0.0050  0.0005  0.3333       0.3333",
+        "电子产品       opinion    1.0000     1.0000  1.0000  0.0200  0.0020  1.0000       1.0000",
+        "               polarity   0.5000     0.5000  0.5000  0.0100  0.0010  0.5000       0.5000",
         "",
         "Gold items: 4 (2 answered, 2 omitted). Run items with no gold: 1. "
         "Unresolved items, left out: 0.",

@@ -245,7 +245,7 @@ def test_every_track_keeps_the_contract(name):
         for part, macro in [("overall", False), ("macro", True)]:
             values = {each.name: each.value for each in compare(track, units, measure, macro=macro)}
             assert values["some"] == pytest.approx(sample.summary[part][measure])
-    assert not set(track.headlines) - set(track.measures[track.primary].aspect.statistics)
+    assert not set(track.headlines) - set(track.measures[track.primary].criterion.statistics)
 
 
 def test_importing_loads_no_heavy_library():
