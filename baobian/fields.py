@@ -61,12 +61,13 @@ def form_field(
     """
     field: Any = model_field(source, name) if issubclass(source, Model) else source().fields[name]
     rules = {ours: getattr(field, drfs) for drfs, ours in _RULES.items() if hasattr(field, drfs)}
+    rules["required"] = _needs_value(field)
     if titles:
         rules["choices"] = {value: titles[value] for value in field.choices}
     if field.default is not empty:
         rules["initial"] = field.default
     form_class = next(_FORM_FIELDS[each] for each in type(field).__mro__ if each in _FORM_FIELDS)
-    return form_class(**rules | {"required": _needs_value(field)} | options)
+    return form_class(**rules | options)
 
 
 def _needs_value(field: serializers.Field) -> bool:

@@ -29,7 +29,7 @@ class FilterQuery(serializers.Serializer):
     """For the schema. `Filters` checks them against the project."""
 
     def get_fields(self) -> dict[str, serializers.Field]:
-        fields = {}
+        fields: dict[str, serializers.Field] = {}
         for name in FILTER_NAMES:
             is_switch = isinstance(getattr(Filters, name), bool)
             field_class = serializers.BooleanField if is_switch else serializers.CharField

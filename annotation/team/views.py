@@ -25,7 +25,7 @@ from baobian.downloads import table_download
 from baobian.http import UserRequest, errors_as_messages, errors_in
 from baobian.models import User
 
-_PASSWORDS_SALT = "annotation.passwords"
+PASSWORDS_SALT = "annotation.passwords"
 
 
 @never_cache
@@ -67,9 +67,7 @@ def _preview(
 def _result(request: UserRequest, plan: enrolment.Plan, **more: object) -> HttpResponse:
     # The server keeps no password, so the page carries them for its download buttons.
     rows = [(each.user.username, each.user.real_name, each.password) for each in plan.entries]
-    sheet = any(each.password for each in plan.entries) and signing.dumps(
-        rows, salt=_PASSWORDS_SALT
-    )
+    sheet = any(each.password for each in plan.entries) and signing.dumps(rows, salt=PASSWORDS_SALT)
     context = _plan_context(plan) | {"sheet": sheet, "is_done": True} | more
     return render(request, "annotation/team/enrolled.html", context)
 
@@ -92,7 +90,7 @@ def _plan_context(plan: enrolment.Plan) -> dict[str, object]:
 def password_sheet(request: UserRequest) -> HttpResponseBase:
     require_organizer(request.user)
     try:
-        rows = signing.loads(request.POST.get("sheet", ""), salt=_PASSWORDS_SALT)
+        rows = signing.loads(request.POST.get("sheet", ""), salt=PASSWORDS_SALT)
     except signing.BadSignature:
         raise BadRequest from None
     columns = [_("User name"), _("Real name"), _("Password")]

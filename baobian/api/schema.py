@@ -55,7 +55,7 @@ class _Operation(AutoSchema):
     def get_summary(self) -> str:
         return self.call.summary
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         return inspect.cleandoc(self.call.description or self.view.__doc__ or "")
 
     def get_tags(self) -> list[str]:
@@ -103,7 +103,7 @@ class _Generator(SchemaGenerator):
 
 
 def build_schema() -> dict[str, Any]:
-    generator: Any = _Generator()
+    generator: Any = _Generator()  # type: ignore[no-untyped-call]
     schema = dict(generator.get_schema(public=True))
     # A feature's `api` module, or package, describes its tag.
     about = {

@@ -16,7 +16,7 @@ from annotation.models import Assignment, Item, Judgment, Project, Question
 from annotation.models.exchange import Transfer
 from annotation.models.invitations import Invitation
 from annotation.rulings.services import dispute_for
-from annotation.team.views import _SHEET
+from annotation.team.views import PASSWORDS_SALT
 from baobian.accounts.passwords import issue_reset_key
 from baobian.models import User
 from baobian.writing import jsonl_chunks
@@ -141,7 +141,7 @@ _THINGS: dict[str, Callable[[Site], Any]] = {
     "reset_key": lambda site: issue_reset_key(User.objects.get(username=ADMIN), site["user_id"]),
     "invitation_id": lambda site: Invitation.objects.latest("pk"),
     "invitation_key": lambda site: Invitation.objects.latest("pk").key,
-    "sheet": lambda site: signing.dumps([[name] * 3 for name in ANNOTATORS], salt=_SHEET),
+    "sheet": lambda site: signing.dumps([[name] * 3 for name in ANNOTATORS], salt=PASSWORDS_SALT),
     "campaign_id": lambda site: Campaign.objects.get(name="finished"),
     "open": lambda site: Campaign.objects.get(name="open"),
     "draft": lambda site: Campaign.objects.get(name="draft"),
