@@ -1,4 +1,4 @@
-"""What people see in place of stored names."""
+"""Display names for the stored names of kinds, labels, void reasons and bases."""
 
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy

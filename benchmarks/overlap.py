@@ -43,7 +43,7 @@ def show_costs(data: Path) -> None:
         splitter = Splitter(1, 10, 10)
         for number, text in enumerate(train):
             splitter.add(str(number), "", text)
-        lost, withheld = sum(map(bool, found)), splitter.deal({}).rows.count(WITHHELD)
+        lost, withheld = sum(map(bool, found)), splitter.assign({}).rows.count(WITHHELD)
         shares = f"{lost / len(train):10.1%}{withheld / len(train):24.1%}"
         print(f"{path.parent.name:28}{len(train):8,}{shares}")
 

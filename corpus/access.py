@@ -1,4 +1,4 @@
-"""A corpus is its owner's and the admins'. Annotators meet its text only through a project."""
+"""Only its owner and admins can access a corpus. Annotators see its text through a project."""
 
 from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
@@ -10,7 +10,7 @@ from corpus.models import Corpus
 
 
 def corpora_of(actor: User) -> QuerySet[Corpus]:
-    """The ones in use, which lists show and projects can be started on."""
+    """The corpora that are not archived. Lists show these, and projects can be started on them."""
     return _all_of(actor).filter(is_archived=False)
 
 
@@ -36,7 +36,7 @@ def lock_corpus(actor: User, corpus_id: int) -> Corpus:
 
 
 def _all_of(actor: User) -> QuerySet[Corpus]:
-    """Leaves out what a deletion, or a failed or cancelled import, has yet to clear away."""
+    """Leaves out corpora that are being deleted, or whose first import failed or was cancelled."""
     require_organizer(actor)
     corpora = Corpus.objects.filter(Q(is_ready=True) | Q(job__state__in=Job.ACTIVE))
     return (corpora if actor.is_superuser else corpora.filter(owner=actor)).order_by("-pk")

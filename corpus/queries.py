@@ -1,3 +1,5 @@
+"""Queries for a corpus's documents and sentences, shared by all features."""
+
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
@@ -29,23 +31,23 @@ def document_windows(corpus: Corpus, subset_id: int | None = None) -> Iterator[Q
 def windows_between(
     corpus_id: int, subset_id: int | None, start: int, stop: int, size: int = BATCH
 ) -> Iterator[tuple[QuerySet[Document], int]]:
-    """The documents at these positions, so many at a time, and the position after each batch."""
+    """The documents at these positions in batches of `size`, and the position after each batch."""
     documents = Document.objects.order_by("position")
     if not subset_id:
         for first in range(start, stop, size):
             end = min(first + size, stop)
             yield documents.filter(corpus=corpus_id, position__gte=first, position__lt=end), end
         return
-    # From the subset's side, since it may be a thousandth of the corpus.
+    # Start from the subset, because it may be a thousandth of the corpus.
     chosen = documents.filter(subsets=subset_id).values_list("pk", "position")
-    places = [place for place in chosen if start <= place[1] < stop]
-    for first in range(0, len(places), size):
-        end = places[first + size][1] if first + size < len(places) else stop
-        yield documents.filter(pk__in=[pk for pk, _ in places[first : first + size]]), end
+    rows = [row for row in chosen if start <= row[1] < stop]
+    for first in range(0, len(rows), size):
+        end = rows[first + size][1] if first + size < len(rows) else stop
+        yield documents.filter(pk__in=[pk for pk, _ in rows[first : first + size]]), end
 
 
 def sentences_from(document_ids: Collection[int]) -> QuerySet[Sentence]:
-    """In order. It may hold those of other documents in between too."""
+    """In order. The result may include the sentences of other documents in between."""
     sentences = Sentence.objects.order_by("document", "number")
     first, last = min(document_ids, default=0), max(document_ids, default=0)
     if last - first >= 2 * len(document_ids):
@@ -56,14 +58,12 @@ def sentences_from(document_ids: Collection[int]) -> QuerySet[Sentence]:
 
 def contexts_of(sentence_ids: Iterable[int]) -> dict[int, dict[str, str]]:
     """The text `before` and `after` each sentence in its document."""
-    places = list(
+    rows = list(
         Sentence.objects.filter(pk__in=sentence_ids).values_list("pk", "document", "number")
     )
     steps = range(1, NEIGHBOURS + 1)
-    numbers = {number + side * step for *_, number in places for step in steps for side in (-1, 1)}
-    nearby = Sentence.objects.filter(
-        document__in={place[1] for place in places}, number__in=numbers
-    )
+    numbers = {number + side * step for *_, number in rows for step in steps for side in (-1, 1)}
+    nearby = Sentence.objects.filter(document__in={row[1] for row in rows}, number__in=numbers)
     texts = {
         (document, number): text
         for document, number, text in nearby.values_list("document", "number", Sentence.TEXT)
@@ -77,7 +77,7 @@ def contexts_of(sentence_ids: Iterable[int]) -> dict[int, dict[str, str]]:
             "before": join(document, range(number - NEIGHBOURS, number))[-_LONGEST_CONTEXT:],
             "after": join(document, range(number + 1, number + NEIGHBOURS + 1))[:_LONGEST_CONTEXT],
         }
-        for pk, document, number in places
+        for pk, document, number in rows
     }
 
 

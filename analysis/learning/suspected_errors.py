@@ -89,5 +89,5 @@ def _visible_to(actor: User, project: Project) -> QuerySet[Doubt]:
     """Annotators must not see the gold of checks, or of items that they may still get."""
     current = Doubt.objects.filter(learner=project.pk, item__gold=F("gold"))
     if (blindfold := Blindfold(actor, project)).member:
-        return current.filter(item__is_check=False).exclude(item__in=blindfold.coming)
+        return current.filter(item__is_check=False).exclude(item__in=blindfold.upcoming)
     return current

@@ -64,11 +64,11 @@ def _describe(case: services.Case) -> dict[str, Any]:
         "disagreement": case.disagreement,
         "gold": item.gold and item.gold.answer,
         "answers": [
-            camp.first.answer
+            group.first.answer
             | {
-                "judgment": camp.first.pk,
-                "annotators": [user.username for user, _ in camp.voices],
+                "judgment": group.first.pk,
+                "annotators": [user.username for user, _ in group.voices],
             }
-            for camp in case.camps
+            for group in case.groups
         ],
     }

@@ -1,4 +1,4 @@
-"""The meeting at which a team compares its first answers, and the opening of the project."""
+"""The calibration meeting, where a team compares its first answers, and the project's opening."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -27,31 +27,33 @@ State, Purpose = Assignment.State, Assignment.Purpose
 
 class Case(NamedTuple):
     item: Item
-    camps: list[AnswerGroup]
+    groups: list[AnswerGroup]
 
     @property
     def answers(self) -> int:
-        return sum(camp.size for camp in self.camps)
+        return sum(group.size for group in self.groups)
 
     @property
     def is_unanimous(self) -> bool:
-        return len(self.camps) == 1 and self.answers > 1
+        return len(self.groups) == 1 and self.answers > 1
 
     @property
     def stamp(self) -> str:
-        """Further answers may come in without making a page out of date."""
+        """New answers do not change it, so they do not make a page outdated."""
         return stamp(self.item.round, self.item.gold_id)
 
     @property
     def gold_was_given(self) -> bool:
         gold = self.item.gold
-        return gold is not None and any(camp.first.answer == gold.answer for camp in self.camps)
+        return gold is not None and any(group.first.answer == gold.answer for group in self.groups)
 
     @property
     def disagreement(self) -> float:
         """The share of pairs of people whose answers differ."""
         pairs = self.answers * (self.answers - 1)
-        return 1 - sum(camp.size * (camp.size - 1) for camp in self.camps) / pairs if pairs else 0
+        return (
+            1 - sum(group.size * (group.size - 1) for group in self.groups) / pairs if pairs else 0
+        )
 
 
 class Lesson(NamedTuple):
@@ -61,10 +63,10 @@ class Lesson(NamedTuple):
 
 
 def agenda(project: Project) -> list[Case]:
-    """The most disputed first. A ruling leaves the order as it is, so nobody loses their place."""
+    """The most disputed items first. Rulings do not change the order, so the page stays stable."""
     items = list(calibration_items(project).select_related("gold", "topic"))
-    camps = calibration_groups(project, items)
-    cases = (Case(item, camps.get(item.pk, [])) for item in items)
+    groups = calibration_groups(project, items)
+    cases = (Case(item, groups.get(item.pk, [])) for item in items)
     return sorted(cases, key=lambda case: (-case.disagreement, -case.answers))
 
 
@@ -95,25 +97,25 @@ def lessons(member: Member) -> list[Lesson]:
 
 @transaction.atomic
 def adopt(actor: User, project_id: int, judgment_id: int, seen: str | None = None) -> Item:
-    """Rule that this calibration answer is right. `seen` is its case's stamp."""
+    """Make this calibration answer the gold. `seen` is the stamp of its case."""
     project = locked_project(actor, project_id)
     answers = Judgment.objects.filter(
         assignment__item__project=project, assignment__purpose=Purpose.CALIBRATION
     )
     judgment = get_object_or_404(answers, pk=judgment_id)
-    [sheet] = lock_items(project, [judgment.assignment.item_id])
-    item, load = sheet.item, project.scheme.load
+    [locked] = lock_items(project, [judgment.assignment.item_id])
+    item, load = locked.item, project.scheme.load
     if item.gold and item.gold.answer == judgment.answer:
         return item
     require_gold_may_move(project)
     require_unchanged(seen, item.round, item.gold_id)
-    camps = calibration_groups(project, [item]).get(item.pk, [])
-    if load(judgment.answer).key not in (load(camp.first.answer).key for camp in camps):
+    groups = calibration_groups(project, [item]).get(item.pk, [])
+    if load(judgment.answer).key not in (load(group.first.answer).key for group in groups):
         raise ConflictError(
             gettext_noop("That answer has been revised or withdrawn, or its item was reopened.")
         )
-    _fix(sheet, actor, judgment, "ruled")
-    advance([sheet])
+    _set_gold(locked, actor, judgment, "ruled")
+    advance([locked])
     if not project.is_calibrating:
         message = gettext_noop("Adopted a calibration answer as the gold of %(item)s.")
         audit.record(actor, message, project=project.pk, item=item.key)
@@ -122,31 +124,31 @@ def adopt(actor: User, project_id: int, judgment_id: int, seen: str | None = Non
 
 @transaction.atomic
 def end_calibration(actor: User, project_id: int) -> Project:
-    """Unanimous items become gold, and the rest that have no ruling rejoin the queue."""
+    """Unanimous items become gold, and other items without a ruling return to the queue."""
     require_prepared(project := locked_project(actor, project_id))
     if not project.is_calibrating:
         return project
     require_gold_may_move(project)
     item_ids = calibration_items(project).values_list("pk", flat=True)
-    sheets = lock_items(project, item_ids, leaving_out=[State.NOTED])
-    camps = calibration_groups(project, (sheet.item for sheet in sheets))
-    for sheet in sheets:
-        if sheet.item.state == Item.State.CALIBRATION:
-            sheet.item.state = Item.State.OPEN
-            if (case := Case(sheet.item, camps.get(sheet.item.pk, []))).is_unanimous:
-                _fix(sheet, actor, case.camps[0].first, "agreed")
-    # Items that nobody reached were not discussed, so they count as ordinary ones.
-    reached = (each.item for each in sheets if each.item.pk in camps or each.is_ruled)
+    locked_items = lock_items(project, item_ids, leaving_out=[State.NOTED])
+    groups = calibration_groups(project, (locked.item for locked in locked_items))
+    for locked in locked_items:
+        if locked.item.state == Item.State.CALIBRATION:
+            locked.item.state = Item.State.OPEN
+            if (case := Case(locked.item, groups.get(locked.item.pk, []))).is_unanimous:
+                _set_gold(locked, actor, case.groups[0].first, "agreed")
+    # Items that nobody answered were not discussed, so they become ordinary items.
+    reached = (each.item for each in locked_items if each.item.pk in groups or each.is_ruled)
     project.calibration = max((item.position for item in reached), default=0)
     project.calibration_ended = True
     project.save(update_fields=["calibration", "calibration_ended"])
-    advance(sheets)
+    advance(locked_items)
     audit.record(actor, gettext_noop("Ended calibration."), project=project.pk)
     return project
 
 
-def _fix(sheet: LockedItem, actor: User, judgment: Judgment, basis: str) -> None:
-    item = sheet.item
-    sheet.ruling = Resolution(
+def _set_gold(locked: LockedItem, actor: User, judgment: Judgment, basis: str) -> None:
+    item = locked.item
+    locked.ruling = Resolution(
         item=item, round=item.round, answer=judgment.answer, basis=basis, ruled_by=actor
     )

@@ -1,4 +1,4 @@
-"""Count a project's gold: labels, and the commonest targets and opinion words by polarity."""
+"""Count a project's gold: labels, and the most common targets and opinion words by polarity."""
 
 from collections import Counter, defaultdict
 
@@ -12,7 +12,7 @@ from baobian.db import BATCH
 from corpus.documents.statistics import commonest
 from corpus.documents.statistics_cache import Report, Statistics
 
-_MOST_NAMED = 20
+_TOP_COUNT = 20
 SIDES = {1: "positive", -1: "negative", 0: "neutral"}
 
 
@@ -40,9 +40,9 @@ def count_gold(project: Project, report: Report = lambda done: None) -> Statisti
         "labels": [[label, labels[label]] for label in kind.labels],
         "targets": [
             [target, {side: targets[polarity][target] for polarity, side in SIDES.items()}]
-            for target, _ in commonest(overall, _MOST_NAMED)
+            for target, _ in commonest(overall, _TOP_COUNT)
         ],
         "opinions": {
-            side: commonest(opinions[polarity], _MOST_NAMED) for polarity, side in SIDES.items()
+            side: commonest(opinions[polarity], _TOP_COUNT) for polarity, side in SIDES.items()
         },
     }

@@ -1,4 +1,4 @@
-"""Correct a document's split. It is here, above the corpus, because items must follow."""
+"""Correct a document's sentence split. This is in `annotation` because items must change too."""
 
 from django.db import transaction
 from django.db.models import F
@@ -75,7 +75,7 @@ def can_be_resplit(corpus: Corpus, document: Document, rows: list[Sentence]) -> 
 
 
 def _lock_projects(corpus: Corpus, document: Document) -> list[Project]:
-    """The ones whose items are sentences. A retrieval item is a whole document."""
+    """Lock the projects whose items are sentences. A retrieval item is a whole document."""
     projects = list(corpus.projects.select_for_update(no_key=True).order_by("pk"))
     for project in projects:
         if project.state == Project.State.PREPARING or (

@@ -1,4 +1,4 @@
-"""What a member has done so far. Votes, late answers and hidden checks all look alike here."""
+"""A member's answer history. It does not distinguish votes, late answers and hidden checks."""
 
 from typing import Any, NamedTuple
 
@@ -16,7 +16,7 @@ _DONE = (*_ANSWERED, State.SKIPPED)
 
 class Done(NamedTuple):
     assignment: Assignment
-    # The person's latest word, even if it came too late to count. None for a skip.
+    # The person's latest answer, even if it was too late to count. None for a skip.
     judgment: Judgment | None
 
 
@@ -34,7 +34,7 @@ def history_of(member: Member, *, before: int, search: str, limit: int) -> list[
         )
     if search:
         done = done.filter(Q(item__text__icontains=search) | Q(item__key=search))
-    # Within a state the index has them in order, so nothing has to be sorted.
+    # For one state the index is already in this order, so no sort is needed.
     newest = done.order_by("-leased_at", "-pk").values_list("leased_at", "pk")
     found = (row for state in _DONE for row in newest.filter(state=state)[:limit])
     ids = [pk for _, pk in sorted(found, reverse=True)[:limit]]
@@ -47,7 +47,7 @@ def history_of(member: Member, *, before: int, search: str, limit: int) -> list[
 def progress_of(member: Member) -> dict[str, Any]:
     midnight = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
     older = Judgment.objects.filter(created_at__lt=midnight)
-    # Keys rise with time, which spares a look at each of the person's older answers.
+    # Primary keys increase with time, so the person's older answers need not be read.
     last_old = older.order_by("-pk").values_list("pk", flat=True).first() or 0
     answered = member.assignments.filter(state__in=_ANSWERED)
     # Revising an older answer is not today's work.

@@ -1,4 +1,4 @@
-"""What a person needs to see beside an item's text. Nothing here tells why they were given it."""
+"""The context shown with an item's text. It never reveals why the person got the item."""
 
 import zlib
 from collections.abc import Sequence
@@ -49,7 +49,7 @@ def document_around(item: Showable) -> dict[str, Any]:
 
 
 def edition_of(project: Project) -> int:
-    """Changes with the choices on offer and the guideline, so an open page knows to renew them."""
+    """Changes with the enabled labels and the guideline, so that an open page can refresh them."""
     choices = project.hidden_labels, project.added_reasons, sorted(project.titles.items())
     switches = project.allow_neutral, project.guideline_version, project.calibration_ended
     return zlib.crc32(repr((choices, switches)).encode())

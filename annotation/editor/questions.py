@@ -1,4 +1,4 @@
-"""Questions about items. Each is between the one who asked and the organizers."""
+"""Questions about items. Only the person who asked and the organizers can see one."""
 
 from django.db import transaction
 from django.db.models import F, QuerySet
@@ -18,9 +18,9 @@ LONGEST_TEXT = 2000
 
 @transaction.atomic
 def ask(actor: User, assignment_id: int, text: str) -> Question:
-    """The same question again changes nothing, since an outbox may send it twice."""
+    """Repeating a question changes nothing, because the browser's outbox may send it twice."""
     hold_project(assignment_for(actor, assignment_id).member.project_id)
-    # A deletion may have come first.
+    # The project may have been deleted while we waited for the lock.
     assignment = assignment_for(actor, assignment_id)
     return assignment.questions.filter(text=text).first() or assignment.questions.create(
         project_id=assignment.member.project_id, text=text
@@ -28,14 +28,14 @@ def ask(actor: User, assignment_id: int, text: str) -> Question:
 
 
 def asked_by(member: Member) -> QuerySet[Question]:
-    """The latest replies first, then what still waits for one."""
+    """The latest replies first, then the unanswered questions."""
     own = Question.objects.filter(project=member.project_id, assignment__member=member)
     own = own.select_related("assignment__item").defer("assignment__item__text")
     return own.order_by(F("replied_at").desc(nulls_last=True), "-pk")
 
 
 def list_questions(actor: User, project_id: int) -> QuerySet[Question]:
-    """Those that wait come first, oldest first; then the latest replies."""
+    """Unanswered questions come first, oldest first, then the latest replies."""
     questions = access.project_to_organize(actor, project_id).questions
     return questions.select_related(
         "assignment__item__topic", "assignment__member__user", "assignment__judgment", "replied_by"

@@ -1,4 +1,4 @@
-"""Exports, each of one moment. The report of what one left out is stored once it has ended."""
+"""Exports, each read from one snapshot. A report of what was left out is stored at the end."""
 
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
@@ -38,7 +38,9 @@ def export_project(
     actor: User, project_id: int, *, what: str, format: str, offsets: str = ""
 ) -> Export:
     project = access.project_to_organize(actor, project_id)
-    chosen = _choose(format, formats_for(what, project.kind, candidates=project.has_candidates))
+    chosen = _find_format(
+        format, formats_for(what, project.kind, candidates=project.has_candidates)
+    )
     writing = Writing(
         kind=None if what == "sentences" else project.scheme,
         columns=columns_of(project, what),
@@ -47,10 +49,10 @@ def export_project(
     )
 
     def read() -> Iterator[Row]:
-        now = access.project_to_organize(actor, project_id)  # Not half cleared away.
+        current = access.project_to_organize(actor, project_id)  # It may have been deleted.
         if what == "gold":
-            writing.tally.add("unsettled", count=now.items.filter(state__in=_UNSETTLED).count())
-        return EXPORTS[what](now)
+            writing.tally.add("unsettled", count=current.items.filter(state__in=_UNSETTLED).count())
+        return EXPORTS[what](current)
 
     transfer = Transfer(actor=actor, project=project)
     return _start(transfer, f"{project.name}-{what}", chosen, read, writing)
@@ -61,18 +63,18 @@ def export_corpus(
 ) -> Export:
     corpus = ready_corpus_for(actor, corpus_id)
     part = get_object_or_404(corpus.subsets, pk=subset) if subset else None
-    chosen, writing = _choose(format, formats_for(what, None)), Writing()
+    chosen, writing = _find_format(format, formats_for(what, None)), Writing()
 
     def read() -> Iterator[Row]:
-        now = ready_corpus_for(actor, corpus_id)
+        current = ready_corpus_for(actor, corpus_id)
         if part:
-            get_object_or_404(now.subsets, pk=part.pk)
+            get_object_or_404(current.subsets, pk=part.pk)
         if what == "sentences":
             writing.columns = _SENTENCE_COLUMNS
-            return _sentence_rows(now, part, writing.tally)
+            return _sentence_rows(current, part, writing.tally)
         if chosen.suffix in ("csv", "xlsx"):
-            writing.columns = _document_columns(now, part)
-        return _document_rows(now, part, writing.tally)
+            writing.columns = _document_columns(current, part)
+        return _document_rows(current, part, writing.tally)
 
     stem = "-".join(str(name) for name in (corpus, part, what) if name)
     return _start(Transfer(actor=actor, corpus_id=corpus.pk), stem, chosen, read, writing)
@@ -84,14 +86,14 @@ def transfer_for(actor: User, transfer_id: int) -> Transfer:
     return get_object_or_404(Transfer, Q() if actor.is_superuser else mine, pk=transfer_id)
 
 
-def _choose(name: str, offered: list[Format]) -> Format:
-    for each in offered:
+def _find_format(name: str, available: list[Format]) -> Format:
+    for each in available:
         if each.name == name:
             return each
     raise InputError(
         gettext_noop("This cannot be exported as %(format)s. Use one of: %(formats)s."),
         format=name,
-        formats=", ".join(each.name for each in offered),
+        formats=", ".join(each.name for each in available),
     )
 
 
@@ -102,7 +104,7 @@ def _start(
     read: Callable[[], Iterator[Row]],
     writing: Writing,
 ) -> Export:
-    """`read` is called in the snapshot, so what it counts is of the same moment as its rows."""
+    """`read` is called inside the snapshot, so its counts match its rows."""
 
     def written() -> Iterator[bytes]:
         yield from write_rows(format.name, read(), writing)
@@ -120,21 +122,21 @@ def _start(
 
 
 def _windows(
-    corpus: Corpus, subset: Subset | None, tally: TransferReport
+    corpus: Corpus, subset: Subset | None, report: TransferReport
 ) -> Iterator[QuerySet[Document]]:
-    """A subset never changes, so it keeps documents that were set aside since."""
+    """A subset never changes, so it keeps documents that were excluded later."""
     for window in document_windows(corpus, subset.pk if subset else None):
         if subset:
             yield window
         else:
-            tally.add("excluded", count=window.filter(is_excluded=True).count())
+            report.add("excluded", count=window.filter(is_excluded=True).count())
             yield window.filter(is_excluded=False)
 
 
-def _document_rows(corpus: Corpus, subset: Subset | None, tally: TransferReport) -> Iterator[Row]:
-    for window in _windows(corpus, subset, tally):
+def _document_rows(corpus: Corpus, subset: Subset | None, report: TransferReport) -> Iterator[Row]:
+    for window in _windows(corpus, subset, report):
         for *own, more in window.values_list("key", "text", "domain", "medium", raw("columns")):
-            row = _filled(_DOCUMENT_COLUMNS, own)
+            row = _without_empty(_DOCUMENT_COLUMNS, own)
             yield row | orjson.loads(more) | row
 
 
@@ -151,8 +153,8 @@ def _document_columns(corpus: Corpus, subset: Subset | None) -> list[str]:
     return list(columns)
 
 
-def _sentence_rows(corpus: Corpus, subset: Subset | None, tally: TransferReport) -> Iterator[Row]:
-    for window in _windows(corpus, subset, tally):
+def _sentence_rows(corpus: Corpus, subset: Subset | None, report: TransferReport) -> Iterator[Row]:
+    for window in _windows(corpus, subset, report):
         found = window.values_list("pk", "text", "domain", "medium", "key")
         documents = {pk: rest for pk, *rest in found}
         sentences = Sentence.objects.filter(document__in=documents).order_by("document", "number")
@@ -160,8 +162,10 @@ def _sentence_rows(corpus: Corpus, subset: Subset | None, tally: TransferReport)
             "document", "key", "number", "start", "end"
         ):
             text, *about = documents[document]
-            yield _filled(_SENTENCE_COLUMNS, [key, text[place[1] : place[2]], *about, *place])
+            yield _without_empty(
+                _SENTENCE_COLUMNS, [key, text[place[1] : place[2]], *about, *place]
+            )
 
 
-def _filled(columns: tuple[str, ...], values: list[Any]) -> Row:
+def _without_empty(columns: tuple[str, ...], values: list[Any]) -> Row:
     return {name: value for name, value in zip(columns, values, strict=True) if value != ""}

@@ -1,4 +1,4 @@
-"""Start imports of existing labels, and decide whose answers an organizer may bring in."""
+"""Start imports of existing labels, and decide whose answers an organizer may import."""
 
 from collections.abc import Collection, Mapping
 from contextlib import ExitStack
@@ -29,7 +29,7 @@ MOST_PEOPLE = 1000
 
 
 class Choices(NamedTuple):
-    """How a file is to be read. Whatever is empty is found unaided, or asked for."""
+    """How to read a file. An empty value is detected automatically, or the user is asked for it."""
 
     use: str
     format: str = ""
@@ -49,7 +49,7 @@ def import_labels(actor: User, project_id: int, *, file: File, **choices: Any) -
 def start_from_labels(
     actor: User, *, file: File, kind: str, name: str = "", texts: File | None = None, **choices: Any
 ) -> Transfer:
-    """Make a corpus and a project too. `texts` is for answer files that hold none of their own."""
+    """Also creates a corpus and a project. `texts` is for answer files that contain no texts."""
     require_organizer(actor)
     files = {"file": file} | ({"texts": texts} if texts else {})
     name = (name or PurePath(file.name or "").stem)[:200]
@@ -123,34 +123,34 @@ def _queue(
 def accounts_for(actor: User, names: Collection[str]) -> dict[str, User]:
     """An unknown name gets an unsaved account that cannot log in.
 
-    Work is put only under a name that the actor could already log in with.
+    Answers are imported only for accounts whose password the actor could already reset.
     """
     if len(names) > MOST_PEOPLE:
         raise InputError(
             gettext_noop("The file has more than %(most)s annotators."), most=MOST_PEOPLE
         )
-    accounts, foreign = {}, []
+    accounts, unmanaged = {}, []
     for name in names:
         account = User.objects.filter(username__iexact=User.normalize_username(name)).first()
         if not account:
-            account = _placeholder(actor, name)
+            account = _inactive_account(actor, name)
         elif account != actor and not people_managed_by(actor).filter(pk=account.pk).exists():
-            foreign.append(name)
+            unmanaged.append(name)
         accounts[name] = account
-    if foreign:
+    if unmanaged:
         raise InputError(
             gettext_noop(
                 "You do not manage these accounts: %(names)s. Import their answers under other "
                 "names, or ask an admin to import them."
             ),
-            names=", ".join(foreign),
+            names=", ".join(unmanaged),
         )
     if len({account.username.lower() for account in accounts.values()}) < len(accounts):
         raise InputError(gettext_noop("Two people's names differ only in case. Rename one."))
     return accounts
 
 
-def _placeholder(actor: User, name: str) -> User:
+def _inactive_account(actor: User, name: str) -> User:
     account = User(username=User.normalize_username(name), is_active=False, created_by=actor)
     account.set_unusable_password()
     try:
@@ -164,7 +164,7 @@ def _placeholder(actor: User, name: str) -> User:
 
 
 def enrol(project: Project, account: User, role: str) -> Member:
-    """Someone who is not a member yet becomes an inactive one, and so gains no access."""
+    """A person who is not a member yet becomes an inactive member, and so gains no access."""
     if not account.pk:
         account.save()
     hooks.notify(hooks.BEFORE_JOINING, project, [account])

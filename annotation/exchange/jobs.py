@@ -49,7 +49,7 @@ from corpus.models import Corpus
 
 BATCH_SIZE = 50
 _MOST_REASONS, _LONGEST_REASON = 20, 40
-_KEPT = timedelta(days=1)
+_UPLOAD_LIFETIME = timedelta(days=1)
 Plan = dict[int, list[ImportedAnswer]]
 
 
@@ -58,7 +58,7 @@ class _Import:
         self.attempt, self.job, self.transfer = attempt, attempt.job, attempt.job.transfer
         self.choices = Choices(**self.job.parameters["choices"])
         self.kind = KINDS[self.job.parameters["project_kind"]]
-        self.tally = TransferReport()
+        self.report = TransferReport()
 
     def run(self) -> None:
         entries = self._read()
@@ -74,10 +74,10 @@ class _Import:
             project = self._project()
             passes = [partial(sentences_in, project), partial(documents_in, project)]
             matches = match(labelled, passes, has_subjects=project.holds_pairs)
-        self._store(project, self._plan(project, labelled, matches, self.tally))
+        self._store(project, self._plan(project, labelled, matches, self.report))
 
     def _project(self) -> Project:
-        """As it is now: it may be archived, or change its arbitration, between two steps."""
+        """Read it again each time: it may be archived, or change its arbitration, between steps."""
         if not (project := living_projects().filter(pk=self.transfer.project_id or 0).first()):
             raise InputError(gettext_noop("The project has been deleted."))
         return require_fillable(project)
@@ -89,27 +89,27 @@ class _Import:
     def _read(self) -> list[Entry]:
         choices, names = self.choices, Names(self.kind, self.choices.mapping)
         wants_predictions = choices.use == SUGGESTIONS
-        reading = ReadOptions(
-            self.kind, names, choices.offsets, choices.text_field, wants_predictions, self.tally
+        options = ReadOptions(
+            self.kind, names, choices.offsets, choices.text_field, wants_predictions, self.report
         )
         try:
-            entries = list(read_labels(self._source("file"), choices.format, reading))
+            entries = list(read_labels(self._source("file"), choices.format, options))
         finally:
-            self._note(names=[[name, *rest] for name, rest in names.met.items()])
-        planner = self._planner(Project(kind=self.kind.name), self.tally)
+            self._save_found(names=[[name, *rest] for name, rest in names.met.items()])
+        planner = self._planner(Project(kind=self.kind.name), self.report)
         people = {planner.named_in(entry) for entry in entries} - {""}
-        self._note(people=sorted(name.replace("\0", "") for name in people)[:MOST_PEOPLE])
+        self._save_found(people=sorted(name.replace("\0", "") for name in people)[:MOST_PEOPLE])
         names.require_all()
         return entries
 
-    def _note(self, **found: list) -> None:
+    def _save_found(self, **found: list) -> None:
         self.transfer.found |= found
         self.transfer.save(update_fields=["found"])
 
-    def _planner(self, project: Project, tally: TransferReport) -> Planner:
+    def _planner(self, project: Project, report: TransferReport) -> Planner:
         choices = self.choices
         return Planner(
-            *(self.kind, project.clean_answer, project.allow_neutral, choices.use, tally),
+            *(self.kind, project.clean_answer, project.allow_neutral, choices.use, report),
             annotator=choices.annotator,
             renamed=choices.people,
         )
@@ -119,17 +119,17 @@ class _Import:
         project: Project,
         entries: list[Entry],
         matches: list[Whole | None],
-        tally: TransferReport,
+        report: TransferReport,
     ) -> Plan:
         if not any(matches):
             raise InputError(
                 gettext_noop("No row matches an item by its id or its text. Is it the right file?"),
                 file=self.transfer.file_name,
             )
-        return self._planner(project, tally).plan(entries, matches)
+        return self._planner(project, report).plan(entries, matches)
 
     def _make_project(self, entries: list[Entry], labelled: list[Entry]) -> None:
-        """Rehearse on the texts alone, so that a bad file leaves no corpus behind."""
+        """Plan the import on the texts first, so that a bad file creates no corpus."""
         transfer, name = self.transfer, self.job.parameters["new_name"]
         texts = texts_of(self._given_texts() if "texts" in transfer.uploads else entries)
         if not texts:
@@ -155,7 +155,7 @@ class _Import:
                 )
                 transfer.corpus_id = corpus.pk
                 transfer.save()
-        _see_through(corpus.job)
+        _run_to_end(corpus.job)
         if not transfer.project:
             with self.attempt.step(cursor=0, progress=0):
                 transfer.project = create_project(
@@ -170,7 +170,7 @@ class _Import:
                     share_duplicates=_copies_agree(wholes, plan),
                 )
                 transfer.save()
-        _see_through(transfer.project.job)
+        _run_to_end(transfer.project.job)
 
     def _given_texts(self) -> Iterator[Entry]:
         for row in read_rows(self._source("texts")):
@@ -179,43 +179,43 @@ class _Import:
     def _store(self, project: Project, plan: Plan) -> None:
         job, transfer, roles = self.job, self.transfer, _roles(plan)
         accounts = accounts_for(job.owner, roles)
-        tally = TransferReport(transfer.report) if transfer.report else self.tally
-        # Rows whose items went between two attempts have just matched nothing.
-        reported = tally.counts["unmatched"] + tally.counts["vanished"]
-        tally.add("vanished", count=max(0, self.tally.counts["unmatched"] - reported))
+        report = TransferReport(transfer.report) if transfer.report else self.report
+        # Rows whose items were deleted between two attempts now match nothing.
+        reported = report.counts["unmatched"] + report.counts["vanished"]
+        report.add("vanished", count=max(0, self.report.counts["unmatched"] - reported))
         with self.attempt.step(cursor=job.cursor, progress=job.progress):
-            tally.add("people", count=sum(not account.pk for account in accounts.values()))
+            report.add("people", count=sum(not account.pk for account in accounts.values()))
             members = {name: enrol(project, accounts[name], roles[name]).pk for name in roles}
             if not transfer.report:
                 message = gettext_noop("Imported labels from %(file)s.")
                 audit.record(job.owner, message, project=project.pk, file=transfer.file_name)
-            self._report(tally)
-        # The cursor is an item's id, which stays true if the project grows between attempts.
+            self._save_report(report)
+        # The cursor is an item's id, which stays valid if the project grows between attempts.
         items = sorted(item for item in plan if item > job.cursor)
         for first in range(0, len(items), BATCH_SIZE):
             batch = items[first : first + BATCH_SIZE]
             left = len(items) - first - len(batch)
             with self.attempt.step(cursor=batch[-1], progress=1 - left / len(plan)):
                 importer = Importer(
-                    self._project(), job.owner, members, self.choices.replace, tally
+                    self._project(), job.owner, members, self.choices.replace, report
                 )
                 give = importer.suggest if self.choices.use == SUGGESTIONS else importer.store
                 give({item: plan[item] for item in batch})
-                self._report(tally)
+                self._save_report(report)
         with self.attempt.last_step():
             refresh_statistics(Assignment, Judgment, Resolution, Suggestion)
 
-    def _report(self, tally: TransferReport) -> None:
-        self.transfer.report = tally.to_json()
+    def _save_report(self, report: TransferReport) -> None:
+        self.transfer.report = report.to_json()
         self.transfer.save(update_fields=["report"])
 
 
 def _roles(plan: Plan) -> dict[str, str]:
-    """Someone who only ever broke ties was an arbiter."""
+    """A person who gave only third answers was an arbiter."""
     seats = defaultdict(set)
     for answers in plan.values():
-        for said in answers:
-            seats[said.person].add(said.seat)
+        for imported in answers:
+            seats[imported.person].add(imported.seat)
     return {
         person: Member.Role.ARBITER if held == {THIRD} else Member.Role.ANNOTATOR
         for person, held in seats.items()
@@ -224,12 +224,12 @@ def _roles(plan: Plan) -> dict[str, str]:
 
 
 def _has_neutral_marks(plan: Plan) -> bool:
-    answers = (said.answer for each in plan.values() for said in each)
+    answers = (imported.answer for each in plan.values() for imported in each)
     return any(not mark.polarity for answer in answers for mark in answer.marks)
 
 
 def _copies_agree(wholes: list[Whole], plan: Plan) -> bool:
-    """Identical texts can share an item only if the file says the same of each."""
+    """Identical texts can share an item only if the file has the same answers for each."""
     ordered = sorted(range(len(wholes)), key=lambda number: wholes[number].text)
     return all(
         len({frozenset((s.person, s.answer.key) for s in plan.get(n, ())) for n in copies}) == 1
@@ -237,8 +237,8 @@ def _copies_agree(wholes: list[Whole], plan: Plan) -> bool:
     )
 
 
-def _see_through(job: Job) -> None:
-    """Do the job here, as this may be the only worker, or wait for the one that took it."""
+def _run_to_end(job: Job) -> None:
+    """Run the job here, since this may be the only worker, or wait for the worker that has it."""
     while True:
         run_job(job.pk)
         job.refresh_from_db()
@@ -253,11 +253,11 @@ def _see_through(job: Job) -> None:
 
 def _close(job: Job) -> None:
     if job.state != Job.State.FAILED:
-        _drop_uploads(job.transfer.pk)
+        _delete_uploads(job.transfer.pk)
 
 
 @transaction.atomic
-def _drop_uploads(transfer_id: int) -> None:
+def _delete_uploads(transfer_id: int) -> None:
     transfer = Transfer.objects.select_for_update().get(pk=transfer_id)
     for _name, stored in transfer.uploads.values():
         delete_upload(stored)
@@ -266,8 +266,10 @@ def _drop_uploads(transfer_id: int) -> None:
 
 def drop_old_uploads() -> None:
     failed = Transfer.objects.filter(job__state=Job.State.FAILED).exclude(uploads={})
-    for pk in failed.filter(created_at__lt=timezone.now() - _KEPT).values_list("pk", flat=True):
-        _drop_uploads(pk)
+    for pk in failed.filter(created_at__lt=timezone.now() - _UPLOAD_LIFETIME).values_list(
+        "pk", flat=True
+    ):
+        _delete_uploads(pk)
 
 
 def _result_url(job: Job) -> str:

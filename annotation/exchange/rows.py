@@ -1,4 +1,4 @@
-"""A project's rows in corpus order, read a window at a time so that memory stays flat."""
+"""A project's rows in corpus order, read in batches so that memory use stays constant."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -24,19 +24,19 @@ _LAST_KEY = 2**63 - 1
 def sentence_rows(project: Project) -> Iterator[Row]:
     """One row for each sentence, or for each pair of a document and a topic or word."""
     for window in occurrence_windows(project):
-        for head in window.order_by(*_ORDER).values_list(*_head(project)):
-            yield _row(project, head, "{}")
+        for base in window.order_by(*_ORDER).values_list(*_base_columns(project)):
+            yield _row(project, base, "{}")
 
 
 def gold_rows(project: Project, **more: str) -> Iterator[Row]:
-    """One row for each settled sentence. `more` names further keys, and their look-ups."""
+    """One row for each settled sentence. `more` maps extra keys to their field look-ups."""
     more = {"basis": "item__gold__basis", **more}
     at = len(more)
     for window in occurrence_windows(project):
-        # The join drops unsettled items. Asking by state would tempt SQLite to the wrong index.
+        # The join drops unsettled items. A filter on state makes SQLite choose a slow index.
         settled = window.filter(item__gold__isnull=False).order_by(*_ORDER)
         for cells in settled.values_list(
-            *more.values(), raw("item__gold__answer"), *_head(project)
+            *more.values(), raw("item__gold__answer"), *_base_columns(project)
         ):
             yield _row(project, cells[at + 1 :], cells[at], zip(more, cells, strict=False))
 
@@ -52,10 +52,10 @@ def judgment_rows(project: Project, *, with_suggestions: bool = False) -> Iterat
             raw(f"{_VOTE}__judgment__answer"),
             *(f"{_VOTE}__{name}" for name in ("member", "seat", "judgment__note")),
             *(raw(f"{seen}__answer"), f"{seen}__method", f"{seen}__confidence"),
-            *_head(project),
+            *_base_columns(project),
         )
-        for answer, member, seat, note, shown, method, confidence, *head in rows:
-            row = _row(project, head, answer, {"annotator": names[member], "seat": seat})
+        for answer, member, seat, note, shown, method, confidence, *base in rows:
+            row = _row(project, base, answer, {"annotator": names[member], "seat": seat})
             row["suggested"] = shown is not None
             if shown and with_suggestions:
                 row["suggestion"] = dict(orjson.loads(shown), method=method, confidence=confidence)
@@ -65,21 +65,21 @@ def judgment_rows(project: Project, *, with_suggestions: bool = False) -> Iterat
 
 
 def history_rows(project: Project) -> Iterator[Row]:
-    """Everything that anyone said, revised and late answers too."""
-    names, said = _names(project), f"{_VOTE}__judgments"
+    """Every answer, including revised and late ones."""
+    names, judgment = _names(project), f"{_VOTE}__judgments"
     for window in occurrence_windows(project):
-        rows = window.filter(**{f"{said}__isnull": False}).order_by(*_ORDER, f"{said}__pk")
+        rows = window.filter(**{f"{judgment}__isnull": False}).order_by(*_ORDER, f"{judgment}__pk")
         for row in rows.values_list(
-            raw(f"{said}__answer"),
+            raw(f"{judgment}__answer"),
             "item__round",
             *(f"{_VOTE}__{name}" for name in ("member", "round", "state", "judgment")),
-            *(f"{said}__{name}" for name in ("pk", "note", "seconds", "created_at")),
-            *_head(project),
+            *(f"{judgment}__{name}" for name in ("pk", "note", "seconds", "created_at")),
+            *_base_columns(project),
         ):
-            answer, current_round, member, round_, state, voting, pk, note, seconds, at, *head = row
+            answer, current_round, member, round_, state, voting, pk, note, seconds, at, *base = row
             counted = (state, voting, round_) == (Assignment.State.COUNTED, pk, current_round)
             more = (names[member], round_, counted, note, seconds, at.isoformat())
-            yield _row(project, head, answer, zip(_COLUMNS["history"], more, strict=True))
+            yield _row(project, base, answer, zip(_COLUMNS["history"], more, strict=True))
 
 
 def all_rows(project: Project) -> Iterator[Row]:
@@ -120,7 +120,7 @@ def raw(field: str) -> Cast:
 def occurrence_windows(project: Project) -> Iterator[QuerySet[Occurrence]]:
     """In corpus order, if each window is sorted by sentence."""
     occurrences = Occurrence.objects.filter(project=project)
-    late = _late_sentences(occurrences)
+    late = _out_of_order_sentences(occurrences)
     usual, done = occurrences.exclude(sentence__in=list(chain(*late.values()))), 0
     sentences = Sentence.objects.filter(document__corpus=project.corpus_id)
     for document in sorted(late):
@@ -131,8 +131,8 @@ def occurrence_windows(project: Project) -> Iterator[QuerySet[Occurrence]]:
     yield from _windows(usual, done, _LAST_KEY)
 
 
-def _late_sentences(occurrences: QuerySet[Occurrence]) -> dict[int, list[int]]:
-    """By document. Keys run in corpus order, but for sentences added by correcting a split."""
+def _out_of_order_sentences(occurrences: QuerySet[Occurrence]) -> dict[int, list[int]]:
+    """By document. Keys are in corpus order, except for sentences added by correcting a split."""
     rows = occurrences.order_by("sentence").values_list("sentence__document", "sentence")
     late, furthest = defaultdict(list), 0
     for document, sentence in rows.iterator(BATCH):
@@ -156,26 +156,26 @@ def _names(project: Project) -> dict[int, str]:
 
 
 def _subject(project: Project) -> str:
-    """The key that tells apart the rows of one text."""
+    """The key that distinguishes rows with the same text."""
     if project.kind == RETRIEVAL.name:
         return "topic"
     return "candidate" if project.has_candidates else ""
 
 
-def _head(project: Project) -> tuple[str, ...]:
-    """A retrieval item is a whole document, and goes by the document's id."""
+def _base_columns(project: Project) -> tuple[str, ...]:
+    """A retrieval item is a whole document, and uses the document's id."""
     rest = ("item__text", "sentence__document__domain")
     if project.kind == RETRIEVAL.name:
         return "sentence__document__key", *rest, "item__topic__key"
     return "sentence__key", *rest, *(["item__candidate"] if project.has_candidates else [])
 
 
-def _row(project: Project, head: Any, answer: str, more: Any = ()) -> Row:
+def _row(project: Project, base: Any, answer: str, more: Any = ()) -> Row:
     """`more` is a mapping or pairs."""
-    row = {"id": head[0], "text": head[1], **orjson.loads(answer)}
+    row = {"id": base[0], "text": base[1], **orjson.loads(answer)}
     row.update(more)
-    if head[2]:
-        row["domain"] = head[2]
-    if len(head) > 3:
-        row[_subject(project)] = head[3]
+    if base[2]:
+        row["domain"] = base[2]
+    if len(base) > 3:
+        row[_subject(project)] = base[3]
     return row

@@ -1,4 +1,4 @@
-"""A project's sentences and documents, as an imported file's rows are matched against them."""
+"""A project's sentences and documents, against which imported rows are matched."""
 
 from collections import defaultdict
 from collections.abc import Iterator

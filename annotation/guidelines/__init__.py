@@ -9,13 +9,13 @@ from annotation.models import Project
 
 
 def guideline_texts(project: Project, version: int | None = None) -> dict[str, str]:
-    """By language code. A project that has stored none follows its kind's default."""
+    """By language code. A project without a stored guideline uses the default of its kind."""
     stored = project.guidelines.filter(version=version or project.guideline_version)
     return stored.values_list("texts", flat=True).first() or default_texts(project.kind)
 
 
 def guideline_markdown(project: Project, language: str, version: int | None = None) -> str:
-    """A guideline that is kept in one language serves readers of the other too."""
+    """If the guideline exists in only one language, all readers get that one."""
     texts = guideline_texts(project, version)
     return texts.get(language) or next(iter(texts.values()))
 

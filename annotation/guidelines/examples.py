@@ -1,6 +1,6 @@
 """An item's gold, written out as a worked example.
 
-Organizers edit the text freely, so an example is known by what it quotes, and by nothing else.
+Organizers edit the text freely, so an example is identified only by the text that it quotes.
 """
 
 import re
@@ -18,48 +18,48 @@ from annotation.models import Item, Project
 
 _SIGNS = {POSITIVE: "＋", NEGATIVE: "－", NEUTRAL: "○"}
 _LONGEST_QUOTE = 300
-# Stored texts are searched for these, so they must not change with the catalogue.
+# Stored guidelines are searched for these headings, so they must not come from the translations.
 _HEADINGS = {"zh-hans": "## 已定示例", "en": "## Worked examples"}
 _EXAMPLE = re.compile(r"\n*^> (?P<quote>.*)\n\n- (?P<first>.*)(?:\n- .*)*", re.MULTILINE)
 
 
-class Shown:
-    """The examples in some texts."""
+class ExampleIndex:
+    """The examples found in some guideline texts."""
 
     def __init__(self, texts: Iterable[str]) -> None:
-        self.firsts: dict[str, set[str]] = defaultdict(set)
+        self.first_points: dict[str, set[str]] = defaultdict(set)
         for text in texts:
             for found in _EXAMPLE.finditer(text):
-                self.firsts[found["quote"]].add(found["first"])
+                self.first_points[found["quote"]].add(found["first"])
 
     def includes(self, item: Item) -> bool:
         """An item with a topic or a candidate word has that as its first point."""
         subject = escape(item.topic.query if item.topic else item.candidate_word)
         named = (f": {subject}", f"：{subject}") if subject else ""
-        return any(first.endswith(named) for first in self.firsts.get(_quote(item.text), ()))
+        return any(first.endswith(named) for first in self.first_points.get(_quote(item.text), ()))
 
     def among(self, items: QuerySet[Item]) -> list[int]:
-        if not self.firsts:
+        if not self.first_points:
             return []
         rows = items.values_list("pk", Left("text", _LONGEST_QUOTE + 1))
-        quoted = [pk for pk, text in rows.iterator() if _quote(text) in self.firsts]
+        quoted = [pk for pk, text in rows.iterator() if _quote(text) in self.first_points]
         found = Item.objects.select_related("topic").in_bulk(quoted).values()
         return [item.pk for item in found if self.includes(item)]
 
 
 def examples_among(items: QuerySet[Item], project: Project) -> list[int]:
-    """In any version, since members can read them all."""
+    """The items that are examples in any version, since members can read all versions."""
     versions = project.guidelines.values_list("texts", flat=True).iterator(20)
-    return Shown(text for texts in versions for text in texts.values()).among(items)
+    return ExampleIndex(text for texts in versions for text in texts.values()).among(items)
 
 
 def with_example(text: str, language: str, project: Project, item: Item, comment: str = "") -> str:
-    """With the item's present gold in place of any example of it. With no gold, it has none."""
+    """The text with the item's example added or updated, or removed if the item has no gold."""
     example = ""
     if item.gold:
         with translation.override(language):
             example = _example(project, item, project.scheme.load(item.gold.answer), comment)
-    own = [each for each in _EXAMPLE.finditer(text) if Shown([each[0]]).includes(item)]
+    own = [each for each in _EXAMPLE.finditer(text) if ExampleIndex([each[0]]).includes(item)]
     if not own:
         heading = [] if _HEADINGS[language] in text else [_HEADINGS[language]]
         return "\n\n".join([text, *heading, example]) if example else text

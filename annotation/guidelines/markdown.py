@@ -6,7 +6,7 @@ from functools import lru_cache
 from django.utils.safestring import SafeString
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
-# No images: one on another server would tell it who is reading, and when.
+# No images: an image on another server would reveal who reads the guideline, and when.
 _TAGS = {
     *("h1", "h2", "h3", "h4", "h5", "h6", "p", "br", "hr", "blockquote", "pre", "code"),
     *("a", "em", "strong", "s", "ul", "ol", "li", "table", "thead", "tbody", "tr", "th", "td"),
@@ -30,5 +30,5 @@ def to_html(markdown: str) -> SafeString:
 
 
 def escape(text: str) -> str:
-    """One line of Markdown that reads as the text does."""
+    """One line of Markdown that displays the text unchanged."""
     return _PUNCTUATION.sub(r"\\\g<0>", " ".join(text.split()))

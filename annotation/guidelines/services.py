@@ -11,7 +11,7 @@ from annotation import access
 from annotation.access import locked_project
 from annotation.guidelines import guideline_texts
 from annotation.guidelines.defaults import LANGUAGES, default_texts
-from annotation.guidelines.examples import Shown, with_example, without_examples
+from annotation.guidelines.examples import ExampleIndex, with_example, without_examples
 from annotation.models import Guideline, Item, Project, Resolution
 from baobian.audit import record
 from baobian.errors import ConflictError, InputError, gettext_noop
@@ -22,7 +22,7 @@ MOST_CHARACTERS = 50_000
 
 
 def version_to_read(actor: User, project_id: int, version: str | None) -> tuple[Project, int]:
-    """The one asked for by number, or else the one in force. Every member may read them."""
+    """The requested version, or else the current one. Every member may read all versions."""
     project = access.project_for(actor, project_id)
     if not version:
         return project, project.guideline_version
@@ -35,7 +35,7 @@ def version_to_read(actor: User, project_id: int, version: str | None) -> tuple[
 def save_guideline(
     actor: User, project_id: int, *, texts: Mapping[str, str], based_on: int
 ) -> Guideline:
-    """A language that `texts` leaves out stays, and one that it empties is dropped."""
+    """A language missing from `texts` is kept, and a language with an empty text is removed."""
     project = locked_project(actor, project_id)
     if unknown := set(texts) - set(LANGUAGES):
         raise InputError(
@@ -56,22 +56,22 @@ def save_guideline(
     if not new:
         raise InputError(gettext_noop("The guideline needs a text in at least one language."))
     checks = project.items.filter(is_check=True)
-    before, after = (set(Shown(texts.values()).among(checks)) for texts in (old, new))
-    if given_away := after - before:
+    before, after = (set(ExampleIndex(texts.values()).among(checks)) for texts in (old, new))
+    if revealed := after - before:
         raise InputError(
             gettext_noop(
                 "%(item)s is a hidden check. Remove its example, or everyone will see its gold."
             ),
-            item=checks.get(pk=min(given_away)).key,
+            item=checks.get(pk=min(revealed)).key,
         )
-    # A default that nobody touched would give its readers other rules than the rewritten text.
+    # Drop an unedited default: its readers would get different rules from the edited text.
     defaults = default_texts(project.kind)
-    own = {
+    edited = {
         language: text
         for language, text in new.items()
         if text != old.get(language) or without_examples(text, language) != defaults[language]
     }
-    guideline = _append(actor, project, _within_limit(own or new))
+    guideline = _append(actor, project, _within_limit(edited or new))
     message = gettext_noop("Saved version %(version)s of the guideline.")
     record(actor, message, project=project.pk, version=guideline.version)
     return guideline
@@ -81,9 +81,9 @@ def save_guideline(
 def add_example(
     actor: User, project_id: int, item_id: int, comment: str = "", seen: str | None = None
 ) -> Guideline:
-    """Show the item's gold in each language, once. `seen` is a stamp of its round and gold."""
+    """Add the item's gold as an example in each language. `seen` stamps its round and gold."""
     project = locked_project(actor, project_id)
-    # Locked, so that whoever changes its gold finds the example, and corrects it.
+    # Locked, so that a concurrent change of its gold finds the example and corrects it.
     item = get_object_or_404(project.items.select_for_update(no_key=True), pk=item_id)
     require_unchanged(seen, item.round, item.gold_id)
     if not item.gold:
@@ -93,9 +93,9 @@ def add_example(
         language: with_example(text, language, project, item, comment)
         for language, text in old.items()
     }
-    # An identical sentence that is a check would be given away as well.
-    twins = project.items.filter(is_check=True, text=item.text).select_related("topic")
-    if any(map(Shown(new.values()).includes, twins)):
+    # The example would also reveal the gold of an identical sentence that is a hidden check.
+    identical_checks = project.items.filter(is_check=True, text=item.text).select_related("topic")
+    if any(map(ExampleIndex(new.values()).includes, identical_checks)):
         raise InputError(
             gettext_noop(
                 "A hidden check cannot be an example, because everyone would see its gold."
@@ -110,16 +110,20 @@ def add_example(
 
 
 def follow_gold(project: Project, former: Mapping[int, int]) -> None:
-    """Once this transaction has committed: it holds items, and the project's lock comes first."""
+    """Update the examples of items whose gold changed.
+
+    This runs after the commit, because the transaction holds item locks and the project's lock must
+    be taken before those.
+    """
     texts = project.guidelines.order_by("-version").values_list("texts", flat=True).first() or {}
-    for item_id in Shown(texts.values()).among(Item.objects.filter(pk__in=former)):
+    for item_id in ExampleIndex(texts.values()).among(Item.objects.filter(pk__in=former)):
         correct = partial(_correct_example, project.pk, item_id, former[item_id])
         transaction.on_commit(correct)
 
 
 @transaction.atomic
 def _correct_example(project_id: int, item_id: int, former_id: int) -> None:
-    """The comment goes too, as it said why the former gold was right."""
+    """The comment is removed, because it explained the former gold."""
     project = Project.objects.select_for_update(no_key=True).get(pk=project_id)
     item, old = project.items.get(pk=item_id), guideline_texts(project)
     if item.gold and item.gold.answer == Resolution.objects.get(pk=former_id).answer:
@@ -127,7 +131,7 @@ def _correct_example(project_id: int, item_id: int, former_id: int) -> None:
     new = old | {
         language: with_example(text, language, project, item)
         for language, text in old.items()
-        if Shown([text]).includes(item)
+        if ExampleIndex([text]).includes(item)
     }
     if new != old:
         actor = (item.gold and item.gold.ruled_by) or project.owner
@@ -143,7 +147,7 @@ def _correct_example(project_id: int, item_id: int, former_id: int) -> None:
 
 
 def current_version(project: Project) -> Guideline:
-    """Stores the default if it is still in force, so that an upgrade cannot change a version."""
+    """Stores the default if it is still the current text, so that upgrades cannot change it."""
     first = {"texts": default_texts(project.kind), "author_id": project.owner_id}
     return project.guidelines.get_or_create(version=project.guideline_version, defaults=first)[0]
 

@@ -1,7 +1,7 @@
-"""The items that a page asked about travel with its form.
+"""A signed list of the items that a confirmation page counted, sent with its form.
 
-While people work, a filter finds other items every second. Asking again would never end, so a
-change goes to those that were counted, and to no others.
+While people work, a filter's result changes every second, so asking again would never end. A bulk
+change therefore applies only to the items that the page counted.
 """
 
 from itertools import accumulate, pairwise
@@ -16,23 +16,23 @@ _SALT = "confirmed-items"
 
 
 def note(items: QuerySet[Item]) -> tuple[str, int]:
-    """Also returns their number. Steps between ids compress to a few bits each."""
+    """Returns the token and the number of items. Gaps between ids compress to a few bits each."""
     rounds = dict(items.values_list("pk", "round").iterator())
     ids = sorted(rounds)
-    steps = [after - before for before, after in pairwise([0, *ids])]
-    noted = signing.dumps([steps, [rounds[pk] for pk in ids]], salt=_SALT, compress=True)
-    return noted, len(ids)
+    gaps = [after - before for before, after in pairwise([0, *ids])]
+    token = signing.dumps([gaps, [rounds[pk] for pk in ids]], salt=_SALT, compress=True)
+    return token, len(ids)
 
 
-def among(items: QuerySet[Item], noted: str) -> tuple[list[int], int]:
-    """Those that were noted and have not been reopened since, and the number of the rest."""
+def among(items: QuerySet[Item], token: str) -> tuple[list[int], int]:
+    """The confirmed items that were not reopened since, and the number of other items."""
     try:
-        steps, rounds = signing.loads(noted, salt=_SALT)
+        gaps, rounds = signing.loads(token, salt=_SALT)
     except signing.BadSignature:
         raise ConflictError(
             gettext_noop("This changed after you opened the page. Check it, then try again.")
         ) from None
-    then = dict(zip(accumulate(steps), rounds, strict=True))
-    now = dict(items.values_list("pk", "round").iterator())
-    kept = [pk for pk, number in now.items() if then.get(pk) == number]
-    return kept, len(now.keys() | then.keys()) - len(kept)
+    confirmed = dict(zip(accumulate(gaps), rounds, strict=True))
+    current = dict(items.values_list("pk", "round").iterator())
+    kept = [pk for pk, number in current.items() if confirmed.get(pk) == number]
+    return kept, len(current.keys() | confirmed.keys()) - len(kept)

@@ -13,14 +13,14 @@ def count_disputes(actor: User, project: Project) -> int:
 
 
 def awaiting_ruling(actor: User, project: Project) -> list[QuerySet[Item]]:
-    """Disjoint sets, each served by an index; joined by OR they would scan the project."""
+    """Disjoint querysets that each use an index. Joined by OR, they would scan the project."""
     unflagged = project.items.filter(flagged_at__isnull=True)
     sets = [
         project.items.filter(flagged_at__isnull=False),
         unflagged.filter(state=Item.State.DISPUTED),
     ]
-    # Where a third person can still answer blind, nobody is shown the first two answers.
-    if access.organizes(actor, project) and (lanes := closed_lanes(project, THIRD)):
-        tickets = project.tickets.filter(seat=THIRD, lane__in=lanes)
+    # While a third person can still answer blind, nobody sees the first two answers.
+    if access.organizes(actor, project) and (closed := closed_lanes(project, THIRD)):
+        tickets = project.tickets.filter(seat=THIRD, lane__in=closed)
         sets.append(unflagged.filter(state=Item.State.THIRD, pk__in=tickets.values("item")))
     return sets

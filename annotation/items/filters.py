@@ -11,7 +11,7 @@ from annotation.titles import BASIS_NAMES
 from baobian.errors import InputError, gettext_noop
 
 _LONGEST = 200
-_SWITCHES = {"": False, "0": False, "false": False, "1": True, "true": True, "on": True}
+_BOOLEANS = {"": False, "0": False, "false": False, "1": True, "true": True, "on": True}
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Filters:
 
     @classmethod
     def read(cls, project: Project, given: Mapping[str, Any]) -> Self:
-        """A filter that is not understood is refused: ignored, it would widen a bulk change."""
+        """An invalid filter is rejected, because ignoring it would widen a bulk change."""
         choices = {
             "label": project.scheme.labels,
             "state": Item.State.values,
@@ -47,7 +47,7 @@ class Filters:
             if not isinstance(raw, str | int) or len(value) > _LONGEST or "\0" in value:
                 value = None
             elif isinstance(getattr(cls, name), bool):
-                value = _SWITCHES.get(value.lower())
+                value = _BOOLEANS.get(value.lower())
             elif not value:
                 continue
             elif name == "person":
@@ -68,7 +68,7 @@ FILTER_NAMES = tuple(field.name for field in fields(Filters))
 
 
 def domains_of(project: Project) -> list[str]:
-    """Finding them reads every document, so they are remembered for a while."""
+    """Cached for ten minutes, because the query reads every document."""
     corpus = project.corpus
     domains = corpus.documents.values_list("domain", flat=True).distinct()
     key = f"domains:{corpus.pk}:{corpus.created_at.timestamp()}:{corpus.document_count}"

@@ -1,4 +1,4 @@
-"""Items as rows, for the page and the API alike, with what a blindfold covers left out."""
+"""Items as rows for the page and the API, without the answers that the viewer must not see."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ def summaries(items: Sequence[Item], blindfold: Blindfold, person: Member | None
     rows: dict[int, Row] = {item.pk: _summary(item, blindfold) | {"skips": []} for item in items}
     skips = Assignment.objects.filter(item__in=rows, state=Assignment.State.SKIPPED)
     for skip in skips.select_related("member__user").order_by("pk"):
-        rows[skip.item_id]["skips"].append(_who(skip.member.user) | {"reason": skip.skip_reason})
+        rows[skip.item_id]["skips"].append(_person(skip.member.user) | {"reason": skip.skip_reason})
     if person:
         answered = Assignment.objects.filter(item__in=rows).exclude(judgment=None)
         answers = answered.order_by("judgment").values_list("item", "member", "judgment__answer")
@@ -73,7 +73,7 @@ def _summary(item: Item, blindfold: Blindfold) -> Row:
 def _assignment(assignment: Assignment, *, hidden: bool) -> Row:
     judgments = () if hidden else sorted(assignment.judgments.all(), key=lambda each: each.pk)
     questions = () if hidden else sorted(assignment.questions.all(), key=lambda each: each.pk)
-    return _who(assignment.member.user) | {
+    return _person(assignment.member.user) | {
         "purpose": assignment.purpose,
         "state": assignment.state,
         "seat": assignment.seat,
@@ -88,7 +88,7 @@ def _assignment(assignment: Assignment, *, hidden: bool) -> Row:
                 "seconds": judgment.seconds,
                 "guideline_version": judgment.guideline_version,
                 "at": judgment.created_at,
-                "standing": _standing(judgment.pk, assignment.judgment_id or 0),
+                "standing": _answer_status(judgment.pk, assignment.judgment_id or 0),
             }
             for judgment in judgments
         ],
@@ -97,14 +97,14 @@ def _assignment(assignment: Assignment, *, hidden: bool) -> Row:
                 "text": question.text,
                 "at": question.created_at,
                 "reply": question.reply,
-                "replied_by": question.replied_by and _who(question.replied_by),
+                "replied_by": question.replied_by and _person(question.replied_by),
             }
             for question in questions
         ],
     }
 
 
-def _standing(judgment_id: int, voting_id: int) -> str:
+def _answer_status(judgment_id: int, voting_id: int) -> str:
     if judgment_id == voting_id:
         return "current"
     return "replaced" if judgment_id < voting_id else "too_late"
@@ -115,7 +115,7 @@ def _resolution(resolution: Resolution, item: Item) -> Row:
     return {
         "answer": resolution.answer,
         "basis": resolution.basis,
-        "by": by and _who(by),
+        "by": by and _person(by),
         "in_calibration": resolution.is_from_calibration,
         "note": resolution.note,
         "at": resolution.created_at,
@@ -129,5 +129,5 @@ def _suggestion(suggestion: Suggestion | None) -> Row | None:
     return {name: getattr(suggestion, name) for name in ("method", "answer", "confidence")}
 
 
-def _who(user: User) -> Row:
+def _person(user: User) -> Row:
     return {"username": user.username, "real_name": user.real_name}

@@ -1,4 +1,4 @@
-"""The jobs that reopen, requeue, withdraw and judge again."""
+"""The jobs that reopen items, requeue items, withdraw answers and apply a new arbitration."""
 
 from collections.abc import Callable
 from functools import partial
@@ -26,18 +26,20 @@ def _apply(change: Callable[[LockedItem, Job], None], attempt: Attempt) -> None:
         owners = Item.objects.filter(pk__in=batch).values_list("pk", "project")
         with attempt.step(cursor=first + len(batch), progress=(first + len(batch)) / len(item_ids)):
             for project in Project.objects.filter(pk=job.parameters["project"]):
-                sheets = lock_items(project, [pk for pk, owner in owners if owner == project.pk])
-                if sheets:  # Calibration may have ended while we waited for their locks.
+                locked_items = lock_items(
+                    project, [pk for pk, owner in owners if owner == project.pk]
+                )
+                if locked_items:  # Calibration may have ended while we waited for their locks.
                     project.refresh_from_db()
-                for sheet in sheets:
-                    change(sheet, job)
-                advance(sheets)
+                for locked in locked_items:
+                    change(locked, job)
+                advance(locked_items)
     with attempt.last_step():
         pass
 
 
-def _withdraw(sheet: LockedItem, job: Job) -> None:
-    transitions.withdraw(sheet, job.parameters["member"])
+def _withdraw(locked: LockedItem, job: Job) -> None:
+    transitions.withdraw(locked, job.parameters["member"])
 
 
 def _project_page(job: Job) -> str:
@@ -45,10 +47,10 @@ def _project_page(job: Job) -> str:
 
 
 _CHANGES = (
-    (rework.REOPEN_JOB, _("Reopening items"), lambda sheet, job: transitions.reopen(sheet)),
-    (rework.REQUEUE_JOB, _("Requeuing items"), lambda sheet, job: transitions.requeue(sheet)),
+    (rework.REOPEN_JOB, _("Reopening items"), lambda locked, job: transitions.reopen(locked)),
+    (rework.REQUEUE_JOB, _("Requeuing items"), lambda locked, job: transitions.requeue(locked)),
     (rework.WITHDRAW_JOB, _("Withdrawing answers"), _withdraw),
-    (rework.REJUDGE_JOB, _("Changing the arbitration"), lambda sheet, job: None),
+    (rework.REJUDGE_JOB, _("Changing the arbitration"), lambda locked, job: None),
 )
 JOBS = {
     kind: JobKind(

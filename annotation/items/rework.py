@@ -1,4 +1,4 @@
-"""An organizer's changes to many items. Each is a job, so that annotators are never held up."""
+"""An organizer's bulk changes to items. They run as jobs, so that annotators are not blocked."""
 
 from array import array
 from collections.abc import Iterable
@@ -44,7 +44,7 @@ def requeue_skipped(actor: User, project_id: int, item_ids: Iterable[int] | None
 
 
 def withdraw_answers(actor: User, project_id: int, username: str, seen: str | None = None) -> Job:
-    """The answers are kept but count no more. `seen` is a stamp of how many there were."""
+    """The answers are kept but no longer count. `seen` is the stamp of their number."""
     require_gold_may_move(project := _prepared(actor, project_id))
     member = get_object_or_404(project.members, user__username=username)
     item_ids = list(standing_answers(member).values_list("item", flat=True))
@@ -58,7 +58,7 @@ def standing_answers(member: Member) -> QuerySet[Assignment]:
 
 
 def rejudge(actor: User, project_id: int) -> Job:
-    """Send each disagreement where the project's way of arbitration now wants it."""
+    """Route each open disagreement according to the project's new arbitration setting."""
     project = _prepared(actor, project_id)
     differing = project.items.filter(state__in=[Item.State.THIRD, Item.State.DISPUTED])
     message = gettext_noop("Sent disagreements the new way: %(count)s.")
@@ -66,7 +66,7 @@ def rejudge(actor: User, project_id: int) -> Job:
 
 
 def set_checks(actor: User, project_id: int, item_ids: Iterable[int], is_check: bool) -> int:
-    """A check is a settled item that no guideline shows. Returns how many items changed."""
+    """A check must be settled and not a guideline example. Returns how many items changed."""
     project = _prepared(actor, project_id)
     items = project.items.exclude(gold=None) if is_check else project.items.all()
     changed, rest = 0, iter(sorted(item_ids))
@@ -79,7 +79,7 @@ def set_checks(actor: User, project_id: int, item_ids: Iterable[int], is_check: 
                 chosen = chosen.exclude(pk__in=examples_among(chosen, project))
             locked = list(chosen.select_for_update(no_key=True).values_list("pk", flat=True))
             changed += Item.objects.filter(pk__in=locked).update(is_check=is_check)
-            # What is no longer a check is taken back from whoever holds it as one.
+            # End the leases on items that are no longer checks.
             held = Assignment.objects.filter(item__in=locked, state=Assignment.State.LEASED)
             advance(lock_items(project, list(held.values_list("item", flat=True))))
     if changed:
@@ -113,7 +113,7 @@ def _prepared(actor: User, project_id: int) -> Project:
 def _start(
     actor: User, project: Project, kind: str, item_ids: Iterable[int], message: str, **values: Any
 ) -> Job:
-    """The ids wait in a file: the job's row is read at each look at its progress."""
+    """The ids are stored in a file, because the job's row is read at every progress request."""
     chosen = array("q", sorted(set(item_ids)))
     with stored(ContentFile(chosen.tobytes())) as name, transaction.atomic():
         locked_project(actor, project.pk)  # It may be being deleted.

@@ -1,7 +1,7 @@
 """Find items by filter, in the project's order.
 
-Reading items in order fills a page at once if matches are common, and takes long if they are rare.
-So a page is first sought nearby, and only then from the side of the narrowest filter.
+Reading items in order fills a page quickly if matches are common, and slowly if they are rare. So
+the search first scans the nearby items, and then starts from the most selective filter.
 """
 
 from collections.abc import Iterator
@@ -23,14 +23,14 @@ from corpus.models import Document, Sentence
 NEARBY, LEADS, FEW = 10_000, 1000, 20_000
 
 
-class _Way(NamedTuple):
+class _Direction(NamedTuple):
     """Forwards or backwards."""
 
     step: int
 
     @property
-    def back(self) -> "_Way":
-        return _Way(-self.step)
+    def back(self) -> "_Direction":
+        return _Direction(-self.step)
 
     def from_(self, field: str, value: int) -> Q:
         return Q(**{f"{field}__{'gte' if self.step > 0 else 'lte'}": value})
@@ -42,7 +42,7 @@ class _Way(NamedTuple):
         return list(self.sort(rows, field).values_list(key, flat=True)[:count])
 
 
-class _Leads(NamedTuple):
+class _Candidates(NamedTuple):
     items: Q
     are_all: bool
 
@@ -71,7 +71,10 @@ class Search:
 
     @cached_property
     def _conditions(self) -> list[Q]:
-        """For many items. Ids have no index, as it would slow each import: they are read once."""
+        """The conditions for many items.
+
+        Ids have no index, because it would slow every import, so they are looked up once.
+        """
         if not (q := self.filters.q):
             return self._others
         documents = Document.objects.filter(corpus=self.project.corpus_id, key=q)
@@ -80,79 +83,84 @@ class Search:
             if ids := list(rows.values_list("pk", flat=True)):
                 sentences = Sentence.objects.filter(**{f"{field}__in": ids}).values("pk")
                 occurrences = self.project.occurrences.filter(sentence__in=sentences)
-                # Beside a subquery, PostgreSQL reads the texts several times more slowly.
+                # With a subquery, PostgreSQL reads the texts several times more slowly.
                 few = list((items := occurrences.values_list("item", flat=True))[: LEADS + 1])
                 named |= Q(pk__in=few if len(few) <= LEADS else items)
-        return [_holding(q) | named, *self._others]
+        return [_containing(q) | named, *self._others]
 
     def _near_conditions(self) -> list[Q]:
-        """The same, for a few items."""
+        """The same conditions, for a few items."""
         if not (q := self.filters.q):
             return self._others
         named = Q(sentence__key=q) | Q(sentence__document__key=q)
         # With EXISTS, PostgreSQL would read every occurrence before it looked at one item.
         first = Occurrence.objects.filter(named, item=OuterRef("pk")).values("item")[:1]
-        return [_holding(q) | Q(key=q) | Q(pk=Subquery(first)), *self._others]
+        return [_containing(q) | Q(key=q) | Q(pk=Subquery(first)), *self._others]
 
     def _ids(self, after: int, before: int | None, count: int) -> list[int]:
-        way = _Way(-1 if before else 1)
+        direction = _Direction(-1 if before else 1)
         start = before - 1 if before else after + 1
-        edge = start + way.step * NEARBY
-        matching = self.project.items.filter(way.from_("position", start), *self._near_conditions())
-        nearby = matching.filter(way.back.from_("position", edge - way.step))
-        found = way.first(nearby, "position", count)
+        edge = start + direction.step * NEARBY
+        matching = self.project.items.filter(
+            direction.from_("position", start), *self._near_conditions()
+        )
+        nearby = matching.filter(direction.back.from_("position", edge - direction.step))
+        found = direction.first(nearby, "position", count)
         if len(found) == count or not 1 <= edge <= self.size:
             return found
-        count, beyond = count - len(found), way.from_("position", edge)
+        count, beyond = count - len(found), direction.from_("position", edge)
         picked = self.project.picked
-        if edge > picked and (leads := self._leads(way, edge)):
+        if edge > picked and (candidates := self._candidates(direction, edge)):
             # Adding 0 hides the project's index, which SQLite would otherwise read to its end.
             items = Item.objects.alias(owner=F("project_id") + 0).filter(owner=self.project.pk)
-            led = items.filter(leads.items, beyond, *self._conditions, position__gt=picked)
-            further = way.first(led, "position", count)
-            if len(further) == count or (leads.are_all and not picked):
+            narrowed = items.filter(
+                candidates.items, beyond, *self._conditions, position__gt=picked
+            )
+            further = direction.first(narrowed, "position", count)
+            if len(further) == count or (candidates.are_all and not picked):
                 return found + further
-            if leads.are_all:
+            if candidates.are_all:
                 found, count = found + further, count - len(further)
                 beyond &= Q(position__lte=picked)
-        return found + way.first(self.everything().filter(beyond), "position", count)
+        return found + direction.first(self.everything().filter(beyond), "position", count)
 
-    def _leads(self, way: _Way, edge: int) -> _Leads | None:
-        """The next items that pass the narrowest filter, read from that filter's own table.
+    def _candidates(self, direction: _Direction, edge: int) -> _Candidates | None:
+        """The next items that pass the most selective filter, read from that filter's own table.
 
-        Items are made in order, so their ids rise with their positions. So do their documents',
-        unless they are paired with topics or words, or are the few picked to come first.
+        Items are created in order, so their ids increase with their positions. Their documents'
+        positions do too, unless items are paired with topics or words, or were picked to come
+        first.
         """
         filters, items = self.filters, self.project.items
-        here = way.sort(items.filter(way.from_("position", edge)), "position")
+        here = direction.sort(items.filter(direction.from_("position", edge)), "position")
         pk, document = here.values_list("pk", "sentence__document__position")[0]
         if filters.check or filters.stuck:
             few = items.filter(is_check=True) if filters.check else stuck_items(self.project)
-            return _Leads(Q(pk__in=few.values("pk")), are_all=True)
+            return _Candidates(Q(pk__in=few.values("pk")), are_all=True)
         if filters.flagged or filters.state not in ("", Item.State.SETTLED):
             return None
-        last = way.back.first(items.all(), "position", 1)[0]
-        onward = way.from_("item", pk) & way.back.from_("item", last)
-        # With one filter every lead matches, so its first few are enough.
-        for rows in self._sources() if sum(map(bool, vars(filters).values())) > 1 else ():
+        last = direction.back.first(items.all(), "position", 1)[0]
+        onward = direction.from_("item", pk) & direction.back.from_("item", last)
+        # With one filter every candidate matches, so the first few are enough.
+        for rows in self._indexed_rows() if sum(map(bool, vars(filters).values())) > 1 else ():
             if not rows.filter(onward)[FEW:].exists():
-                return _Leads(Q(pk__in=rows.filter(onward).values("item")), are_all=True)
+                return _Candidates(Q(pk__in=rows.filter(onward).values("item")), are_all=True)
         if filters.person or filters.skipped:
             rows = self._assignments()
         elif filters.domain and not self.project.holds_pairs:
-            rows = self._documents().filter(way.from_("position", document))
-            ids = way.first(rows, "position", LEADS)
+            rows = self._documents().filter(direction.from_("position", document))
+            ids = direction.first(rows, "position", LEADS)
             sentences = Sentence.objects.filter(document__in=ids).values("pk")
-            return _Leads(Q(sentence__in=sentences), len(ids) < LEADS)
+            return _Candidates(Q(sentence__in=sentences), len(ids) < LEADS)
         elif filters.label or filters.basis:
             rows = _golds(filters.label, filters.basis)
         else:
             return None
-        ids = way.first(rows.filter(onward), "item_id", LEADS, "item")
-        return _Leads(Q(pk__in=ids), len(ids) < LEADS)
+        ids = direction.first(rows.filter(onward), "item_id", LEADS, "item")
+        return _Candidates(Q(pk__in=ids), len(ids) < LEADS)
 
-    def _sources(self) -> Iterator[QuerySet]:
-        """For each filter that has an index of its own, the rows that name the items it passes."""
+    def _indexed_rows(self) -> Iterator[QuerySet]:
+        """For each filter that has its own index, the rows that refer to the matching items."""
         if self.filters.person or self.filters.skipped:
             yield self._assignments()
         if self.filters.label:
@@ -167,7 +175,7 @@ class Search:
             yield Q(state=filters.state)
         if filters.label or filters.basis:
             yield Q(Exists(_golds(filters.label, filters.basis).filter(pk=OuterRef("gold"))))
-            yield ~Q(pk__in=self.blindfold.coming)
+            yield ~Q(pk__in=self.blindfold.upcoming)
         if filters.person or filters.skipped:
             # Adding 0 keeps SQLite from reading all of a person's work for each item.
             yield Q(Exists(self._assignments(F("member_id") + 0).filter(item=OuterRef("pk"))))
@@ -193,7 +201,7 @@ class Search:
         return theirs.exclude(judgment=None)
 
     def _in_domain(self) -> Q:
-        """A topic's domain comes before its documents'."""
+        """A topic's domain takes precedence over the domains of its documents."""
         domain = self.filters.domain
         sentences = Sentence.objects.filter(pk=OuterRef("sentence"), document__domain=domain)
         if self.project.kind != RETRIEVAL.name:
@@ -206,8 +214,8 @@ def _golds(label: str, basis: str) -> QuerySet[Resolution]:
     return golds.alias(label=LabelOf("answer")).filter(label=label) if label else golds
 
 
-def _holding(words: str) -> Q:
-    """Folding case takes PostgreSQL longer than the search, and Chinese has none."""
+def _containing(words: str) -> Q:
+    """Ignore case only where a word has case: in PostgreSQL that costs more than the search."""
     condition = Q()
     for word in words.split():
         has_case = word.lower() != word.upper()

@@ -1,4 +1,4 @@
-"""Look at items, and change the ones that a filter finds."""
+"""Search items, and select the ones that a bulk change applies to."""
 
 from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
@@ -24,7 +24,7 @@ _IN_ROUND = Assignment.objects.filter(item=OuterRef("pk"), round=OuterRef("round
 
 class Choice(NamedTuple):
     items: QuerySet[Item]
-    # How many more would have become checks, had the guideline not shown their gold.
+    # How many items cannot become checks because the guideline shows their gold.
     examples: int
 
     @property
@@ -59,15 +59,15 @@ def items_to_change(
     if items is not None:
         found = found.filter(pk__in=items)
         known = Item.objects.filter(pk__in=items).values_list("pk", "project")
-        if strange := set(items) - {pk for pk, owner in known if owner == project_id}:
-            raise InputError(gettext_noop("The project has no item %(id)s."), id=min(strange))
+        if unknown := set(items) - {pk for pk, owner in known if owner == project_id}:
+            raise InputError(gettext_noop("The project has no item %(id)s."), id=min(unknown))
     found = found.filter(_affected(search.project, change))
     examples = examples_among(found, search.project) if change == "check" else []
     return Choice(found.exclude(pk__in=examples), len(examples))
 
 
 def _affected(project: Project, change: str) -> Q:
-    """The items on which the change has an effect, so that the count to confirm is the true one."""
+    """The items that the change affects, so that the confirmation page shows the true count."""
     tried = calibration_work().filter(item=OuterRef("pk")).exclude(judgment=None)
     return {
         "reopen": Q(gold__isnull=False)

@@ -1,4 +1,4 @@
-"""A project that holds nobody's work can be deleted. Any other is archived."""
+"""A project without answers can be deleted. Any other project is archived instead."""
 
 from django.db import models, transaction
 
@@ -30,7 +30,7 @@ from corpus.documents.statistics_cache import forget_project
 from corpus.queries import documents_aside
 
 DELETE_JOB = "delete-project"
-# What goes with a project, in an order that frees each row first, and how to reach the project.
+# The models deleted with a project, in a safe order, and each one's look-up path to the project.
 _PARTS: dict[type[models.Model], str] = {
     Assignment: "member__project",
     Suggestion: "item__project",
@@ -46,7 +46,7 @@ _PARTS: dict[type[models.Model], str] = {
 
 @transaction.atomic
 def delete_project(actor: User, project_id: int, *, seen: str | None = None) -> Job | None:
-    """Returns the job that clears it away, or None if it was archived instead.
+    """Returns the deletion job, or None if the project was archived instead.
 
     `seen` is the stamp of whether the actor was told that it would be archived.
     """
@@ -56,12 +56,12 @@ def delete_project(actor: User, project_id: int, *, seen: str | None = None) -> 
         raise ConflictError(
             gettext_noop("Labels are being imported. Wait until the import has finished.")
         )
-    is_kept = is_depended_on(project) or _gains_work(project)
+    is_kept = is_depended_on(project) or _has_work_after_locking(project)
     require_unchanged(seen, is_kept)
     if is_kept:
         change_settings(actor, project.pk, state=Project.State.ARCHIVED)
         return None
-    # Nobody holds anything now, and nobody can be given more.
+    # End all leases, and prevent new ones.
     assignments_in(project).delete()
     project.members.update(is_active=False)
     # Like a project whose preparation has failed, it is now hidden from everyone.
@@ -71,8 +71,8 @@ def delete_project(actor: User, project_id: int, *, seen: str | None = None) -> 
     return start_job(actor, DELETE_JOB, project.name, project=project.pk)
 
 
-def _gains_work(project: Project) -> bool:
-    """A lease on its way holds its member's lock, and an answer its item's. Wait for both."""
+def _has_work_after_locking(project: Project) -> bool:
+    """Wait for leases in progress (they lock a member) and answers (they lock an item)."""
     list(project.members.select_for_update(no_key=True).order_by("pk").values_list("pk"))
     given = Item.objects.filter(pk__in=assignments_in(project).values("item")).order_by("pk")
     list(given.select_for_update(no_key=True).values_list("pk"))
@@ -81,11 +81,11 @@ def _gains_work(project: Project) -> bool:
 
 def is_depended_on(project: Project) -> bool:
     """Whether any answer, gold, release or row of another app protects it or a part of it."""
-    reach: dict[type[models.Model], tuple[str, object]] = {
+    paths: dict[type[models.Model], tuple[str, object]] = {
         model: (path, project.pk) for model, path in (_PARTS | {Project: "pk"}).items()
     }
-    reach[Assignment] = "member__in", workers_in(project)
-    for model, (path, value) in reach.items():
+    paths[Assignment] = "member__in", workers_in(project)
+    for model, (path, value) in paths.items():
         for link in model._meta.get_fields(include_hidden=True):
             if (
                 isinstance(link, models.ForeignObjectRel)
@@ -99,49 +99,49 @@ def is_depended_on(project: Project) -> bool:
 
 
 def clear_away(project: Project) -> None:
-    """For a hidden project, in short batches. It may be called again after a crash.
+    """Delete a hidden project in short batches. It may be called again after a crash.
 
-    One that turns out to hold work comes back, archived.
+    A project that turns out to have answers is restored as archived.
     """
     cancel_jobs(Job.objects.filter(parameters__project=project.pk).exclude(kind=DELETE_JOB))
     with transaction.atomic():
         hooks.notify(hooks.BEFORE_CLEARING_AWAY, project)
     if is_depended_on(project):
-        _bring_back(project)
+        _restore(project)
         return
     for model in _PARTS:
         rows = _rows(model, project)
         if model in (Member, Topic):
-            rows.delete()  # Few, and other apps' rows may go with them.
+            rows.delete()  # These are few, and may cascade to other apps.
         else:
             delete_in_batches(rows)
     forget_project(project.corpus_id, project.pk)
     project.delete()
 
 
-def _bring_back(project: Project) -> None:
-    """Clearing may have taken any item that held no work. A job makes those again."""
+def _restore(project: Project) -> None:
+    """Items without answers may already be deleted. A job creates them again."""
     hidden = Project.objects.filter(pk=project.pk, state=Project.State.PREPARING)
-    turns, position = WriteThrottle(), 0
+    throttle, position = WriteThrottle(), 0
     while True:
-        with turns.take():
+        with throttle.take():
             # Two workers may close one job.
             if not (held := hidden.select_for_update(no_key=True).first()):
                 return
             if not position and not held.occurrences.exists():
-                _forget_lost_items(held)
+                _recount_first_items(held)
             if not (position := mend_after(held, position)):
                 hidden.update(state=Project.State.ARCHIVED)
                 message = gettext_noop("The project holds work, so it was archived, not deleted.")
                 record(held.owner, message, project=held.pk)
-                aside = documents_aside(held.corpus).values_list("pk", flat=True)
-                scope = Scope(count=held.documents_seen, left_out=list(aside))
+                excluded = documents_aside(held.corpus).values_list("pk", flat=True)
+                scope = Scope(count=held.documents_seen, left_out=list(excluded))
                 start_filling(held.owner, held, scope=scope)
                 return
 
 
-def _forget_lost_items(project: Project) -> None:
-    """Items are cleared only after the occurrences, so none is lost while there are any."""
+def _recount_first_items(project: Project) -> None:
+    """Items are deleted after the occurrences, so no item is lost while any occurrence exists."""
     project.calibration = project.items.filter(position__lte=project.calibration).count()
     project.picked = project.items.filter(position__lte=project.picked).count()
     project.save(update_fields=["calibration", "picked"])

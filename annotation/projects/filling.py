@@ -32,7 +32,7 @@ _READERS: dict[str, tuple[str, Callable[[Source], Sequence[object]]]] = {
 
 
 class Scope(TypedDict):
-    """The corpus's first so many documents, less some, whatever is set aside by now."""
+    """The corpus's first `count` documents except `left_out`, ignoring later exclusions."""
 
     count: int
     left_out: list[int]
@@ -71,7 +71,7 @@ def add_pairs(
 
 @transaction.atomic
 def add_new_documents(actor: User, project_id: int) -> Job:
-    """Take in what the corpus has gained. Topics and words are looked for again."""
+    """Add items for the corpus's new documents. Topics and words are searched again."""
     project = ready_for_items(actor, project_id)
     if not (count := new_document_count(project)):
         raise ConflictError(gettext_noop("There are no new documents for this project."))
@@ -82,14 +82,14 @@ def add_new_documents(actor: User, project_id: int) -> Job:
 
 @transaction.atomic
 def add_documents(actor: User, project_id: int, scope: Scope) -> Job:
-    """Add the sentences in `scope` that the project lacks. It keeps to its subset."""
+    """Add the missing sentences in `scope`. A project on a subset stays within that subset."""
     project = ready_for_items(actor, project_id)
     record(actor, gettext_noop("Asked for the test sentences that it lacks."), project=project.pk)
     return start_filling(actor, project, scope=scope)
 
 
 def new_document_count(project: Project) -> int:
-    """A subset never grows, and nor does a list of pairs."""
+    """A subset never grows, and neither does a fixed list of pairs."""
     searches = (project.topics.filter(depth__gt=0), project.words.all())
     if project.subset_id or (project.holds_pairs and not any(each.exists() for each in searches)):
         return 0
@@ -99,7 +99,7 @@ def new_document_count(project: Project) -> int:
 def store_pairs(
     project: Project, pairs: Sequence[Pair], topics: Sequence[NewTopic], depth: int | None
 ) -> dict[str, Any]:
-    """Check all that needs no corpus, and return the job's parameters. The rows wait in a file."""
+    """Validate what needs no corpus, store the rows in a file, and return the job's parameters."""
     check_topics(topics)
     check_pairs(pairs)
     if project.kind == RETRIEVAL.name:
@@ -159,7 +159,7 @@ def start_filling(actor: User, project: Project, **parameters: Any) -> Job:
 
 
 def with_files_read(values: Mapping[str, Any]) -> dict[str, Any]:
-    """A form's or a call's values, with each uploaded list's rows among `topics` or `pairs`."""
+    """The values of a form or API call, with uploaded lists parsed into `topics` or `pairs`."""
     read = {name: value for name, value in values.items() if name not in _READERS}
     for field, (name, reader) in _READERS.items():
         if upload := values.get(field):

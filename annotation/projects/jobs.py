@@ -1,4 +1,4 @@
-"""The jobs that give a project its items, add more, and clear a deleted one away."""
+"""The jobs that create a project's items, add more items, and delete a project."""
 
 from collections.abc import Sequence
 
@@ -28,7 +28,7 @@ from corpus.models import Document, Sentence
 from corpus.queries import SentenceText, windows_between
 from corpus.text.tokens import tokenizer_for
 
-# The share of the progress bar that goes to reading the corpus.
+# The share of the progress bar used for reading the corpus.
 _PLANNING = 0.5
 
 
@@ -74,23 +74,23 @@ def _fill_with_sentences(attempt: Attempt, project: Project) -> None:
     for window, stop in windows_between(
         corpus.pk, project.subset_id, start, count, documents_a_step
     ):
-        sentences = list(sentences_of(_wanted(window, left_out)))
+        sentences = list(sentences_of(_included(window, left_out)))
         if had_items and sentences:
-            sentences = _not_yet_held(project, sentences)
+            sentences = _missing_sentences(project, sentences)
         with attempt.step(cursor=stop, progress=(stop - start) / (count - start)):
             maker.add(sentences)
             seen = max(stop, project.documents_seen)
             Project.objects.filter(pk=project.pk).update(documents_seen=seen)
 
 
-def _wanted(window: QuerySet[Document], left_out: set[int] | None) -> QuerySet[Document]:
+def _included(window: QuerySet[Document], left_out: set[int] | None) -> QuerySet[Document]:
     if left_out is None:
         return window.filter(is_excluded=False)
     return window.exclude(pk__in=left_out.intersection(window.values_list("pk", flat=True)))
 
 
 def _picked_sentences(project: Project, ids: Sequence[int]) -> list[SentenceText]:
-    """In the order given, less any that have since been split anew or set aside."""
+    """In the given order, without those that were re-split or excluded since."""
     kept = Sentence.objects.filter(
         pk__in=ids, document__corpus=project.corpus_id, document__is_excluded=False
     )
@@ -98,21 +98,21 @@ def _picked_sentences(project: Project, ids: Sequence[int]) -> list[SentenceText
     return [found[pk] for pk in ids if pk in found]
 
 
-def _not_yet_held(project: Project, sentences: Sequence[SentenceText]) -> list[SentenceText]:
-    """Items may have come by another way, such as an import of answers."""
+def _missing_sentences(project: Project, sentences: Sequence[SentenceText]) -> list[SentenceText]:
+    """Items may have been added in another way, such as by an import of answers."""
     ids = [sentence.pk for sentence in sentences]
     nearby = project.occurrences.filter(sentence__gte=min(ids), sentence__lte=max(ids))
-    held = set(nearby.values_list("sentence", flat=True))
-    return [sentence for sentence in sentences if sentence.pk not in held]
+    existing = set(nearby.values_list("sentence", flat=True))
+    return [sentence for sentence in sentences if sentence.pk not in existing]
 
 
-def _drop_pairs(job: Job) -> None:
+def _delete_pairs_file(job: Job) -> None:
     if "pairs" in job.parameters:
         delete_upload(job.parameters["pairs"])
 
 
 def _close_preparation(job: Job) -> None:
-    _drop_pairs(job)
+    _delete_pairs_file(job)
     if job.state != Job.State.DONE:
         for project in Project.objects.filter(job=job, state=Project.State.PREPARING):
             clear_away(project)
@@ -128,25 +128,23 @@ def _delete(attempt: Attempt) -> None:
 
 
 def _finish_deletion(job: Job) -> None:
-    """Also after a cancellation: half a project is of no use."""
+    """Also runs after a cancellation, because a half-deleted project is useless."""
     hidden = Project.objects.filter(state=Project.State.PREPARING)
     for project in hidden.filter(pk=job.parameters["project"]):
         clear_away(project)
 
 
-def _page(name: str, **look_up: object) -> str:
+def _project_url(name: str, **look_up: object) -> str:
     """The project may have been deleted since."""
     project = Project.objects.filter(**look_up).first()
     return reverse(name, args=[project.pk]) if project else reverse("projects")
 
 
-# Filling a project with pairs. A second attempt plans afresh, and skips what the first made.
-
-
 def fill_with_pairs(attempt: Attempt, project: Project) -> None:
+    """A second attempt plans again, and skips the items that the first one created."""
     job = attempt.job
     pairs, new_topics = stored_pairs(job)
-    if seeks_again := "pairs" not in job.parameters:
+    if searches_again := "pairs" not in job.parameters:
         topics = list(project.topics.filter(depth__gt=0).order_by("pk"))
         words = list(project.words.order_by("pk"))
     else:
@@ -172,13 +170,13 @@ def fill_with_pairs(attempt: Attempt, project: Project) -> None:
         items, done = items_at(batch, topic_ids), done + len(batch)
         with attempt.step(cursor=done, progress=_PLANNING + (1 - _PLANNING) * done / len(places)):
             add_pair_items(project, items)
-    if seeks_again or project.state == Project.State.PREPARING:
+    if searches_again or project.state == Project.State.PREPARING:
         with attempt.step(cursor=done, progress=1):
             Project.objects.filter(pk=project.pk).update(documents_seen=planner.document_count)
 
 
 def _topics(project: Project, given: Sequence[NewTopic], depth: int) -> list[Topic]:
-    """One that the project has stays as it is, but may be searched more deeply."""
+    """An existing topic is not changed, except that its search depth may increase."""
     known, topics = {topic.key: topic for topic in project.topics.all()}, []
     for new in given:
         topic = known.get(new.id) or Topic(
@@ -209,15 +207,15 @@ JOBS = {
         title=_("Preparing a project"),
         run=_prepare,
         close=_close_preparation,
-        result_url=lambda job: _page("project", job=job),
+        result_url=lambda job: _project_url("project", job=job),
         retry_url=lambda job: reverse("new-project"),
     ),
     FILL_JOB: JobKind(
         title=_("Adding items"),
         run=_add,
-        close=_drop_pairs,
-        result_url=lambda job: _page("project", pk=job.parameters["project"]),
-        retry_url=lambda job: _page("project-settings", pk=job.parameters["project"]),
+        close=_delete_pairs_file,
+        result_url=lambda job: _project_url("project", pk=job.parameters["project"]),
+        retry_url=lambda job: _project_url("project-settings", pk=job.parameters["project"]),
     ),
     DELETE_JOB: JobKind(
         title=_("Deleting a project"),

@@ -1,4 +1,4 @@
-"""Starting a project, and who is in it."""
+"""Create a project, and manage its members."""
 
 from collections.abc import Collection, Sequence
 from typing import Any
@@ -24,7 +24,7 @@ from corpus.models import Corpus, Subset
 
 PREPARE_JOB = "prepare"
 
-_JOINED = {
+_ROLE_MESSAGES = {
     Member.Role.ANNOTATOR.value: gettext_noop("Made %(name)s an annotator."),
     Member.Role.ARBITER.value: gettext_noop("Made %(name)s an arbiter."),
 }
@@ -47,10 +47,10 @@ def create_project(
     scope: Scope | None = None,
     **settings: Any,
 ) -> Project:
-    """Queue the making of its items. The project is open, or gone, when that job ends.
+    """Queue the job that creates its items. When it ends, the project is open or deleted.
 
-    `topics`, `pairs` and `depth` are as for `filling.add_pairs`. The sentences whose primary
-    keys are `picked` come first, so calibration is done on them.
+    `topics`, `pairs` and `depth` are as for `filling.add_pairs`. The sentences whose primary keys
+    are `picked` come first, so calibration is done on them.
     """
     require_valid(Project, kind=kind, **settings)
     source = _ready_corpus(actor, corpus)
@@ -76,7 +76,7 @@ def create_project(
     for role, users in people.items():
         Member.objects.bulk_create(Member(project=project, user=user, role=role) for user in users)
         for user in users:
-            record(actor, _JOINED[role], project=project.pk, name=user.username)
+            record(actor, _ROLE_MESSAGES[role], project=project.pk, name=user.username)
     return project
 
 
@@ -99,7 +99,7 @@ def members_named(
 
 
 def add_member(actor: User, project_id: int, username: str, role: str) -> Member:
-    """Also changes a member's role, or brings back one who was removed."""
+    """Also changes a member's role, or restores a removed member."""
     project = access.project_to_organize(actor, project_id)
     [user] = _people_named([username])
     with transaction.atomic():
@@ -110,14 +110,14 @@ def add_member(actor: User, project_id: int, username: str, role: str) -> Member
         if is_new or changed_role or not member.is_active:
             member.role, member.is_active = role, True
             member.save(update_fields=["role", "is_active"])
-            record(actor, _JOINED[role], project=project.pk, name=username)
+            record(actor, _ROLE_MESSAGES[role], project=project.pk, name=username)
     if changed_role:
         end_leases(member.assignments.all())
     return member
 
 
 def remove_member(actor: User, project_id: int, username: str) -> None:
-    """Their answers stay and still count; what they were holding goes back to the queue."""
+    """Their answers are kept and still count. Their leased items return to the queue."""
     project = access.project_to_organize(actor, project_id)
     member = get_object_or_404(project.members, user__username=username)
     with transaction.atomic():
@@ -128,7 +128,7 @@ def remove_member(actor: User, project_id: int, username: str) -> None:
 
 
 def _ready_corpus(actor: User, corpus_id: int) -> Corpus:
-    """Locked, so that it is not deleted or split anew before the project is saved."""
+    """Locked, so that it is not deleted or re-split before the project is saved."""
     corpus = (
         corpora_of(actor).select_for_update(no_key=True, of=["self"]).filter(pk=corpus_id).first()
     )

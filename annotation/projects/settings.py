@@ -22,8 +22,8 @@ from baobian.stamps import require_unchanged
 MOST_CALIBRATION = 1000
 LONGEST_TITLE, MOST_REASONS = 30, 20
 
-# What the log says: for each value where they are few, so that it can be translated whole.
-_LOGGED: dict[str, str | dict[object, str]] = {
+# A setting with few values has a message for each value, so that it can be translated whole.
+_LOG_MESSAGES: dict[str, str | dict[object, str]] = {
     "name": gettext_noop("Renamed the project from “%(old)s” to “%(new)s”."),
     "lease_minutes": gettext_noop("Changed the lease from %(old)s to %(new)s minutes."),
     "check_every": gettext_noop("Changed the check rate from 1 in %(old)s to 1 in %(new)s."),
@@ -59,7 +59,7 @@ def change_settings(
     seen: str | None = None,
     **settings: Any,
 ) -> tuple[Project, Job | None]:
-    """`labels` are those to offer, `reasons` are added, and an empty title restores the usual.
+    """`labels` are enabled, `reasons` are added, and an empty title restores the default.
 
     `seen` is the stamp of the state that a page showed. Also returns the job that redirects the
     waiting disagreements, if arbitration changed.
@@ -75,17 +75,17 @@ def change_settings(
     if changed.keys() & {"state", "arbitration"}:
         require_prepared(project)
     for name, new in changed.items():
-        logged = _LOGGED[name]
+        logged = _LOG_MESSAGES[name]
         message = logged if isinstance(logged, str) else logged[new]
         record(actor, message, project=project.pk, old=getattr(project, name), new=new)
         setattr(project, name, new)
     if changed.get("allow_neutral") is False:
         project.narrowed_at = timezone.now()
     if labels is not None:
-        _offer(actor, project, labels)
+        _enable_labels(actor, project, labels)
     names = project.reasons, project.titles
     _add_reasons(actor, project, reasons)
-    _retitle(actor, project, titles or {})
+    _set_titles(actor, project, titles or {})
     if names != (project.reasons, project.titles):
         _require_distinct_titles(project)
     project.save(
@@ -94,7 +94,7 @@ def change_settings(
     return project, rejudge(actor, project.pk) if "arbitration" in changed else None
 
 
-def _offer(actor: User, project: Project, labels: Collection[str]) -> None:
+def _enable_labels(actor: User, project: Project, labels: Collection[str]) -> None:
     kind = project.scheme
     _require_known(labels, kind.labels)
     hidden = [label for label in kind.labels if label not in labels]
@@ -132,7 +132,7 @@ def _add_reasons(actor: User, project: Project, reasons: Collection[str]) -> Non
         record(actor, message, project=project.pk, name=reason)
 
 
-def _retitle(actor: User, project: Project, titles: Mapping[str, str]) -> None:
+def _set_titles(actor: User, project: Project, titles: Mapping[str, str]) -> None:
     _require_known(titles, [*project.scheme.labels, *project.reasons])
     for name, title in titles.items():
         if title != project.titles.get(name, ""):
@@ -145,7 +145,7 @@ def _retitle(actor: User, project: Project, titles: Mapping[str, str]) -> None:
 
 
 def _require_distinct_titles(project: Project) -> None:
-    """A title that was typed shows in every language, beside that language's usual ones."""
+    """A custom title is shown in every language, so it must differ from each one's defaults."""
     for code, language in site_settings.LANGUAGES:
         with translation.override(code):
             titles = [project.title_of(name) for name in (*project.scheme.labels, *project.reasons)]

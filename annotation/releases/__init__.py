@@ -1,1 +1,1 @@
-"""Frozen copies of a project's gold. `reading` is the way in for the rest of the program."""
+"""Frozen copies of a project's gold. Other features read them through `reading`."""

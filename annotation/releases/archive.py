@@ -1,4 +1,4 @@
-"""A release's files on their way into its archive."""
+"""Write a release's files to a folder, and pack them into its archive."""
 
 import hashlib
 from collections.abc import Iterable, Iterator
@@ -19,7 +19,7 @@ _ROWS_A_BATCH = 500
 
 
 class Folder:
-    """Only a file that has rows exists, since `datasets` refuses an empty one."""
+    """A file is created only if it has rows, because `datasets` rejects an empty file."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -31,9 +31,9 @@ class Folder:
         self._append(name, [text.encode()])
 
     def add_rows(self, name: str, rows: Iterable[Row]) -> None:
-        self.sort_rows((name, row) for row in rows)
+        self.route_rows((name, row) for row in rows)
 
-    def sort_rows(self, named_rows: Iterator[tuple[str, Row]]) -> None:
+    def route_rows(self, named_rows: Iterator[tuple[str, Row]]) -> None:
         while batch := list(islice(named_rows, _ROWS_A_BATCH)):
             for name in {name for name, _ in batch}:
                 self._append(name, jsonl_chunks(row for file, row in batch if file == name))

@@ -1,4 +1,4 @@
-"""Make a release's archive. All that it needs from the database is read first, in one go."""
+"""Build a release's archive. Everything is read from the database first, in one snapshot."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ from annotation.statistics import agreement_statistics
 from baobian.db import BATCH
 from baobian.errors import ConflictError, gettext_noop
 
-# Figures of the whole team. Those of pairs name people.
+# Only statistics of the whole team, because those of pairs contain names.
 _AGREEMENT = ("n", "raw", "identical", "alpha", "marks")
 _TOPIC = ("query", "description", "narrative", "domain")
 
@@ -45,7 +45,7 @@ class Draft:
     def read_project(self) -> None:
         """The caller holds a snapshot."""
         project, release = self.project, self.release
-        release.summary = self._facts()
+        release.summary = self._project_summary()
         self.out.write(
             "GUIDELINE.md", guideline_markdown(project, release.job.parameters["language"])
         )
@@ -62,13 +62,14 @@ class Draft:
         self.spool.add_rows(reading.JUDGMENTS, self._judgments())
 
     def write_rows(self) -> None:
-        homes, row_splits, withheld = self.splitter.deal(self._earlier_homes())
+        document_splits, row_splits, withheld = self.splitter.assign(self._earlier_splits())
         del self.splitter
         self.release.summary["withheld"] = withheld
         self.out.add_rows(
-            reading.DOCUMENTS, ({"document": key, "split": homes[key]} for key in sorted(homes))
+            reading.DOCUMENTS,
+            ({"document": key, "split": document_splits[key]} for key in sorted(document_splits)),
         )
-        del homes
+        del document_splits
         split_by_key = self._write_gold(row_splits)
         self._write_judgments(split_by_key)
         del split_by_key
@@ -80,7 +81,7 @@ class Draft:
         self.release.files = self.out.pack(archive, timezone.localtime(self.release.created_at))
         return archive
 
-    def _facts(self) -> dict[str, Any]:
+    def _project_summary(self) -> dict[str, Any]:
         project = self.project
         shown = Assignment.objects.filter(
             member__in=project.members.values("pk"),
@@ -101,8 +102,8 @@ class Draft:
             "subset": project.subset.name if project.subset else None,
             "methods": sorted(shown.values_list("suggestion__method", flat=True).distinct()),
             "agreement": {
-                group: {name: figures[name] for name in _AGREEMENT}
-                for group, figures in agreement_statistics(project).items()
+                group: {name: statistics[name] for name in _AGREEMENT}
+                for group, statistics in agreement_statistics(project).items()
             },
         }
 
@@ -148,12 +149,14 @@ class Draft:
             row["annotator"] = pseudonyms[members[row["annotator"]]]
             yield shaped(row)
 
-    def _earlier_homes(self) -> dict[str, str]:
+    def _earlier_splits(self) -> dict[str, str]:
         def choices(release: Release) -> tuple[int, int, int]:
             return release.seed, release.dev_percent, release.test_percent
 
-        alike = next((old for old in self.earlier if choices(old) == choices(self.release)), None)
-        return reading.document_splits(alike) if alike else {}
+        previous = next(
+            (old for old in self.earlier if choices(old) == choices(self.release)), None
+        )
+        return reading.document_splits(previous) if previous else {}
 
     def _write_gold(self, row_splits: list[str]) -> dict[Any, str]:
         counts, split_by_key = GoldCounts(self.project.scheme), {}
@@ -164,12 +167,12 @@ class Draft:
                 counts.add(row)
                 yield reading.split_file(reading.GOLD, split), row
 
-        self.out.sort_rows(named_rows())
+        self.out.route_rows(named_rows())
         self.release.summary |= counts.summary()
         return split_by_key
 
     def _write_judgments(self, split_by_key: dict[Any, str]) -> None:
-        """Not those on items that are still open, whose next annotator must answer blind."""
+        """Answers on open items are left out, because their next annotator must answer blind."""
         counts: Counter[tuple[str, bool]] = Counter()
 
         def named_rows() -> Iterator[tuple[str, Row]]:
@@ -178,7 +181,7 @@ class Draft:
                     counts[row["annotator"], row["suggested"]] += 1
                     yield reading.split_file(reading.JUDGMENTS, split), row
 
-        self.out.sort_rows(named_rows())
+        self.out.route_rows(named_rows())
         self.release.summary |= {
             "answers": counts.total(),
             "annotators": len({name for name, _ in counts}),
@@ -203,8 +206,9 @@ class Draft:
             if files:
                 info = {"features": columns.features(self.columns[folder])}
                 configs.append({"config_name": config, "data_files": files})
-                # `datasets` caches by the folder's name and this alone, and would serve the rows
-                # of another project's release of the same number.
+                # `datasets` caches by the folder's name and this metadata only. Without the
+                # checksums it would return the rows of another project's release of the same
+                # number.
                 sums = " ".join(self.out.checksum(file["path"]) for file in files)
                 infos.append({"config_name": config, "description": f"SHA-256 {sums}", **info})
         return {"language": ["zh"], "configs": configs, "dataset_info": infos}

@@ -1,4 +1,4 @@
-"""The data card, drawn from a release's summary: for its page, and as its README."""
+"""The data card, made from a release's summary. It is shown on its page and as its README."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -75,7 +75,7 @@ def sections_of(release: Release) -> list[Section]:
 
 
 def splits_of(summary: Summary) -> dict[str, Any]:
-    """The titles of those that have rows."""
+    """The titles of the splits that have rows."""
     return {name: title for name, title in _SPLIT_NAMES.items() if name in summary["sizes"]["rows"]}
 
 
@@ -107,7 +107,7 @@ def readme(release: Release, front_matter: Mapping[str, Any], has: Callable[[str
 
 
 def _escape(text: str) -> str:
-    """No more than it must, since a README is often read as plain text."""
+    """Escapes as little as possible, because a README is often read as plain text."""
     return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
 
 
@@ -146,7 +146,7 @@ def _sizes(release: Release) -> Section:
         (_("Characters"), sizes["characters"]),
     ]
     section = _by_split(_("Sizes"), counts, release.summary)
-    # A document with withheld rows is under two heads.
+    # A document with withheld rows is counted in two columns, so their sum would be too large.
     section.rows[1][-1] = f"{release.summary['documents']:,}"
     section.notes = [
         _(
@@ -165,7 +165,7 @@ def _withheld(summary: Summary) -> Section:
         "Withheld rows come from training or dev documents, but overlap with a held-out text. Do "
         "not train on them."
     )
-    # A release that records no reasons withheld only repeats.
+    # An older release has no reasons. It withheld only identical texts.
     rows = _counted(OVERLAP_NAMES, summary.get("withheld", {"same": count}))
     return Section(_("Why rows are withheld"), [note], ["", _("Rows")], rows)
 
@@ -208,13 +208,13 @@ def _bases(summary: Summary) -> Section:
 
 
 def _agreement(summary: Summary) -> Section:
-    figures = summary["agreement"]
-    if not figures["all"]["n"]:
+    agreement = summary["agreement"]
+    if not agreement["all"]["n"]:
         return Section(_("Agreement"), [_("No item has two answers.")])
     titles = {"all": _("All items")}
-    if figures["suggested"]["n"]:
+    if agreement["suggested"]["n"]:
         titles |= {"unaided": _("Without a suggestion"), "suggested": _("With a suggestion")}
-    groups = [figures[name] for name in titles]
+    groups = [agreement[name] for name in titles]
     rows = [[_("Items"), *(f"{group['n']:,}" for group in groups)]]
     for title, name in (
         (_("Same label"), "raw"),
@@ -222,7 +222,7 @@ def _agreement(summary: Summary) -> Section:
         (_("Same whole answer"), "identical"),
     ):
         rows.append([title, *(_share(group[name]) for group in groups)])
-    for layer in sorted(figures["all"]["marks"]):
+    for layer in sorted(agreement["all"]["marks"]):
         for title, name in (
             (_("%(marks)s: F1, exact"), "exact"),
             (_("%(marks)s: F1, overlapping"), "overlap"),

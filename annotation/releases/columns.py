@@ -1,6 +1,6 @@
 """A release's columns, and their types as Hugging Face `datasets` reads them from a README.
 
-Left to guess, it would take a null target or an empty list in the first rows for the type.
+Without them it would guess types from the first rows, where a target may be null or a list empty.
 """
 
 from collections.abc import Callable, Hashable, Mapping
@@ -36,7 +36,10 @@ def features(columns: Mapping[str, Mapping[str, Any]]) -> list[dict[str, Any]]:
 
 
 def shaper(columns: Columns) -> Callable[[Row], Row]:
-    """Gives a row these keys and no others, in order. PostgreSQL reorders those of a mark."""
+    """Returns a function that gives a row exactly these keys, in order.
+
+    PostgreSQL reorders the keys of a mark.
+    """
     lists = {
         name: [part["name"] for part in columns[name]["list"]]
         for name in MARK_LISTS

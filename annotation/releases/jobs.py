@@ -1,4 +1,4 @@
-"""The job that makes a release. A new attempt starts afresh, since it must show one moment."""
+"""The job that makes a release. A retry starts again, because a release is one snapshot."""
 
 import hashlib
 import shutil
@@ -54,13 +54,13 @@ def _release(attempt: Attempt) -> None:
             audit.record(job.owner, message, project=project.pk, number=release.number)
             hooks.notify(hooks.AFTER_RELEASING, release)
     finally:
-        _drop_unless_released(release.archive)
+        _delete_unless_released(release.archive)
 
 
 def _close(job: Job) -> None:
-    """Clears up after workers that were killed."""
+    """Delete the files left by workers that were killed."""
     for attempt in range(1, job.attempt + 1):
-        _drop_unless_released(_stored_name(job, attempt))
+        _delete_unless_released(_stored_name(job, attempt))
     for folder in (home() / "cache").glob(f"{job.parameters['stem']}*"):
         shutil.rmtree(folder, ignore_errors=True)
 
@@ -69,7 +69,7 @@ def _stored_name(job: Job, attempt: int) -> str:
     return f"{job.parameters['stem']}-{attempt}.zip"
 
 
-def _drop_unless_released(name: str) -> None:
+def _delete_unless_released(name: str) -> None:
     if not Release.objects.filter(archive=name).exists():
         default_storage.delete(name)
 

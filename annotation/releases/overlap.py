@@ -1,7 +1,8 @@
-"""Which texts give away a text that is held out. docs/reference/test-data.md states the rule.
+"""Find the texts that leak a held-out text. docs/reference/test-data.md states the rule.
 
-Texts are compared by their letters and digits alone, folded. Each is compared with the held-out
-texts themselves, never through a third, so no chain of resemblances can swallow a split.
+Texts are compared by their normalized letters and digits only. Each is compared directly with the
+held-out texts, never through a third text, so a chain of similar texts cannot withhold a whole
+split.
 """
 
 import re
@@ -17,14 +18,14 @@ from corpus.text.folding import fold
 from corpus.text.splitting import split_text
 
 SAME, CONTAINS, PART, SENTENCE, NEAR = "same", "contains", "part", "sentence", "near"
-# The usual threshold of the search for near-duplicates.
+# The default threshold of the search for near-duplicates.
 SIMILARITY = 0.7
-# In characters. 不错 is in every other review by chance, so a short text must stand by itself.
+# In characters. 不错 occurs in many reviews by chance, so a short text must match whole clauses.
 _SHORTEST_CLAUSE, _SHORTEST_ANYWHERE = 4, 8
-# A longer text is sought by its middle, which bounds the work at each place.
-_LONGEST_SOUGHT = 64
-# What more texts hold than both of these is a stock phrase, such as a site's footer.
-_STOCK_COUNT, _STOCK_SHARE = 10, 0.01
+# Only the middle of a longer text is searched for, which limits the work at each position.
+_LONGEST_PIECE = 64
+# A piece in more texts than both of these limits is boilerplate, such as a site's footer.
+_BOILERPLATE_COUNT, _BOILERPLATE_SHARE = 10, 0.01
 _CLAUSE = re.compile(r"[^\W_]+")
 
 
@@ -33,9 +34,9 @@ def essence(text: str) -> str:
 
 
 class Overlaps:
-    """Finds what holds what once, for any choice of texts to hold out.
+    """Finds once which texts contain which, for any choice of held-out texts.
 
-    A piece is the essence of a whole text or of one of its sentences, and has a number.
+    A piece is a normalized text or one of its normalized sentences. Each piece has a number.
     """
 
     def __init__(self, texts: Sequence[str]) -> None:
@@ -44,35 +45,35 @@ class Overlaps:
         wholes, spaced = array("I"), []
         # Pairs of a text and a piece: its own sentence, one inside it, or some of its clauses.
         owned, inside, clauses = array("I"), array("I"), array("I")
-        for place, text in enumerate(texts):
+        for index, text in enumerate(texts):
             found = _clauses(text)
             spaced.append(" ".join(found))
             wholes.append(pieces.setdefault(_middle("".join(found)), len(pieces)))
             for sentence in _sentences(text):
-                owned.extend((place, pieces.setdefault(_middle(sentence), len(pieces))))
+                owned.extend((index, pieces.setdefault(_middle(sentence), len(pieces))))
         lengths = _lengths_by_beginning(pieces)
-        for place, text in enumerate(spaced):
+        for index, text in enumerate(spaced):
             found = text.split()
             for piece in set(_long_pieces("".join(found), lengths, pieces)):
-                inside.extend((place, piece))
+                inside.extend((index, piece))
             for run in pieces.keys() & _short_runs(found):
-                clauses.extend((place, pieces[run]))
+                clauses.extend((index, pieces[run]))
         self._piece_count = len(pieces)
         self._wholes = np.array([np.arange(len(texts)), wholes], np.uint32)
         self._owned = np.hstack([self._wholes, _pairs(owned)])
         self._held = np.hstack([self._owned, _pairs(inside)])
-        self._is_stock = self._held_by_many(self._held)
+        self._is_boilerplate = self._is_frequent(self._held)
         runs = _pairs(clauses)
-        self._contained = np.hstack([self._held, runs[:, ~self._held_by_many(runs)[runs[1]]]])
+        self._contained = np.hstack([self._held, runs[:, ~self._is_frequent(runs)[runs[1]]]])
 
-    def stock(self) -> list[int]:
-        """The places of the texts that so many others hold that they would take them all along."""
-        return list(map(int, np.flatnonzero(self._is_stock[self._wholes[1]])))
+    def boilerplate(self) -> list[int]:
+        """The indexes of texts so common that holding one out would withhold many others."""
+        return list(map(int, np.flatnonzero(self._is_boilerplate[self._wholes[1]])))
 
     def reasons(self, ranks: Sequence[int]) -> list[str]:
-        """How each text gives away one of a higher rank. It is empty if it does not."""
+        """For each text, how it leaks a text of a higher rank, or "" if it does not."""
         rank, found = np.array(ranks, np.int8), [""] * len(self._texts)
-        rare = self._owned[:, ~self._is_stock[self._owned[1]]]
+        rare = self._owned[:, ~self._is_boilerplate[self._owned[1]]]
         for reason, own, others in (
             (SAME, self._wholes, self._wholes),
             (CONTAINS, self._contained, self._wholes),
@@ -82,18 +83,18 @@ class Overlaps:
         ):
             highest = np.zeros(self._piece_count, np.int8)
             np.maximum.at(highest, others[1], rank[others[0]])
-            for place in own[0, highest[own[1]] > rank[own[0]]].tolist():
-                found[place] = found[place] or reason
-        for place in find_outranked(self._texts, ranks, SIMILARITY):
-            found[place] = found[place] or NEAR
+            for index in own[0, highest[own[1]] > rank[own[0]]].tolist():
+                found[index] = found[index] or reason
+        for index in find_outranked(self._texts, ranks, SIMILARITY):
+            found[index] = found[index] or NEAR
         return found
 
-    def _held_by_many(self, pairs: NDArray[np.uint32]) -> NDArray[np.bool_]:
+    def _is_frequent(self, pairs: NDArray[np.uint32]) -> NDArray[np.bool_]:
         """By piece. Copies of one text count once."""
         distinct = np.sort(self._wholes[1, pairs[0]].astype(np.int64) << 32 | pairs[1])
         distinct = distinct[np.diff(distinct, prepend=-1) > 0]
         holders = np.bincount(distinct & 0xFFFFFFFF, minlength=self._piece_count)
-        return holders > max(_STOCK_COUNT, _STOCK_SHARE * len(self._texts))
+        return holders > max(_BOILERPLATE_COUNT, _BOILERPLATE_SHARE * len(self._texts))
 
 
 def _clauses(text: str) -> list[str]:
@@ -104,12 +105,12 @@ def _clauses(text: str) -> list[str]:
 
 def _middle(text: str) -> str:
     """Not its beginning or end, which may be a header or footer that all texts have."""
-    start = max(0, len(text) - _LONGEST_SOUGHT) // 2
-    return text[start : start + _LONGEST_SOUGHT]
+    start = max(0, len(text) - _LONGEST_PIECE) // 2
+    return text[start : start + _LONGEST_PIECE]
 
 
 def _sentences(text: str) -> set[str]:
-    """None, if it is one sentence."""
+    """Empty if the text is a single sentence."""
     spans = split_text(text)
     return {essence(text[start:end]) for start, end in spans} if len(spans) > 1 else set()
 

@@ -26,13 +26,13 @@ _CHUNK = 2**16
 def release_rows(release: Release, *splits: str) -> Iterator[Row]:
     """The gold of these splits, or all of it. Each row names its `document` and `split`.
 
-    "train" is safe to hand out. The withheld rows are gold too, and overlap held-out ones.
+    "train" is safe to distribute. The withheld rows are also gold, but overlap held-out rows.
     """
     return _rows_of_splits(release, GOLD, splits)
 
 
 def release_judgments(release: Release, *splits: str) -> Iterator[Row]:
-    """The counted answers behind those rows, under pseudonyms."""
+    """The counted answers for those rows, under pseudonyms."""
     return _rows_of_splits(release, JUDGMENTS, splits)
 
 
@@ -46,7 +46,7 @@ def document_splits(release: Release) -> dict[str, str]:
 
 
 def describe(release: Release) -> Row:
-    """As the API and the command give it."""
+    """A release as the API and the command return it."""
     plain = ("number", "description", "seed", "dev_percent", "test_percent", "size", "sha256")
     return {
         "project": release.project_id,
@@ -88,9 +88,6 @@ def _rows_of_splits(release: Release, folder: str, splits: Collection[str]) -> I
         yield from file_rows(release, split_file(folder, split))
 
 
-# A release's rows in another format. Only the archive is promised to stay the same bytes.
-
-
 _PARTS = {"gold": (release_rows, gold_columns), "judgments": (release_judgments, judgment_columns)}
 
 
@@ -101,6 +98,7 @@ def formats_of(release: Release, what: str = "gold") -> list[Format]:
 def release_as(
     release: Release, format_name: str, *, what: str = "gold", split: str = "", offsets: str = ""
 ) -> Iterator[bytes]:
+    """A release's rows in another format. Only the archive is guaranteed to keep its bytes."""
     if format_name not in (names := [each.name for each in formats_of(release, what)]):
         raise InputError(
             gettext_noop("These rows can be written only as: %(formats)s."),
@@ -109,7 +107,7 @@ def release_as(
     summary, (read, columns_of) = release.summary, _PARTS[what]
     kind = KINDS[summary["kind"]]
     columns = list(columns_of(kind, summary["has_candidates"]))
-    # A release's rows have every column. An export's have only those that say something.
+    # A release's rows have every column. An export's rows omit the empty ones.
     rows = (
         {name: value for name, value in row.items() if value not in (None, "")}
         for row in read(release, *filter(None, [split]))

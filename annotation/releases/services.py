@@ -1,3 +1,5 @@
+"""Start a release, and find an existing one."""
+
 import uuid
 
 from django.db import transaction
@@ -15,17 +17,17 @@ from baobian.models import Job, User
 RELEASE_JOB = "release"
 LARGEST_SEED = 2**31 - 1
 LONGEST_DESCRIPTION = 5000
-_FIRST_SPLIT = {"seed": 1, "dev_percent": 10, "test_percent": 10}
+_DEFAULT_SPLIT = {"seed": 1, "dev_percent": 10, "test_percent": 10}
 
 
 def usual_split(project: Project) -> dict[str, int]:
-    """The last release's, which keeps each document where it was."""
-    last = project.releases.order_by("number").values(*_FIRST_SPLIT).last()
-    return dict(last or _FIRST_SPLIT)
+    """The last release's settings, which keep each document in the same split."""
+    last = project.releases.order_by("number").values(*_DEFAULT_SPLIT).last()
+    return dict(last or _DEFAULT_SPLIT)
 
 
 def release_jobs(project: Project) -> QuerySet[Job]:
-    """The one under way, if any."""
+    """The release job in progress, if any."""
     open_jobs = Job.objects.filter(is_closed=False, state__in=Job.ACTIVE)
     return open_jobs.filter(kind=RELEASE_JOB, parameters__project=project.pk)
 

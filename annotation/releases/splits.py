@@ -1,8 +1,8 @@
-"""Train, dev and test, with each document in one of them and nothing held out given away.
+"""Assign each document to train, dev or test, so that no held-out text is leaked.
 
-Joining documents that share a sentence would make one block of the corpus, by way of 好评！ and
-its like. So only a document and its near-duplicates move as one, and a row that still overlaps a
-more strictly held-out one is withheld.
+Grouping all documents that share a sentence would make the corpus one group, through common
+sentences such as 好评！. Only a document and its near-duplicates are assigned together, and a row
+that still overlaps a more strictly held-out row is withheld.
 """
 
 from array import array
@@ -20,7 +20,7 @@ SPLITS = (TRAIN, DEV, TEST, WITHHELD)
 RANKS = {TRAIN: 0, DEV: 1, TEST: 2}
 
 
-class Deal(NamedTuple):
+class SplitResult(NamedTuple):
     documents: dict[str, str]
     # The split of each row in turn, and how many were withheld for each reason.
     rows: list[str]
@@ -28,7 +28,7 @@ class Deal(NamedTuple):
 
 
 class Splitter:
-    """Tell it every row, then call `deal` once."""
+    """Call `add` for every row, then `assign` once."""
 
     def __init__(self, seed: int, dev_percent: int, test_percent: int) -> None:
         self.seed = b"%d" % seed
@@ -56,8 +56,8 @@ class Splitter:
         self.documents.append(number)
         self.text_numbers.append(self.texts.setdefault(text, len(self.texts)))
 
-    def deal(self, earlier: Mapping[str, str]) -> Deal:
-        """Earlier documents stay put."""
+    def assign(self, earlier: Mapping[str, str]) -> SplitResult:
+        """Documents in `earlier` keep their split."""
         # These load NumPy.
         from annotation.releases.overlap import NEAR, SAME, SIMILARITY, Overlaps
         from corpus.duplicates.minhash import find_copies, find_outranked
@@ -67,25 +67,27 @@ class Splitter:
         self.texts.clear()
         wholes, overlaps = self._whole_documents(texts), Overlaps(texts)
         order = sorted(range(len(keys)), key=self.contents.__getitem__)
-        # A copy takes its original's content, and so goes where that goes.
+        # A copy takes its original's content hash, and so gets the same split.
         for place, original, _ in find_copies((wholes[number] for number in order), SIMILARITY):
             self.contents[order[place]] = self.contents[order[original]]
-        homes = self._homes(keys, earlier, self._unfit_to_hold_out(set(overlaps.stock())))
-        ranks, highest = [RANKS[homes[key]] for key in keys], [0] * len(texts)
+        splits = self._document_splits(
+            keys, earlier, self._unfit_to_hold_out(set(overlaps.boilerplate()))
+        )
+        ranks, highest = [RANKS[splits[key]] for key in keys], [0] * len(texts)
         for document, text in self._rows():
             highest[text] = max(highest[text], ranks[document])
         reasons = overlaps.reasons(highest)
         is_split = max(self.sizes, default=0) > 1
         copies = set(find_outranked(wholes, ranks, SIMILARITY) if is_split else ())
-        dealt = Deal(homes, [], Counter())
+        result = SplitResult(splits, [], Counter())
         for document, text in self._rows():
             reason = SAME if highest[text] > ranks[document] else reasons[text]
             if reason or document in copies:
-                dealt.withheld[reason or NEAR] += 1
-                dealt.rows.append(WITHHELD)
+                result.withheld[reason or NEAR] += 1
+                result.rows.append(WITHHELD)
             else:
-                dealt.rows.append(homes[keys[document]])
-        return dealt
+                result.rows.append(splits[keys[document]])
+        return result
 
     def _rows(self) -> Iterator[tuple[int, int]]:
         return zip(self.documents, self.text_numbers, strict=True)
@@ -97,33 +99,33 @@ class Splitter:
             parts[document].append(texts[text])
         return list(map("".join, parts))
 
-    def _unfit_to_hold_out(self, stock: set[int]) -> set[int]:
-        """Documents with a stock phrase for a row, unless they are too many to avoid."""
-        unfit = {document for document, text in self._rows() if text in stock}
+    def _unfit_to_hold_out(self, boilerplate: set[int]) -> set[int]:
+        """Documents with a boilerplate row, unless there are too many to keep them all in train."""
+        unfit = {document for document, text in self._rows() if text in boilerplate}
         room = len(self.documents) * (100 - sum(self.percents.values())) / 100
         return unfit if self._size(unfit) <= room / 2 else set()
 
-    def _homes(
+    def _document_splits(
         self, keys: Sequence[str], earlier: Mapping[str, str], unfit: set[int]
     ) -> dict[str, str]:
-        homes = dict(earlier)
+        splits = dict(earlier)
         filled: Counter[str] = Counter()
-        # The counts run on through the domains, so that small ones do not all round down to none.
+        # The counts continue across domains, so that small domains do not all round down to zero.
         for numbers in self._numbers_by_domain():
-            fresh = array("I")
+            unassigned = array("I")
             for group in self._groups(numbers):
                 filled["all"] += self._size(group)
-                if known := [homes[keys[n]] for n in group if keys[n] in homes]:
+                if known := [splits[keys[n]] for n in group if keys[n] in splits]:
                     for number in group:
-                        filled[homes.setdefault(keys[number], known[0])] += self.sizes[number]
+                        filled[splits.setdefault(keys[number], known[0])] += self.sizes[number]
                 else:
-                    fresh.extend(group)
-            for group in self._groups(fresh):
+                    unassigned.extend(group)
+            for group in self._groups(unassigned):
                 size = self._size(group)
-                home = self._with_room(size, filled) if unfit.isdisjoint(group) else TRAIN
-                filled[home] += size
-                homes.update((keys[number], home) for number in group)
-        return homes
+                split = self._split_with_room(size, filled) if unfit.isdisjoint(group) else TRAIN
+                filled[split] += size
+                splits.update((keys[number], split) for number in group)
+        return splits
 
     def _numbers_by_domain(self) -> list[Sequence[int]]:
         """Near-duplicates together, in an order that the seed and their content decide."""
@@ -138,8 +140,8 @@ class Splitter:
     def _size(self, group: Iterable[int]) -> int:
         return sum(self.sizes[number] for number in group)
 
-    def _with_room(self, size: int, filled: Counter[str]) -> str:
-        """A held-out split takes a group if that brings it no further from its share."""
+    def _split_with_room(self, size: int, filled: Counter[str]) -> str:
+        """A held-out split takes a group unless that moves it further from its target size."""
         for split, percent in self.percents.items():
             if filled[split] + size / 2 <= filled["all"] * percent / 100:
                 return split

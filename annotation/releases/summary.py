@@ -9,16 +9,13 @@ from typing import Any
 from annotation.kinds import Kind, Row
 from annotation.releases.columns import row_key
 
-_MOST_NAMED = 30
+_TOP_COUNT = 30
 
 CHANGES = ("added", "removed", "changed", "moved")
 
 
-# The counts on a data card.
-
-
 class GoldCounts:
-    """Of rows in corpus order, so that a document's come together."""
+    """The counts on a data card. Rows must be in corpus order, so a document's are consecutive."""
 
     def __init__(self, kind: Kind) -> None:
         self.marks_field = kind.marks_field or ""
@@ -28,17 +25,17 @@ class GoldCounts:
         self.documents: Counter[str] = Counter()
         self.all_documents = 0
         self.document = None
-        self.its_splits: set[str] = set()
+        self.document_splits: set[str] = set()
 
     def add(self, row: Row) -> None:
         split = row["split"]
         self.rows[split, row["label"], row["domain"], row["medium"], row["basis"]] += 1
         self.characters[split] += len(row["text"])
         if row["document"] != self.document:
-            self.document, self.its_splits = row["document"], set()
+            self.document, self.document_splits = row["document"], set()
             self.all_documents += 1
-        if split not in self.its_splits:
-            self.its_splits.add(split)
+        if split not in self.document_splits:
+            self.document_splits.add(split)
             self.documents[split] += 1
         for mark in row.get(self.marks_field, ()):
             self.marks[split, mark["polarity"]] += 1
@@ -55,8 +52,8 @@ class GoldCounts:
             },
             "labels": labels,
             "polarities": _by_split(self.marks, 1),
-            "domains": _commonest(domains),
-            "media": _commonest(media),
+            "domains": _most_common(domains),
+            "media": _most_common(media),
             "bases": {basis: counts.total() for basis, counts in bases.items()},
         }
 
@@ -68,20 +65,17 @@ def _by_split(counts: Mapping[Any, int], place: int) -> dict[str, Counter[str]]:
     return dict(table)
 
 
-def _commonest(table: dict[str, Counter[str]]) -> list[tuple[str, Counter[str]]]:
-    """The rest come last, with no name."""
-    named = sorted(filter(None, table), key=lambda name: (-table[name].total(), name))[:_MOST_NAMED]
+def _most_common(table: dict[str, Counter[str]]) -> list[tuple[str, Counter[str]]]:
+    """All others are summed in a last entry with an empty name."""
+    named = sorted(filter(None, table), key=lambda name: (-table[name].total(), name))[:_TOP_COUNT]
     rest: Counter[str] = Counter()
     for name in table.keys() - named:
         rest.update(table[name])
     return [(name, table[name]) for name in named] + ([("", rest)] if rest else [])
 
 
-# What goes from one release to the next: pseudonyms, and the rows to compare with.
-
-
 def extend_pseudonyms(known: Mapping[str, str], members: Iterable[str]) -> dict[str, str]:
-    """Newcomers are shuffled: the order in which people joined would give their names away."""
+    """New members are shuffled, because the order in which people joined would identify them."""
     new = sorted(set(members) - set(known))
     SystemRandom().shuffle(new)
     return {**known, **{member: f"A{number}" for number, member in enumerate(new, len(known) + 1)}}

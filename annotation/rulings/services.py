@@ -1,4 +1,4 @@
-"""Disputes, and the arbiter's word on them."""
+"""List disputes, and save an arbiter's rulings."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -48,10 +48,10 @@ def list_disputes(actor: User, project: Project, *, after: int, limit: int) -> l
 
 
 def dispute_for(actor: User, project: Project, item_id: int) -> Dispute:
-    """One item by choice. An arbiter may open only what they may rule on."""
+    """A chosen item. An arbiter may open only the items that they may rule on."""
     item = get_object_or_404(project.items.select_related("gold"), pk=item_id)
-    _require_say(actor, project, item)
-    # The calibration meeting shows its answers to everyone, so only votes are kept back.
+    _require_may_rule(actor, project, item)
+    # The calibration meeting shows its answers to everyone, so only votes are hidden.
     is_blind = (
         item.state in (Item.State.OPEN, Item.State.THIRD)
         and Blindfold(actor, project).covers(item)
@@ -61,7 +61,7 @@ def dispute_for(actor: User, project: Project, item_id: int) -> Dispute:
 
 
 def disputes_on(items: Sequence[Item]) -> list[Dispute]:
-    """Each voter's latest word, even where it came too late to count."""
+    """Uses each voter's latest answer, even if it was too late to count."""
     latest: dict[tuple[int, int], dict[int, Judgment]] = defaultdict(dict)
     judgments = Judgment.objects.filter(
         assignment__item__in=items, assignment__state=Assignment.State.COUNTED
@@ -71,10 +71,10 @@ def disputes_on(items: Sequence[Item]) -> list[Dispute]:
         latest[vote.item_id, vote.round][vote.pk] = judgment
     disputes = [Dispute(item, list(latest[item.pk, item.round].values())) for item in items]
     if unvoted := [dispute.item for dispute in disputes if not dispute.judgments]:
-        # Of a whole team's calibration answers, the three commonest stand in for the votes.
-        camps = calibration_groups(unvoted[0].project, unvoted)
+        # For a calibration item, the three most common answers are shown instead of votes.
+        groups = calibration_groups(unvoted[0].project, unvoted)
         for item, shown, _ in disputes:
-            shown += [camp.first for camp in camps.get(item.pk, [])[:THIRD]]
+            shown += [group.first for group in groups.get(item.pk, [])[:THIRD]]
     return disputes
 
 
@@ -87,36 +87,36 @@ def rule(
     note: str = "",
     override: bool | None = None,
 ) -> None:
-    """`override` is the arbiter's word that the label may contradict the marks.
+    """Save a ruling. `override` confirms that the label may contradict the marks.
 
-    The page always states it. A script that does not has written out both, and is taken at that.
+    The page always sends it. If a script omits it, its label and marks are accepted as given.
     """
     refuse_oversized(row)
     with transaction.atomic():
-        sheet = _open_to_rule(actor, item_id)
-        kind, answer = sheet.project.scheme, sheet.project.clean_answer(sheet.item.text, row)
+        locked = _lock_for_ruling(actor, item_id)
+        kind, answer = locked.project.scheme, locked.project.clean_answer(locked.item.text, row)
         if override is False and kind.contradicts(answer.label, answer.marks):
             raise InputError(
                 gettext_noop("The label contradicts the marks. Change one of them, or override.")
             )
-        _settle(actor, sheet, kind.dump(answer), stamp, note)
+        _settle(actor, locked, kind.dump(answer), stamp, note)
 
 
-def _open_to_rule(actor: User, item_id: int) -> LockedItem:
-    """A deletion, an archiving or the arbiter's removal either comes first, or waits."""
+def _lock_for_ruling(actor: User, item_id: int) -> LockedItem:
+    """A concurrent deletion, archiving or removal of the arbiter either comes first or waits."""
     project_id = get_object_or_404(Item.objects.only("project"), pk=item_id).project_id
     for member in hold_project(project_id).members.filter(user=actor):
         lock_member(member)
-    for sheet in lock_items(access.project_to_rule(actor, project_id), [item_id]):
-        return sheet
+    for locked in lock_items(access.project_to_rule(actor, project_id), [item_id]):
+        return locked
     raise Http404
 
 
-def _settle(actor: User, sheet: LockedItem, answer: Row, stamp: str, note: str) -> None:
-    project, item = sheet.project, sheet.item
+def _settle(actor: User, locked: LockedItem, answer: Row, stamp: str, note: str) -> None:
+    project, item = locked.project, locked.item
     gold = None if item.flagged_at else item.gold
     is_repeat = gold and (gold.ruled_by_id, gold.answer, gold.note) == (actor.pk, answer, note)
-    if is_repeat and not _is_questioned(actor, project, item):
+    if is_repeat and not _is_suspected_error(actor, project, item):
         return
     if project.state == Project.State.ARCHIVED:
         raise ConflictError(gettext_noop("The project is archived, so its gold cannot be changed."))
@@ -124,25 +124,28 @@ def _settle(actor: User, sheet: LockedItem, answer: Row, stamp: str, note: str) 
         raise ConflictError(
             gettext_noop("This item changed while you had it open. Look at it again.")
         )
-    _require_say(actor, project, item)
+    _require_may_rule(actor, project, item)
     if gold and access.organizes(actor, project):
         message = gettext_noop("Corrected the gold of %(item)s.")
         audit.record(actor, message, project=project.pk, item=item.key)
-    sheet.ruling = Resolution(
+    locked.ruling = Resolution(
         item=item, round=item.round, answer=answer, basis="ruled", ruled_by=actor, note=note
     )
-    advance([sheet])
+    advance([locked])
 
 
-def _require_say(actor: User, project: Project, item: Item) -> None:
-    """An arbiter has it on what waits for a ruling or is questioned, and on their own rulings."""
+def _require_may_rule(actor: User, project: Project, item: Item) -> None:
+    """An arbiter may rule on disputed or flagged items, suspected errors and their own rulings."""
     waits = item.state == Item.State.DISPUTED or item.flagged_at
     own = item.gold and item.gold.ruled_by_id == actor.pk
     if not (
-        waits or own or access.organizes(actor, project) or _is_questioned(actor, project, item)
+        waits
+        or own
+        or access.organizes(actor, project)
+        or _is_suspected_error(actor, project, item)
     ):
         raise PermissionDenied
 
 
-def _is_questioned(actor: User, project: Project, item: Item) -> bool:
+def _is_suspected_error(actor: User, project: Project, item: Item) -> bool:
     return any(questions(actor, project, item) for questions in hooks.QUESTIONS_GOLD)

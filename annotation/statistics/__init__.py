@@ -1,4 +1,4 @@
-"""A project's figures as JSON-ready data. Each of these reads the whole project.
+"""A project's statistics as JSON-ready data. Each function reads the whole project.
 
 Pages and the API go through `services.figures`, which leaves a large project to a job.
 """

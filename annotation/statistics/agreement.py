@@ -13,23 +13,23 @@ from annotation.statistics.queries import answer_reader, as_text, votes_in_batch
 # By whether either person was shown a suggestion.
 GROUPS = {"all": (False, True), "unaided": (False,), "suggested": (True,)}
 
-# By that, and the members in the first and second seats.
-Tallies = Mapping[tuple[bool, int, int], AgreementCounts]
+# The key is whether a suggestion was shown, and the members in the first and second seats.
+CountsByPair = Mapping[tuple[bool, int, int], AgreementCounts]
 Pair = tuple[int, int]
-# All those of 25 people. Two hundred would have 19,900.
+# All pairs of 25 people. 200 people would have 19,900 pairs.
 MOST_PAIRS = 300
 
 
 def agreement_statistics(project: Project) -> dict[str, Any]:
-    tallies, voters = _count(project)
+    by_pair, voters = _count(project)
     members = project.members.order_by("user__username").values_list("pk", "user__username")
     names = {pk: name for pk, name in members if pk in voters}
-    return {name: _describe(project, tallies, shown, names) for name, shown in GROUPS.items()}
+    return {name: _describe(project, by_pair, shown, names) for name, shown in GROUPS.items()}
 
 
-def _count(project: Project) -> tuple[Tallies, set[int]]:
+def _count(project: Project) -> tuple[CountsByPair, set[int]]:
     read = answer_reader(project)
-    tallies: dict[tuple[bool, int, int], AgreementCounts] = defaultdict(
+    by_pair: dict[tuple[bool, int, int], AgreementCounts] = defaultdict(
         lambda: AgreementCounts(project.scheme)
     )
     voters = set()
@@ -47,37 +47,37 @@ def _count(project: Project) -> tuple[Tallies, set[int]]:
             for (first, shown, answer), (second, also_shown, other_answer) in both
         )
         for (suggested, first, second, answer, other_answer), times in cases.items():
-            tallies[suggested, first, second].add(read(answer), read(other_answer), times)
-    return tallies, voters
+            by_pair[suggested, first, second].add(read(answer), read(other_answer), times)
+    return by_pair, voters
 
 
 def _describe(
-    project: Project, tallies: Tallies, shown: tuple[bool, ...], names: Mapping[int, str]
+    project: Project, by_pair: CountsByPair, shown: tuple[bool, ...], names: Mapping[int, str]
 ) -> dict[str, Any]:
     team, order = AgreementCounts(project.scheme), {pk: number for number, pk in enumerate(names)}
     shared: dict[Pair, list[tuple[AgreementCounts, bool]]] = defaultdict(list)
-    for (suggested, first, second), tally in tallies.items():
+    for (suggested, first, second), counts in by_pair.items():
         if suggested in shown:
-            team.include(tally)
+            team.include(counts)
             # Kappa needs each person's labels on one side, whichever seat they had.
             mirrored = order[first] > order[second]
-            shared[(second, first) if mirrored else (first, second)].append((tally, mirrored))
+            shared[(second, first) if mirrored else (first, second)].append((counts, mirrored))
 
-    def tally_of(pair: Pair) -> AgreementCounts:
+    def counts_of(pair: Pair) -> AgreementCounts:
         both = AgreementCounts(project.scheme)
-        for tally, mirrored in shared.get(pair, ()):
-            both.include(tally, mirrored=mirrored)
+        for counts, mirrored in shared.get(pair, ()):
+            both.include(counts, mirrored=mirrored)
         return both
 
     def worst_first(pair: Pair) -> tuple[bool, float, int, int]:
-        kappa = cohen_kappa(tally_of(pair).table)
+        kappa = cohen_kappa(counts_of(pair).table)
         return kappa is None, kappa or 0, order[pair[0]], order[pair[1]]
 
-    strangers = (pair for pair in combinations(names, 2) if pair not in shared)
-    listed = islice(chain(sorted(shared, key=worst_first), strangers), MOST_PAIRS)
+    unpaired = (pair for pair in combinations(names, 2) if pair not in shared)
+    listed = islice(chain(sorted(shared, key=worst_first), unpaired), MOST_PAIRS)
     return team.of_team() | {
         "pairs": [
-            {"people": [names[pk] for pk in pair]} | tally_of(pair).of_pair() for pair in listed
+            {"people": [names[pk] for pk in pair]} | counts_of(pair).of_pair() for pair in listed
         ],
         "pairs_in_all": comb(len(names), 2),
     }

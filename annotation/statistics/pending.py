@@ -1,4 +1,4 @@
-"""What waits for the organizer. These are found through indexes, and are always current."""
+"""The organizer's pending actions. They are found through indexes, so they are always current."""
 
 from collections import Counter, defaultdict
 from typing import Any

@@ -22,7 +22,7 @@ from annotation.statistics.queries import answer_reader, as_text, first_answers,
 State, Purpose = Assignment.State, Assignment.Purpose
 SORTS = ("counted", "calibration", "check", "late", "withdrawn")
 
-# Right and answered, by member.
+# The numbers of correct answers and of all answers, by member.
 Scores = dict[int, tuple[int, int]]
 
 
@@ -31,7 +31,7 @@ def people_statistics(project: Project) -> dict[str, Any]:
     work, seconds, scores = work_of(project), _seconds(project), _scores(project)
     skips = assignments_in(project).filter(state=State.SKIPPED)
     skipped = dict(skips.values_list("member").annotate(Count("pk")))
-    # Third answers are on the hardest items, so they are no fair ground for a warning.
+    # Third answers are on the hardest items, so it would be unfair to warn about them.
     warned = {name: often_wrong(scores[name]) for name in ("partner", "gold", "checks")}
     warned["speed"] = too_fast(seconds)
     left = {each.pk: count for each, count in checks_left(project, check_items(project)).items()}
@@ -41,7 +41,7 @@ def people_statistics(project: Project) -> dict[str, Any]:
         "people": [
             {
                 "username": username,
-                "answers": {sort: int(work[pk][sort]) for sort in SORTS},
+                "answers": {category: int(work[pk][category]) for category in SORTS},
                 "skipped": skipped.get(pk, 0),
                 "median_seconds": round(median(seconds[pk]), 2) if pk in seconds else None,
                 **{name: _score(*found.get(pk, (0, 0))) for name, found in scores.items()},
@@ -62,23 +62,23 @@ def work_of(
         answers = answers.filter(created_at__gte=_local(since, time.min))
     if until:
         answers = answers.filter(created_at__lte=_local(until, time.max))
-    # A third answer that lost its seat through someone else's withdrawal was given in time.
+    # A third answer that lost its seat through another person's withdrawal was not late.
     unseated = Q(assignment__state=State.LATE, assignment__unseated_at__isnull=False)
-    sorts = Case(
+    categories = Case(
         When(assignment__state=State.NOTED, then=F("assignment__purpose")),
         When(unseated, then=Value(State.COUNTED.value)),
         default=F("assignment__state"),
     )
-    rows = answers.values_list("assignment__member", sorts)
+    rows = answers.values_list("assignment__member", categories)
     work: dict[int, dict[str, float]] = defaultdict(lambda: defaultdict(float))
-    for member, sort, count, seconds in rows.annotate(Count("pk"), Sum("seconds")):
-        work[member][sort] += count
+    for member, category, count, seconds in rows.annotate(Count("pk"), Sum("seconds")):
+        work[member][category] += count
         work[member]["seconds"] += seconds or 0
     return work
 
 
 def _local(day: date, moment: time) -> datetime:
-    # A date box takes years whose first or last moment cannot be expressed in UTC.
+    # A date field accepts years whose first or last moment cannot be expressed in UTC.
     day = min(max(day, date(1000, 1, 1)), date(9000, 1, 1))
     return datetime.combine(day, moment, timezone.get_current_timezone())
 
@@ -95,7 +95,7 @@ def _seconds(project: Project) -> dict[int, array]:
 
 def _scores(project: Project) -> dict[str, Scores]:
     read = answer_reader(project)
-    # The score that led to a withdrawal stays on show.
+    # Withdrawn answers count here, so the score that led to a withdrawal is still shown.
     answered = (State.NOTED, State.WITHDRAWN)
     checks = assignments_in(project).filter(state__in=answered, purpose=Purpose.CHECK)
     batches = list(votes_in_batches(project))
@@ -110,7 +110,10 @@ def _scores(project: Project) -> dict[str, Scores]:
 def _against_partner(
     batches: Iterable[QuerySet[Assignment]], read: Callable[[str], Answer]
 ) -> Scores:
-    """Unlike gold, which agreed items reach first, this is fair while third answers lag."""
+    """Agreement with the partner is unbiased while third answers are still missing.
+
+    Agreement with gold is not, because agreed items get their gold first.
+    """
     same: Counter[int] = Counter()
     paired: Counter[int] = Counter()
     for assignments in batches:

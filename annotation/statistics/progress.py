@@ -72,7 +72,7 @@ def _pace(project: Project) -> dict[str, Any]:
         window=_between(now - _PACE_WINDOW, now + _DAY),
         **{f"day{index}": _between(day, day + _DAY) for index, day in enumerate(days)},
     )
-    # A morning's work counts as a day's, since nobody goes on through the night.
+    # Less than a day of work counts as a whole day, because nobody works through the night.
     span = min(max(now - (found["first"] or now), _DAY), _PACE_WINDOW)
     return {
         "answers_a_day": found["window"] / (span / _DAY),

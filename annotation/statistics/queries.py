@@ -1,4 +1,4 @@
-"""The rows that the figures are counted from."""
+"""The queries that the statistics are computed from."""
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
@@ -15,7 +15,7 @@ BATCH_SIZE = 5000
 
 
 def votes_in_batches(project: Project) -> Iterator[QuerySet[Assignment]]:
-    """The answers that count now, outside calibration. An item's are all in one batch."""
+    """The counted answers outside calibration. All answers to an item are in the same batch."""
     for start in range(project.calibration, item_count(project), BATCH_SIZE):
         yield Assignment.objects.filter(
             item__project=project,

@@ -1,4 +1,4 @@
-"""What suggestions do to the first two answers: how often they are taken, and at what risk."""
+"""How suggestions affect the first two answers: acceptance rate, time and anchoring bias."""
 
 from array import array
 from collections import Counter, defaultdict
@@ -11,8 +11,8 @@ from annotation.models import Project
 from annotation.queue.seats import THIRD
 from annotation.statistics.queries import answer_reader, as_text, votes_in_batches
 
-# Below this many items, the margin would claim more than is known.
-_FEWEST_FOR_A_MARGIN = 30
+# With fewer items, the margin of error is not reliable.
+_MIN_PAIRS_FOR_MARGIN = 30
 _Z_95 = 1.96
 
 
@@ -25,7 +25,7 @@ class _Vote(NamedTuple):
     seconds: float | None
 
 
-class _Tally:
+class _SuggestionCounts:
     def __init__(self) -> None:
         self.counts: Counter[str] = Counter()
         self.seconds: dict[str, array] = defaultdict(lambda: array("d"))
@@ -41,7 +41,7 @@ class _Tally:
             self._add_pair(aided[0], unaided[0])
 
     def _add_pair(self, aided: _Vote, unaided: _Vote) -> None:
-        """The person who saw nothing shows how often the suggestion is given anyway."""
+        """The person without a suggestion shows how often the same answer is given anyway."""
         counts, suggestion = self.counts, aided.suggestion
         counts["pairs"] += 1
         counts["aided"] += aided.answer == suggestion
@@ -61,7 +61,7 @@ class _Tally:
 
 
 def suggestion_statistics(project: Project) -> dict[str, Any]:
-    read, tally = answer_reader(project), _Tally()
+    read, totals = answer_reader(project), _SuggestionCounts()
     columns = map(as_text, ("judgment__answer", "suggestion__answer", "item__gold__answer"))
     columns_in_order: tuple[Any, ...] = ("item", "judgment__seconds", *columns)
     for votes in votes_in_batches(project):
@@ -70,13 +70,13 @@ def suggestion_statistics(project: Project) -> dict[str, Any]:
             answer, suggestion, gold = (text and read(text).key for text in answers)
             by_item[item].append(_Vote(answer, suggestion, gold, seconds))
         for pair in by_item.values():
-            tally.add(pair)
-    counts = tally.counts
+            totals.add(pair)
+    counts = totals.counts
     return {
         "accepted": {"n": counts["shown"], "share": ratio(counts["accepted"], counts["shown"])},
-        "seconds": {name: tally.time(name) for name in ("with", "without")},
-        "paired_seconds": {name: tally.time(f"paired {name}") for name in ("with", "without")},
-        "sway": _sway(counts),
+        "seconds": {name: totals.time(name) for name in ("with", "without")},
+        "paired_seconds": {name: totals.time(f"paired {name}") for name in ("with", "without")},
+        "sway": _anchoring(counts),
         "gold": {
             "n": counts["settled"],
             "same": ratio(counts["gold"], counts["settled"]),
@@ -85,15 +85,19 @@ def suggestion_statistics(project: Project) -> dict[str, Any]:
     }
 
 
-def _sway(counts: Counter[str]) -> dict[str, Any]:
-    """A difference between paired shares, with Wald's margin."""
-    n, lead = counts["pairs"], counts["aided"] - counts["unaided"]
-    margin = _Z_95 * sqrt(counts["split"] - lead**2 / n) / n if n >= _FEWEST_FOR_A_MARGIN else None
+def _anchoring(counts: Counter[str]) -> dict[str, Any]:
+    """A difference between paired proportions, with its Wald margin of error."""
+    n, difference = counts["pairs"], counts["aided"] - counts["unaided"]
+    margin = (
+        _Z_95 * sqrt(counts["split"] - difference**2 / n) / n
+        if n >= _MIN_PAIRS_FOR_MARGIN
+        else None
+    )
     return {
         "n": n,
         "aided": ratio(counts["aided"], n),
         "unaided": ratio(counts["unaided"], n),
-        "difference": ratio(lead, n),
+        "difference": ratio(difference, n),
         "margin": margin,
-        "is_clear": margin is not None and lead / n > margin,
+        "is_clear": margin is not None and difference / n > margin,
     }

@@ -7,5 +7,5 @@ from baobian.models import User
 
 
 def in_other_projects(organizer: User) -> Q:
-    """Removed members too, since they may still hand in answers."""
+    """Includes removed members, because they may still submit answers."""
     return Q(pk__in=Member.objects.exclude(project__owner=organizer).values("user"))

@@ -1,6 +1,7 @@
 """Create a whole class's accounts at once, or reset their passwords: all of them or none.
 
-Both are planned first. The plan is the preview, and its stamp says that it is what was agreed to.
+Both are planned first. The plan is shown as the preview, and its stamp proves that the plan carried
+out is the one that the organizer confirmed.
 """
 
 from collections.abc import Callable, Sequence
@@ -38,7 +39,7 @@ class Entry(NamedTuple):
     is_new: bool = False
     # In the project that was chosen: "joins", "member" or "removed".
     membership: str | None = None
-    # Only if it was made up.
+    # Set only if it was generated.
     password: str | None = None
 
     @property
@@ -49,7 +50,7 @@ class Entry(NamedTuple):
 class Plan(NamedTuple):
     entries: list[Entry]
     left_out: list[LeftOut]
-    # What must still hold when the plan is carried out.
+    # The values that must be unchanged when the plan is carried out.
     facts: list[object]
     project: Project | None = None
 
@@ -84,14 +85,14 @@ def read_list(file: File | None = None, text: str = "") -> ClassList:
 
 
 def plan_enrolment(actor: User, listed: ClassList, project: int | None = None) -> Plan:
-    """People who have an account keep it as it is, so a list can be used again."""
+    """Existing accounts are not changed, so the same list can be used again."""
     require_organizer(actor)
     joined = project_to_join(actor, project)
     members = dict(joined.members.values_list("user", "is_active")) if joined else {}
 
     def enter(person: Person, existing: User | None) -> Entry:
         user = _known_account(actor, person, existing) if existing else _new_account(actor, person)
-        # A member keeps their role, and one who was removed stays out.
+        # A member keeps their role, and a removed member is not added again.
         membership = {None: "joins", True: "member", False: "removed"}[members.get(user.pk)]
         return Entry(person, user, not existing, membership if joined else None)
 
@@ -125,7 +126,7 @@ def enrol(
             if project:
                 locked_project(actor, project)
             if plan_enrolment(actor, listed, project).facts != plan.facts:
-                raise _overtaken()
+                raise _concurrent_change()
             if User.objects.bulk_create(each.user for each in new):
                 message = gettext_noop("Created accounts from a list: %(count)s.")
                 audit.record(actor, message, count=len(new))
@@ -133,12 +134,12 @@ def enrol(
                 joining = [each.user for each in entries if each.membership == "joins"]
                 _join(actor, plan.project, joining, role)
     except IntegrityError as error:
-        raise _overtaken() from error
+        raise _concurrent_change() from error
     return plan._replace(entries=entries)
 
 
 def plan_reset(actor: User, listed: ClassList) -> Plan:
-    """Leaves out those whose password the actor could not reset one by one."""
+    """Leaves out the people whose password the actor may not reset individually."""
     require_organizer(actor)
     managed = set(people_managed_by(actor).values_list("pk", flat=True))
     left_out = list(listed.left_out)
@@ -171,7 +172,7 @@ def reset_passwords(actor: User, listed: ClassList, *, seen: str) -> Plan:
     with transaction.atomic():
         actor.refresh_from_db()
         require_unchanged(seen, plan_reset(actor, listed).facts)
-        # In one order, so that two lists cannot wait for each other.
+        # In a fixed order, so that two lists cannot deadlock.
         for entry, hashed in sorted(zip(entries, hashes, strict=True), key=lambda e: e[0].user.pk):
             passwords.hand_over(actor, entry.user, hashed)
     return plan._replace(entries=entries)
@@ -181,7 +182,7 @@ def _entries(
     people: Sequence[Person], enter: Callable[[Person, User | None], Entry | None]
 ) -> list[Entry]:
     existing = {user.username.lower(): user for user in User.objects.all()}
-    entries, faults, lines = [], [], dict[str, int]()
+    entries, errors, lines = [], [], dict[str, int]()
     for person in people:
         name = person.username.lower()
         try:
@@ -193,10 +194,10 @@ def _entries(
                     raise InputError(message, name=person.username, first=first)
                 if entry := enter(person, existing.get(name)):
                     entries.append(entry)
-        except UserError as fault:
-            faults.append(fault)
-    if faults:
-        raise ListError(faults)
+        except UserError as error:
+            errors.append(error)
+    if errors:
+        raise ListError(errors)
     return entries
 
 
@@ -214,12 +215,12 @@ def _new_account(actor: User, person: Person) -> User:
 
 
 def _known_account(actor: User, person: Person, user: User) -> User:
-    """Names are shared, so an account that someone else made needs a matching number as well.
+    """People share names, so an account made by someone else also needs a matching ID number.
 
-    A stranger who signed up unasked could have taken any number and name.
+    A self-registered account never matches: its owner could have chosen any number and name.
     """
-    is_vouched_for = user.created_by_id and person.real_name
-    is_same = user.created_by_id == actor.pk or (is_vouched_for and _is_number(user.username))
+    is_verified = user.created_by_id and person.real_name
+    is_same = user.created_by_id == actor.pk or (is_verified and _is_number(user.username))
     if not (is_same and _has_name(user, person)):
         message = gettext_noop(
             "The account %(name)s exists and may belong to someone else. If it belongs to this "
@@ -252,7 +253,7 @@ def _hashes(entries: Sequence[Entry]) -> list[str]:
     return passwords.hash_list([each.password or each.person.password for each in entries])
 
 
-def _overtaken() -> ConflictError:
+def _concurrent_change() -> ConflictError:
     return ConflictError(
         gettext_noop("Some of these people were added just now. Send the list again.")
     )

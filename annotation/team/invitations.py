@@ -1,4 +1,4 @@
-"""Links with which people make their own accounts."""
+"""Invitation links, with which people create their own accounts."""
 
 from datetime import timedelta
 
@@ -48,7 +48,7 @@ def invite(
 
 
 def open_invitations(actor: User) -> QuerySet[Invitation]:
-    return _visible_to(actor, _open()).order_by("-pk")
+    return _visible_to(actor, _active()).order_by("-pk")
 
 
 @transaction.atomic
@@ -61,7 +61,7 @@ def revoke(actor: User, invitation_id: int) -> None:
 
 def invitation_for(key: str) -> Invitation:
     try:
-        return get_object_or_404(_open(), pk=Invitation.signer().unsign(key))
+        return get_object_or_404(_active(), pk=Invitation.signer().unsign(key))
     except BadSignature:
         raise Http404 from None
 
@@ -81,7 +81,7 @@ def join(actor: User, key: str) -> None:
     invitation = invitation_for(key)
     if not invitation.project:
         return
-    # Two tabs of one person take turns here.
+    # The lock serializes requests from two tabs of one person.
     User.objects.select_for_update(no_key=True).get(pk=actor.pk)
     if not (member := invitation.project.members.filter(user=actor).first()):
         _admit(invitation, actor)
@@ -101,8 +101,8 @@ def _admit(invitation: Invitation, user: User) -> None:
     audit.record(user, message, project=invitation.project_id, id=invitation.pk)
 
 
-def _open() -> QuerySet[Invitation]:
-    """A link lasts no longer than its maker's right to make it."""
+def _active() -> QuerySet[Invitation]:
+    """A link works only while its creator still has the permission to create it."""
     owns = Q(project=None) | Q(project__owner=F("inviter"))
     return Invitation.objects.select_related("project", "inviter").filter(
         Q(inviter__is_superuser=True) | Q(owns, inviter__is_organizer=True),

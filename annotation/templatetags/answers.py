@@ -1,4 +1,4 @@
-"""Show an answer on a page, in the project's own words."""
+"""Show an answer on a page, with the project's label names."""
 
 from collections.abc import Mapping
 from itertools import pairwise
@@ -12,7 +12,7 @@ from annotation.models import Project
 
 register = template.Library()
 
-_SIDES = {
+_POLARITIES = {
     1: ("positive", "+", _("Positive")),
     -1: ("negative", "−", _("Negative")),
     0: ("neutral", "○", _("Neutral")),
@@ -32,7 +32,7 @@ def answer(project: Project, row: Mapping[str, Any]) -> dict[str, Any]:
         "label": loaded.label,
         "title": project.title_of(loaded.label),
         "reason": loaded.reason and project.title_of(loaded.reason),
-        "marks": [(mark, *_SIDES[mark.polarity]) for mark in loaded.marks],
+        "marks": [(mark, *_POLARITIES[mark.polarity]) for mark in loaded.marks],
     }
 
 
@@ -40,7 +40,7 @@ def answer(project: Project, row: Mapping[str, Any]) -> dict[str, Any]:
 def marked_text(
     project: Project, text: str, row: Mapping[str, Any] | None, limit: int | None = None
 ) -> dict[str, Any]:
-    """The text, up to `limit` characters, with phrases shaded and signed and targets underlined."""
+    """The text up to `limit` characters, with phrases highlighted and targets underlined."""
     marks, shown = project.scheme.load(row).marks if row else (), text[:limit]
     spans = [span for mark in marks for span in (mark.span, mark.target_span) if span]
     edges = sorted({0, len(shown), *(min(edge, len(shown)) for span in spans for edge in span)})
@@ -52,11 +52,11 @@ def marked_text(
 
 
 def _classes(marks: tuple[Mark, ...], at: int) -> str:
-    classes = {_SIDES[mark.polarity][0] for mark in marks if at in range(*mark.span)}
+    classes = {_POLARITIES[mark.polarity][0] for mark in marks if at in range(*mark.span)}
     if any(mark.target_span and at in range(*mark.target_span) for mark in marks):
         classes.add("target")
     return " ".join(sorted(classes))
 
 
 def _signs(marks: tuple[Mark, ...], end: int) -> str:
-    return "".join(sorted({_SIDES[mark.polarity][1] for mark in marks if mark.span[1] == end}))
+    return "".join(sorted({_POLARITIES[mark.polarity][1] for mark in marks if mark.span[1] == end}))

@@ -1,4 +1,4 @@
-"""Names for what an item's history stores."""
+"""Display names for the values in an item's history."""
 
 from collections.abc import Mapping
 

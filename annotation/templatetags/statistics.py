@@ -1,4 +1,4 @@
-"""Show a figure that may be undefined."""
+"""Show a statistic that may be undefined."""
 
 from django import template
 from django.utils.translation import pgettext

@@ -1,3 +1,5 @@
+"""Delete a corpus that nothing depends on."""
+
 from collections.abc import Iterator
 
 from django.db import transaction
@@ -14,7 +16,7 @@ DELETE_JOB = "delete-corpus"
 
 @transaction.atomic
 def delete_corpus(actor: User, corpus_id: int) -> Job:
-    """The corpus is out of everyone's reach at once, and the job removes its rows."""
+    """The corpus is hidden immediately, and a job deletes its rows."""
     corpus = access.lock_corpus(actor, corpus_id)
     refuse_if_built_on(corpus)
     jobs = Job.objects.filter(Q(pk__in=job_ids_of(corpus)) | Q(parameters__corpus=corpus.pk))
@@ -32,7 +34,7 @@ def refuse_if_built_on(corpus: Corpus) -> None:
 
 
 def is_built_on(corpus: Corpus) -> bool:
-    """Whether anything from the apps above, which this one cannot name, points at it."""
+    """Whether any row of a higher app, which this app cannot import, refers to the corpus."""
     dependents = pointing_at(Corpus.objects.filter(pk=corpus.pk))
     return any(rows.exists() for rows in dependents if not is_own(rows.model))
 
@@ -52,7 +54,7 @@ def is_own(model: type[Model]) -> bool:
 
 
 def pointing_at(rows: QuerySet) -> Iterator[QuerySet]:
-    """For each foreign key to the rows' model, the rows that name one of them."""
+    """For each foreign key to the rows' model, the rows that refer to one of them."""
     for link in rows.model._meta.get_fields(include_hidden=True):
         if isinstance(link, ForeignObjectRel) and not link.many_to_many:
             yield link.field.model._base_manager.filter(**{f"{link.field.name}__in": rows})

@@ -1,7 +1,7 @@
 """Substring search in any script, width or case.
 
-The query is spelled out and the text is scanned as it is stored. So there is no index to build on
-import or to fall behind, and the offsets are the text's own.
+The query is expanded to all its spellings, and the stored text is scanned. So no index has to be
+built on import or kept current, and offsets refer to the original text.
 """
 
 import re
@@ -26,7 +26,7 @@ LONGEST_QUERY = 100
 MOST_COUNTED = 1000
 _CONTEXT = 30
 # More plain strings than this take longer to find than one pattern.
-_MOST_CLUES = {"sqlite": 4, "postgresql": 2}
+_MOST_PREFILTERS = {"sqlite": 4, "postgresql": 2}
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
@@ -71,7 +71,7 @@ def search(
     documents: int = 25,
     hits_each: int | None = None,
 ) -> Results:
-    """So many documents that hold the query, from the position `start` on."""
+    """Up to `documents` documents that contain the query, starting at position `start`."""
     query = query.strip()
     if not 0 < len(query) <= LONGEST_QUERY or _UNSTORABLE.search(query + domain + medium):
         raise InputError(
@@ -80,35 +80,39 @@ def search(
     letters = [spellings(character) for character in query]
     within = documents_of(corpus).filter(position__gte=start)
     within = within.filter(Q(domain=domain) if domain else Q(), Q(medium=medium) if medium else Q())
-    matching = _holding(within, letters).order_by("position").values_list("position", flat=True)
+    matching = _containing(within, letters).order_by("position").values_list("position", flat=True)
     positions = list(matching[: max(MOST_COUNTED, documents) + 1])
     shown = corpus.documents.filter(position__in=positions[:documents]).defer("columns")
     found = list(_locate(list(shown.order_by("position")), letters, hits_each))
     return Results(found, len(positions), next(iter(positions[documents:]), None))
 
 
-def _holding(documents: QuerySet[Document], letters: list[str]) -> QuerySet[Document]:
+def _containing(documents: QuerySet[Document], letters: list[str]) -> QuerySet[Document]:
     matches: Func | Regex = Regex(F("text"), _regex(letters))
     if connection.vendor == "sqlite":  # Its REGEXP would call Python for each row.
         matches = Func(Value(_glob(letters)), "text", function="GLOB", output_field=BooleanField())
     # Plain strings are found several times as fast as a pattern, so they go first.
-    if not (clues := [_has(clue) for clue in _clues(letters)]):
+    if not (prefilters := [_contains(substring) for substring in _prefilters(letters)]):
         return documents.filter(matches)
-    return documents.filter(Case(When(Q(*clues, _connector=Q.OR), then=matches), default=False))
+    return documents.filter(
+        Case(When(Q(*prefilters, _connector=Q.OR), then=matches), default=False)
+    )
 
 
-def _has(clue: str) -> Q:
-    if connection.vendor == "sqlite" and clue.isascii():  # There LIKE is quickest, for ASCII only.
-        return Q(text__contains=clue)
-    return Q(GreaterThan(StrIndex("text", Value(clue)), 0))
+def _contains(substring: str) -> Q:
+    if (
+        connection.vendor == "sqlite" and substring.isascii()
+    ):  # There LIKE is quickest, for ASCII only.
+        return Q(text__contains=substring)
+    return Q(GreaterThan(StrIndex("text", Value(substring)), 0))
 
 
-def _clues(letters: list[str]) -> list[str]:
-    """Every spelling of the stretch of the query that has the fewest, unless they are many."""
-    stretches = (letters[at : at + size] for size in (3, 2, 1) for at in range(len(letters)))
-    stretch = min(stretches, key=lambda each: (prod(map(len, each)), -len(each)))
-    clues = ["".join(clue) for clue in product(*stretch)]
-    return clues if len(clues) <= _MOST_CLUES[connection.vendor] else []
+def _prefilters(letters: list[str]) -> list[str]:
+    """All spellings of the part of the query that has the fewest, or none if they are too many."""
+    parts = (letters[at : at + size] for size in (3, 2, 1) for at in range(len(letters)))
+    part = min(parts, key=lambda each: (prod(map(len, each)), -len(each)))
+    prefilters = ["".join(substring) for substring in product(*part)]
+    return prefilters if len(prefilters) <= _MOST_PREFILTERS[connection.vendor] else []
 
 
 def _regex(letters: list[str]) -> str:
@@ -116,7 +120,7 @@ def _regex(letters: list[str]) -> str:
 
 
 def _glob(letters: list[str]) -> str:
-    """GLOB has no escapes. In a set, ] and - are plain when first, as they are, and ^ when not."""
+    """GLOB has no escapes. In a set, ] and - are literal when first (as here), and ^ when not."""
     sets = (f"[{letter[::-1] if letter[0] == '^' else letter}]" for letter in letters)
     return f"*{''.join(sets)}*"
 

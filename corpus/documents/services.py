@@ -1,4 +1,4 @@
-"""Rename and archive a corpus, and keep its dictionary."""
+"""Rename and archive a corpus, and set its user dictionary."""
 
 from django.core.files import File
 from django.db import transaction
@@ -21,7 +21,7 @@ def change_corpus(
     credit: str | None = None,
     archived: bool | None = None,
 ) -> Corpus:
-    """An archived corpus leaves the list and takes no new projects. Its projects go on."""
+    """An archived corpus is not listed and gets no new projects. Its projects continue."""
     corpus = access.lock_corpus(actor, corpus_id)
     if name is not None and name != corpus.name:
         message = gettext_noop("Renamed the corpus “%(old)s” to “%(new)s”")
@@ -55,7 +55,7 @@ def set_dictionary(
                     most=MOST_BYTES // 10**6,
                 )
             uploaded = list(open_text(file.read()))
-            read_entries(uploaded)  # A file without one word is the wrong file.
+            read_entries(uploaded)  # Rejects a file without any word.
         lines += uploaded
     entries = read_entries(lines)
     with transaction.atomic():

@@ -10,7 +10,7 @@ Piece = tuple[str, bool]
 
 
 class Comparison(NamedTuple):
-    """Each side as pieces of (text, whether it differs). Long shared stretches are shortened."""
+    """Each side as pieces of (text, whether it differs). Long identical parts are shortened."""
 
     left: list[Piece]
     right: list[Piece]

@@ -24,7 +24,7 @@ _COLUMNS = (
 
 def _scan(attempt: Attempt) -> None:
     scan = attempt.job.scan
-    # A second attempt starts afresh: documents may have been set aside since the first.
+    # A retry starts again, because documents may have been excluded since the first attempt.
     delete_in_batches(scan.copies.all())
     groups = sorted(_find_groups(attempt, scan).items(), key=lambda g: (-len(g[1]), g[0]))
     rows = (
@@ -57,20 +57,22 @@ def _find_groups(attempt: Attempt, scan: DuplicateScan) -> dict[int, list[tuple[
 
     scan.document_count, groups = scan.corpus.document_count, defaultdict(list)
     copies = find_copies(texts(), scan.threshold, lambda done: attempt.record(progress=0.95 * done))
-    for place, original, similarity in copies:
-        groups[ids[original]].append((similarity, digests[place] == digests[original], ids[place]))
+    for index, original, similarity in copies:
+        groups[ids[original]].append((similarity, digests[index] == digests[original], ids[index]))
     return groups
 
 
 def _close(job: Job) -> None:
     scans = DuplicateScan.objects.filter(corpus=job.parameters["corpus"])
-    spent = scans.filter(job__lt=job.pk) if job.state == Job.State.DONE else scans.filter(job=job)
-    for scan in spent:
+    outdated = (
+        scans.filter(job__lt=job.pk) if job.state == Job.State.DONE else scans.filter(job=job)
+    )
+    for scan in outdated:
         delete_in_batches(scan.copies.all())
         scan.delete()
 
 
-def _page(job: Job) -> str:
+def _duplicates_url(job: Job) -> str:
     return reverse("corpus-duplicates", args=[job.parameters["corpus"]])
 
 
@@ -79,8 +81,8 @@ JOBS = {
         title=_("Finding near-duplicates"),
         run=_scan,
         close=_close,
-        result_url=_page,
-        retry_url=_page,
+        result_url=_duplicates_url,
+        retry_url=_duplicates_url,
         queue=MODELS,
     ),
 }

@@ -19,17 +19,17 @@ from corpus.text.folding import folding_table
 
 _GRAM = 3
 _BANDS = 32
-# A text meets only the last few before it in each bucket, and is compared with the likeliest of
-# their originals. So a thousand copies of an advert cost a thousand comparisons.
+# A text's candidates are the last few texts before it in each bucket, and it is compared with the
+# most likely of their originals. So 1,000 copies of an advert cost 1,000 comparisons.
 _LOOK_BACK = 2
 _MOST_COMPARED = 8
 _CHUNK_CHARACTERS = 100_000
 _CHUNK_TEXTS = 2000
-_REMEMBERED_CHARACTERS = 500_000
+_CACHED_CHARACTERS = 500_000
 
 
 class Copy(NamedTuple):
-    """Both texts are given by their place in the input."""
+    """Both texts are given by their index in the input."""
 
     place: int
     original: int
@@ -37,8 +37,8 @@ class Copy(NamedTuple):
 
 
 def trigrams(text: str) -> set[str]:
-    """What similarity is measured on."""
-    return _grams(_essence(text))
+    """The character trigrams that similarity is measured on."""
+    return _grams(_normalize(text))
 
 
 def jaccard(one: set[str], other: set[str]) -> float:
@@ -49,84 +49,87 @@ def jaccard(one: set[str], other: set[str]) -> float:
 def find_copies(
     texts: Iterable[str], threshold: float, report: Callable[[float], object] = lambda done: None
 ) -> Iterator[Copy]:
-    """`threshold` is from 0.5 to 1. `report` hears what share of the work is done."""
-    essences = [_essence(text) for text in texts]
-    if not essences:
+    """`threshold` is from 0.5 to 1. `report` is called with the share of the work that is done."""
+    normalized = [_normalize(text) for text in texts]
+    if not normalized:
         return
-    previous = _link(_buckets(essences, threshold, lambda done: report(done / 2)))
-    original_of, grams_of = list(range(len(essences))), _remembering_grams(essences)
+    previous = _link(_buckets(normalized, threshold, lambda done: report(done / 2)))
+    original_of, grams_of = list(range(len(normalized))), _cached_grams(normalized)
     for place, neighbours in _neighbours(previous, lambda done: report((1 + done) / 2)):
         likeliest = Counter([original_of[each] for each in neighbours if each >= 0])
-        grams = grams_of(essences[place])
-        similarity, earliness = max(
-            (jaccard(grams, grams_of(essences[original])), -original)
+        grams = grams_of(normalized[place])
+        similarity, negated_index = max(
+            (jaccard(grams, grams_of(normalized[original])), -original)
             for original, _ in likeliest.most_common(_MOST_COMPARED)
         )
         if similarity >= threshold:
-            original_of[place] = -earliness
-            yield Copy(place, -earliness, similarity)
+            original_of[place] = -negated_index
+            yield Copy(place, -negated_index, similarity)
 
 
 def find_outranked(texts: Iterable[str], ranks: Sequence[int], threshold: float) -> Iterator[int]:
-    """The places of the texts that resemble one of a higher rank, be it an original or a copy."""
-    essences, rank = [_essence(text) for text in texts], np.array(ranks, np.int8)
+    """The indexes of the texts that are similar to any text of a higher rank."""
+    normalized, rank = [_normalize(text) for text in texts], np.array(ranks, np.int8)
     if len(set(ranks)) < 2:
         return
-    table, grams_of = _buckets(essences, threshold)[:, :-1], _remembering_grams(essences)
+    table, grams_of = _buckets(normalized, threshold)[:, :-1], _cached_grams(normalized)
     for number, band in enumerate(table):
-        # Each text meets the highest in its bucket. Equals take turns, from band to band.
+        # Each text is compared with the highest rank in its bucket. Ties vary from band to band.
         order = np.lexsort((np.random.default_rng(number).permutation(len(band)), -rank, band))
         keys = band[order]
         firsts = order[np.searchsorted(keys, keys)]
         band[order] = np.where(rank[firsts] > rank[order], firsts, -1)
     for place in np.flatnonzero(table.max(axis=0) >= 0).tolist():
-        met, grams = Counter(table[:, place].tolist()), grams_of(essences[place])
-        del met[-1]
-        likeliest = (essences[other] for other, _ in met.most_common(_MOST_COMPARED))
+        candidates, grams = Counter(table[:, place].tolist()), grams_of(normalized[place])
+        del candidates[-1]
+        likeliest = (normalized[other] for other, _ in candidates.most_common(_MOST_COMPARED))
         if any(jaccard(grams, grams_of(other)) >= threshold for other in likeliest):
             yield place
 
 
-def _remembering_grams(essences: Sequence[str]) -> Callable[[str], set[str]]:
-    return lru_cache(1 + _REMEMBERED_CHARACTERS * len(essences) // sum(map(len, essences)))(_grams)
+def _cached_grams(normalized: Sequence[str]) -> Callable[[str], set[str]]:
+    return lru_cache(1 + _CACHED_CHARACTERS * len(normalized) // sum(map(len, normalized)))(_grams)
 
 
-def _essence(text: str) -> str:
-    return (text.translate(_essence_table()) or text).ljust(_GRAM)
+def _normalize(text: str) -> str:
+    return (text.translate(_normalization_table()) or text).ljust(_GRAM)
 
 
 @cache
-def _essence_table() -> list[str | int | None]:
+def _normalization_table() -> list[str | int | None]:
     """A list, since `str.translate` is slow at every character that a mapping lacks."""
     folds = folding_table()
     return [
-        None if _is_filler(chr(code)) else folds.get(code, code) for code in range(max(folds) + 1)
+        None if _is_space_or_punctuation(chr(code)) else folds.get(code, code)
+        for code in range(max(folds) + 1)
     ]
 
 
-def _is_filler(character: str) -> bool:
+def _is_space_or_punctuation(character: str) -> bool:
     return character.isspace() or unicodedata.category(character)[0] == "P"
 
 
-def _grams(essence: str) -> set[str]:
-    return {essence[start : start + _GRAM] for start in range(len(essence) - _GRAM + 1)}
+def _grams(text: str) -> set[str]:
+    return {text[start : start + _GRAM] for start in range(len(text) - _GRAM + 1)}
 
 
 def _buckets(
-    essences: Sequence[str], threshold: float, report: Callable[[float], object] = lambda done: None
+    normalized: Sequence[str],
+    threshold: float,
+    report: Callable[[float], object] = lambda done: None,
 ) -> NDArray[np.int32]:
     """Each text's bucket in each band."""
     # A pair at the threshold then shares a bucket at least 98 times in 100.
     rows = int(threshold * 10) - 2
-    # The spare last column lets -1 lead to -1.
-    table = np.full((_BANDS, len(essences) + 1), -1, np.int32)
+    # The extra last column makes index -1 (no text) point to -1.
+    table = np.full((_BANDS, len(normalized) + 1), -1, np.int32)
     multipliers = np.random.default_rng(0).integers(2**32, size=(_BANDS, rows), dtype=np.uint32) | 1
-    for first, stop in _chunks(essences):
-        hashes, starts = _hash_grams(essences[first:stop])
+    for first, stop in _chunks(normalized):
+        hashes, starts = _hash_grams(normalized[first:stop])
         for band, row in zip(table, multipliers, strict=True):
             least = np.minimum.reduceat(row[:, None] * hashes, starts, axis=1)
             band[first:stop] = (least * row[::-1, None]).sum(0, dtype=np.uint32).view(np.int32)
-        report(stop / len(essences))
+        report(stop / len(normalized))
     return table
 
 
@@ -140,23 +143,23 @@ def _link(table: NDArray[np.int32]) -> NDArray[np.int32]:
     return table
 
 
-def _chunks(essences: Sequence[str]) -> Iterator[tuple[int, int]]:
+def _chunks(normalized: Sequence[str]) -> Iterator[tuple[int, int]]:
     first = characters = 0
-    for stop, essence in enumerate(essences, 1):
-        characters += len(essence)
-        if characters >= _CHUNK_CHARACTERS or stop == len(essences):
+    for stop, text in enumerate(normalized, 1):
+        characters += len(text)
+        if characters >= _CHUNK_CHARACTERS or stop == len(normalized):
             yield first, stop
             first, characters = stop, 0
 
 
-def _hash_grams(essences: Sequence[str]) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
+def _hash_grams(normalized: Sequence[str]) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
     """Every trigram's hash, and where each text's hashes start."""
-    codes = np.frombuffer("".join(essences).encode("utf-32-le"), "<u4").astype(np.uint64)
-    lengths = np.array([len(essence) for essence in essences])
+    codes = np.frombuffer("".join(normalized).encode("utf-32-le"), "<u4").astype(np.uint64)
+    lengths = np.array([len(text) for text in normalized])
     ends = lengths.cumsum()
     grams = codes[:-2] << 42 | codes[1:-1] << 21 | codes[2:]
     grams = np.delete(grams, np.concatenate([ends[:-1] - 2, ends[:-1] - 1]))
-    for multiplier in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB):  # SplitMix64's finish.
+    for multiplier in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB):  # SplitMix64's finalizer.
         grams = (grams ^ grams >> 30) * np.uint64(multiplier)
     return (grams >> 32).astype(np.uint32), ends - lengths - 2 * np.arange(len(lengths))
 
@@ -164,7 +167,7 @@ def _hash_grams(essences: Sequence[str]) -> tuple[NDArray[np.uint32], NDArray[np
 def _neighbours(
     previous: NDArray[np.int32], report: Callable[[float], object]
 ) -> Iterator[tuple[int, list[int]]]:
-    """Each text that shares a bucket with earlier ones, and those, padded with -1."""
+    """Each text that shares a bucket with earlier texts, and those texts, padded with -1."""
     places = np.flatnonzero(previous.max(axis=0) >= 0)
     for first in range(0, len(places), _CHUNK_TEXTS):
         chunk = places[first : first + _CHUNK_TEXTS]

@@ -1,4 +1,4 @@
-"""Flag near-duplicates, and set documents aside when the organizer says so."""
+"""Flag near-duplicates, and exclude or restore the documents that the organizer chooses."""
 
 from collections.abc import Collection, Iterator
 
@@ -42,7 +42,7 @@ def copy_rows(scan: DuplicateScan, first: int, stop: int) -> Iterator[dict[str, 
 
 @transaction.atomic
 def start_scan(actor: User, corpus_id: int, threshold: float = USUAL_THRESHOLD) -> Job:
-    """The last scan's findings stand until this one is done."""
+    """The previous scan's results are shown until this one is done."""
     corpus = access.lock_corpus(actor, corpus_id)
     if not 0.5 <= threshold <= 1:
         raise InputError(gettext_noop("The minimum similarity must be from 0.5 to 1."))
@@ -54,17 +54,17 @@ def start_scan(actor: User, corpus_id: int, threshold: float = USUAL_THRESHOLD) 
 
 
 def set_aside(actor: User, corpus_id: int, positions: Collection[int], *, aside: bool) -> int:
-    """Set documents aside or bring them back. Returns how many that changed."""
+    """Exclude or restore documents. Returns how many changed."""
     corpus = access.ready_corpus_for(actor, corpus_id)
     if missing := [each for each in positions if not 0 <= each < corpus.document_count]:
         raise InputError(
             gettext_noop("There is no document at position %(position)s."), position=missing[0]
         )
-    return _mark(actor, corpus, list(positions), aside)
+    return _set_excluded(actor, corpus, list(positions), aside)
 
 
 def aside_in_group(scan: DuplicateScan, group: int) -> list[int]:
-    """The positions of its documents that are set aside, the original's too."""
+    """The positions of the group's excluded documents, including the original."""
     copies = scan.copies.filter(group=group)
     original = copies.filter(number=1, original__is_excluded=True)
     aside = copies.filter(document__is_excluded=True).order_by("number")
@@ -75,7 +75,7 @@ def aside_in_group(scan: DuplicateScan, group: int) -> list[int]:
 
 
 def require_group_unchanged(corpus: Corpus, scan_id: int, group: int, seen: str | None) -> None:
-    """Or two people who each keep a different copy would keep none."""
+    """Without this check, two people who each keep a different copy would exclude all of them."""
     require_unchanged(seen, aside_in_group(_shown_scan(corpus, scan_id), group))
 
 
@@ -88,20 +88,24 @@ def _shown_scan(corpus: Corpus, scan_id: int) -> DuplicateScan:
 def set_copies_aside(
     actor: User, corpus_id: int, scan_id: int, *, group: int | None = None, identical: bool = False
 ) -> int:
-    """Keeps a group whole if its original is set aside, since then a copy stands for it."""
+    """Skips a group whose original is excluded, because a copy then represents the group."""
     corpus = access.ready_corpus_for(actor, corpus_id)
     copies = _shown_scan(corpus, scan_id).copies.filter(original__is_excluded=False)
     copies = copies if group is None else copies.filter(group=group)
     copies = copies.filter(is_identical=True) if identical else copies
-    return _mark(actor, corpus, list(copies.values_list("document__position", flat=True)), True)
+    return _set_excluded(
+        actor, corpus, list(copies.values_list("document__position", flat=True)), True
+    )
 
 
 def bring_all_back(actor: User, corpus_id: int) -> int:
     corpus = access.ready_corpus_for(actor, corpus_id)
-    return _mark(actor, corpus, list(documents_aside(corpus).values_list("position", flat=True)))
+    return _set_excluded(
+        actor, corpus, list(documents_aside(corpus).values_list("position", flat=True))
+    )
 
 
-def _mark(actor: User, corpus: Corpus, positions: list[int], aside: bool = False) -> int:
+def _set_excluded(actor: User, corpus: Corpus, positions: list[int], aside: bool = False) -> int:
     """Each batch commits by itself, so that annotators never wait long."""
     changed = 0
     for first in range(0, len(positions), BATCH):

@@ -33,7 +33,7 @@ _SUFFIXES = {
 
 
 def fetch(address: str, seconds: float = SECONDS, most_bytes: int = MAX_FILE_BYTES) -> Source:
-    """A socket's timeout starts again with each byte, so a thread bounds the whole download."""
+    """A socket's timeout restarts with each byte, so a thread limits the total time."""
     outcome: queue.SimpleQueue[Source | Exception] = queue.SimpleQueue()
 
     def download() -> None:
@@ -56,7 +56,7 @@ def fetch(address: str, seconds: float = SECONDS, most_bytes: int = MAX_FILE_BYT
 
 
 def public_form(address: str) -> str:
-    """Without the query, which may hold a key. Anything but an HTTP address is refused."""
+    """The address without its query, which may contain a key. Only HTTP(S) is accepted."""
     try:
         parts = urlsplit(address)
         if parts.scheme in ("http", "https") and parts.hostname and "@" not in parts.netloc:

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 from corpus.formats import Options
 
 EMPTY, SHORT, NOT_CHINESE = "empty", "short", "not_chinese"
-# A file or sheet without documents; a document that the corpus has; its id with another text.
+# The reasons: a file or sheet has no documents; the corpus already has the document; the corpus has
+# its id with a different text.
 UNREAD, REPEATED, CHANGED = "unread", "repeated", "changed"
 
 _HAN = re.compile("[\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af]+")

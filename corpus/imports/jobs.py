@@ -1,7 +1,7 @@
 """The job that imports a corpus, or adds to one.
 
-New documents lie beyond the corpus's `document_count`, where nothing reads them, until the last
-step raises it. If the job fails, they are cleared away before the next import takes its turn.
+New documents are stored beyond the corpus's `document_count`, where nothing reads them until the
+last step increases it. If the job fails, they are deleted before the next import starts.
 """
 
 import time
@@ -41,8 +41,8 @@ _Drop = tuple[str, str, int | None, str, str]
 
 
 def _import(attempt: Attempt) -> None:
-    job, intake = attempt.job, _await_turn(attempt)
-    corpus = intake.corpus
+    job, import_ = attempt.job, _wait_for_earlier_imports(attempt)
+    corpus = import_.corpus
     source = Source(job.parameters["file_name"], read_upload(job.parameters["upload"]))
     options, filters = read_choices(job.parameters["choices"])
     reading = ReadState.of_documents(options)
@@ -50,38 +50,40 @@ def _import(attempt: Attempt) -> None:
     if corpus.is_ready:
         repeats = Repeats(corpus, lambda: attempt.step(cursor=job.cursor, progress=0))
         # Plain row numbers belong to the first file.
-        reading.id_prefix = f"i{corpus.imports.filter(pk__lte=intake.pk).count()}_"
+        reading.id_prefix = f"i{corpus.imports.filter(pk__lte=import_.pk).count()}_"
     number = 0
     for number, batch in enumerate(_batches(read_entries(source, reading)), 1):
-        # Batches that an earlier attempt stored are sifted too, for `repeats` to count them.
-        kept, drops = _sift(batch, filters, repeats, may_change=intake.origin == Import.PULL)
+        # Batches stored by an earlier attempt are filtered too, so that `repeats` counts them.
+        kept, drops = _filter_batch(
+            batch, filters, repeats, may_change=import_.origin == Import.PULL
+        )
         if number > job.cursor:
             sentences = [sentences_of(entry, corpus.split) for entry in kept]
             with attempt.step(cursor=number, progress=reading.progress(batch[-1].line)):
-                _store(intake, kept, sentences)
-                _report(intake, drops)
-    if not (intake.document_count or (corpus.is_ready and (number or reading.is_feed))):
-        raise _nothing_left(source, intake)
-    if intake.document_count > BATCH or not corpus.is_ready:
+                _store(import_, kept, sentences)
+                _report(import_, drops)
+    if not (import_.document_count or (corpus.is_ready and (number or reading.is_feed))):
+        raise _no_documents_error(source, import_)
+    if import_.document_count > BATCH or not corpus.is_ready:
         refresh_statistics(Document, Sentence)
     with attempt.last_step():
-        _report(intake, [(UNREAD, name, None, "", "") for name in reading.passed_over])
+        _report(import_, [(UNREAD, name, None, "", "") for name in reading.passed_over])
         Corpus.objects.filter(pk=corpus.pk).update(
             is_ready=True,
-            document_count=F("document_count") + intake.document_count,
-            sentence_count=F("sentence_count") + intake.sentence_count,
+            document_count=F("document_count") + import_.document_count,
+            sentence_count=F("sentence_count") + import_.sentence_count,
         )
 
 
-def _await_turn(attempt: Attempt) -> Import:
-    """Attend to the earlier imports while waiting: this may be the only worker there is."""
-    while intake := Import.objects.filter(job=attempt.job).first():
-        earlier = Import.objects.filter(corpus=intake.corpus_id, pk__lt=intake.pk)
+def _wait_for_earlier_imports(attempt: Attempt) -> Import:
+    """Run the earlier imports here while waiting, because this may be the only worker."""
+    while import_ := Import.objects.filter(job=attempt.job).first():
+        earlier = Import.objects.filter(corpus=import_.corpus_id, pk__lt=import_.pk)
         open_jobs = Job.objects.filter(is_closed=False, intake__in=earlier).order_by("pk")
         if not (job := open_jobs.first()):
             # The corpus is read only now, with the count that the last import left.
-            if intake := Import.objects.select_related("corpus").filter(pk=intake.pk).first():
-                return intake
+            if import_ := Import.objects.select_related("corpus").filter(pk=import_.pk).first():
+                return import_
         elif job.state == Job.State.RUNNING:
             attempt.record()
             revive_silent_jobs()
@@ -103,10 +105,10 @@ def _batches(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
         yield batch
 
 
-def _sift(
+def _filter_batch(
     batch: list[Entry], filters: Filters, repeats: Repeats | None, *, may_change: bool
 ) -> tuple[list[Entry], list[_Drop]]:
-    """Comments that are pulled may have been edited since, and nobody is there to be asked."""
+    """Pulled comments may have been edited since, and there is no user to ask (`may_change`)."""
     kept: list[Entry] = []
     drops: list[_Drop] = []
     known = repeats.reasons(batch) if repeats else [None] * len(batch)
@@ -125,8 +127,8 @@ def _sift(
     return kept, drops
 
 
-def _store(intake: Import, kept: list[Entry], sentences: list[list[tuple[str, int, int]]]) -> None:
-    corpus_id, first = intake.corpus_id, intake.corpus.document_count + intake.document_count
+def _store(import_: Import, kept: list[Entry], sentences: list[list[tuple[str, int, int]]]) -> None:
+    corpus_id, first = import_.corpus_id, import_.corpus.document_count + import_.document_count
     insert_rows(
         Document,
         ("corpus_id", "position", "key", "text", "domain", "medium", "columns"),
@@ -146,24 +148,24 @@ def _store(intake: Import, kept: list[Entry], sentences: list[list[tuple[str, in
             for number, sentence in enumerate(own, 1)
         ),
     )
-    intake.document_count += len(kept)
-    intake.sentence_count += sum(map(len, sentences))
+    import_.document_count += len(kept)
+    import_.sentence_count += sum(map(len, sentences))
 
 
-def _report(intake: Import, drops: list[_Drop]) -> None:
-    first = 1 + count_listed(intake)
+def _report(import_: Import, drops: list[_Drop]) -> None:
+    first = 1 + count_listed(import_)
     if listed := [drop for drop in drops if drop[0] != REPEATED]:
         insert_rows(
             Dropped,
             ("intake_id", "number", "reason", "file", "line", "key", "text"),
-            ((intake.pk, number, *drop) for number, drop in enumerate(listed, first)),
+            ((import_.pk, number, *drop) for number, drop in enumerate(listed, first)),
         )
-    intake.dropped = dict(Counter(intake.dropped) + Counter(drop[0] for drop in drops))
-    intake.save(update_fields=["document_count", "sentence_count", "dropped"])
+    import_.dropped = dict(Counter(import_.dropped) + Counter(drop[0] for drop in drops))
+    import_.save(update_fields=["document_count", "sentence_count", "dropped"])
 
 
-def _nothing_left(source: Source, intake: Import) -> InputError:
-    if intake.dropped.keys() <= {EMPTY}:
+def _no_documents_error(source: Source, import_: Import) -> InputError:
+    if import_.dropped.keys() <= {EMPTY}:
         return no_rows_error(source)
     return InputError(
         gettext_noop("The filters remove every document. Make them less strict."), file=source.name
@@ -172,15 +174,15 @@ def _nothing_left(source: Source, intake: Import) -> InputError:
 
 def _close(job: Job) -> None:
     delete_upload(job.parameters["upload"])
-    intake = Import.objects.select_related("corpus").filter(job=job).first()
-    if not intake or job.state == Job.State.DONE:
+    import_ = Import.objects.select_related("corpus").filter(job=job).first()
+    if not import_ or job.state == Job.State.DONE:
         return
-    corpus = intake.corpus
-    # One that was cancelled while it waited has stored nothing, and another may be storing now.
+    corpus = import_.corpus
+    # An import cancelled while waiting has stored nothing, and another may be storing rows now.
     if job.cursor:
         unfinished = corpus.documents.filter(position__gte=corpus.document_count)
-        while _clear_some(job, unfinished.order_by("position")) or _clear_some(
-            job, intake.drops.all()
+        while _delete_batch(job, unfinished.order_by("position")) or _delete_batch(
+            job, import_.drops.all()
         ):
             pass
     Import.objects.filter(job=job).update(document_count=0, sentence_count=0, dropped={})
@@ -188,8 +190,8 @@ def _close(job: Job) -> None:
 
 
 @transaction.atomic
-def _clear_some(job: Job, rows: QuerySet) -> bool:
-    """Two workers may close one job. Once either has, the rows are the next import's."""
+def _delete_batch(job: Job, rows: QuerySet) -> bool:
+    """Two workers may close one job. After either has, the rows belong to the next import."""
     if not Job.objects.filter(pk=job.pk, is_closed=False).update(touched_at=timezone.now()):
         return False
     keys = list(rows.values_list("pk", flat=True)[:BATCH])
@@ -200,12 +202,12 @@ def _clear_some(job: Job, rows: QuerySet) -> bool:
 
 
 def _imports_url(job: Job) -> str:
-    intake = Import.objects.filter(job=job).first()
-    return reverse("corpus-imports", args=[intake.corpus_id]) if intake else reverse("corpora")
+    import_ = Import.objects.filter(job=job).first()
+    return reverse("corpus-imports", args=[import_.corpus_id]) if import_ else reverse("corpora")
 
 
 def _result_url(job: Job) -> str:
-    """Whatever was left out is shown at once."""
+    """Go to the report if anything was left out."""
     if job.intake.dropped:
         return reverse("corpus-import", args=[job.intake.corpus_id, job.intake.pk])
     return reverse("corpus", args=[job.intake.corpus_id])

@@ -1,4 +1,4 @@
-"""What an import would make of a file's start."""
+"""Preview how an import would read the start of a file."""
 
 import time
 from collections import Counter
@@ -25,7 +25,7 @@ class Preview(NamedTuple):
 
 
 def sentences_of(entry: Entry, split: str) -> list[tuple[str, int, int]]:
-    """Each one's id, start and end. Sentences that the file gives are kept as they are."""
+    """Each sentence's id, start and end. Sentences given in the file are not split again."""
     if entry.sentences and split != "none":
         return [(f"{entry.id}-{given.id}", given.start, given.end) for given in entry.sentences]
     spans = enumerate(split_text(entry.text, split), 1)
@@ -48,8 +48,8 @@ def preview(source: Source, split: str, options: Options, filters: Filters) -> P
                 break
         else:
             is_whole, error = True, None if read else no_rows_error(source)
-    except InputError as refusal:
-        error = refusal
+    except InputError as input_error:
+        error = input_error
     found = {
         "encodings": sorted(reading.encodings),
         "columns": [{"name": name, "role": role} for name, role in reading.columns.seen.items()],

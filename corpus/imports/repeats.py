@@ -1,4 +1,4 @@
-"""Tell which documents of an addition the corpus already has."""
+"""Find the added documents that the corpus already has."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -15,15 +15,15 @@ from corpus.models.imports import Fingerprint
 
 
 class Repeats:
-    """A document with an id is known by it, and any other by its text.
+    """A document is identified by its id if it has one, and otherwise by its text.
 
-    Many people write the same 好评, so a text is new once the addition has had more copies of it
-    than the corpus. The caller has the corpus's turn to import.
+    Many people write the same 好评, so a text is new when the added file has more copies of it than
+    the corpus. No other import of this corpus may be running.
     """
 
     def __init__(self, corpus: Corpus, step: Callable[[], AbstractContextManager[None]]) -> None:
         self._corpus = corpus
-        self._met: Counter[int] = Counter()
+        self._seen: Counter[int] = Counter()
         last = corpus.fingerprints.aggregate(last=Max("position"))["last"]
         firsts = range(0 if last is None else last + 1, corpus.document_count, BATCH)
         for first in firsts:
@@ -41,7 +41,7 @@ class Repeats:
             refresh_statistics(Fingerprint)
 
     def reasons(self, entries: Sequence[Entry]) -> list[str | None]:
-        """Why to leave each out. Give it every entry of the addition, once and in order."""
+        """For each entry, the reason to leave it out, or None. Pass every entry once, in order."""
         keys = [self._digest(entry.id) for entry in entries]
         texts = [self._digest(entry.text) for entry in entries]
         unnamed = {text for entry, text in zip(entries, texts, strict=True) if not entry.has_own_id}
@@ -51,8 +51,8 @@ class Repeats:
         )
         reasons: list[str | None] = []
         for entry, key, text in zip(entries, keys, texts, strict=True):
-            if not entry.has_own_id and self._met[text] < copies.get(text, 0):
-                self._met[text] += 1
+            if not entry.has_own_id and self._seen[text] < copies.get(text, 0):
+                self._seen[text] += 1
                 reasons.append(REPEATED)
             elif key in known:
                 reasons.append(REPEATED if known[key] == text else CHANGED)

@@ -1,4 +1,4 @@
-"""What an import took and left out, for pages and the API alike."""
+"""What an import added and left out, for the pages and the API."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -11,28 +11,28 @@ from corpus.models.imports import Import
 DROP_COLUMNS = ("reason", "file", "line", "id", "text")
 
 
-def describe_import(intake: Import) -> dict[str, Any]:
+def describe_import(import_: Import) -> dict[str, Any]:
     return {
-        "id": intake.pk,
-        "corpus": intake.corpus_id,
-        "job": intake.job_id,
-        "state": intake.job.state,
-        "error": error_of(intake.job),
-        "origin": intake.origin,
-        "source": intake.source,
-        "created_at": intake.job.created_at,
-        "documents": intake.document_count,
-        "sentences": intake.sentence_count,
-        "dropped": intake.dropped,
+        "id": import_.pk,
+        "corpus": import_.corpus_id,
+        "job": import_.job_id,
+        "state": import_.job.state,
+        "error": error_of(import_.job),
+        "origin": import_.origin,
+        "source": import_.source,
+        "created_at": import_.job.created_at,
+        "documents": import_.document_count,
+        "sentences": import_.sentence_count,
+        "dropped": import_.dropped,
     }
 
 
-def count_listed(intake: Import) -> int:
-    return sum(count for reason, count in intake.dropped.items() if reason != REPEATED)
+def count_listed(import_: Import) -> int:
+    return sum(count for reason, count in import_.dropped.items() if reason != REPEATED)
 
 
-def dropped_rows(intake: Import) -> Iterator[tuple[Any, ...]]:
+def dropped_rows(import_: Import) -> Iterator[tuple[Any, ...]]:
     """The cells of DROP_COLUMNS."""
-    rows = intake.drops.order_by("number").values_list("reason", "file", "line", "key", "text")
-    for first in range(0, count_listed(intake), BATCH):
+    rows = import_.drops.order_by("number").values_list("reason", "file", "line", "key", "text")
+    for first in range(0, count_listed(import_), BATCH):
         yield from rows.filter(number__gt=first, number__lte=first + BATCH)

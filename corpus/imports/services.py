@@ -1,4 +1,4 @@
-"""Bring documents in. The `choices` are the fields of `formats.Options` and of `Filters`."""
+"""Import documents. The `choices` are the fields of `formats.Options` and of `Filters`."""
 
 from collections.abc import Sequence
 from hashlib import sha256
@@ -44,7 +44,7 @@ def import_corpus(
     credit: str = "",
     **choices: Any,
 ) -> Corpus:
-    """Queue the import. The corpus is ready, or gone, when its job ends."""
+    """Queue the import. When its job ends, the corpus is ready or deleted."""
     require_organizer(actor)
     parameters = _store(file, choices)
     with transaction.atomic():
@@ -87,7 +87,7 @@ def pull_documents(
 ) -> Import:
     """Without `corpus`, add to the one that this address started, or start one.
 
-    For admins alone, since the server can reach addresses that its users cannot.
+    Only for admins, because the server can reach addresses that its users cannot.
     """
     if not actor.is_superuser:
         raise PermissionDenied
@@ -114,7 +114,7 @@ def pull_documents(
 def preview(actor: User, *, file: Files, split: str = "auto", **choices: Any) -> previewing.Preview:
     """Stores nothing."""
     require_organizer(actor)
-    upload = _as_one(file)
+    upload = _single_file(file)
     source = Source(PurePath(upload.name or "").name, upload.read())
     return previewing.preview(source, split, *read_choices(choices))
 
@@ -127,8 +127,8 @@ def import_for(actor: User, corpus_id: int, import_id: int) -> Import:
     return get_object_or_404(imports_of(access.corpus_for(actor, corpus_id)), pk=import_id)
 
 
-def _as_one(file: Files) -> File:
-    """Several files are read as a zip of them is."""
+def _single_file(file: Files) -> File:
+    """Several files are packed into one zip."""
     files = [file] if isinstance(file, File) else file
     if not files:
         raise InputError(gettext_noop("Choose a file."))
@@ -142,7 +142,7 @@ def _as_one(file: Files) -> File:
 
 def _store(file: Files, choices: dict[str, Any]) -> dict[str, Any]:
     read_choices(choices)
-    upload = _as_one(file)
+    upload = _single_file(file)
     file_name = PurePath(upload.name or "").name.encode(errors="replace").decode()
     return {"upload": store_upload(upload), "file_name": file_name[-255:], "choices": choices}
 
@@ -161,11 +161,11 @@ def _add(actor: User, corpus_id: int, parameters: dict[str, Any], **details: str
     list(Corpus.objects.filter(pk=corpus_id).select_for_update(no_key=True).values_list("pk"))
     corpus = access.corpus_for(actor, corpus_id)
     job = start_job(actor, ADD_JOB, corpus.name, **parameters)
-    intake = corpus.imports.create(job=job, **_with_defaults(details, parameters))
-    if intake.origin == Import.FILE:
+    import_ = corpus.imports.create(job=job, **_with_defaults(details, parameters))
+    if import_.origin == Import.FILE:
         message = gettext_noop("Added “%(file)s” to the corpus “%(corpus)s”")
-        record(actor, message, file=intake.source, corpus=corpus.name)
-    return intake
+        record(actor, message, file=import_.source, corpus=corpus.name)
+    return import_
 
 
 def _with_defaults(details: dict[str, str], parameters: dict[str, Any]) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""The options that the commands which read documents share."""
+"""Command-line options shared by the commands that read documents or use a corpus."""
 
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable, Mapping
@@ -28,7 +28,9 @@ def add_reading_arguments(parser: ArgumentParser) -> None:
         choices=SPLIT_MODES,
         help="at sentence ends (auto, the default), at line breaks, or not at all",
     )
-    group = parser.add_argument_group("reading the file; each is found unaided if left out")
+    group = parser.add_argument_group(
+        "reading the file; each is detected automatically if left out"
+    )
     group.add_argument("--encoding", choices=ENCODINGS, type=str.lower)
     group.add_argument("--text-column", metavar="NAME")
     for role in ("id", "domain", "medium"):
@@ -46,7 +48,9 @@ def add_corpus_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--name", help="of a new corpus")
     parser.add_argument("--credit", help="where a new corpus's text comes from")
     for name in ("--domain", "--medium"):
-        parser.add_argument(name, type=_within(MAX_DOMAIN_LENGTH), help="where a row states none")
+        parser.add_argument(
+            name, type=_max_length(MAX_DOMAIN_LENGTH), help="for rows that have none"
+        )
     add_user_argument(parser)
     add_reading_arguments(parser)
 
@@ -56,7 +60,7 @@ def choices_in(options: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def settings_in(actor: User, options: Mapping[str, Any]) -> dict[str, Any]:
-    """Those of a new corpus. An existing one keeps its own."""
+    """The settings of a new corpus. An existing corpus keeps its own."""
     settings = {name: options[name] for name in ("name", "split", "credit") if options[name]}
     if (corpus_id := options["corpus"]) is not None:
         if settings:
@@ -66,31 +70,28 @@ def settings_in(actor: User, options: Mapping[str, Any]) -> dict[str, Any]:
     return settings
 
 
-def outcome_of(intake: Import, progress: OutputWrapper) -> dict[str, Any]:
-    """Wait for the import's end."""
-    follow(intake.job, progress)
-    intake = Import.objects.select_related("corpus").get(pk=intake.pk)
+def outcome_of(import_: Import, progress: OutputWrapper) -> dict[str, Any]:
+    """Wait until the import ends, and describe its result."""
+    follow(import_.job, progress)
+    import_ = Import.objects.select_related("corpus").get(pk=import_.pk)
     return {
-        "id": intake.corpus.pk,
-        "name": intake.corpus.name,
-        "documents": intake.corpus.document_count,
-        "sentences": intake.corpus.sentence_count,
-        "import": intake.pk,
-        "added": intake.document_count,
-        "dropped": intake.dropped,
+        "id": import_.corpus.pk,
+        "name": import_.corpus.name,
+        "documents": import_.corpus.document_count,
+        "sentences": import_.corpus.sentence_count,
+        "import": import_.pk,
+        "added": import_.document_count,
+        "dropped": import_.dropped,
     }
 
 
-def _within(longest: int) -> Callable[[str], str]:
+def _max_length(longest: int) -> Callable[[str], str]:
     def check(value: str) -> str:
         if len(value) > longest:
             raise ArgumentTypeError(f"at most {longest} characters")
         return value.strip()
 
     return check
-
-
-# How a command names the corpus that it works on.
 
 
 def add_corpus_name(parser: ArgumentParser) -> None:

@@ -6,7 +6,7 @@ from corpus.models.documents import Corpus, Document
 
 
 class Subset(models.Model):
-    """A named choice of a corpus's documents. It never changes, since projects are built on it."""
+    """A named sample of a corpus's documents. It never changes, because projects depend on it."""
 
     corpus = models.ForeignKey(Corpus, models.PROTECT, related_name="subsets")
     name = models.CharField(max_length=200)
@@ -33,7 +33,7 @@ class Subset(models.Model):
 
 
 class DuplicateScan(models.Model):
-    """One search for near-duplicates. Its copies count only once its job is done."""
+    """One search for near-duplicates. Its results are valid only when its job is done."""
 
     corpus = models.ForeignKey(Corpus, models.PROTECT, related_name="scans")
     job = models.OneToOneField(Job, models.PROTECT, related_name="scan")

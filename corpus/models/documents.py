@@ -33,7 +33,7 @@ class Document(models.Model):
     text = models.TextField()
     domain = models.CharField(max_length=100, blank=True)
     medium = models.CharField(max_length=100, blank=True, db_default="")
-    # Set aside, as a near-duplicate for one. New projects and subsets leave it out.
+    # Excluded, for example as a near-duplicate. New projects and subsets leave it out.
     is_excluded = models.BooleanField(default=False, db_default=False)
     columns = models.JSONField(default=dict)
 

@@ -5,7 +5,7 @@ from corpus.models.documents import Corpus
 
 
 class Import(models.Model):
-    """One file, push or pull. Those of a corpus take turns, in the order of their keys."""
+    """One file, push or pull. A corpus's imports run one at a time, in primary key order."""
 
     FILE, PUSH, PULL = "file", "push", "pull"
 
@@ -17,7 +17,7 @@ class Import(models.Model):
     address_digest = models.CharField(max_length=64, blank=True)
     document_count = models.PositiveIntegerField(default=0)
     sentence_count = models.PositiveIntegerField(default=0)
-    # How many were left out, by the reasons of `corpus.filters`.
+    # How many were left out, by the reasons of `corpus.imports.filters`.
     dropped = models.JSONField(default=dict)
 
 
@@ -37,9 +37,9 @@ class Dropped(models.Model):
 
 
 class Fingerprint(models.Model):
-    """Digests by which an addition knows a document again.
+    """Digests by which a later import recognizes a document.
 
-    They are made when first needed, since keeping their indexes would slow every first import.
+    They are created when first needed, because their indexes would slow every first import.
     """
 
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="fingerprints", db_index=False)

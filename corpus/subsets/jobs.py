@@ -22,16 +22,16 @@ from corpus.subsets.services import SAMPLE_JOB, refuse_taken_name
 def _sample(attempt: Attempt) -> None:
     job = attempt.job
     corpus = Corpus.objects.get(pk=job.parameters["corpus"])
-    recipe = {name: job.parameters[name] for name in ("by", "size", "seed")}
-    strata = draw(_members(attempt, corpus, recipe["by"]), recipe["size"], recipe["seed"])
+    settings = {name: job.parameters[name] for name in ("by", "size", "seed")}
+    strata = draw(_members(attempt, corpus, settings["by"]), settings["size"], settings["seed"])
     if not strata:
         raise InputError(gettext_noop("Every document of the corpus is excluded."))
     sizes = [{"name": s.name, "available": s.available, "drawn": len(s.drawn)} for s in strata]
     documents = sorted(document for stratum in strata for document in stratum.drawn)
-    # In one step, so that nobody can build on half a subset.
+    # In one step, so that nobody can use an incomplete subset.
     with attempt.last_step():
         refuse_taken_name(access.lock_corpus(job.owner, corpus.pk), job.subject)
-        subset = corpus.subsets.create(name=job.subject, strata=sizes, job=job, **recipe)
+        subset = corpus.subsets.create(name=job.subject, strata=sizes, job=job, **settings)
         rows = ((subset.pk, document) for document in documents)
         insert_rows(Subset.documents.through, ("subset_id", "document_id"), rows)
         message = gettext_noop("Drew the subset “%(name)s” of “%(corpus)s”")
@@ -47,12 +47,12 @@ def _members(attempt: Attempt, corpus: Corpus, by: str) -> Iterator[tuple[int, s
         attempt.record(progress=read / corpus.document_count)
 
 
-def _page(job: Job) -> str:
+def _subsets_url(job: Job) -> str:
     return reverse("corpus-subsets", args=[job.parameters["corpus"]])
 
 
 JOBS = {
     SAMPLE_JOB: JobKind(
-        title=_("Drawing a sample"), run=_sample, result_url=_page, retry_url=_page
+        title=_("Drawing a sample"), run=_sample, result_url=_subsets_url, retry_url=_subsets_url
     ),
 }

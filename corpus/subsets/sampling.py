@@ -21,19 +21,19 @@ class Stratum(NamedTuple):
 def draw(members: Iterable[tuple[int, str, str]], size: int, seed: int) -> list[Stratum]:
     """Take up to `size` from each stratum. A member is (a number, its id, its stratum).
 
-    The draw is the ids whose hashes under the seed are highest. So it depends neither on their
-    order nor on any random generator, and a larger sample holds the smaller.
+    The sample is the ids with the highest seeded hashes. So it depends neither on their order nor
+    on a random generator, and a larger sample contains the smaller one.
     """
     available: Counter[str] = Counter()
     best: dict[str, list[tuple[bytes, int]]] = defaultdict(list)
     drawn = 0
     for number, key, stratum in members:
         available[stratum] += 1
-        lot = blake2b(f"{seed}:{key}".encode(), digest_size=8).digest(), number
+        ranked = blake2b(f"{seed}:{key}".encode(), digest_size=8).digest(), number
         if available[stratum] > size:
-            heapq.heappushpop(best[stratum], lot)
+            heapq.heappushpop(best[stratum], ranked)
             continue
-        heapq.heappush(best[stratum], lot)
+        heapq.heappush(best[stratum], ranked)
         drawn += 1
         if len(available) > MOST_STRATA or drawn > MOST_DRAWN:
             raise InputError(

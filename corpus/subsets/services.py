@@ -1,3 +1,5 @@
+"""Draw and delete subsets."""
+
 from django.db import transaction
 from django.db.models import ProtectedError
 from django.shortcuts import get_object_or_404

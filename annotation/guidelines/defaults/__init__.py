@@ -1,4 +1,4 @@
-"""The guideline that each kind starts with, put together from the files beside this one."""
+"""The default guideline of each kind, assembled from the Markdown files in this folder."""
 
 from importlib.resources import files
 

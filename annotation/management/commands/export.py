@@ -41,8 +41,8 @@ class Command(commands.Command):
         else:
             sys.stdout.buffer.writelines(export.chunks)
             sys.stdout.buffer.flush()
-        if lacks := FORMATS[options["format"]].cannot_hold:
-            self.stderr.write(f"This format cannot hold: {lacks}", str)
+        if unsupported := FORMATS[options["format"]].cannot_hold:
+            self.stderr.write(f"This format cannot store: {unsupported}", str)
         for line in TransferReport(export.transfer.report).lines():
             self.stderr.write(line, str)
 
@@ -52,10 +52,10 @@ class Command(commands.Command):
         actor, corpus = acting_user(user), options["corpus"]
         if corpus is not None:
             if what not in (None, *CORPUS_EXPORTS):
-                raise CommandError("A corpus has documents and sentences. Labels are a project's.")
+                raise CommandError("A corpus has documents and sentences, but no labels.")
             what = what or "documents"
             return export_corpus(actor, corpus, what=what, format=format, subset=subset)
         if subset or what == "documents":
-            raise CommandError("Documents and subsets are a corpus's. Give --corpus.")
+            raise CommandError("Documents and subsets belong to a corpus. Give --corpus.")
         project, offsets = options["project"], options["offsets"]
         return export_project(actor, project, what=what or "gold", format=format, offsets=offsets)

@@ -27,13 +27,13 @@ class Command(commands.Command):
         into.add_argument("--project", type=int, metavar="ID")
         into.add_argument("--new", choices=SENTENCE_KINDS, help="start a project of this kind")
         add("--use", choices=USES, required=True)
-        add("--format", choices=READABLE, default="", help="default: found unaided")
+        add("--format", choices=READABLE, default="", help="default: detected automatically")
         pairs: dict[str, Any] = {"type": _pair, "action": "append", "default": []}
         add("--map", dest="mapping", metavar="NAME=MEANING", help="such as 0=negative", **pairs)
         add("--person", dest="people", metavar="OLD=NEW", help="rename an annotator", **pairs)
         add("--annotator", default="", help="whose answers, if the file does not say")
         add("--text-field", default="", help="the column or key of the text")
-        add("--offsets", choices=OFFSETS, default="", help="how doccano's file counts")
+        add("--offsets", choices=OFFSETS, default="", help="the unit of doccano's offsets")
         add("--replace", action="store_true", help="replace gold that differs")
         add("--name", default="", help="with --new; default: the file's name")
         add("--texts", type=Path, help="with --new, for an answer file that has no texts")
@@ -55,10 +55,10 @@ class Command(commands.Command):
         assert transfer.job
         follow(transfer.job, self.stderr)
         transfer.refresh_from_db()
-        tally = TransferReport(transfer.report)
-        for line in tally.lines():
+        report = TransferReport(transfer.report)
+        for line in report.lines():
             self.stderr.write(line, str)
-        self.write_rows([{"project": transfer.project_id, **tally.counts}])
+        self.write_rows([{"project": transfer.project_id, **report.counts}])
 
 
 def _pair(argument: str) -> tuple[str, str]:

@@ -24,10 +24,10 @@ class Command(commands.Command):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("project", type=int, help="its id")
         earlier = parser.add_mutually_exclusive_group()
-        earlier.add_argument("--list", action="store_true", help="list the releases, making none")
-        earlier.add_argument("--number", type=int, help="take this release, making none")
+        earlier.add_argument("--list", action="store_true", help="only list the releases")
+        earlier.add_argument("--number", type=int, help="use this existing release")
         parser.add_argument("--output", "-o", type=Path, metavar="FILE", help="save its zip here")
-        parser.add_argument("--description", default="", help="opens the data card")
+        parser.add_argument("--description", default="", help="the first text of the data card")
         parser.add_argument("--language", choices=dict(settings.LANGUAGES), default="en")
         parser.add_argument("--seed", type=int, help="default: the last release's, or 1")
         for split in ("dev", "test"):
@@ -44,7 +44,7 @@ class Command(commands.Command):
         try:
             found = self._releases(project, options)
         except (Http404, PermissionDenied) as error:
-            raise CommandError("You organize no such project or release.") from error
+            raise CommandError("No such project or release, or you do not organize it.") from error
         if output:
             with output.open("xb") as file:
                 file.writelines(reading.archive_chunks(found[0]))

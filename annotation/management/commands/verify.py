@@ -18,7 +18,7 @@ class Command(commands.Command):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
-            "--repair", action="store_true", help="work what is wrong out again from the answers"
+            "--repair", action="store_true", help="recompute wrong values from the answers"
         )
 
     def handle(self, **options: Any) -> None:
@@ -39,14 +39,14 @@ class Command(commands.Command):
         wrong: dict[int, array] = defaultdict(lambda: array("q"))
         damaged = set()
         for fault in find_faults():
-            # An item's faults come together, those of its record first.
+            # An item's faults are consecutive, and those that cannot be repaired come first.
             if fault.fault not in REPAIRABLE:
                 damaged.add(fault.id)
             elif fault.id not in damaged:
                 self.write_rows([fault._asdict() | {"repairing": True}])
                 wrong[fault.project].append(fault.id)
-        turns = WriteThrottle()
+        throttle = WriteThrottle()
         for project, item_ids in wrong.items():
             for first in range(0, len(item_ids), _ITEMS_A_STEP):
-                with turns.take():
+                with throttle.take():
                     repair(project, list(item_ids[first : first + _ITEMS_A_STEP]))

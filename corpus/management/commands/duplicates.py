@@ -8,7 +8,7 @@ from corpus.management.arguments import add_corpus_name, find_corpus
 
 
 class Command(commands.Command):
-    help = "Find a corpus's near-duplicate documents and print them. Nothing is set aside."
+    help = "Find a corpus's near-duplicate documents and print them. Nothing is excluded."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_corpus_name(parser)

@@ -25,10 +25,10 @@ class Command(commands.Command):
         with _open(file) as content:
             if options["corpus"] is None:
                 corpus = import_corpus(actor, file=content, **given)
-                intake = corpus.job.intake
+                import_ = corpus.job.intake
             else:
-                intake = add_documents(actor, options["corpus"], file=content, **given)
-        self.write_rows([outcome_of(intake, self.stderr)])
+                import_ = add_documents(actor, options["corpus"], file=content, **given)
+        self.write_rows([outcome_of(import_, self.stderr)])
 
 
 def _open(path: Path) -> File:

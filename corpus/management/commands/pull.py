@@ -32,5 +32,5 @@ class Command(commands.Command):
         if not actor.is_superuser:
             raise CommandError("Only an admin may pull.")
         given = settings_in(actor, options) | choices_in(options)
-        intake = pull_documents(actor, address, corpus=options["corpus"], seconds=timeout, **given)
-        self.write_rows([outcome_of(intake, self.stderr)])
+        import_ = pull_documents(actor, address, corpus=options["corpus"], seconds=timeout, **given)
+        self.write_rows([outcome_of(import_, self.stderr)])

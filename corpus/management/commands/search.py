@@ -7,7 +7,7 @@ from corpus.management.arguments import add_corpus_name, find_corpus
 
 
 class Command(commands.Command):
-    help = "Print every place where a corpus holds some text, in any script, width or case."
+    help = "Print every occurrence of some text in a corpus, in any script, width or case."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_corpus_name(parser)

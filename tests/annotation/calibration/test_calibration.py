@@ -227,7 +227,7 @@ def test_an_old_meeting_page_overrules_nothing_and_a_later_adoption_is_logged(te
     label(team, team.annotators[0], "none")
     label(team, team.annotators[1], "mixed")
     [case] = decide(client, team).context["page"]
-    one, other = (camp.first.pk for camp in case.camps)
+    one, other = (group.first.pk for group in case.groups)
     decide(client, team, adopt=one, seen=case.stamp)
     for stale in ({"adopt": other}, {"example": case.item.pk}):
         assert "changed after you opened" in decide(client, team, seen=case.stamp, **stale).text

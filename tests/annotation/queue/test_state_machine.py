@@ -200,8 +200,8 @@ class Queue(RuleBasedStateMachine):
         if step == "open":
             with self.organizing(refused=self.is_archived and self.project.is_calibrating):
                 calibration.end_calibration(*self.place)
-        elif camps := [(case.item, camp.first) for case in cases for camp in case.camps]:
-            item, said = pick(camps, which)
+        elif groups := [(case.item, group.first) for case in cases for group in case.groups]:
+            item, said = pick(groups, which)
             assert not self.spent & {Judgment.objects.get(pk=said.pk).assignment_id}
             is_new = not item.gold or item.gold.answer != said.answer
             with self.organizing(refused=is_new and self.is_archived):
