@@ -1,4 +1,4 @@
-"""Where what is stored differs from what `advance` would make of the answers."""
+"""Find where the stored state differs from what `advance` computes from the answers."""
 
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
@@ -26,7 +26,7 @@ _ANSWERED = (State.COUNTED, State.LATE, State.NOTED, State.WITHDRAWN)
 _DIFFERING = {Item.State.THIRD, Item.State.DISPUTED}
 BATCH_SIZE = 500
 
-# The others are damage to the record itself, from which nothing can be worked out again.
+# The other faults are damage to the answers or their history, which cannot be recomputed.
 REPAIRABLE = ("gold", "state", "calibration", "ticket", "lease")
 
 
@@ -49,26 +49,26 @@ def faults_in(project: Project, *, is_rejudging: bool) -> Iterator[Fault]:
         newest = dict(golds.values_list("item").annotate(Max("pk")))
         lost = golds.filter(pk__in=[newest.get(item.pk, 0) for item in batch if not item.gold_id])
         former = {gold.item_id: gold for gold in lost}
-        for sheet in load_items(project, batch):
-            item = sheet.item
+        for locked in load_items(project, batch):
+            item = locked.item
             checks = {
-                "answer": _answer(sheet),
+                "answer": _answer(locked),
                 "history": _history(item, newest.get(item.pk), former.get(item.pk)),
-                "calibration": _calibration(sheet),
-                "gold" if item.gold_id else "state": _verdict(sheet, is_rejudging),
-                "ticket": _ticket(sheet, tickets.get(item.pk)),
-                "lease": needless_leases(sheet) and "Someone holds it, but it needs no answer.",
+                "calibration": _calibration(locked),
+                "gold" if item.gold_id else "state": _verdict(locked, is_rejudging),
+                "ticket": _ticket(locked, tickets.get(item.pk)),
+                "lease": needless_leases(locked) and "It is leased, but it needs no answer.",
             }
             for name, message in checks.items():
                 if message:
                     yield Fault(project.pk, item.pk, item.key, name, message)
     owned = Item.objects.filter(pk=OuterRef("item"), project=project)
     for pk in project.tickets.filter(~Exists(owned)).values_list("pk", flat=True).iterator():
-        yield Fault(project.pk, pk, "", "ticket", "A ticket stands for no item of this project.")
+        yield Fault(project.pk, pk, "", "ticket", "A ticket belongs to no item of this project.")
 
 
-def _answer(sheet: LockedItem) -> str | None:
-    for each in sheet.every_round:
+def _answer(locked: LockedItem) -> str | None:
+    for each in locked.every_round:
         if each.judgment and each.judgment.assignment_id != each.pk:
             return f"Assignment {each.pk} holds the answer to another assignment."
         if bool(each.judgment) != (each.state in _ANSWERED):
@@ -78,60 +78,61 @@ def _answer(sheet: LockedItem) -> str | None:
 
 
 def _history(item: Item, newest: int | None, former: Resolution | None) -> str | None:
-    """Gold is only appended, and only reopening takes a ruling back."""
+    """Gold is only appended, and only reopening removes a ruling."""
     if item.gold and (item.gold.pk, item.gold.round) != (newest, item.round):
-        return "Its gold is not the newest of its present round."
+        return "Its gold is not the newest of its current round."
     is_ruling = former and former.ruled_by_id and not former.is_from_calibration
     if former and is_ruling and former.round == item.round:
         return "It was ruled on, but has no gold."
     return None
 
 
-def _calibration(sheet: LockedItem) -> str | None:
-    is_in = sheet.item.state == Item.State.CALIBRATION
-    if sheet.is_ruled or is_in == belongs_in_calibration(sheet.project, sheet.item):
+def _calibration(locked: LockedItem) -> str | None:
+    is_in = locked.item.state == Item.State.CALIBRATION
+    if locked.is_ruled or is_in == belongs_in_calibration(locked.project, locked.item):
         return None
     return "It waits for a calibration that is over." if is_in else "It has left calibration early."
 
 
-def _verdict(sheet: LockedItem, is_rejudging: bool) -> str | None:
-    item, gold = sheet.item, sheet.item.gold
-    if sheet.is_ruled or item.state == Item.State.CALIBRATION:
+def _verdict(locked: LockedItem, is_rejudging: bool) -> str | None:
+    item, gold = locked.item, locked.item.gold
+    if locked.is_ruled or item.state == Item.State.CALIBRATION:
         return None
     if gold and gold.is_from_calibration:
-        return "Its gold was agreed in calibration, but fewer than two of those answers stand."
-    state, outcome = verdict(sheet)
-    if outcome and has_gold(sheet, outcome):
+        return "Its gold was agreed in calibration, but fewer than two of those answers count."
+    state, outcome = verdict(locked)
+    if outcome and has_gold(locked, outcome):
         return None
     if not outcome and (
         state == item.state or (is_rejudging and {state, item.state} == _DIFFERING)
     ):
         return None
-    stored, due = item.state, state.value
+    stored, expected = item.state, state.value
     if gold:
         stored += f" ({gold.basis}) as {gold.answer}"
     if outcome:
-        due += f" ({outcome.basis}) as {sheet.project.scheme.dump(outcome.answer)}"
-    return f"It is {stored}, but its answers make it {due}."
+        expected += f" ({outcome.basis}) as {locked.project.scheme.dump(outcome.answer)}"
+    return f"It is {stored}, but its answers make it {expected}."
 
 
-def _ticket(sheet: LockedItem, ticket: Ticket | None) -> str | None:
+def _ticket(locked: LockedItem, ticket: Ticket | None) -> str | None:
     if not ticket:
-        return "It waits for someone, but has no ticket." if sheet.ticket else None
-    if not sheet.ticket:
+        return "It waits for someone, but has no ticket." if locked.ticket else None
+    if not locked.ticket:
         return "It has a ticket, but waits for nobody."
-    # Below zero, a model has put it at the front.
-    is_placed = ticket.position < 0 or ticket.position == sheet.item.position
-    if (ticket.seat, ticket.lane) != sheet.ticket or not is_placed:
+    # A negative position means that a model gave the item priority.
+    is_placed = ticket.position < 0 or ticket.position == locked.item.position
+    if (ticket.seat, ticket.lane) != locked.ticket or not is_placed:
         return "Its ticket has the wrong seat, lane or position."
     return None
 
 
-# Check every project against its answers. For whoever runs the server, so there is no actor.
-
-
 def find_faults() -> Iterator[Fault]:
-    """As of one moment. A project that is being made or deleted has no answers to check."""
+    """Check every project against its answers, in one snapshot.
+
+    This is for the server's operator, so there is no actor. A project that is being created or
+    deleted has no answers to check.
+    """
     with snapshot():
         jobs = Job.objects.filter(kind=REJUDGE_JOB, state__in=Job.ACTIVE)
         rejudging = {job.parameters["project"] for job in jobs}
@@ -141,16 +142,16 @@ def find_faults() -> Iterator[Fault]:
 
 @transaction.atomic
 def repair(project_id: int, item_ids: Collection[int]) -> None:
-    """Work these items' state, gold and tickets out again. A ruling stands."""
+    """Recompute these items' state, gold and tickets. Rulings are kept."""
     for project in Project.objects.select_for_update(no_key=True).filter(pk=project_id):
         own = project.items.filter(pk__in=item_ids)
-        sheets = lock_items(project, own.values_list("pk", flat=True))
+        locked_items = lock_items(project, own.values_list("pk", flat=True))
         project.tickets.filter(pk__in=item_ids).exclude(pk__in=own).delete()  # These have no item.
-        for sheet in sheets:
-            item = sheet.item
-            sheet.reissue_ticket()
-            if not sheet.is_ruled and belongs_in_calibration(project, item):
+        for locked in locked_items:
+            item = locked.item
+            locked.reissue_ticket()
+            if not locked.is_ruled and belongs_in_calibration(project, item):
                 item.state, item.gold = Item.State.CALIBRATION, None
             elif item.state == Item.State.CALIBRATION:
                 item.state = Item.State.OPEN
-        advance(sheets)
+        advance(locked_items)

@@ -1,6 +1,6 @@
 """A project's statistics as JSON-ready data. Each function reads the whole project.
 
-Pages and the API go through `services.figures`, which leaves a large project to a job.
+Pages and the API go through `services.statistics_for`, which uses a job for a large project.
 """
 
 from annotation.statistics.agreement import agreement_statistics
