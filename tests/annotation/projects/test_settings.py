@@ -85,7 +85,7 @@ def test_neutral_marks_can_be_allowed_and_those_under_way_outlast_a_ban():
     [
         ("sentence", {"labels": ["positive"]}, "two labels"),
         ("sentence", {"labels": ["good", "negative"]}, "not a label"),
-        ("triple", {"labels": ["positive", "negative", "none"]}, "must stay: mixed"),
+        ("triple", {"labels": ["positive", "negative", "none"]}, "cannot be disabled: mixed"),
         ("sentence", {"titles": {"mixed": "Positive"}}, "already in use"),
         ("sentence", {"titles": {"mixed": "ＰＯＳＩＴＩＶＥ"}}, "already in use (English)"),
         ("sentence", {"titles": {"mixed": "褒义"}}, "already in use (简体中文)"),

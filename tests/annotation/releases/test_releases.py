@@ -268,7 +268,7 @@ def test_the_command_makes_lists_and_saves(tmp_path, capfd):
     made, listed = map(json.loads, capfd.readouterr().out.splitlines())
     assert made == listed
     assert hashlib.sha256((tmp_path / "one.zip").read_bytes()).hexdigest() == made["sha256"]
-    with pytest.raises(CommandError, match="no such"):
+    with pytest.raises(CommandError, match="No such project"):
         call_command(*command, "--number", 2)
 
 
