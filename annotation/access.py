@@ -10,7 +10,7 @@ from baobian.models import Job, User
 
 
 def living_projects() -> QuerySet[Project]:
-    """Leaves out what a deletion, or a failed or cancelled preparation, has yet to clear away."""
+    """Omits projects that are being deleted, or whose preparation failed or was cancelled."""
     return Project.objects.filter(~Q(state=Project.State.PREPARING) | Q(job__state__in=Job.ACTIVE))
 
 
@@ -78,7 +78,7 @@ def require_prepared(project: Project) -> None:
 
 
 def require_idle(project: Project) -> None:
-    """The caller holds the project's lock, so no filler can start meanwhile."""
+    """The caller holds the project's lock, so no job that adds items can start meanwhile."""
     require_prepared(project)
     if project.filler and project.filler.is_active:
-        raise ConflictError(gettext_noop("Items are being added. Wait until that has ended."))
+        raise ConflictError(gettext_noop("Items are being added. Wait until that has finished."))

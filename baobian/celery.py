@@ -18,9 +18,9 @@ app.config_from_object("django.conf:settings", namespace="CELERY")
 
 
 def _run_job(job_id: int) -> None:
-    from baobian.jobs.runner import run_job as attend  # Models cannot load before Django is set up.
+    from baobian.jobs.runner import run_job  # Models cannot load before Django is set up.
 
-    attend(job_id)
+    run_job(job_id)
 
 
 job_task = app.task(name="baobian.attend_job")(_run_job)

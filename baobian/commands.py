@@ -31,7 +31,7 @@ class Command(BaseCommand):
         except UserError as error:
             raise CommandError(str(error)) from error
         except BrokenPipeError:
-            # The reader, such as `head`, has had enough. Keep the final flush quiet too.
+            # The reader, such as `head`, has closed the pipe. Keep the final flush quiet too.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return None
         except OSError as error:

@@ -1,4 +1,4 @@
-"""Errors meant for people.
+"""Errors that are shown to users.
 
 They keep their message and its values apart, so that pure modules need no Django and a job's
 error can be shown later in each reader's language.
@@ -66,7 +66,7 @@ class ThrottledError(UserError):
 
 @contextmanager
 def located(*, file: str | None = None, line: int | None = None) -> Iterator[None]:
-    """Add the place to errors raised by code that does not know it."""
+    """Add the file and line to errors raised by code that does not know them."""
     try:
         yield
     except UserError as error:

@@ -29,7 +29,7 @@ def time_requests(get_response: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponse:
         started = time.perf_counter()
         response = get_response(request)
-        # The pattern, as a path may hold a secret, and there is no end to paths.
+        # Use the URL pattern: a path may hold a secret, and the number of paths is unlimited.
         route = f"/{request.resolver_match.route}" if request.resolver_match else "other"
         status = f"{response.status_code // 100}xx"
         _LATENCY.labels(route, status).observe(time.perf_counter() - started)

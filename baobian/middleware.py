@@ -34,7 +34,7 @@ def security_middleware(get_response: View) -> View:
 
 
 class UploadHandler(TemporaryFileUploadHandler):
-    """A stranger's large form reads as empty, so that it cannot fill the disk."""
+    """An anonymous user's large form is read as empty, so that it cannot fill the disk."""
 
     def handle_raw_input(self, input_data: Any, meta: Any, content_length: int, *_: Any) -> Any:
         is_large = content_length > settings.FILE_UPLOAD_MAX_MEMORY_SIZE

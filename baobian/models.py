@@ -46,7 +46,7 @@ class Token(models.Model):
 
 
 class LoginAttempt(models.Model):
-    """A recent one that has not succeeded, by the digests of the name and of where it came from."""
+    """A recent failed login, stored as digests of the user name and the network address."""
 
     name = models.CharField(max_length=64, db_index=True)
     address = models.CharField(max_length=64, db_index=True)
@@ -80,11 +80,11 @@ class Job(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
     progress = models.FloatField(default=0)
     cursor = models.BigIntegerField(default=0)
-    # What is left of a job that several workers can do together.
+    # The unfinished shares of a job that several workers can do together.
     shares = models.JSONField(null=True)
     attempt = models.PositiveSmallIntegerField(default=0)
     error = models.JSONField(null=True)
-    # False until the job has ended and what it left behind has been cleared away.
+    # False until the job has ended and its temporary data has been deleted.
     is_closed = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
     touched_at = models.DateTimeField(default=timezone.now)

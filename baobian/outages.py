@@ -1,4 +1,4 @@
-"""Failures that are no fault of the request or the code: the machine's, and lost races."""
+"""Failures that neither the request nor the code caused: outages, and concurrent deletions."""
 
 import errno
 

@@ -1,4 +1,4 @@
-"""Uploaded files wait in Django's storage, under names that users do not choose."""
+"""Uploaded files are kept in Django's storage, under names that users do not choose."""
 
 import uuid
 from collections.abc import Iterator

@@ -39,17 +39,14 @@ from baobian.uploads import stored
 from corpus.text.folding import fold
 
 _HELD_SHARE, MOST_HELD_OUT, _FEWEST_HELD = 0.2, 1000, 5
-_LOTS = 1 << 16
+_HASH_BUCKETS = 1 << 16
 
-# So many reserves are made ready at once, and a job is needed only when one is left.
+# This many reserves are prepared at once, and a job is needed only when one is left.
 RESERVES = 4
-# Active ordering chooses among so many times the items that it puts first.
-_CHOICE = 5
+# Active ordering considers this many candidates for each item that it puts first.
+_CANDIDATES_AN_ITEM = 5
 _ITEMS_A_STEP = 100
 _REMEMBERED = 2000
-
-
-# What the learning jobs share.
 
 
 class Gold(NamedTuple):
@@ -71,7 +68,7 @@ def fingerprint(text: str) -> int:
 
 
 def settled_gold(project: Project, progress: ProgressReporter) -> list[Gold]:
-    """All of it, or a sample of a large project's. No answer short of gold is ever read."""
+    """All of it, or a sample of a large project's. Answers that are not gold are never read."""
     columns = ("text", "gold__answer", "pk", "gold")
     rows = item_rows(project, *columns, progress=progress.pulse, gold__isnull=False)
     labels, load = project.labels, project.scheme.load
@@ -91,11 +88,8 @@ def learning_page(job: Job) -> str:
     return reverse("learning", args=[job.parameters["project"]])
 
 
-# Fit a project's model, and adopt it if it beats the one in use.
-
-
 class Trainer:
-    """Holds the model in use."""
+    """Holds the model in use, and replaces it when a new one scores higher."""
 
     def __init__(self, attempt: Attempt) -> None:
         self._attempt = attempt
@@ -115,10 +109,10 @@ class Trainer:
         if (count := gold_count(project)) < learner_of(attempt).next_gold:
             return False
         examples = [gold.example for gold in settled_gold(project, progress)]
-        # The share only shrinks, so what is held out now was held out from the rival too.
+        # The share only shrinks, so what is held out now was held out from the model in use too.
         share = min(self.fit.held_share, MOST_HELD_OUT / max(count, 1))
-        held = [each for each in examples if _lot(each.text) < share]
-        rest = [each for each in examples if _lot(each.text) >= share]
+        held = [each for each in examples if _split_value(each.text) < share]
+        rest = [each for each in examples if _split_value(each.text) >= share]
         schedule = {"next_gold": next_gold_after(project, count), "count_at": 0}
         if len(held) < _FEWEST_HELD or not rest:
             with attempt.step(cursor=0, progress=progress.reached):
@@ -180,9 +174,9 @@ def _in_use(learner: Learner) -> tuple[Fit, Predictor] | None:
     return None
 
 
-def _lot(text: str) -> float:
-    """By text, so that a copy of a held-out sentence is held out too."""
-    return fingerprint(text) % _LOTS / _LOTS
+def _split_value(text: str) -> float:
+    """From 0 to 1. It depends on the text, so a copy of a held-out sentence is held out too."""
+    return fingerprint(text) % _HASH_BUCKETS / _HASH_BUCKETS
 
 
 def _fit(
@@ -203,14 +197,13 @@ def _fit(
     )
 
 
-# Make the front of the queue ready: its order, if the model chooses that, and its suggestions.
-
-
 class _SwitchedError(Exception):
-    """The organizer has changed a switch. The sweep starts another job if one is wanted."""
+    """The organizer has changed a setting. The sweep starts another job if one is wanted."""
 
 
 class Suggester:
+    """Prepares the next items: their order, if the model chooses it, and their suggestions."""
+
     def __init__(self, attempt: Attempt, fit: Fit, predictor: Predictor, progress: float) -> None:
         self._attempt, self._fit, self._predictor = attempt, fit, predictor
         self._progress = ProgressReporter(attempt, progress, progress)
@@ -234,7 +227,7 @@ class Suggester:
                 Learner.objects.filter(pk=learner.pk).update(served=behind + coming)
 
     def _suggest(self, item_ids: Sequence[int]) -> None:
-        # On a text that it was taught, such as a reopened item's, it would repeat someone's answer.
+        # On a training text, such as a reopened item's, the model would repeat someone's answer.
         taught = set(self._fit.taught)
         for batch in batches(item_ids, _ITEMS_A_STEP):
             texts = {pk: text for pk, text in _texts(batch) if fingerprint(text) not in taught}
@@ -244,15 +237,15 @@ class Suggester:
                 store_suggestions(self._project, self._fit.method, by_item, gives_way=True)
 
     def _reorder(self, depth: int) -> None:
-        project, worth = self._project, dict[int, float]()
+        project, scores = self._project, dict[int, float]()
         before = priority.promoted_items(project)
         for batch in batches(list({*before, *self._candidates(depth)}), _ITEMS_A_STEP):
             self._progress.pulse()
             texts = dict(_texts(batch))
-            worth.update(
+            scores.update(
                 zip(texts, informativeness(self._predictor, [*texts.values()]), strict=True)
             )
-        best = sorted(worth, key=lambda item: (-worth[item], item))[:depth]
+        best = sorted(scores, key=lambda item: (-scores[item], item))[:depth]
         positions = {item: rank - len(best) for rank, item in enumerate(best)}
         for batch in batches(best, _ITEMS_A_STEP):
             with self._step(reorders=True):
@@ -262,8 +255,8 @@ class Suggester:
                 priority.demote(project, batch)
 
     def _candidates(self, depth: int) -> Iterator[int]:
-        """Drawn from the whole project. The next in order make up for what is done already."""
-        project, size = self._project, _CHOICE * depth
+        """A random sample of the project, and the next items in case most of it is done."""
+        project, size = self._project, _CANDIDATES_AN_ITEM * depth
         in_order = priority.untouched(project).order_by("position").values_list("item", flat=True)
         first = list(in_order[: size + 1])
         if len(first) <= size:

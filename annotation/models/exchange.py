@@ -7,7 +7,7 @@ from baobian.models import Job
 
 
 class Transfer(models.Model):
-    """An export, or with a job an import of labels, and the report on it."""
+    """An export or an import of labels, and its report. Only an import has a job."""
 
     actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     project = models.ForeignKey(Project, models.SET_NULL, null=True, related_name="transfers")
@@ -15,7 +15,7 @@ class Transfer(models.Model):
     corpus_id = models.BigIntegerField(null=True, db_index=True)
     job = models.OneToOneField(Job, models.CASCADE, null=True, related_name="transfer")
     file_name = models.CharField(max_length=255)
-    # A `Tally`. An export has none until its last byte has gone.
+    # A `TransferReport`. An export has none until its last byte has been sent.
     report = models.JSONField(null=True)
     # The label names and people that the file holds, for the user to map.
     found = models.JSONField(default=dict)

@@ -15,7 +15,7 @@ DERIVED: dict[str, Any] = {"db_constraint": False, "db_index": False}
 
 
 class Item(models.Model):
-    """What people label. Only `queue.sheets.advance` changes its state and gold."""
+    """What people label. Only `queue.state.advance` changes its state and gold."""
 
     class State(models.TextChoices):
         CALIBRATION = "calibration", _("In calibration")
@@ -89,13 +89,13 @@ class LabelOf(models.Func):
 
 
 class Resolution(models.Model):
-    """Gold, as it stood at some time. Appended, never edited."""
+    """An item's gold at some time. Appended, never edited."""
 
     item = models.ForeignKey(Item, models.PROTECT, related_name="resolutions")
     round = models.PositiveSmallIntegerField()
     answer = models.JSONField()
     basis = models.CharField(max_length=10, choices=BASIS_NAMES)
-    # Whoever fixed it, by ruling, ending calibration or importing. Votes then count no more.
+    # Whoever fixed it, by ruling, ending calibration or importing. Votes then do not count.
     ruled_by = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", db_index=False
     )
@@ -110,12 +110,12 @@ class Resolution(models.Model):
 
     @property
     def is_from_calibration(self) -> bool:
-        """It is the team's unanimous word, and not that of whoever opened the project."""
+        """The whole team gave this answer. It is not a ruling by whoever ended calibration."""
         return self.basis == "agreed" and self.ruled_by_id is not None
 
 
 class Suggestion(models.Model):
-    """What a method said. Never a vote and never edited; an item's newest is the one shown."""
+    """A method's prediction. Never a vote and never edited; an item's newest is the one shown."""
 
     item = models.ForeignKey(Item, models.PROTECT, related_name="suggestions")
     method = models.CharField(max_length=40)

@@ -47,18 +47,18 @@ class Project(models.Model):
     state = models.CharField(max_length=12, choices=State, default=State.PREPARING)
     arbitration = models.CharField(max_length=10, choices=Arbitration, default=Arbitration.VOTE)
     suggest_to = models.CharField(max_length=10, choices=SuggestTo, default=SuggestTo.FIRST)
-    # An item whose newest suggestion is less sure than this is handed out with none.
+    # An item whose newest suggestion has a lower confidence is assigned without one.
     least_confidence = models.FloatField(default=0, db_default=0)
     # Whether a model has ever chosen which items come first. Its gold is then no random sample.
     was_reordered = models.BooleanField(default=False, db_default=False)
     # Everyone labels the items at positions 1 to this first, and waits until calibration ends.
     calibration = models.PositiveIntegerField(default=50, validators=[MaxValueValidator(1000)])
-    # So many items at the start were picked from anywhere in the corpus. The rest are in its order.
+    # This many items at the start were picked from anywhere in the corpus. The rest are in order.
     picked = models.PositiveIntegerField(default=0, db_default=0)
     calibration_ended = models.BooleanField(default=False)
-    # One item in so many is a hidden check, once the organizer has chosen some.
+    # One in this many items is a hidden check, once the organizer has chosen some.
     check_every = models.PositiveIntegerField(default=20, validators=[MaxValueValidator(1000)])
-    # Answers store names that never change; these only say which are offered, and as what.
+    # Answers store names that never change; these only say which are enabled, and their titles.
     hidden_labels = models.JSONField(default=list)
     added_reasons = models.JSONField(default=list)
     titles = models.JSONField(default=dict)
@@ -89,7 +89,7 @@ class Project(models.Model):
 
     @property
     def labels(self) -> list[str]:
-        """The ones on offer."""
+        """The enabled labels."""
         return [label for label in self.scheme.labels if label not in self.hidden_labels]
 
     @property
@@ -104,7 +104,7 @@ class Project(models.Model):
     def clean_answer(
         self, text: str, row: Mapping[str, Any], *, given_at: datetime | None = None
     ) -> Answer:
-        """An item given out before the choices were narrowed may be answered by the old ones."""
+        """An item that was assigned before labels were disabled may still use those labels."""
         wider = bool(given_at and self.narrowed_at and given_at < self.narrowed_at)
         refuse_oversized(row)
         self.scheme.refuse_foreign_marks(row)

@@ -25,7 +25,7 @@ class Release(models.Model):
     sha256 = models.CharField(max_length=64)
     # The name, size and checksum of each file in it.
     files = models.JSONField()
-    # What the data card is drawn from.
+    # The facts for the data card.
     summary = models.JSONField()
     # By member id. Each release takes over the last one's, and none publishes them.
     pseudonyms = models.JSONField()

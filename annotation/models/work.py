@@ -18,7 +18,7 @@ class Ticket(models.Model):
     project = models.ForeignKey(Project, models.PROTECT, related_name="tickets", **DERIVED)
     # Whether the taker would be the first, second or third person.
     seat = models.PositiveSmallIntegerField()
-    # The members who may not take it. One index seek passes a whole lane that is closed to me.
+    # The excluded members, who may not take it. One index seek skips all tickets with one value.
     lane = models.TextField(blank=True)
     # The item's own, or below zero while a model has put it at the front of the queue.
     position = models.IntegerField()
@@ -28,7 +28,7 @@ class Ticket(models.Model):
 
 
 class Assignment(models.Model):
-    """One person's dealings with one item in one round."""
+    """One person's work on one item in one round."""
 
     class State(models.TextChoices):
         LEASED = "leased"
@@ -77,7 +77,7 @@ class Assignment(models.Model):
             ),
         ]
         indexes = [
-            # It alone answers what is asked of all of one person's work.
+            # It covers the queries over all of one person's work.
             models.Index(
                 fields=["member", "state", "leased_at", "judgment", "item"],
                 name="assignments_by_member",
@@ -86,12 +86,12 @@ class Assignment(models.Model):
         ]
 
     def move_to(self, state: State, seat: int | None = None) -> None:
-        """End the lease, in memory. Only `queue.sheets.advance` saves it."""
+        """End the lease, in memory. Only `queue.state.advance` saves it."""
         self.state, self.seat, self.expires_at = state, seat, None
 
 
 class Judgment(models.Model):
-    """What a person said. Appended, never edited: a correction is another row."""
+    """A person's answer. Appended, never edited: a correction is another row."""
 
     assignment = models.ForeignKey(Assignment, models.PROTECT, related_name="judgments")
     answer = models.JSONField()
@@ -102,7 +102,7 @@ class Judgment(models.Model):
 
 
 class Question(models.Model):
-    """An annotator's doubt about an item. Only they and the organizers see it."""
+    """An annotator's question about an item. Only they and the organizers see it."""
 
     assignment = models.ForeignKey(Assignment, models.PROTECT, related_name="questions")
     project = models.ForeignKey(Project, models.PROTECT, related_name="questions")

@@ -21,8 +21,9 @@ def require_admin(actor: User) -> None:
 
 
 def people_managed_by(actor: User) -> QuerySet[User]:
-    """Whoever can reset a password can log in with it, so it must open no door that is new to them.
+    """The accounts whose passwords the actor may reset.
 
+    The actor could then log in as that person, so the account must give them no new access.
     Nobody manages their own account, so there is always an admin.
     """
     others = User.objects.exclude(pk=actor.pk)

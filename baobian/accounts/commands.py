@@ -1,4 +1,4 @@
-"""Whom a command acts as."""
+"""The user that a command acts as."""
 
 from argparse import ArgumentParser
 

@@ -7,17 +7,17 @@ from django.utils.translation import gettext as _
 
 from baobian.views import refuse
 
-_STILL_OPEN = {"password_change", "reset-password", "login", "logout", "set_language"}
+_ALWAYS_ALLOWED = {"password_change", "reset-password", "login", "logout", "set_language"}
 
 
 class OwnPasswordMiddleware(MiddlewareMixin):
-    """A browser's login with a handed password opens only the page that replaces it."""
+    """Someone who logs in with a password that they were given must first choose their own."""
 
     def process_view(self, request: HttpRequest, *others: Any) -> HttpResponse | None:
         # A token comes with no session, and a session's user is loaded only once a request.
         if not (request.session.session_key and request.resolver_match):
             return None
-        if request.resolver_match.url_name in _STILL_OPEN or request.path == "/healthz":
+        if request.resolver_match.url_name in _ALWAYS_ALLOWED or request.path == "/healthz":
             return None
         if not getattr(request.user, "has_handed_password", False):
             return None

@@ -1,4 +1,4 @@
-"""Passwords without e-mail: made up for a list, set by an organizer, or chosen through a link."""
+"""Passwords without e-mail: generated for a list, set by an organizer, or chosen through a link."""
 
 import os
 import re
@@ -20,7 +20,7 @@ from baobian.errors import ConflictError, InputError, gettext_noop
 from baobian.models import User
 from baobian.stamps import require_unchanged
 
-# Nothing that is misread on paper: no 0, 1, i, l or o.
+# No characters that are easily misread on paper: no 0, 1, i, l or o.
 _ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"
 _RESET_KEY = re.compile(r"([0-9]{1,18})-([0-9]{1,18})-([0-9a-z-]+)")
 
@@ -38,13 +38,13 @@ def check_strength(password: str, user: User) -> None:
 
 
 def hash_list(passwords: Sequence[str]) -> list[str]:
-    """Each at full strength. hashlib lets go of the GIL, so every core takes a share."""
+    """hashlib releases the GIL, so the threads use every core."""
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         return list(pool.map(make_password, passwords))
 
 
 def set_password(actor: User, user_id: int, password: str = "", *, seen: str | None = None) -> str:
-    """Without a password, makes one up."""
+    """Generates a password if none is given."""
     person, password = person_to_manage(actor, user_id), password or generate_password()
     require_unchanged(seen, person.password)
     check_strength(password, person)
@@ -68,7 +68,7 @@ def choose_password(person: User, password: str) -> None:
 
 
 def _replace(person: User, hashed: str, *, is_handed: bool) -> None:
-    """Hashing is slow, and a password that was set meanwhile is never replaced unseen."""
+    """Hashing is slow, so refuse if someone else has set a password in the meantime."""
     unchanged = User.objects.filter(pk=person.pk, password=person.password)
     if not unchanged.update(password=hashed, has_handed_password=is_handed):
         message = gettext_noop("The password of %(name)s was changed just now. Try again.")
@@ -86,7 +86,7 @@ def issue_reset_key(actor: User, user_id: int) -> str:
 
 
 def person_resetting(key: str) -> User:
-    """The issuer's right is checked again, since the person may have been promoted meanwhile."""
+    """Checks the issuer's permission again, as the person may have been promoted meanwhile."""
     if (parts := _RESET_KEY.fullmatch(key)) and (
         issuer := User.objects.filter(pk=parts[2]).first()
     ):

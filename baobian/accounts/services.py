@@ -13,7 +13,7 @@ from baobian.errors import InputError, gettext_noop
 from baobian.models import User
 
 RENAMED = gettext_noop("Renamed %(old)s to %(new)s.")
-# What the log says when each of an account's switches is turned off, and on.
+# The log messages for turning each of an account's flags off and on.
 SWITCHED = {
     "is_active": (gettext_noop("Deactivated %(name)s."), gettext_noop("Reactivated %(name)s.")),
     "is_organizer": (
@@ -25,7 +25,7 @@ SWITCHED = {
         gettext_noop("Made %(name)s an admin."),
     ),
 }
-# Apps add a handler here to take back what a deactivated person was holding.
+# Apps add a handler here to release the items that a deactivated person holds.
 ON_DEACTIVATION: list[Callable[[User], None]] = []
 
 
@@ -137,7 +137,7 @@ def set_organizer(actor: User, user_id: int, *, organizer: bool) -> User:
 
 
 def disown(user: User) -> None:
-    """Before a promotion is saved: an organizer who made the account may know its password."""
+    """Call it before saving a promotion, since the account's creator may know its password."""
     if user.created_by and not user.created_by.is_superuser:
         user.created_by = None
         user.set_unusable_password()

@@ -1,4 +1,4 @@
-"""Slows strangers' logins and sign-ups, on every web server alike, without locking a class out."""
+"""Limit logins and sign-ups across all web servers, without locking out a whole class."""
 
 import hashlib
 from collections.abc import Mapping
@@ -35,7 +35,7 @@ class ThrottledBackend(ModelBackend):
     ) -> User | None:
         if request is None:
             return super().authenticate(request, username, password, **others)
-        # People type passwords into the name's field, so only its digest is kept.
+        # People type passwords into the name field, so only its digest is kept.
         who = {"name": _digest(username or ""), "address": _digest(_address_of(request))}
         _count_attempt(who, MOST_FAILURES)
         if user := AllowAllUsersModelBackend().authenticate(request, username, password, **others):
@@ -45,12 +45,12 @@ class ThrottledBackend(ModelBackend):
         return user
 
 
-def count_sign_up(request: HttpRequest, door: str, *, expected: int = 0) -> None:
+def count_sign_up(request: HttpRequest, form: str, *, expected: int = 0) -> None:
     """Call it outside any transaction, so that a refused sign-up counts too.
 
-    Each `door` has its own count for an address. `expected` people may come on top of the limit.
+    Each `form` has its own count for an address. The limit is raised by `expected` people.
     """
-    who = {"name": "", "address": _digest(f"{door} {_address_of(request)}")}
+    who = {"name": "", "address": _digest(f"{form} {_address_of(request)}")}
     _count_attempt(who, {("address",): MOST_SIGN_UPS + expected})
 
 
@@ -59,7 +59,7 @@ def forgive(username: str) -> None:
 
 
 def _count_attempt(who: dict[str, str], limits: Mapping[tuple[str, ...], int]) -> None:
-    """Before the slow check, so that guesses sent side by side all count."""
+    """Before the slow check, so that guesses sent in parallel all count."""
     with transaction.atomic():
         LoginAttempt.objects.filter(created_at__lt=timezone.now() - WINDOW).delete()
         for fields, most in limits.items():

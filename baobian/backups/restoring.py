@@ -31,7 +31,7 @@ _BAD_ROWS = (
 
 
 def restore(path: Path) -> Manifest:
-    """All or nothing. Jobs that were running have fallen silent, so the sweeper resumes them."""
+    """All or nothing. Jobs that were running send no heartbeat, so the sweeper resumes them."""
     _require_empty()
     with located(file=str(path)), open_checked(path) as (archive, manifest), ExitStack() as undo:
         if not schema.are_known(manifest.migrations):

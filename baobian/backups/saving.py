@@ -48,7 +48,7 @@ def back_up(path: Path) -> Manifest:
 
 @contextmanager
 def _finished_or_absent(path: Path) -> Iterator[IO[bytes]]:
-    """The file is its owner's alone from the start, and gets its name once it is all on disk."""
+    """Only its owner can ever read the file, and it gets its name once it is all on disk."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     handle, name = tempfile.mkstemp(dir=path.parent, prefix=".baobian-", suffix=".part")
     try:

@@ -9,14 +9,14 @@ from baobian.models import Job
 
 
 class SupersededError(Exception):
-    """The job was cancelled, or given to another worker because this one fell silent."""
+    """The job was cancelled, or given to another worker because this one sent no heartbeat."""
 
 
 class Attempt:
     """One worker's claim on a job. It can write only while the claim is still the current one."""
 
     def __init__(self, job: Job) -> None:
-        self.job, self._turns = job, WriteThrottle()
+        self.job, self._throttle = job, WriteThrottle()
 
     def record(self, **fields: Any) -> None:
         claimed = Job.objects.filter(
@@ -30,12 +30,12 @@ class Attempt:
         return self.fenced(cursor=cursor, progress=progress)
 
     def last_step(self) -> AbstractContextManager[None]:
-        """Publish the result together with the news that the job is done."""
+        """Commit the result and mark the job as done, in one transaction."""
         return self.fenced(state=Job.State.DONE, progress=1)
 
     @contextmanager
     def fenced(self, **fields: Any) -> Iterator[None]:
-        with self._turns.take():
+        with self._throttle.take():
             # Updating first locks the row, so a cancellation comes wholly before or after.
             self.record(**fields)
             yield

@@ -16,8 +16,8 @@ WAIT_FOR_WORKER_SECONDS = 1
 
 def follow(job: Job, out: OutputWrapper) -> None:
     """Draw a progress bar until the job ends. If no worker takes the job, do it here."""
-    stand_in = threading.Timer(WAIT_FOR_WORKER_SECONDS, _run_here, [job.pk])
-    stand_in.start()
+    fallback = threading.Timer(WAIT_FOR_WORKER_SECONDS, _run_here, [job.pk])
+    fallback.start()
     try:
         while job.is_active:
             time.sleep(0.1)
@@ -28,8 +28,8 @@ def follow(job: Job, out: OutputWrapper) -> None:
                 out.write(f"\r{bar:░<{_WIDTH}} {job.progress:4.0%}", str, ending)
     except KeyboardInterrupt:
         job = cancel_job(job.owner, job.pk)
-    stand_in.cancel()
-    stand_in.join()
+    fallback.cancel()
+    fallback.join()
     if job.state != Job.State.DONE:
         raise CommandError(error_of(job) or "Cancelled.")
 

@@ -1,4 +1,4 @@
-"""How the apps, which this package never imports, offer it their jobs and periodic sweeps."""
+"""The apps, which this package never imports, register their jobs and periodic sweeps here."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ QUEUES = QUICK, MODELS, NEURAL = "quick", "models", "neural"
 
 @dataclass(frozen=True)
 class JobKind:
-    """`run` resumes from the job's cursor. `close` clears up after any ending, and may repeat."""
+    """`run` resumes from the job's cursor. `close` cleans up after any ending, maybe twice."""
 
     title: "StrOrPromise"
     run: Callable[["Attempt"], None]

@@ -1,4 +1,4 @@
-"""What a worker does on hearing a job's id, however often it hears it."""
+"""Run a job in a worker. The same job's id may arrive any number of times."""
 
 import logging
 import threading
@@ -17,7 +17,7 @@ from baobian.jobs.registry import JOB_KINDS
 from baobian.models import Job
 from baobian.outages import explain_outage, explain_vanishing, is_disk_full
 
-_LONGEST_REST = timedelta(hours=6)
+_LONGEST_RETRY_DELAY = timedelta(hours=6)
 
 logger = logging.getLogger(__name__)
 
@@ -34,15 +34,15 @@ def run_job(job_id: int) -> None:
             JOB_KINDS[job.kind].close(job)
         except Exception as error:
             if not explain_outage(error):
-                unclosed.update(touched_at=_after_a_rest(job))
+                unclosed.update(touched_at=_next_retry(job))
             raise
         unclosed.update(is_closed=True)
 
 
-def _after_a_rest(job: Job) -> datetime:
-    """The sweeper tries again ever more rarely. Giving up would leave the remains for good."""
+def _next_retry(job: Job) -> datetime:
+    """The sweeper retries less and less often. Giving up would leave the job's data forever."""
     now = timezone.now()
-    return now + min(now - job.created_at, _LONGEST_REST)
+    return now + min(now - job.created_at, _LONGEST_RETRY_DELAY)
 
 
 @transaction.atomic
@@ -64,15 +64,15 @@ def _run(attempt: Attempt) -> None:
         if (outage := explain_outage(error)) and not is_disk_full(error):
             raise  # After a database outage the sweeper finds the job silent and requeues it.
         if not outage:
-            attempt.record()  # A cancelled job may well miss what it was working on.
+            attempt.record()  # If the job was cancelled, its data may be gone, which is no bug.
         logger.exception("Job %s failed", attempt.job.pk)
-        fault = UserError(gettext_noop("The job met an internal error. The server's log has more."))
+        fault = UserError(gettext_noop("The job had an internal error. See the server's log."))
         cause = outage or explain_vanishing(error) or fault
         attempt.record(state=Job.State.FAILED, error=cause.to_json())
 
 
 def _help(job_id: int) -> None:
-    """A helper's error is only logged. If the share is at fault, the job's own worker meets it."""
+    """A helper's error is only logged. If the share causes it, the job's own worker gets it too."""
     job = Job.objects.filter(pk=job_id, state=Job.State.RUNNING).first()
     if job and job.shares and (help_with := JOB_KINDS[job.kind].help):
         with suppress(SupersededError, UserError):
@@ -81,7 +81,7 @@ def _help(job_id: int) -> None:
 
 @contextmanager
 def _heartbeat(attempt: Attempt) -> Iterator[None]:
-    """Show signs of life between batches too: reading a large file takes a while."""
+    """Send heartbeats between batches too: reading a large file takes a while."""
     stopped = threading.Event()
 
     def beat() -> None:

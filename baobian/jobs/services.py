@@ -23,12 +23,10 @@ def start_job(owner: User, kind: str, subject: str, **parameters: Any) -> Job:
 
 
 def wake_worker(job: Job) -> None:
-    from baobian.celery import (
-        job_task as attend_job,  # A web process that starts no job needs no Celery.
-    )
+    from baobian.celery import job_task  # A web process that starts no job needs no Celery.
 
     try:
-        attend_job.apply_async([job.pk], queue=queue_of(job))
+        job_task.apply_async([job.pk], queue=queue_of(job))
     except Exception as error:  # Each broker has its own errors, and none may lose the job.
         logger.warning("Job %s waits for the sweeper, as the broker failed: %s", job.pk, error)
 
@@ -50,7 +48,7 @@ def cancel_job(actor: User, job_id: int) -> Job:
 
 
 def cancel_jobs(jobs: QuerySet[Job]) -> None:
-    """Waits for a batch that is being written. None of them can write another afterwards."""
+    """Waits for a batch that is being written. Afterwards, these jobs can write nothing more."""
     active = jobs.filter(is_closed=False, state__in=Job.ACTIVE)
     for job in active.order_by("pk"):
         if active.filter(pk=job.pk).update(state=Job.State.CANCELLED, touched_at=timezone.now()):

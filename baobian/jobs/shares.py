@@ -1,8 +1,7 @@
-"""A large job in shares, which idle workers help with.
+"""A large job divided into shares, which idle workers help with.
 
-The job's row lists the shares that are not done. Taking one only moves it to the end of the list,
-so nobody waits for a helper that has died: in the end its share comes round again. Whoever first
-strikes a share off stores its result.
+The job's row lists the unfinished shares. Taking one only moves it to the end of the list, so if a
+helper dies, another worker takes its share later. The first worker to finish a share stores it.
 """
 
 from collections.abc import Iterator, Sequence
@@ -13,11 +12,11 @@ from baobian.jobs.attempt import Attempt, HelperAttempt
 from baobian.jobs.services import wake_worker
 from baobian.models import Job
 
-_FEWEST_WORTH_HELP = 4
+_MIN_SHARES_TO_INVITE = 4
 
 
 class AlreadyDoneError(Exception):
-    """Another worker was quicker with this share."""
+    """Another worker finished this share first."""
 
 
 class Shares:
@@ -25,14 +24,14 @@ class Shares:
 
     def __init__(self, attempt: Attempt, start: float = 0, end: float = 1) -> None:
         self._attempt, self._start, self._end = attempt, start, end
-        self._owes_invitation = isinstance(attempt, HelperAttempt)
+        self._should_invite = isinstance(attempt, HelperAttempt)
         self._row = Job.objects.filter(pk=attempt.job.pk)
 
     def offer(self, shares: Sequence[Any]) -> None:
         self._attempt.record(shares=list(shares), cursor=0)
 
     def invite(self) -> None:
-        if len(self._row.values_list("shares", flat=True).get() or ()) >= _FEWEST_WORTH_HELP:
+        if len(self._row.values_list("shares", flat=True).get() or ()) >= _MIN_SHARES_TO_INVITE:
             wake_worker(self._attempt.job)
 
     def __iter__(self) -> Iterator[Any]:
@@ -54,7 +53,7 @@ class Shares:
             waiting.remove(share)
             self._row.update(shares=waiting, cursor=done + 1, progress=progress)
             yield
-        # Each helper that proves able invites the next, so as many come as are idle.
-        if self._owes_invitation:
-            self._owes_invitation = False
+        # Each helper that finishes a share invites one more, until no worker is idle.
+        if self._should_invite:
+            self._should_invite = False
             self.invite()

@@ -25,7 +25,9 @@ def revive_silent_jobs() -> None:
         is_closed=False, touched_at__lt=now - timedelta(seconds=settings.JOB_SILENCE_SECONDS)
     )
     running = silent.filter(state=Job.State.RUNNING)
-    gave_up = UserError(gettext_noop("The worker kept stopping on this job. It may lack memory."))
+    gave_up = UserError(
+        gettext_noop("The worker kept stopping on this job. It may not have enough memory.")
+    )
     running.filter(attempt__gte=MOST_ATTEMPTS).update(
         state=Job.State.FAILED, error=gave_up.to_json()
     )

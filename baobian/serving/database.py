@@ -1,4 +1,4 @@
-"""No process works on tables that another version of Baobian has left."""
+"""Make sure that no process uses tables from another version of Baobian."""
 
 import logging
 import time
@@ -22,13 +22,13 @@ def migrate() -> None:
 def wait_until_migrated() -> None:
     """So the processes of an installation can be started in any order."""
     told = None
-    while cause := _obstacle():
+    while cause := _reason_to_wait():
         if cause != told:
             logger.warning("Waiting for the database: %s", told := cause)
         time.sleep(1)
 
 
-def _obstacle() -> str | None:
+def _reason_to_wait() -> str | None:
     try:
         return "run `baobian migrate` once." if _is_behind() else None
     except OperationalError as error:

@@ -92,7 +92,7 @@ class Supervisor:
         return self.children[-1]
 
     def dismiss(self, child: Child) -> None:
-        """For an idle worker. Asked politely, it would print what reads like the server's end."""
+        """For an idle worker. On SIGTERM, it would print what looks like a server shutdown."""
         child.kill()
         self.children.remove(child)
 

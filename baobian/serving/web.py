@@ -53,7 +53,7 @@ class WebServer:
         hosts = [self.host, _in_url(self.address)] if on_loopback else ["*"]
         defaults = {"BAOBIAN_ALLOWED_HOSTS": ",".join(hosts)}
         if settings.METRICS_TOKEN:
-            # The workers add up their figures through files, which must start out empty.
+            # The workers add up their metrics through files, which must start out empty.
             defaults["PROMETHEUS_MULTIPROC_DIR"] = tempfile.mkdtemp(prefix="baobian-metrics-")
         return defaults
 

@@ -11,7 +11,7 @@ from baobian.backups.saving import back_up
 
 
 class Command(commands.Command):
-    help = "Write the whole installation to one file. People can go on working."
+    help = "Write the whole installation to one file. People can keep working."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
@@ -19,7 +19,7 @@ class Command(commands.Command):
             type=Path,
             nargs="?",
             default=Path(),
-            help="a new file, or a folder in which to name one by the time (default: here)",
+            help="a new file, or a folder for a file named after the time (default: here)",
         )
 
     def handle(self, *, path: Path, **_: Any) -> None:

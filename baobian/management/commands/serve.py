@@ -27,7 +27,7 @@ class Command(BaseCommand):
     def handle(self, *, demo: bool, host: str, port: int, web_workers: int, **_: Any) -> None:
         server = WebServer.on_free_port(host, port, web_workers)
         migrate()
-        # In a process of its own, which takes jieba's dictionary away with it.
+        # In a separate process, so that jieba's dictionary does not stay in memory.
         if demo and subprocess.call([sys.executable, "-P", "-m", "baobian", "demo"]):
             raise CommandError("The demo could not be added.")
         stopped = stop_signal()
