@@ -41,7 +41,7 @@ class Form(forms.Form):
         posted = request.method == "POST"
         super().__init__(request.POST if posted else None, request.FILES if posted else None)
 
-    def offer(self, name: str, choices: Iterable[tuple[Any, Any]]) -> None:
+    def set_choices(self, name: str, choices: Iterable[tuple[Any, Any]]) -> None:
         cast(forms.ChoiceField, self.fields[name]).choices = list(choices)
 
 

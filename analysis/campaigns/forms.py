@@ -76,9 +76,11 @@ class NewTracksForm(TopicsForm):
     def __init__(self, request: UserRequest, taken: Collection[str] = ()) -> None:
         super().__init__(request)
         self.sources = sources_of(request.user)
-        self.offer("kinds", ((name, KIND_NAMES[name]) for name in TRACKS if name not in taken))
-        self.offer("pooled_texts", self.sources.items())
-        self.offer("judged_texts", self.sources.items())
+        self.set_choices(
+            "kinds", ((name, KIND_NAMES[name]) for name in TRACKS if name not in taken)
+        )
+        self.set_choices("pooled_texts", self.sources.items())
+        self.set_choices("judged_texts", self.sources.items())
         newest = next(iter(self.sources), "")
         subsets = [source for source in self.sources if source.startswith(f"{newest}:")]
         self.initial = {
@@ -129,11 +131,11 @@ class TrackForm(EditForm, TopicsForm):
         # What an admin chose is listed too. Otherwise saving would remove it.
         releases = filter(None, [*tracks.training_releases(request.user, track), track.training])
         titles = {f"{each.project_id}:{each.number}": str(each) for each in releases}
-        self.offer("training", [none, *titles.items()])
+        self.set_choices("training", [none, *titles.items()])
         projects = filter(None, [*tracks.gold_projects(request.user, track), track.project])
-        self.offer("project", [none, *{each.pk: each.name for each in projects}.items()])
+        self.set_choices("project", [none, *{each.pk: each.name for each in projects}.items()])
         numbers = track.project.releases.order_by("-number") if track.project else ()
-        self.offer(
+        self.set_choices(
             "release",
             [("", _("Always the latest release")), *((r.number, str(r)) for r in numbers)],
         )
@@ -182,7 +184,7 @@ class JudgingForm(MembersForm):
         if track.project_id:
             self.fields = {name: field for name, field in self.fields.items() if name == "depth"}
             return
-        self.offer_people(User.objects.exclude(teams__campaign=track.campaign_id))
+        self.set_people(User.objects.exclude(teams__campaign=track.campaign_id))
         self.fields["annotators"].help_text = _("Members of this campaign's teams are not listed.")
         # The members who judge the campaign's last track are likely to judge this one.
         judged = track.campaign.tracks.exclude(project=None).order_by("project").last()
@@ -211,7 +213,7 @@ class NewCampaignForm(NewTracksForm, DescriptionForm):
 
     def __init__(self, request: UserRequest) -> None:
         super().__init__(request)
-        self.offer("time_zone", ((name, name) for name in services.time_zones()))
+        self.set_choices("time_zone", ((name, name) for name in services.time_zones()))
 
     def values(self) -> dict[str, Any]:
         values = {name: self.cleaned_data[name] for name in ("name", "description", "time_zone")}
@@ -235,7 +237,7 @@ class SettingsForm(EditForm, DescriptionForm):
 
     def __init__(self, request: HttpRequest, campaign: Campaign) -> None:
         super().__init__(request)
-        self.offer("time_zone", ((name, name) for name in services.time_zones()))
+        self.set_choices("time_zone", ((name, name) for name in services.time_zones()))
         self.initial = model_to_dict(campaign, list(self.fields))
 
 
@@ -311,8 +313,8 @@ class ExtensionForm(Form):
 
     def __init__(self, request: HttpRequest, campaign: Campaign) -> None:
         super().__init__(request)
-        self.offer("team", campaign.teams.order_by("name").values_list("pk", "name"))
-        self.offer("phase", campaign.phases.reverse().values_list("pk", "name"))
+        self.set_choices("team", campaign.teams.order_by("name").values_list("pk", "name"))
+        self.set_choices("phase", campaign.phases.reverse().values_list("pk", "name"))
         self.initial["phase"] = phases.last_test_phase(campaign).pk
 
 

@@ -1,3 +1,5 @@
+"""The model that learns from a project's gold, and its suspected errors."""
+
 from django.http import HttpResponseBase
 from rest_framework import serializers
 from rest_framework.response import Response

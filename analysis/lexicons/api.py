@@ -1,3 +1,5 @@
+"""Create, edit and download lexicons."""
+
 from django.http import HttpResponseBase
 from rest_framework import serializers
 from rest_framework.response import Response

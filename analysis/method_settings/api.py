@@ -1,3 +1,5 @@
+"""The methods and their parameters."""
+
 from rest_framework import serializers
 from rest_framework.response import Response
 

@@ -1,3 +1,5 @@
+"""Score runs against a project's gold."""
+
 from typing import Any
 
 from rest_framework import serializers

@@ -1,3 +1,5 @@
+"""Run a method over a corpus, and read its results."""
+
 from typing import Any
 
 from django.http import HttpResponseBase

@@ -90,7 +90,9 @@ class StudyProjectForm(ProjectForm):
             name = gettext("Words of %(corpus)s") % {"corpus": name}
         else:
             own = ["kind"]
-            self.offer("kind", (k for k in KIND_NAMES.items() if k[0] in services.SENTENCE_KINDS))
+            self.set_choices(
+                "kind", (k for k in KIND_NAMES.items() if k[0] in services.SENTENCE_KINDS)
+            )
         kept = ("name", *own, "annotators", "arbiters", "calibration")
         self.fields = {field: self.fields[field] for field in kept}
         self.initial = {"name": name[:200]}

@@ -1,3 +1,5 @@
+"""Pre-annotate a project's items."""
+
 from typing import Any
 
 from rest_framework.response import Response

@@ -1,4 +1,4 @@
-"""The calls on a corpus that read gold, or make a change that also affects projects' items."""
+"""Read, search and change a corpus's documents, and see their gold."""
 
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers

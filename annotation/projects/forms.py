@@ -104,10 +104,10 @@ class MembersForm(Form):
         ),
     )
 
-    def offer_people(self, people: QuerySet[User]) -> int:
+    def set_people(self, people: QuerySet[User]) -> int:
         active = people.filter(is_active=True).order_by("username")
-        self.offer("annotators", names := [(each.username, each.title) for each in active])
-        self.offer("arbiters", names)
+        self.set_choices("annotators", names := [(each.username, each.title) for each in active])
+        self.set_choices("arbiters", names)
         return len(names)
 
 
@@ -124,8 +124,8 @@ class ProjectForm(MembersForm, PairsForm, WorkflowForm):
     def __init__(self, request: UserRequest) -> None:
         super().__init__(request)
         self.sources = sources_of(request.user)
-        self.offer("corpus", self.sources.items())
-        self.is_alone = self.offer_people(User.objects.all()) < 2
+        self.set_choices("corpus", self.sources.items())
+        self.is_alone = self.set_people(User.objects.all()) < 2
         subset = f":{request.GET.get('subset')}"
         chosen = (source for source in self.sources if source.endswith(subset))
         self.initial = {"corpus": next(chosen, request.GET.get("corpus"))}

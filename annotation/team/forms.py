@@ -23,7 +23,7 @@ class JoiningForm(Form):
     def __init__(self, request: UserRequest) -> None:
         super().__init__(request)
         projects = projects_to_join(request.user).values_list("pk", "name")
-        self.offer("project", [("", _("None for now")), *projects])
+        self.set_choices("project", [("", _("None for now")), *projects])
         self.initial = {"project": request.GET.get("project")}
 
 

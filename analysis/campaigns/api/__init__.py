@@ -1,4 +1,4 @@
-"""Fields and helpers that the campaign calls share."""
+"""Run an evaluation campaign, or take part in one."""
 
 from collections.abc import Callable
 from datetime import datetime
