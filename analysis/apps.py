@@ -32,4 +32,4 @@ class AnalysisConfig(AppConfig):
         hooks.BEFORE_CLEARING_AWAY.extend([campaign_hooks.unlink_tracks, learners.forget])
         hooks.AFTER_RELEASING.append(campaign_hooks.score_again)
         hooks.QUESTIONS_GOLD.append(suspected_errors.is_suspected)
-        hooks.COUNTS_QUESTIONED.append(suspected_errors.count_errors)
+        hooks.PROJECT_CARD_BUTTONS.append(suspected_errors.project_card_button)

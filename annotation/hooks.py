@@ -12,13 +12,13 @@ from corpus.models import Document
 
 BEFORE_JOINING: list[Callable[[Project, Sequence[User]], None]] = []
 BEFORE_RESPLITTING: list[Callable[[Document], None]] = []
-# For a project that was deleted, or whose preparation failed.
+# Called for a project that was deleted, or whose preparation failed.
 BEFORE_CLEARING_AWAY: list[Callable[[Project], None]] = []
 AFTER_RELEASING: list[Callable[[Release], None]] = []
-# Each says whether this person has been asked to look at the item's gold again.
+# Each says whether it has shown this person the item's gold as a suspected error.
 QUESTIONS_GOLD: list[Callable[[User, Project, Item], bool]] = []
-# Each says on how many of the project's items.
-COUNTS_QUESTIONED: list[Callable[[User, Project], int]] = []
+# Each returns safe HTML for the project list. It is called only for people who may make rulings.
+PROJECT_CARD_BUTTONS: list[Callable[[User, Project], str]] = []
 
 
 def notify(handlers: Sequence[Callable[..., None]], *arguments: object) -> None:

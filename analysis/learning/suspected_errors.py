@@ -4,6 +4,7 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import F, QuerySet
+from django.template.loader import render_to_string
 
 from analysis.learning.learners import locked_learner
 from analysis.models.learning import Doubt, Learner
@@ -79,10 +80,13 @@ def is_suspected(actor: User, project: Project, item: Item) -> bool:
     return _visible_to(actor, project).filter(item=item).exists()
 
 
-def count_errors(actor: User, project: Project) -> int:
-    """The caller has checked permission. Most projects have none, which takes one query."""
+def project_card_button(actor: User, project: Project) -> str:
+    """The caller has checked permission. Most projects have no errors, which takes one query."""
     has_any = Doubt.objects.filter(learner=project.pk).exists()
-    return _visible_to(actor, project).count() if has_any else 0
+    if not (count := has_any and _visible_to(actor, project).count()):
+        return ""
+    context = {"project": project, "count": count}
+    return render_to_string("analysis/learning/project_card.html", context)
 
 
 def _visible_to(actor: User, project: Project) -> QuerySet[Doubt]:

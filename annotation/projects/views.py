@@ -75,7 +75,7 @@ def _card(user: User, project: Project, role: str | None) -> dict[str, Any]:
         "organizes": organizes,
         "total": total,
         "disputes": count_disputes(user, project) if rules else 0,
-        "doubts": sum(count(user, project) for count in hooks.COUNTS_QUESTIONED) if rules else 0,
+        "buttons": [button(user, project) for button in hooks.PROJECT_CARD_BUTTONS if rules],
         **_settled(project, total),
     }
 
