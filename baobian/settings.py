@@ -25,7 +25,7 @@ if _https:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
     SECURE_REDIRECT_EXEMPT = ["^(healthz|metrics)$"]
-    # Short, as it binds every port of the name, and labs run other sites there.
+    # Short, as it applies to every port of the host, and labs run other sites there.
     SECURE_HSTS_SECONDS = 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 METRICS_TOKEN = env.str("BAOBIAN_METRICS_TOKEN", "")
@@ -99,9 +99,8 @@ else:
         # While the database is down, requests fail soon and the pool keeps trying often.
         "pool": {"min_size": 1, "max_size": 12, "timeout": 5, "reconnect_timeout": 3},
         "prepare_threshold": 5,
-        # Compiling a page's query takes longer than running it. And a merge join looks cheap for
-        # each batch of a long job, yet reads from the table's start to find the batch.
-        "options": "-c jit=off -c enable_mergejoin=off",
+        # Compiling a page's query takes longer than running it.
+        "options": "-c jit=off",
         **_database.get("OPTIONS", {}),
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

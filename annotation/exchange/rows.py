@@ -1,23 +1,23 @@
 """A project's rows in corpus order, read in batches so that memory use stays constant."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain
 from typing import Any
 
 import orjson
-from django.db.models import F, QuerySet, TextField
+from django.db.models import F, Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
 from annotation.kinds import RETRIEVAL
 from annotation.models import Assignment, Occurrence, Project
+from annotation.queue.counts import assignments_on
 from baobian.db import BATCH
 from corpus.models import Sentence
 
 Row = dict[str, Any]
 _ORDER = ("sentence", "item")
-_VOTE = "item__assignments"
 _LAST_KEY = 2**63 - 1
 
 
@@ -43,43 +43,34 @@ def gold_rows(project: Project, **more: str) -> Iterator[Row]:
 
 def judgment_rows(project: Project, *, with_suggestions: bool = False) -> Iterator[Row]:
     """One row for each counted answer on each sentence."""
-    names, seen = _names(project), f"{_VOTE}__suggestion"
-    for window in occurrence_windows(project):
-        counted = window.filter(
-            **{f"{_VOTE}__state": Assignment.State.COUNTED, f"{_VOTE}__round": F("item__round")}
-        )
-        rows = counted.order_by(*_ORDER, f"{_VOTE}__seat").values_list(
-            raw(f"{_VOTE}__judgment__answer"),
-            *(f"{_VOTE}__{name}" for name in ("member", "seat", "judgment__note")),
-            *(raw(f"{seen}__answer"), f"{seen}__method", f"{seen}__confidence"),
-            *_base_columns(project),
-        )
-        for answer, member, seat, note, shown, method, confidence, *base in rows:
-            row = _row(project, base, answer, {"annotator": names[member], "seat": seat})
-            row["suggested"] = shown is not None
-            if shown and with_suggestions:
-                row["suggestion"] = dict(orjson.loads(shown), method=method, confidence=confidence)
-            if note:
-                row["note"] = note
-            yield row
+    names, counted = _names(project), Q(state=Assignment.State.COUNTED, round=F("item__round"))
+    columns = (
+        *(raw("judgment__answer"), "member", "seat", "judgment__note"),
+        *(raw("suggestion__answer"), "suggestion__method", "suggestion__confidence"),
+    )
+    for base, cells in _with_assignments(project, counted, "seat", columns):
+        answer, member, seat, note, shown, method, confidence = cells
+        row = _row(project, base, answer, {"annotator": names[member], "seat": seat})
+        row["suggested"] = shown is not None
+        if shown and with_suggestions:
+            row["suggestion"] = dict(orjson.loads(shown), method=method, confidence=confidence)
+        if note:
+            row["note"] = note
+        yield row
 
 
 def history_rows(project: Project) -> Iterator[Row]:
     """Every answer, including revised and late ones."""
-    names, judgment = _names(project), f"{_VOTE}__judgments"
-    for window in occurrence_windows(project):
-        rows = window.filter(**{f"{judgment}__isnull": False}).order_by(*_ORDER, f"{judgment}__pk")
-        for row in rows.values_list(
-            raw(f"{judgment}__answer"),
-            "item__round",
-            *(f"{_VOTE}__{name}" for name in ("member", "round", "state", "judgment")),
-            *(f"{judgment}__{name}" for name in ("pk", "note", "seconds", "created_at")),
-            *_base_columns(project),
-        ):
-            answer, current_round, member, round_, state, voting, pk, note, seconds, at, *base = row
-            counted = (state, voting, round_) == (Assignment.State.COUNTED, pk, current_round)
-            more = (names[member], round_, counted, note, seconds, at.isoformat())
-            yield _row(project, base, answer, zip(_COLUMNS["history"], more, strict=True))
+    names, answered = _names(project), Q(judgments__isnull=False)
+    columns = (
+        *(raw("judgments__answer"), "item__round", "member", "round", "state", "judgment"),
+        *(f"judgments__{name}" for name in ("pk", "note", "seconds", "created_at")),
+    )
+    for base, cells in _with_assignments(project, answered, "judgments__pk", columns):
+        answer, current_round, member, round_, state, voting, pk, note, seconds, at = cells
+        counted = (state, voting, round_) == (Assignment.State.COUNTED, pk, current_round)
+        more = (names[member], round_, counted, note, seconds, at.isoformat())
+        yield _row(project, base, answer, zip(_COLUMNS["history"], more, strict=True))
 
 
 def all_rows(project: Project) -> Iterator[Row]:
@@ -129,6 +120,22 @@ def occurrence_windows(project: Project) -> Iterator[QuerySet[Occurrence]]:
         yield occurrences.filter(sentence__in=late[document])
         done = following.pk - 1
     yield from _windows(usual, done, _LAST_KEY)
+
+
+def _with_assignments(
+    project: Project, wanted: Q, order: str, columns: Sequence[Any]
+) -> Iterator[tuple[Sequence[Any], Sequence[Any]]]:
+    """Each sentence's base columns, with these columns of each wanted assignment on its item."""
+    for window in occurrence_windows(project):
+        assignments = assignments_on(list(window.values_list("item", flat=True))).filter(wanted)
+        by_item = defaultdict(list)
+        for row in assignments.order_by("item", order).values_list("item", *columns):
+            by_item[row[0]].append(row[1:])
+        if by_item:
+            for item, *base in window.order_by(*_ORDER).values_list(
+                "item", *_base_columns(project)
+            ):
+                yield from ((base, cells) for cells in by_item.get(item, ()))
 
 
 def _out_of_order_sentences(occurrences: QuerySet[Occurrence]) -> dict[int, list[int]]:

@@ -1,6 +1,7 @@
 """Counts that pages show. They are made on request, and not updated with each answer."""
 
 from collections import Counter
+from collections.abc import Collection
 from typing import NamedTuple
 
 from django.db.models import Count, F, Max, OuterRef, QuerySet, Subquery
@@ -28,6 +29,18 @@ def item_count(project: Project) -> int:
 
 def assignments_in(project: Project) -> QuerySet[Assignment]:
     return Assignment.objects.filter(member__in=workers_in(project))
+
+
+def assignments_on(item_ids: Collection[int]) -> QuerySet[Assignment]:
+    """For reading a large project in batches.
+
+    Fetch each batch's ids first. If a join chose the batch, and few items had answers,
+    PostgreSQL would plan a merge join that reads the table from its start for every batch.
+    """
+    first, last = min(item_ids, default=0), max(item_ids, default=0)
+    if last - first + 1 == len(set(item_ids)):
+        return Assignment.objects.filter(item__gte=first, item__lte=last)
+    return Assignment.objects.filter(item__in=item_ids)
 
 
 def workers_in(project: Project) -> list[int]:

@@ -132,12 +132,14 @@ def _against_gold(batches: Iterable[QuerySet[Assignment]], read: Callable[[str],
     right: Counter[int] = Counter()
     answered: Counter[int] = Counter()
     for assignments in batches:
-        rows = assignments.filter(item__gold__isnull=False).values_list(
+        # A filter on gold would let PostgreSQL read all later items for each batch.
+        rows = assignments.values_list(
             "member", as_text("judgment__answer"), as_text("item__gold__answer")
         )
         for member, answer, gold in rows.iterator():
-            answered[member] += 1
-            right[member] += answer == gold or read(answer).key == read(gold).key
+            if gold:
+                answered[member] += 1
+                right[member] += answer == gold or read(answer).key == read(gold).key
     return {member: (right[member], count) for member, count in answered.items()}
 
 

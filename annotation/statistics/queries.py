@@ -9,7 +9,7 @@ from django.db.models.functions import Cast
 
 from annotation.kinds.answers import Answer
 from annotation.models import Assignment, Judgment, Project
-from annotation.queue.counts import item_count, workers_in
+from annotation.queue.counts import assignments_on, item_count, workers_in
 
 BATCH_SIZE = 5000
 
@@ -17,12 +17,9 @@ BATCH_SIZE = 5000
 def votes_in_batches(project: Project) -> Iterator[QuerySet[Assignment]]:
     """The counted answers outside calibration. All answers to an item are in the same batch."""
     for start in range(project.calibration, item_count(project), BATCH_SIZE):
-        yield Assignment.objects.filter(
-            item__project=project,
-            item__position__range=(start + 1, start + BATCH_SIZE),
-            round=F("item__round"),
-            state=Assignment.State.COUNTED,
-        )
+        items = project.items.filter(position__range=(start + 1, start + BATCH_SIZE))
+        assignments = assignments_on(list(items.values_list("pk", flat=True)))
+        yield assignments.filter(round=F("item__round"), state=Assignment.State.COUNTED)
 
 
 def first_answers(project: Project) -> QuerySet[Judgment]:
