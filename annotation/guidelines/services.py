@@ -65,7 +65,8 @@ def save_guideline(
             item=checks.get(pk=min(revealed)).key,
         )
     # Drop an unedited default: its readers would get different rules from the edited text.
-    defaults = default_texts(project.kind)
+    # Version 1 is the default as it was worded when the project was created.
+    defaults = guideline_texts(project, 1)
     edited = {
         language: text
         for language, text in new.items()

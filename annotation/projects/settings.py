@@ -19,7 +19,6 @@ from baobian.fields import require_valid
 from baobian.models import Job, User
 from baobian.stamps import require_unchanged
 
-MOST_CALIBRATION = 1000
 LONGEST_TITLE, MOST_REASONS = 30, 20
 
 # A setting with few values has a message for each value, so that it can be translated whole.

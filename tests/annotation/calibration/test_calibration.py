@@ -206,7 +206,7 @@ def test_reopening_during_calibration_asks_everyone_again(team, redone):
 
 
 @pytest.mark.parametrize(
-    ("state", "news"), [("open", "Everyone can go on"), ("paused", "nobody gets work until")]
+    ("state", "news"), [("open", "Everyone can continue"), ("paused", "nobody gets work until")]
 )
 def test_opening_says_what_will_happen_and_asks_again_if_that_changes(team, client, state, news):
     label(team, team.annotators[0], "none", "none")

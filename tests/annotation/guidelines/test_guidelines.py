@@ -77,6 +77,13 @@ def test_nobody_is_left_reading_a_default_that_was_rewritten_in_the_other_langua
     assert guideline_markdown(team.project, "en") == "Looks only"
 
 
+def test_a_default_in_an_earlier_wording_is_still_a_default():
+    team = make_project(["很好"])
+    assert team.project.guidelines.update(texts={"zh-hans": "旧的默认", "en": "An older default"})
+    save(team, 1, zh="只标外观")
+    assert guideline_markdown(team.project, "en") == "只标外观"
+
+
 @pytest.mark.parametrize("texts", [{"zh": "", "en": " "}, {"fr": "Non"}, {"en": "x" * 50_001}])
 def test_a_bad_version_is_refused(texts):
     team = make_project(["很好"])
