@@ -158,7 +158,6 @@ REST_FRAMEWORK = {
 SPECTACULAR_SETTINGS = {
     "TITLE": "Baobian",
     "VERSION": "1",
-    "DESCRIPTION": "Send `Authorization: Token KEY`, or log in. Replies may have more fields.",
     "COMPONENT_SPLIT_REQUEST": True,
     "POSTPROCESSING_HOOKS": [],
     "PATH_CONVERTER_OVERRIDES": {"id": int},
