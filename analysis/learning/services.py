@@ -1,4 +1,4 @@
-"""The organizer's switch, and what it reports."""
+"""Change a project's learning settings, and report on its model."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -104,7 +104,7 @@ def describe_learning(actor: User, project_id: int) -> dict[str, Any]:
 
 
 def _threshold_of(project: Project, learner: Learner) -> float:
-    """Until learning has first been on, an unset threshold is the kind's usual one."""
+    """Until learning is first switched on, an unset threshold means the kind's default."""
     if learner.job_id or project.least_confidence:
         return project.least_confidence
     return default_threshold(project.scheme)

@@ -23,6 +23,7 @@ from benchmarks.wide.timing import Stopwatch
 
 # So many tries, or until they have taken so many seconds.
 _TIMES, _ENOUGH = 3, 1
+_CONFIRMATION = r'name="confirmed" value="(\w+)"'
 
 
 @dataclass
@@ -36,6 +37,8 @@ class Call:
     # Only if it is not the usual one for success.
     status: int | None = None
     is_confirmed: bool = False
+    # Made first, and not timed.
+    after: "Call | None" = None
 
     @property
     def name(self) -> str:
@@ -52,6 +55,8 @@ class Call:
 
     def make(self, site: Site, watch: Stopwatch | None = None) -> str:
         """Returns what went wrong."""
+        if self.after and (fault := self.after.make(site)):
+            return fault
         try:
             url, body = "/" + self.path.format_map(site), _filled(self.body, site)
         except (KeyError, ObjectDoesNotExist) as error:
@@ -61,7 +66,10 @@ class Call:
         has_file = any(isinstance(value, ContentFile) for value in body.values())
         is_page = not self.path.startswith("api/")
         options = {} if is_page or has_file else {"content_type": "application/json"}
-        body |= _confirmed(client, url, body) if self.is_confirmed else {}
+        if self.is_confirmed:
+            if not (asked := re.search(_CONFIRMATION, client.post(url, body).text)):
+                return "The page did not ask for confirmation."
+            body["confirmed"] = asked[1]
         with watch.running() if watch else nullcontext():
             if self.method == "GET":
                 reply: Any = client.get(url)
@@ -98,9 +106,9 @@ def post(path: str, who: str = ORGANIZER, status: int | None = None, /, **body: 
     return Call("POST", path, body, who, status)
 
 
-def confirmed(path: str, /, **body: Any) -> Call:
-    """A page's action that asks first. Only the answer is timed."""
-    return Call("POST", path, body, is_confirmed=True)
+def confirmed(path: str, /, after: Call | None = None, **body: Any) -> Call:
+    """A page's action that asks first. Only the confirmed action is timed."""
+    return Call("POST", path, body, is_confirmed=True, after=after)
 
 
 @cache
@@ -109,11 +117,6 @@ def client_of(username: str) -> Client:
     if username:
         client.force_login(User.objects.get(username=username))
     return client
-
-
-def _confirmed(client: Client, url: str, body: dict[str, Any]) -> dict[str, str]:
-    asked = re.search(r'name="confirmed" value="(\w+)"', client.post(url, body).text)
-    return {"confirmed": asked[1]} if asked else {}
 
 
 def _filled(value: Any, site: Site) -> Any:

@@ -108,6 +108,7 @@ _CORPORA = [
     post(f"{_CORPUS}statistics/{{project_id}}/"),
     post(f"{_CORPUS}duplicates/", percent=70),
     post(f"{_CORPUS}aside/", back="{position}"),
+    confirmed(f"{_CORPUS}aside/?all", all_back=1),
     post(f"{_CORPUS}subsets/", name="new", size=100, seed=1),
     confirmed(f"{_CORPUS}subsets/{{subset_id}}/delete/"),
     post(f"{_CORPUS}dictionary/", words="给力"),
@@ -126,6 +127,7 @@ _PROJECTS = [
     get("projects/{calibrating}/calibration/"),
     get("projects/{calibrating}/calibration/mine/", ANNOTATOR),
     post("projects/{calibrating}/calibration/decide/", adopt="{calibration_answer}"),
+    confirmed("projects/{calibrating}/calibration/decide/?open", open=1),
     post("projects/new/", corpus="{corpus_id}", **_NEW_PROJECT),
     post(f"{_PROJECT}guideline/edit/", en="Mark opinions.", based_on=1),
     post(f"{_PROJECT}settings/", check_every=20, **_WORKFLOW),
@@ -177,10 +179,13 @@ _METHODS = [
     post("lexicons/{lexicon_id}/rename/", name="new"),
     post("lexicons/{lexicon_id}/delete/"),
 ]
+_HIDE = confirmed(f"{_CAMPAIGN}state/?hide", state="open")
 _CAMPAIGNS = [
     post("campaigns/new/", name="new", time_zone="UTC", **_TRACKS),
     post(f"{_CAMPAIGN}settings/", name="new", time_zone="UTC"),
     post("campaigns/{draft}/state/", state="open"),
+    _HIDE,
+    confirmed(f"{_CAMPAIGN}state/?publish", after=_HIDE, state="published"),
     post(f"{_CAMPAIGN}correction/", reason="new"),
     post("campaigns/{open}/baselines/"),
     confirmed("campaigns/{draft}/delete/"),

@@ -20,7 +20,7 @@ def test_an_organizer_switches_learning_on_and_an_arbiter_keeps_doubted_gold(vis
     page.get_by_role("button", name="Switch on").click()
     expect(page.get_by_text("Updating…")).to_be_visible()
     run_jobs()
-    expect(page.get_by_text("The lexicon answers until")).to_be_visible()
+    expect(page.get_by_text("The lexicon method is used until")).to_be_visible()
     for count in (40, 60):
         with transaction.atomic():
             settle(team, count, lambda text: "negative" if text == planted else truth(text))
