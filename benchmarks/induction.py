@@ -22,7 +22,7 @@ from analysis.methods.network.inducers import Inducer, PaperInducer
 from analysis.methods.network.mentions import adjectives, find_mentions
 from analysis.methods.network.pyramid import thresholds
 from analysis.methods.network.settings import Ansorn, Blend, Bsorn, Hm
-from analysis.methods.network.stream import Cutter, Stream
+from analysis.methods.network.stream import Stream, StreamTokenizer
 from analysis.methods.surveys import Material, Text
 from analysis.methods.wordlists import builtin_lexicon
 from corpus.text.splitting import split_text
@@ -97,7 +97,7 @@ def _score(corpus: str, texts: list[Text], listed: Mapping[str, int]) -> Iterato
 
 
 def _with_each_lowest_bar(texts: list[Text]) -> Iterator[dict[str, int]]:
-    stream = Cutter().cut([text.text for text in texts])
+    stream = StreamTokenizer().cut([text.text for text in texts])
     mentions = find_mentions(stream, adjectives(stream))
     for alpha, beta in thresholds(6, 4, 2, 1):
         inducer = PaperInducer(Ansorn(least_alpha=alpha, least_beta=beta), "", 0)
@@ -117,7 +117,7 @@ def speed(data: Path) -> None:
         "hm": PaperInducer(Hm(), "", 0),
     }
     for name, inducer in inducers.items():
-        cutting, stream = _timed(partial(inducer.cutter.cut, sentences))
+        cutting, stream = _timed(partial(inducer.tokenizer.cut, sentences))
         inducing = min(_timed(partial(_induce, inducer, stream))[0] for _ in range(3))
         print(f"| {name} | {cutting:.2f} | {inducing:.3f} |")
 

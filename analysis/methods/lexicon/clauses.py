@@ -19,7 +19,7 @@ class Clause(list[Token]):
     is_question = False
 
 
-class ClauseCutter:
+class ClauseSplitter:
     def __init__(self, vocabulary: Vocabulary, dictionary: str) -> None:
         """`dictionary` has the corpus's own words, one a line."""
         own_words = fold(dictionary).split()

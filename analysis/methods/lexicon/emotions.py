@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from analysis.methods.interface import Prediction, Task
-from analysis.methods.lexicon.clauses import ClauseCutter
+from analysis.methods.lexicon.clauses import ClauseSplitter
 from analysis.methods.lexicon.phrases import is_modifier, widen
 from analysis.methods.lexicon.vocabulary import load_vocabulary
 from analysis.methods.wordlists import USUAL_STRENGTH, builtin_lexicon, merged
@@ -29,7 +29,7 @@ class EmotionModel:
         self._allows_none = "none" in task.labels
         self._labels = [label for label in _USUAL if label in task.labels]
         self._vocabulary = load_vocabulary(given)
-        self._cutter = ClauseCutter(self._vocabulary, task.dictionary)
+        self._splitter = ClauseSplitter(self._vocabulary, task.dictionary)
         polar = self._vocabulary.hints | self._vocabulary.opinions
         self._words = {
             word: ("like" if polarity > 0 else "disgust", _POLARITY_ALONE * abs(polarity))
@@ -59,7 +59,7 @@ class EmotionModel:
     def weigh(self, text: str) -> defaultdict[str, float]:
         weights: defaultdict[str, float] = defaultdict(float)
         words, vocabulary = self._words, self._vocabulary
-        for clause in self._cutter.cut(text):
+        for clause in self._splitter.cut(text):
             if clause.is_question or any(token.text in vocabulary.negators for token in clause):
                 weights["disgust"] = weights["disgust"] or _OBJECTION
             for index, token in enumerate(clause):

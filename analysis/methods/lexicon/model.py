@@ -6,7 +6,7 @@ from math import tanh
 
 from analysis.methods.interface import Prediction, Task
 from analysis.methods.lexicon.adapting import CorpusCues, sample
-from analysis.methods.lexicon.opinions import Opinion, ParsedText, Reader
+from analysis.methods.lexicon.opinions import Opinion, OpinionParser, ParsedText
 from analysis.methods.lexicon.subjectivity import subjectivity
 from analysis.methods.lexicon.vocabulary import load_vocabulary
 from analysis.methods.wordlists import merged
@@ -19,14 +19,14 @@ class LexiconModel:
         self._kind, self._labels = task.kind, task.labels
         self._negative_weight = negative_weight
         self.vocabulary = load_vocabulary(merged(task.lexicons))
-        self._reader = Reader(self.vocabulary, task.dictionary)
+        self._parser = OpinionParser(self.vocabulary, task.dictionary)
         self._sampled: dict[str, ParsedText] = {}
         self._is_forced = not self._kind.marks_field and "none" not in self._labels
         # Otherwise the opinions found decide nearly every label, so adapting would only cost time.
         if adapts and self._is_forced:
             texts = sample(task.texts, task.seed)
             for done, text in enumerate(texts):
-                self._sampled[text] = self._reader.read(text)._replace(clauses=[])
+                self._sampled[text] = self._parser.read(text)._replace(clauses=[])
                 task.progress(done / len(texts))
         self.cues = CorpusCues({t: self._orientation(read) for t, read in self._sampled.items()})
 
@@ -36,7 +36,7 @@ class LexiconModel:
             yield self.answer(text, parsed, self.orientation(text, parsed))
 
     def read(self, text: str) -> ParsedText:
-        return self._sampled.get(text) or self._reader.read(text)
+        return self._sampled.get(text) or self._parser.read(text)
 
     def orientation(self, text: str, parsed: ParsedText) -> float:
         """Above 0 if the text is positive, by its opinion words and the corpus's cues."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from analysis.methods.lexicon.clauses import Clause, ClauseCutter
+from analysis.methods.lexicon.clauses import Clause, ClauseSplitter
 from analysis.methods.lexicon.phrases import Phrase, is_compound, is_modifier, widen
 from analysis.methods.lexicon.targets import Nouns, find_target, topic_of
 from analysis.methods.lexicon.vocabulary import Vocabulary
@@ -36,10 +36,10 @@ class ParsedText(NamedTuple):
     clauses: list[Clause]
 
 
-class Reader:
+class OpinionParser:
     def __init__(self, vocabulary: Vocabulary, dictionary: str) -> None:
         self._vocabulary = vocabulary
-        self._cutter = ClauseCutter(vocabulary, dictionary)
+        self._splitter = ClauseSplitter(vocabulary, dictionary)
         self._heads = frozenset(
             {*vocabulary.opinions, *vocabulary.hints, *vocabulary.scales, *vocabulary.trends}
         )
@@ -50,7 +50,7 @@ class Reader:
         scores: list[float] = []
         conceded: Span | None = None
         previous = Clause()
-        clauses = list(self._cutter.cut(text))
+        clauses = list(self._splitter.cut(text))
         for clause in clauses:
             words = [token.text for token in clause]
             found = []

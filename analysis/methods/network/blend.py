@@ -11,7 +11,7 @@ from analysis.methods.network.inducers import Induced
 from analysis.methods.network.links import sentence_links
 from analysis.methods.network.mentions import Mentions, adjectives
 from analysis.methods.network.settings import Blend
-from analysis.methods.network.stream import Cutter, Flags, Numbers, Reals, Stream
+from analysis.methods.network.stream import Flags, Numbers, Reals, Stream, StreamTokenizer
 from analysis.methods.resources import Lexicon
 from analysis.methods.wordlists import builtin_lexicon, merged
 from baobian.errors import InputError, gettext_noop
@@ -31,7 +31,7 @@ class BlendInducer:
         self._polarities = {**builtin_lexicon().polarities, **given.polarities}
         self._characters = CharacterModel(self._polarities, given.senses)
         self._corpus_weight = settings.corpus_weight
-        self.cutter = Cutter(dictionary, self._polarities)
+        self.tokenizer = StreamTokenizer(dictionary, self._polarities)
 
     def candidates(self, stream: Stream) -> Flags:
         """Adjectives, idioms and the lexicons' words, except those listed as neutral."""

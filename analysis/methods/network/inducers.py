@@ -12,7 +12,7 @@ from analysis.methods.network.mentions import Mentions, adjectives
 from analysis.methods.network.pyramid import PyramidLevel, anisa, panima
 from analysis.methods.network.settings import Ansorn, Bsorn, Hm
 from analysis.methods.network.sorn import basic_sorn, swsoa
-from analysis.methods.network.stream import Cutter, Flags, Numbers, Reals, Stream
+from analysis.methods.network.stream import Flags, Numbers, Reals, Stream, StreamTokenizer
 from baobian.errors import InputError, gettext_noop
 
 FEWEST_LINKED_WORDS = 4
@@ -33,7 +33,7 @@ class Induced(NamedTuple):
 
 
 class Inducer(Protocol):
-    cutter: Cutter
+    tokenizer: StreamTokenizer
 
     def candidates(self, stream: Stream) -> Flags: ...
 
@@ -45,7 +45,7 @@ class PaperInducer:
     """ANSORN, BSORN or HM, according to the parameters' type. None of them uses a lexicon."""
 
     def __init__(self, settings: Bsorn | Hm, dictionary: str, seed: int) -> None:
-        self.cutter = Cutter(dictionary)
+        self.tokenizer = StreamTokenizer(dictionary)
         self._settings, self._seed = settings, seed
 
     def candidates(self, stream: Stream) -> Flags:

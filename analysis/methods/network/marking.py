@@ -17,15 +17,15 @@ class InducedModel:
     def __init__(self, task: Task, settings: Bsorn | Hm) -> None:
         self._kind, self._labels = task.kind, task.labels
         inducer = PaperInducer(settings, task.dictionary, task.seed)
-        self._cutter = inducer.cutter
-        stream = self._cutter.cut(list(task.texts), stage(task.progress, 0, READING_SHARE))
+        self._tokenizer = inducer.tokenizer
+        stream = self._tokenizer.cut(list(task.texts), stage(task.progress, 0, READING_SHARE))
         mentions = find_mentions(stream, inducer.candidates(stream))
         induced = inducer.induce(mentions, stage(task.progress, READING_SHARE, 1))
         scores = (induced.polarity * induced.confidence).tolist()
         self._scores = dict(zip(mentions.words, scores, strict=True))
 
     def guess(self, texts: Sequence[str]) -> Iterator[Prediction]:
-        stream = self._cutter.cut(texts)
+        stream = self._tokenizer.cut(texts)
         mentions = find_mentions(stream, stream.among(self._scores))
         marks: list[list[Mark]] = [[] for _ in texts]
         scores: list[list[float]] = [[] for _ in texts]

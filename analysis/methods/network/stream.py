@@ -40,7 +40,7 @@ class Stream:
         return np.array([word in words for word in self.words])
 
 
-class Cutter:
+class StreamTokenizer:
     def __init__(self, dictionary: str = "", known: Iterable[str] = ()) -> None:
         """`known` words are never split, and are added to jieba if it lacks them."""
         self._known = _NOT_GLUED.union(known)

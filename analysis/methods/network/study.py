@@ -10,7 +10,7 @@ from analysis.methods.network.blend import BlendInducer
 from analysis.methods.network.inducers import Induced, Inducer, PaperInducer
 from analysis.methods.network.mentions import Mentions, find_mentions
 from analysis.methods.network.settings import AnsornSurvey, BlendSurvey, BsornSurvey, HmSurvey
-from analysis.methods.network.summary import Part, summarize
+from analysis.methods.network.summary import DomainLexicon, summarize
 from analysis.methods.surveys import Findings, Material, Text
 from baobian.errors import InputError, gettext_noop
 
@@ -33,7 +33,7 @@ def survey(
         else PaperInducer(settings, material.dictionary, material.seed)
     )
     texts = [text.text for text in material.texts]
-    stream = inducer.cutter.cut(texts, stage(progress, 0, READING_SHARE))
+    stream = inducer.tokenizer.cut(texts, stage(progress, 0, READING_SHARE))
     candidates = inducer.candidates(stream)
     progress(READING_SHARE)
     mentions = find_mentions(stream, candidates)
@@ -45,7 +45,7 @@ def survey(
         report = stage(progress, READING_SHARE + done * step, READING_SHARE + (done + 1) * step)
         report(0)
         try:
-            parts.append(Part(domain, group, inducer.induce(group, report)))
+            parts.append(DomainLexicon(domain, group, inducer.induce(group, report)))
         except InputError as error:
             skipped[domain or ""] = error
     if not parts:

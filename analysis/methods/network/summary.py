@@ -19,7 +19,7 @@ _DOMAINS_A_WORD = 5
 _CONFIDENT, _LEAST_USES = 0.65, 3
 
 
-class Part(NamedTuple):
+class DomainLexicon(NamedTuple):
     """A domain's lexicon, or the whole corpus's if `domain` is None."""
 
     domain: str | None
@@ -27,7 +27,7 @@ class Part(NamedTuple):
     induced: Induced
 
 
-def summarize(parts: Sequence[Part], skipped: Sequence[str], sentences: int) -> Json:
+def summarize(parts: Sequence[DomainLexicon], skipped: Sequence[str], sentences: int) -> Json:
     by_domain = parts[0].domain is not None
     return {
         "sentences": sentences,
@@ -41,7 +41,7 @@ def summarize(parts: Sequence[Part], skipped: Sequence[str], sentences: int) -> 
     }
 
 
-def _count_words(part: Part) -> Json:
+def _count_words(part: DomainLexicon) -> Json:
     positive, negative = (int((part.induced.polarity == side).sum()) for side in (1, -1))
     return {
         "name": part.domain or "—",
@@ -51,7 +51,7 @@ def _count_words(part: Part) -> Json:
     }
 
 
-def _describe(part: Part) -> Json:
+def _describe(part: DomainLexicon) -> Json:
     mentions, induced = part.mentions, part.induced
     polarity, links, counts = induced.polarity, induced.links, mentions.counts()
     by_use = np.argsort(-counts, kind="stable")
@@ -105,7 +105,7 @@ def _describe(part: Part) -> Json:
     }
 
 
-def _shifting(parts: Sequence[Part]) -> list[Json]:
+def _shifting(parts: Sequence[DomainLexicon]) -> list[Json]:
     """Words that are clearly positive in one domain and negative in another, by frequency."""
     uses: defaultdict[str, dict[int, list[tuple[int, str]]]] = defaultdict(lambda: {1: [], -1: []})
     for domain, mentions, induced in parts:

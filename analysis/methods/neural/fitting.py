@@ -12,7 +12,7 @@ from analysis.methods.neural.model import NeuralModel
 from analysis.methods.neural.network import Layers, Network
 from analysis.methods.neural.settings import NeuralParameters
 from analysis.methods.neural.training import make_example, train
-from analysis.methods.neural.windows import Cutter
+from analysis.methods.neural.windows import WindowSplitter
 
 _WINDOW_TOKENS = 128
 # RoBERTa counts positions from 2.
@@ -22,16 +22,16 @@ _UNUSED_POSITIONS = 2
 def fine_tune(task: Task, examples: Sequence[Example], parameters: NeuralParameters) -> NeuralModel:
     encoder, tokenizer = load_encoder(parameters.encoder_name)
     positions = encoder.config.max_position_embeddings - _UNUSED_POSITIONS
-    cutter = Cutter(tokenizer, min(_WINDOW_TOKENS, positions))
+    splitter = WindowSplitter(tokenizer, min(_WINDOW_TOKENS, positions))
     windows = [
         make_example(window, task.kind.labels.index(answer.label), answer.marks)
         for text, answer in examples
-        for window in cutter.cut(text)
+        for window in splitter.cut(text)
     ]
     with torch.random.fork_rng():
         torch.manual_seed(task.seed)
         layers = Layers(encoder, parameters.layers)
-        network = Network(layers, len(task.kind.labels), len(cutter.opening))
+        network = Network(layers, len(task.kind.labels), len(splitter.opening))
         network.to("cuda" if torch.cuda.is_available() else "cpu")
         train(network, task.kind, windows, parameters, task.seed, task.progress)
     second = None
@@ -40,4 +40,4 @@ def fine_tune(task: Task, examples: Sequence[Example], parameters: NeuralParamet
             task, texts=(), examples=examples, lexicons=(), progress=ignore_progress
         )
         second = LEARNED.fit(second_task, LEARNED.parameters())
-    return NeuralModel(task.kind, task.labels, cutter, network, parameters.threshold, second)
+    return NeuralModel(task.kind, task.labels, splitter, network, parameters.threshold, second)

@@ -11,7 +11,7 @@ from analysis.methods.neural.decoding import Candidate, Scores, decide, ensemble
 from analysis.methods.neural.network import OUTCOMES, Link, Network
 from analysis.methods.neural.spans import PHRASE, TARGET, probabilities
 from analysis.methods.neural.training import BATCH
-from analysis.methods.neural.windows import Cutter, Window
+from analysis.methods.neural.windows import Window, WindowSplitter
 from annotation.kinds import Kind
 from annotation.kinds.answers import NEGATIVE, POSITIVE, Mark, Span
 
@@ -25,7 +25,7 @@ Found = tuple[Span, Span | None, int, float]
 class NeuralModel:
     kind: Kind
     labels: tuple[str, ...]
-    cutter: Cutter
+    splitter: WindowSplitter
     network: Network
     threshold: float
     second: Model | None
@@ -40,7 +40,9 @@ class NeuralModel:
     @torch.no_grad()
     def find(self, texts: Sequence[str]) -> list[Scores]:
         """A text's label is the mean of its windows' scores, weighted by their lengths."""
-        windows = [(n, window) for n, text in enumerate(texts) for window in self.cutter.cut(text)]
+        windows = [
+            (n, window) for n, text in enumerate(texts) for window in self.splitter.cut(text)
+        ]
         windows.sort(key=lambda each: len(each[1].ids))
         scores = torch.zeros(len(texts), len(self.kind.labels))
         weights = torch.zeros(len(texts), 1)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from analysis.methods.parameters import parameter, trusted_text
 from baobian.errors import gettext_noop
 
-USUAL_ENCODER = "google-bert/bert-base-chinese"
+DEFAULT_ENCODER = "google-bert/bert-base-chinese"
 
 
 @dataclass(frozen=True)
@@ -21,4 +21,4 @@ class NeuralParameters:
 
     @property
     def encoder_name(self) -> str:
-        return self.encoder or os.environ.get("BAOBIAN_ENCODER") or USUAL_ENCODER
+        return self.encoder or os.environ.get("BAOBIAN_ENCODER") or DEFAULT_ENCODER

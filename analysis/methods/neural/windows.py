@@ -31,7 +31,7 @@ class Window(NamedTuple):
         return self.offsets[tokens[0]][0], self.offsets[tokens[1]][1]
 
 
-class Cutter:
+class WindowSplitter:
     def __init__(self, tokenizer: Any, length: int) -> None:
         self._tokenizer = tokenizer
         probe = tokenizer("a", return_special_tokens_mask=True)

@@ -30,7 +30,7 @@ _KEPT_STOP_WORDS = {*_DEGREES, "知道"}
 Item = TypeVar("Item")
 
 
-class Reader:
+class WordSplitter:
     """Splits texts into content words. A negator is joined to the next word: 不满意."""
 
     def __init__(self, task: Task, known: Collection[str]) -> None:
@@ -68,13 +68,13 @@ class Reader:
 
 
 @dataclass(frozen=True)
-class Vocabulary:
-    reader: Reader
+class WordIndex:
+    splitter: WordSplitter
     numbers: dict[str, int]
 
     def tokens(self, texts: Sequence[str]) -> csr_array:
         """A row for each text, with an entry of 1 for each known word, in reading order."""
-        numbers, read = self.numbers, self.reader.read
+        numbers, read = self.numbers, self.splitter.read
         rows = [[numbers[word] for word in read(text) if word in numbers] for text in texts]
         starts = np.cumsum([0, *map(len, rows)])
         words = np.fromiter((word for row in rows for word in row), np.int64, starts[-1])
@@ -83,19 +83,19 @@ class Vocabulary:
 
 def read_corpus(
     task: Task, sample: int, known: Collection[str], *, known_only: bool = False
-) -> tuple[Vocabulary, csr_array]:
+) -> tuple[WordIndex, csr_array]:
     """The words found in at least two texts, and the tokens of the texts that have any."""
     drawn = draw((text[:LONGEST_LEARNED] for text in task.texts), sample, task)
     # Duplicates, such as adverts, would form topics of their own.
     texts = list(dict.fromkeys(drawn))
-    reader, frequencies = Reader(task, known), Counter[str]()
+    splitter, frequencies = WordSplitter(task, known), Counter[str]()
     for done, text in enumerate(texts):
         if done % 25 == 0:
             task.progress(READ * done / len(texts))
-        frequencies.update(set(reader.learn(text)))
+        frequencies.update(set(splitter.learn(text)))
     words = [w for w, n in frequencies.items() if n > 1 and (w in known or not known_only)]
-    vocabulary = Vocabulary(reader, {word: number for number, word in enumerate(sorted(words))})
-    usable = [text for text in texts if any(w in vocabulary.numbers for w in reader.read(text))]
+    vocabulary = WordIndex(splitter, {word: number for number, word in enumerate(sorted(words))})
+    usable = [text for text in texts if any(w in vocabulary.numbers for w in splitter.read(text))]
     if len(usable) < FEWEST_TEXTS:
         message = (
             gettext_noop(

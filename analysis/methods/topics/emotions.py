@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 from analysis.methods.interface import Task
 from analysis.methods.topics.documents import (
     READ,
-    Vocabulary,
+    WordIndex,
     counted,
     generator,
     read_corpus,
@@ -40,7 +40,7 @@ _PRIOR_WEIGHT = 3.0
 
 
 class EmotionCorpus(NamedTuple):
-    vocabulary: Vocabulary
+    vocabulary: WordIndex
     counts: csr_array
     # A row for each word and a column for each of `EMOTIONS`.
     strengths: NDArray

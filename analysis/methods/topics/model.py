@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from analysis.methods.interface import Prediction
-from analysis.methods.topics.documents import Vocabulary, counted, layout
+from analysis.methods.topics.documents import WordIndex, counted, layout
 from analysis.methods.topics.kernels import expect
 from annotation.kinds.answers import Answer
 
@@ -53,7 +53,7 @@ class Assignments(NamedTuple):
 
 @dataclass(frozen=True)
 class TopicModel:
-    vocabulary: Vocabulary
+    vocabulary: WordIndex
     topics: Topics
     allowed: tuple[str, ...]
     # Each word's label in the lexicon, or an empty string.

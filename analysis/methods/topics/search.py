@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from analysis.methods.interface import Example, Task
-from analysis.methods.topics.documents import LONGEST_LEARNED, Vocabulary, counted, draw
+from analysis.methods.topics.documents import LONGEST_LEARNED, WordIndex, counted, draw
 from analysis.methods.topics.model import TopicModel
 from analysis.methods.topics.settings import FEWEST_TEXTS
 from baobian.errors import InputError, gettext_noop
@@ -35,7 +35,7 @@ def validation_examples(task: Task) -> list[Example]:
 
 
 def best_of(
-    models: Iterator[TopicModel], examples: Sequence[Example], vocabulary: Vocabulary
+    models: Iterator[TopicModel], examples: Sequence[Example], vocabulary: WordIndex
 ) -> TopicModel | None:
     """The most accurate model. Ties go to the first."""
     counts = counted(vocabulary.tokens([text for text, _ in examples]))

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from analysis.methods.interface import Progress, Task
-from analysis.methods.topics.documents import Vocabulary, counted, read_corpus
+from analysis.methods.topics.documents import WordIndex, counted, read_corpus
 from analysis.methods.wordlists import builtin_lexicon, merged, negators
 from baobian.errors import InputError, gettext_noop
 from corpus.text.folding import fold
@@ -23,7 +23,7 @@ _SEEDS_A_STEP = 32
 
 
 class SeededCorpus(NamedTuple):
-    vocabulary: Vocabulary
+    vocabulary: WordIndex
     tokens: csr_array
     # 1 or -1 for a seed word, and 0 for any other word.
     signs: NDArray
@@ -76,7 +76,7 @@ def orientations(tokens: csr_array, signs: NDArray, progress: Progress) -> NDArr
     return centred
 
 
-def _signs(vocabulary: Vocabulary, polarities: Mapping[str, float]) -> NDArray:
+def _signs(vocabulary: WordIndex, polarities: Mapping[str, float]) -> NDArray:
     return np.sign([_polarity(word, polarities) for word in vocabulary.numbers]).astype(int)
 
 

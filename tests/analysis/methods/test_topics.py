@@ -11,7 +11,7 @@ from analysis.methods.parameters import parameters_of, read_parameters
 from analysis.methods.resources import Lexicon
 from analysis.methods.surveys import Material, Text
 from analysis.methods.topics import SURVEYS, emotions
-from analysis.methods.topics.documents import Reader, draw
+from analysis.methods.topics.documents import WordSplitter, draw
 from annotation.kinds import KINDS, SENTENCE
 from annotation.kinds.answers import Answer
 from baobian.errors import InputError
@@ -123,7 +123,7 @@ def test_a_lexicon_takes_the_place_of_the_built_in_one():
 
 def test_negators_join_the_next_word_and_stop_words_go():
     task = Task(SENTENCE, (), (), (), [Lexicon(stop_words={"酒店", "不", "满意"})], 0)
-    words = Reader(task, {"满意"}).read("我对酒店不是太满意，早餐没有，ＷiFi 300")
+    words = WordSplitter(task, {"满意"}).read("我对酒店不是太满意，早餐没有，ＷiFi 300")
     assert words == ["不是满意", "早餐", "没有", "wifi"]
 
 

@@ -8,12 +8,12 @@ import pytest
 from analysis.methods.network.blend import context_evidence
 from analysis.methods.network.links import conjunction_links, sentence_links
 from analysis.methods.network.mentions import adjectives, find_mentions
-from analysis.methods.network.stream import Cutter
+from analysis.methods.network.stream import StreamTokenizer
 from tests.analysis.methods.network.corpus import POLARITIES
 
 
 def read(*texts):
-    stream = Cutter().cut(texts)
+    stream = StreamTokenizer().cut(texts)
     return find_mentions(stream, adjectives(stream))
 
 
