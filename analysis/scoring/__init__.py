@@ -3,17 +3,17 @@
 Importing this loads no heavy library; scoring and comparing load NumPy and trec_eval.
 
 Tracks
-    `TRACKS[name]` is a `Track`. `track.pooled` says that a campaign judges it from a pool,
+    `TRACKS[name]` is a `TrackType`. `track.pooled` says that it is judged from a pool,
     `track.kinds` which projects can feed it, and `track.primary` names its usual measure.
     `track.measures[name]` is a `Measure`, with `title(translate)`, `depth` and `is_testable`.
 
 Checking, which needs no gold
     `Collection(sentences={id: text})` serves the sentence, triple and emotion tracks, and words
-    judged sentence by sentence. `Collection(documents={id: Document(text, domain)})` serves pooled
-    words, and with `topics={id: domain}` retrieval, whose documents need no text.
-    `check_run(track, Source(name, data), collection)` raises nothing. It gives `Checked`: `errors`
-    and `warnings` are lists of `UserError`, and `run` is a `ParsedRun` if there is no error.
-    Store it with `run.dumps()` and `ParsedRun.loads(data)`. Files may have any suffix;
+    judged sentence by sentence. `Collection(documents={id: CollectionDocument(text, domain)})`
+    serves pooled words, and with `topics={id: domain}` retrieval, whose documents need no text.
+    `check_run(track, Source(name, data), collection)` raises nothing. In its `CheckedRun`,
+    `errors` and `warnings` are lists of `UserError`, and `run` is a `ParsedRun` if there is no
+    error. Store it with `run.dumps()` and `ParsedRun.loads(data)`. Files may have any suffix;
     `check_run_size(name, size)` refuses one before it is read.
 
 Writing, each time a `Source` to download or to pass to `check_run`
@@ -33,14 +33,14 @@ Scoring
     that lack `document` should come with `documents=`, the corpus's document ids.
     `score(run, gold, keep_implicit=False, keep_neutral=False)` gives `Scores`. Its `summary` is
     JSON: `overall` (micro), `macro`, `domains` and `counts`. Its `units` are the counts of each
-    document or topic, stored with `units.dumps()` and `Units.loads(data)`.
+    document or topic, stored with `units.dumps()` and `UnitCounts.loads(data)`.
     `list_mistakes(run, gold)` takes the same options, and yields a `Mistake` for each wrong answer.
 
 Comparing and publishing
-    `compare(track, {name: units}, measure, domain=None, macro=False)` gives a `Standing` for each
-    run, best first, with its interval, the runs that it significantly beats and a `verdict`.
-    `overview([(title, track, summaries)], translate)` gives the `Table` of best and median values.
-    Any `Table(columns, rows)` writes itself with `csv()`, `markdown()` and `latex()`.
+    `compare(track, {name: units}, measure, domain=None, macro=False)` gives a `RankedRun` for
+    each run, best first, with its interval, the runs that it significantly beats and a `verdict`.
+    `overview([(title, track, summaries)], translate)` gives a `ScoreTable` of the best and median.
+    Any `ScoreTable(columns, rows)` writes itself with `csv()`, `markdown()` and `latex()`.
 """
 
 from analysis.scoring.checking import Checked, check_run
