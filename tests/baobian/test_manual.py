@@ -47,3 +47,13 @@ def test_each_readme_lists_every_page(readme):
 def test_every_image_is_shown():
     linked = {target for page in PAGES for target, _ in links(page)}
     assert set(ROOT.glob("docs/images/*")) <= linked
+
+
+@pytest.mark.parametrize("name", ["lexicons", "methods", "statistics", "word-polarity"])
+def test_the_python_example_runs(name, tmp_path, monkeypatch):
+    """The names in these examples are released, so a renaming must not reach them."""
+    monkeypatch.chdir(tmp_path)
+    Path("words.txt").write_text("出圈\n", encoding="utf-8")
+    page = ROOT / "docs" / "reference" / f"{name}.md"
+    [example] = [each.content for each in tokens(page) if each.info == "python"]
+    exec(example, {})
