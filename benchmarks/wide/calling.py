@@ -23,7 +23,7 @@ from benchmarks.wide.timing import Stopwatch
 
 # So many tries, or until they have taken so many seconds.
 _TIMES, _ENOUGH = 3, 1
-_CONFIRMATION = r'name="confirmed" value="(\w+)"'
+_CONFIRMATION = r'name="(confirmed|seen)" value="([^"]+)"'
 
 
 @dataclass
@@ -37,8 +37,6 @@ class Call:
     # Only if it is not the usual one for success.
     status: int | None = None
     is_confirmed: bool = False
-    # Made first, and not timed.
-    after: "Call | None" = None
 
     @property
     def name(self) -> str:
@@ -55,8 +53,6 @@ class Call:
 
     def make(self, site: Site, watch: Stopwatch | None = None) -> str:
         """Returns what went wrong."""
-        if self.after and (fault := self.after.make(site)):
-            return fault
         try:
             url, body = "/" + self.path.format_map(site), _filled(self.body, site)
         except (KeyError, ObjectDoesNotExist) as error:
@@ -69,7 +65,7 @@ class Call:
         if self.is_confirmed:
             if not (asked := re.search(_CONFIRMATION, client.post(url, body).text)):
                 return "The page did not ask for confirmation."
-            body["confirmed"] = asked[1]
+            body[asked[1]] = asked[2]
         with watch.running() if watch else nullcontext():
             if self.method == "GET":
                 reply: Any = client.get(url)
@@ -106,9 +102,9 @@ def post(path: str, who: str = ORGANIZER, status: int | None = None, /, **body: 
     return Call("POST", path, body, who, status)
 
 
-def confirmed(path: str, /, after: Call | None = None, **body: Any) -> Call:
+def confirmed(path: str, /, **body: Any) -> Call:
     """A page's action that asks first. Only the confirmed action is timed."""
-    return Call("POST", path, body, is_confirmed=True, after=after)
+    return Call("POST", path, body, is_confirmed=True)
 
 
 @cache

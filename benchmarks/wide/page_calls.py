@@ -145,7 +145,7 @@ _PROJECTS = [
     get("items/{long_item}/"),
     get(f"{_PROJECT}items/reopen/?label=positive"),
     *(
-        post(f"{_PROJECT}items/{change}/?item={{item_id}}")
+        confirmed(f"{_PROJECT}items/{change}/?item={{item_id}}")
         for change in ("reopen", "requeue", "check", "uncheck")
     ),
     get("projects/{long}/releases/1/"),
@@ -179,13 +179,11 @@ _METHODS = [
     post("lexicons/{lexicon_id}/rename/", name="new"),
     post("lexicons/{lexicon_id}/delete/"),
 ]
-_HIDE = confirmed(f"{_CAMPAIGN}state/?hide", state="open")
 _CAMPAIGNS = [
     post("campaigns/new/", name="new", time_zone="UTC", **_TRACKS),
     post(f"{_CAMPAIGN}settings/", name="new", time_zone="UTC"),
     post("campaigns/{draft}/state/", state="open"),
-    _HIDE,
-    confirmed(f"{_CAMPAIGN}state/?publish", after=_HIDE, state="published"),
+    confirmed(f"{_CAMPAIGN}state/?hide", state="open"),
     post(f"{_CAMPAIGN}correction/", reason="new"),
     post("campaigns/{open}/baselines/"),
     confirmed("campaigns/{draft}/delete/"),
