@@ -124,10 +124,10 @@ class _SentenceChecker(_Checker):
 
     def read(self, line: int, row: Row) -> list[Claim]:
         key, track, sentences = read_id(row), self.track, self.collection.sentences
-        if key not in sentences:
+        if (text := sentences.get(key)) is None:
             key = self._find(key, row)
-        text, given = sentences.get(key, ""), row.get("text")
-        if given != text and type(given) is str and given:
+            text = sentences.get(key, "")
+        if (given := row.get("text")) and given != text and type(given) is str:
             if text and given.strip() != text.strip():
                 message = gettext_noop("The text of “%(id)s” is not the corpus's. Check the ids.")
                 raise InputError(message, id=key)

@@ -27,7 +27,6 @@ Row = Mapping[str, Any]
 
 UNRANKED = -math.inf
 OPINION_LABELS = frozenset({"positive", "negative", "mixed"})
-_POLARITIES = range(NEGATIVE, POSITIVE + 1)
 
 
 @contextmanager
@@ -45,10 +44,10 @@ def without_collector() -> Iterator[None]:
 def read_id(row: Row, field: str = "id") -> str:
     """Data frames write 7 as 7.0."""
     value = row.get(field)
-    if type(value) is int or (type(value) is float and value.is_integer()):
-        value = str(int(value))
     if type(value) is str and (trimmed := value.strip()):
         return trimmed
+    if type(value) is int or (type(value) is float and value.is_integer()):
+        return str(int(value))
     raise _missing_field(field)
 
 
@@ -91,7 +90,7 @@ def read_marks(kind: Kind, key: str, text: str, row: Row) -> list[Claim]:
         if phrase is None and (target is None or field not in mark):
             raise InputError(gettext_noop("A mark has no “%(field)s”."), field=field)
         polarity = mark.get("polarity")
-        if type(polarity) is not int or polarity not in _POLARITIES:
+        if type(polarity) is not int or not NEGATIVE <= polarity <= POSITIVE:
             polarity = clean_polarity(polarity, allow_neutral=True)
         own = read_score(mark["confidence"], score) if "confidence" in mark else score
         claims.append((key, phrase, polarity, target, own))
