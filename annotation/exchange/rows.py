@@ -132,10 +132,10 @@ def _with_assignments(
         for row in assignments.order_by("item", order).values_list("item", *columns):
             by_item[row[0]].append(row[1:])
         if by_item:
-            for item, *base in window.order_by(*_ORDER).values_list(
-                "item", *_base_columns(project)
-            ):
-                yield from ((base, cells) for cells in by_item.get(item, ()))
+            for row in window.order_by(*_ORDER).values_list("item", *_base_columns(project)):
+                base = row[1:]
+                for cells in by_item.get(row[0], ()):
+                    yield base, cells
 
 
 def _out_of_order_sentences(occurrences: QuerySet[Occurrence]) -> dict[int, list[int]]:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Exists, Expression, F, Max, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, Expression, F, Max, Min, OuterRef, Q, QuerySet, Subquery
 
 from annotation.items.blindness import Blindfold
 from annotation.items.filters import Filters
@@ -101,10 +101,15 @@ class Search:
         direction = _Direction(-1 if before else 1)
         start = before - 1 if before else after + 1
         edge = start + direction.step * NEARBY
-        matching = self.project.items.filter(
-            direction.from_("position", start), *self._near_conditions()
+        window = self.project.items.filter(
+            direction.from_("position", start),
+            direction.back.from_("position", edge - direction.step),
         )
-        nearby = matching.filter(direction.back.from_("position", edge - direction.step))
+        # Without bounds on the ids, a merge join on PostgreSQL would read all other items too.
+        # Adding 0 stops either database from scanning the primary key to find the bounds.
+        bounds = window.aggregate(first=Min(F("pk") + 0), last=Max(F("pk") + 0))
+        ids = (bounds["first"] or 0, bounds["last"] or 0)
+        nearby = window.filter(*self._near_conditions(), pk__range=ids)
         found = direction.first(nearby, "position", count)
         if len(found) == count or not 1 <= edge <= self.size:
             return found

@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+from typing import cast
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -31,10 +32,9 @@ def revoke_tokens(user: User) -> None:
 
 
 def holder_of(key: str) -> User | None:
-    user: User
     for token, user in select((Token, User), _BY_DIGEST, [_digest(key)]):
         if user.is_active and token.password_stamp == _digest(user.password):
-            return user
+            return cast(User, user)
     return None
 
 
