@@ -14,7 +14,7 @@ from corpus.queries import sentences_from, windows_between
 
 Member = TypeVar("Member")
 
-USUAL_TEXTS, MOST_TEXTS, MOST_CHARACTERS = 50_000, 200_000, 20_000_000
+DEFAULT_TEXTS, MAX_TEXTS, MAX_CHARACTERS = 50_000, 200_000, 20_000_000
 
 
 class Passage(NamedTuple):
@@ -29,7 +29,7 @@ class Passage(NamedTuple):
 def sample(
     members: Iterable[Member], text_of: Callable[[Member], str], size: int, seed: int
 ) -> tuple[list[Member], int]:
-    """An ordered random sample within `size` and `MOST_CHARACTERS`, and the total count."""
+    """An ordered random sample within `size` and `MAX_CHARACTERS`, and the total count."""
     kept: list[tuple[float, int, Member]] = []
     draw, characters, cutoff, count = Random(seed).random, 0, 0.0, 0
     for count, member in enumerate(members, 1):
@@ -38,7 +38,7 @@ def sample(
         if (priority := draw()) >= cutoff:
             heapq.heappush(kept, (priority, count, member))
             characters += len(text_of(member))
-            while len(kept) > size or characters > MOST_CHARACTERS:
+            while len(kept) > size or characters > MAX_CHARACTERS:
                 cutoff, _, dropped = heapq.heappop(kept)
                 characters -= len(text_of(dropped))
     return [member for _, _, member in sorted(kept, key=lambda each: each[1])], count

@@ -8,7 +8,7 @@ class AnnotationConfig(AppConfig):
         """Register this app's jobs, sweeps and rules with the apps below it."""
         from annotation.documents import jobs as documents
         from annotation.exchange import jobs as exchange
-        from annotation.guidelines.services import follow_gold
+        from annotation.guidelines.services import update_examples
         from annotation.items import jobs as items
         from annotation.projects import jobs as projects
         from annotation.queue.leases import end_leases_of, expire_overdue_leases
@@ -26,4 +26,4 @@ class AnnotationConfig(AppConfig):
 
         WORKING_FOR_OTHERS.append(in_other_projects)
         ON_DEACTIVATION.append(end_leases_of)
-        AFTER_GOLD_CHANGES.append(follow_gold)
+        AFTER_GOLD_CHANGES.append(update_examples)

@@ -13,10 +13,10 @@ from corpus.models import Document
 BEFORE_JOINING: list[Callable[[Project, Sequence[User]], None]] = []
 BEFORE_RESPLITTING: list[Callable[[Document], None]] = []
 # Called for a project that was deleted, or whose preparation failed.
-BEFORE_CLEARING_AWAY: list[Callable[[Project], None]] = []
+BEFORE_DELETING: list[Callable[[Project], None]] = []
 AFTER_RELEASING: list[Callable[[Release], None]] = []
 # Each says whether it has shown this person the item's gold as a suspected error.
-QUESTIONS_GOLD: list[Callable[[User, Project, Item], bool]] = []
+SUSPECTS_GOLD: list[Callable[[User, Project, Item], bool]] = []
 # Each returns safe HTML for the project list. It is called only for people who may make rulings.
 PROJECT_CARD_BUTTONS: list[Callable[[User, Project], str]] = []
 

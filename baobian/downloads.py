@@ -5,7 +5,7 @@ from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
 from baobian.errors import InputError, gettext_noop
-from baobian.snapshots import of_one_moment
+from baobian.snapshots import stream_from_snapshot
 from baobian.writing import Cells, csv_chunks, jsonl_chunks, xlsx_chunks
 
 __all__ = ["CONTENT_TYPES", "download", "jsonl_chunks", "jsonl_download", "table_download"]
@@ -30,7 +30,9 @@ def download(chunks: Iterable[bytes], file_name: str, content_type: str) -> Stre
 
 
 def jsonl_download(rows: Iterable[Mapping[str, Any]], stem: str) -> StreamingHttpResponse:
-    return download(of_one_moment(jsonl_chunks(rows)), f"{stem}.jsonl", CONTENT_TYPES["jsonl"])
+    return download(
+        stream_from_snapshot(jsonl_chunks(rows)), f"{stem}.jsonl", CONTENT_TYPES["jsonl"]
+    )
 
 
 def table_download(
@@ -41,4 +43,4 @@ def table_download(
         raise InputError(gettext_noop("A table is downloaded as csv or xlsx."))
     # Lazy column names are translated now, while the request's language is still active.
     chunks = _TABLE_WRITERS[format]([str(column) for column in columns], rows)
-    return download(of_one_moment(chunks), f"{stem}.{format}", CONTENT_TYPES[format])
+    return download(stream_from_snapshot(chunks), f"{stem}.{format}", CONTENT_TYPES[format])

@@ -17,7 +17,7 @@ def gettext_noop(message: str) -> str:
 _AT_LINE = gettext_noop("Line %(line)s: %(cause)s")
 _IN_FILE = gettext_noop("%(file)s: %(cause)s")
 _IN_FILE_AT_LINE = gettext_noop("%(file)s, line %(line)s: %(cause)s")
-_LONGEST_QUOTE = 200
+_MAX_QUOTE_LENGTH = 200
 
 
 class UserError(Exception):
@@ -76,5 +76,5 @@ def located(*, file: str | None = None, line: int | None = None) -> Iterator[Non
 
 def _shorten(value: str) -> str:
     """Values quote users' input, which may be huge or not storable."""
-    quoted = value if len(value) <= _LONGEST_QUOTE else value[:_LONGEST_QUOTE] + "…"
+    quoted = value if len(value) <= _MAX_QUOTE_LENGTH else value[:_MAX_QUOTE_LENGTH] + "…"
     return quoted.encode(errors="replace").decode().replace("\0", "?")

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 
 from baobian.stamps import stamp
 
-_LONGEST_QUOTED = 2000
+_MAX_QUOTED_LENGTH = 2000
 
 
 class Renderer(TemplatesSetting):
@@ -116,4 +116,4 @@ def _display_value(field: forms.BoundField) -> str:
     choices: Any = flatten_choices(getattr(field.field, "choices", []))
     titles = {str(value): str(title) for value, title in choices}
     words = ", ".join(titles.get(text, text) for text in _as_texts(_current(field)))
-    return Truncator(words).chars(_LONGEST_QUOTED)
+    return Truncator(words).chars(_MAX_QUOTED_LENGTH)

@@ -28,7 +28,7 @@ def explain_outage(error: BaseException) -> UserError | None:
     return None
 
 
-def explain_vanishing(error: BaseException) -> UserError | None:
+def explain_deletion(error: BaseException) -> UserError | None:
     """A row that was read, or that a new one points at, has been deleted by someone else."""
     cause = error.__cause__
     if (

@@ -15,7 +15,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from rest_framework import serializers
 
-LARGEST_ID = 10**18
+MAX_ID = 10**18
 
 Row = TypeVar("Row")
 
@@ -102,7 +102,7 @@ def page_field() -> serializers.IntegerField:
 
 
 class Paging(serializers.Serializer):
-    after = cursor_field("The `after` of the previous reply, to get the next page.", LARGEST_ID)
+    after = cursor_field("The `after` of the previous reply, to get the next page.", MAX_ID)
     limit = limit_field()
 
 

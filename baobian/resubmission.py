@@ -25,7 +25,7 @@ from baobian.models import Submission
 from baobian.views import refuse
 
 KEPT_FOR = timedelta(days=1)
-LONGEST_WAIT_SECONDS = 30
+MAX_WAIT_SECONDS = 30
 # After this, the person has seen the first reply, and its "Saved" would claim a second change.
 _DOUBLE_CLICK_SECONDS = 10
 
@@ -61,7 +61,7 @@ class _Claim:
 
     def take(self) -> HttpResponse | None:
         """None lets the view run. Waits while an equal submission is being handled."""
-        deadline = time.monotonic() + LONGEST_WAIT_SECONDS
+        deadline = time.monotonic() + MAX_WAIT_SECONDS
         while time.monotonic() < deadline:
             row, is_new = Submission.objects.get_or_create(digest=self.digest)
             if is_new:

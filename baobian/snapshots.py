@@ -34,7 +34,7 @@ def snapshot() -> Iterator[None]:
             yield
 
 
-def of_one_moment(chunks: Iterable[bytes]) -> Iterator[bytes]:
+def stream_from_snapshot(chunks: Iterable[bytes]) -> Iterator[bytes]:
     """Make the chunks, lazily, in a snapshot. An error before the first one is raised here.
 
     A thread makes them as fast as it can, into a file, so a reader who is slow or stops keeps

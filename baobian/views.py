@@ -9,7 +9,7 @@ from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext as _
 
 from baobian.models import Job
-from baobian.outages import explain_outage, explain_vanishing
+from baobian.outages import explain_deletion, explain_outage
 
 
 @login_not_required
@@ -55,7 +55,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
         response = refuse(request, 503, outage.render(_))
         response["Retry-After"] = "5"
         return response
-    if error and (deleted := explain_vanishing(error)):
+    if error and (deleted := explain_deletion(error)):
         return refuse(request, 409, deleted.render(_))
     return refuse(request, 500, _("Something went wrong on the server. Its log has more."))
 

@@ -13,10 +13,10 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import orjson
 
-LONGEST_CELL = 32_767
-ROWS_A_SHEET = 1_048_575
-_ROWS_A_CHUNK = 500
-_BYTES_A_CHUNK = 1 << 16
+MAX_CELL_LENGTH = 32_767
+ROWS_PER_SHEET = 1_048_575
+_ROWS_PER_CHUNK = 500
+_BYTES_PER_CHUNK = 1 << 16
 # What starts a formula, after any apostrophes so that the guard can be undone. -1 is a number.
 _FORMULA = re.compile(r"(?![+-]?\d+(?:\.\d+)?\Z)'*(?:[\t\r\n]|\s*[=+\-@＝＋－＠])")
 _SHEET, _BOLD = "xl/worksheets/sheet%d.xml", ' s="1"'
@@ -29,7 +29,7 @@ Cells = Sequence[Any]
 
 def jsonl_chunks(rows: Iterable[Mapping[str, Any]]) -> Iterator[bytes]:
     lines = (orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE) for row in rows)
-    while chunk := b"".join(islice(lines, _ROWS_A_CHUNK)):
+    while chunk := b"".join(islice(lines, _ROWS_PER_CHUNK)):
         # Python's `splitlines`, and some editors, would break a row at these three.
         for separator in "\u2028\u2029\x85":
             if (encoded := separator.encode())[0] in chunk:  # One byte is found far sooner.
@@ -41,7 +41,7 @@ def csv_chunks(columns: Cells, rows: Iterable[Cells]) -> Iterator[bytes]:
     """Without a byte-order mark, Chinese Excel would read UTF-8 as GBK."""
     yield "\ufeff".encode()
     lines = chain([columns], rows)
-    while batch := list(islice(lines, _ROWS_A_CHUNK)):
+    while batch := list(islice(lines, _ROWS_PER_CHUNK)):
         text = io.StringIO()
         csv.writer(text).writerows(
             [escape_formula(cell) if isinstance(cell, str) else cell for cell in map(_plain, row)]
@@ -60,7 +60,7 @@ def unescape_formula(cell: str) -> str:
 
 
 def xlsx_chunks(columns: Cells, rows: Iterable[Cells]) -> Iterator[bytes]:
-    """A full sheet continues on the next. Excel's limit cuts a cell at `LONGEST_CELL`.
+    """A full sheet continues on the next. Excel's limit cuts a cell at `MAX_CELL_LENGTH`.
 
     The library makes the blank workbook. It would take several times as long over the cells.
     """
@@ -72,7 +72,7 @@ def xlsx_chunks(columns: Cells, rows: Iterable[Cells]) -> Iterator[bytes]:
             while (first := list(islice(rest, 1))) or not sheets:
                 with path.open("w", encoding="utf-8", newline="") as sheet:
                     sheet.write(f"{head}<sheetData>{_row_xml(1, columns, _BOLD)}")
-                    own = chain(first, islice(rest, ROWS_A_SHEET - 1))
+                    own = chain(first, islice(rest, ROWS_PER_SHEET - 1))
                     sheet.writelines(map(_row_xml, count(2), own))
                     sheet.write(f"</sheetData>{tail}")
                 book.write(path, _SHEET % (sheets := sheets + 1))
@@ -80,7 +80,7 @@ def xlsx_chunks(columns: Cells, rows: Iterable[Cells]) -> Iterator[bytes]:
             for name in sorted(set(blank.namelist()) - set(book.namelist())):
                 book.writestr(name, blank.read(name))
         file.seek(0)
-        while chunk := file.read(_BYTES_A_CHUNK):
+        while chunk := file.read(_BYTES_PER_CHUNK):
             yield chunk
 
 
@@ -101,7 +101,7 @@ def _row_xml(number: int, row: Cells, style: str = "") -> str:
     for column, cell in enumerate(map(_plain, row)):
         start = f'<c r="{_column_name(column)}{number}"{style}'
         if isinstance(cell, str):
-            if text := _UNFIT_FOR_XML.sub(_escaped, cell[:LONGEST_CELL]):
+            if text := _UNFIT_FOR_XML.sub(_escaped, cell[:MAX_CELL_LENGTH]):
                 cells.append(
                     f'{start} t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'
                 )

@@ -100,7 +100,7 @@ def set_up(data: Path, judged: int, more: int) -> "Rehearsal":
 
 
 def collect_runs(rehearsal: "Rehearsal", captains: list["User"]) -> None:
-    from analysis.campaigns.baselines import enter_usual_baselines
+    from analysis.campaigns.baselines import add_default_baselines
     from analysis.demo.simulation import finish_jobs
 
     for track in rehearsal.campaign.tracks.all():
@@ -111,7 +111,7 @@ def collect_runs(rehearsal: "Rehearsal", captains: list["User"]) -> None:
             for captain, file in zip(captains, files, strict=False):
                 rehearsal.hand_in(captain, track, file)
     with timed("Make and check 4 baselines"):
-        enter_usual_baselines(rehearsal.organizer, rehearsal.campaign.pk)
+        add_default_baselines(rehearsal.organizer, rehearsal.campaign.pk)
         finish_jobs()
 
 

@@ -32,7 +32,7 @@ from analysis.methods.clustering.propagation import DAMPING, find_exemplars, nea
 from analysis.methods.clustering.semantic import read_words, semantic_distance
 from analysis.methods.clustering.units import Units, cut
 from analysis.methods.resources import Lexicon
-from analysis.methods.surveys import Material, Survey, Text
+from analysis.methods.surveys import Material, StudyMethod, Text
 from benchmarks import plain_distance
 
 CLASSES, TEXTS_OF_EACH, DRAWS = 5, 88, 5
@@ -67,7 +67,7 @@ def accuracy(data: Path, split: str = "dev", counts: Sequence[int] = (70,)) -> l
 
 
 def _methods(cilin: list[Lexicon]) -> Iterator[tuple[str, Clusterer, str]]:
-    def run(survey: Survey, lexicons: Sequence[Lexicon] = (), **settings: Any) -> Clusterer:
+    def run(survey: StudyMethod, lexicons: Sequence[Lexicon] = (), **settings: Any) -> Clusterer:
         def cluster(texts: list[str], count: int) -> list[int]:
             parameters = survey.parameters(clusters=count, **settings)
             return [row["cluster"] for row in survey.run(_material(texts, lexicons), parameters)[1]]

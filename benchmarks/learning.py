@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
-from analysis.methods import Example, Prediction
+from analysis.methods import LabelledText, Prediction
 from analysis.methods.learned import actions_to_reach, informativeness, suspected_errors
 from annotation.kinds import TRIPLE
 from annotation.kinds.answers import Answer, label_from_polarities
@@ -79,7 +79,7 @@ def curves(sets: Sets) -> None:
         print_table(f"{family.name}, {family.measure}", columns, rows)
 
 
-def calibration_error(found: Sequence[Prediction], tested: Sequence[Example]) -> float:
+def calibration_error(found: Sequence[Prediction], tested: Sequence[LabelledText]) -> float:
     """The gap between confidence and the share right, over ten equal ranges of confidence."""
     sure = np.array([confidence for _, confidence in found])
     right = [p.answer.key == example.answer.key for p, example in zip(found, tested, strict=True)]
@@ -120,12 +120,12 @@ def replay(sets: Sets) -> None:
     print_table("Editor actions, as a share of those without suggestions", columns, rows)
 
 
-def spoiled(example: Example, offered: list[str], draw: random.Random) -> Example:
+def spoiled(example: LabelledText, offered: list[str], draw: random.Random) -> LabelledText:
     """Another label; or one mark flipped, dropped or cut short."""
     text, answer = example
     if not answer.marks:
         other = draw.choice([label for label in offered if label != answer.label])
-        return Example(text, Answer(other))
+        return LabelledText(text, Answer(other))
     kept = list(answer.marks)
     mark = kept.pop(draw.randrange(len(kept)))
     start, end = mark.span
@@ -133,10 +133,10 @@ def spoiled(example: Example, offered: list[str], draw: random.Random) -> Exampl
     if end - start > 1:
         errors.append([mark._replace(text=mark.text[1:], span=(start + 1, end))])
     kept += draw.choice(errors)
-    return Example(text, Answer(label_from_polarities(m.polarity for m in kept), tuple(kept)))
+    return LabelledText(text, Answer(label_from_polarities(m.polarity for m in kept), tuple(kept)))
 
 
-def can_spoil(corpus: Corpus, example: Example) -> bool:
+def can_spoil(corpus: Corpus, example: LabelledText) -> bool:
     return bool(example.answer.marks) or not corpus.family.kind.marks_field
 
 

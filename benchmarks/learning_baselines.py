@@ -10,7 +10,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
-from analysis.methods import Example
+from analysis.methods import LabelledText
 from annotation.kinds.answers import Answer, Mark, Span, label_from_polarities
 
 # A letter for each character: a capital begins a span. t is a target, and the rest are phrases.
@@ -18,7 +18,7 @@ _LETTERS = {1: "p", -1: "n", 0: "z"}
 _POLARITIES = {letter: polarity for polarity, letter in _LETTERS.items()}
 
 
-def by_ngrams(taught: Sequence[Example], texts: Sequence[str], balances: bool) -> list[Answer]:
+def by_ngrams(taught: Sequence[LabelledText], texts: Sequence[str], balances: bool) -> list[Answer]:
     """Logistic regression on the TF-IDF of one to three characters."""
     labels = [example.answer.label for example in taught]
     if len(Counter(labels)) == 1:
@@ -31,7 +31,7 @@ def by_ngrams(taught: Sequence[Example], texts: Sequence[str], balances: bool) -
     return [Answer(str(label)) for label in model.predict(texts)]
 
 
-def by_crf(taught: Sequence[Example], texts: Sequence[str]) -> list[Answer]:
+def by_crf(taught: Sequence[LabelledText], texts: Sequence[str]) -> list[Answer]:
     """A character CRF tags targets and phrases; a phrase takes its clause's nearest target."""
     crfsuite = importlib.import_module("pycrfsuite")
     trainer = crfsuite.Trainer(params={"c1": 0.05, "c2": 0.05, "max_iterations": 60}, verbose=False)

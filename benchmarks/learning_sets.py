@@ -11,7 +11,7 @@ from unittest.mock import patch
 
 import orjson
 
-from analysis.methods import Example, Predictor, fit_method
+from analysis.methods import LabelledText, Predictor, fit_method
 from analysis.methods.interface import Task
 from analysis.methods.learned import training
 from analysis.methods.learned.prior import LexiconPrior, prior_for
@@ -53,23 +53,25 @@ class Corpus:
         return self.folder.name
 
     @cached_property
-    def train(self) -> list[Example]:
+    def train(self) -> list[LabelledText]:
         """Shuffled, so that the first so many are a random draw."""
         examples = self._read("train.jsonl")
         random.Random(self.seed).shuffle(examples)
         return examples
 
     @cached_property
-    def dev(self) -> list[Example]:
+    def dev(self) -> list[LabelledText]:
         return self._read("dev.jsonl")
 
-    def fit(self, method: str, taught: Sequence[Example], tested: Sequence[Example]) -> Predictor:
+    def fit(
+        self, method: str, taught: Sequence[LabelledText], tested: Sequence[LabelledText]
+    ) -> Predictor:
         """As `baobian predict` does: the texts to be answered are the unlabelled corpus."""
         kind, texts = self.family.kind, [example.text for example in tested]
         labels = None if kind.marks_field else sorted({each.answer.label for each in self.train})
         return fit_method(method, kind, texts=texts, examples=taught, labels=labels, seed=self.seed)
 
-    def score(self, answers: Sequence[Answer], tested: Sequence[Example]) -> float:
+    def score(self, answers: Sequence[Answer], tested: Sequence[LabelledText]) -> float:
         golds = [example.answer for example in tested]
         if self.family is TRIPLES:
             found, wanted = _stated(answers), _stated(golds)
@@ -85,15 +87,17 @@ class Corpus:
             for is_side in (True, False)
         )
 
-    def score_predictor(self, predictor: Predictor, tested: Sequence[Example]) -> float:
+    def score_predictor(self, predictor: Predictor, tested: Sequence[LabelledText]) -> float:
         predictions = predictor.predict([example.text for example in tested])
         return self.score([answer for answer, _ in predictions], tested)
 
-    def _read(self, name: str) -> list[Example]:
+    def _read(self, name: str) -> list[LabelledText]:
         rows = map(orjson.loads, (self.folder / name).read_bytes().splitlines())
         kept = ((row["text"], fields) for row in rows if (fields := self._fields(row)))
         clean = self.family.kind.clean
-        return [Example(text, clean(text, fields, allow_neutral=True)) for text, fields in kept]
+        return [
+            LabelledText(text, clean(text, fields, allow_neutral=True)) for text, fields in kept
+        ]
 
     def _fields(self, row: Row) -> Row | None:
         if self.family is TRIPLES:

@@ -10,13 +10,13 @@ import time
 from pathlib import Path
 
 from analysis.management.options import showing_progress
-from analysis.methods import METHODS, Example, fit_method
+from analysis.methods import METHODS, LabelledText, fit_method
 from analysis.methods.parameters import read_parameters
 from annotation.kinds import TRIPLE, Row
 from benchmarks.accuracy import read, score_triples
 
 
-def draw(folder: Path, count: int, seed: int) -> tuple[list[Example], list[Row]]:
+def draw(folder: Path, count: int, seed: int) -> tuple[list[LabelledText], list[Row]]:
     """The examples to learn from, and the training rows that are left to tune on."""
     rows = read(folder / "train.jsonl")
     random.Random(seed).shuffle(rows)
@@ -24,7 +24,7 @@ def draw(folder: Path, count: int, seed: int) -> tuple[list[Example], list[Row]]
     for row in rows[:count]:
         phrased = {"triples": [triple for triple in row["triples"] if triple["phrase"]]}
         answer = TRIPLE.clean(row["text"], phrased, allow_neutral=True)
-        examples.append(Example(row["text"], answer))
+        examples.append(LabelledText(row["text"], answer))
     return examples, rows[count:]
 
 

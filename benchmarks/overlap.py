@@ -51,7 +51,7 @@ def show_costs(data: Path) -> None:
 def training_download(training: Sequence[Row], test: Sequence[str], split: str) -> list[Row]:
     from django.core.files.base import ContentFile
 
-    from analysis.campaigns.downloads import handout_for
+    from analysis.campaigns.downloads import download_for
     from analysis.campaigns.services import set_up_campaign
     from analysis.demo.simulation import finish_jobs
     from annotation.exchange.importing import start_from_labels
@@ -78,7 +78,7 @@ def training_download(training: Sequence[Row], test: Sequence[str], split: str) 
     track.training = project.releases.get()
     for which in ("First", "Second"):
         start = time.process_time()
-        data = b"".join(handout_for(organizer, track, "training").chunks())
+        data = b"".join(download_for(organizer, track, "training").chunks())
         print(f"  {which} download: {time.process_time() - start:.1f} s CPU")
     return list(map(orjson.loads, data.splitlines()))
 

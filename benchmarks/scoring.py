@@ -19,12 +19,12 @@ from typing import Any
 import orjson
 
 from analysis.scoring import TRACKS, check_run, compare, read_gold, score, write_run
-from analysis.scoring.offline import Offline, open_file
+from analysis.scoring.offline import OfflineScorer, open_file
 from annotation.kinds import EMOTION
 
 Row = dict[str, Any]
 DOMAINS = ("digital", "entertainment", "finance")
-SENTENCES_A_DOCUMENT, POOL, TOPICS = 8, 7500, 20
+SENTENCES_PER_DOCUMENT, POOL, TOPICS = 8, 7500, 20
 chance = random.Random(0)
 
 
@@ -36,9 +36,9 @@ def gold_sentences(data: Path, count: int) -> list[Row]:
     names = ("target", "target_span", "phrase", "phrase_span", "polarity")
     return [
         {
-            "id": f"D{n // SENTENCES_A_DOCUMENT}-{n % SENTENCES_A_DOCUMENT + 1}",
+            "id": f"D{n // SENTENCES_PER_DOCUMENT}-{n % SENTENCES_PER_DOCUMENT + 1}",
             "text": row["text"],
-            "domain": DOMAINS[n // SENTENCES_A_DOCUMENT % 3],
+            "domain": DOMAINS[n // SENTENCES_PER_DOCUMENT % 3],
             "triples": [{name: triple[name] for name in names} for triple in row["triples"]],
         }
         for n, row in enumerate(islice(cycle(rows), count))
@@ -99,7 +99,7 @@ def time_tracks(gold: list[Row], folder: Path) -> None:
     print(f"| Track | Run | MB | Check and score | Whole command |\n|{' --- |' * 5}")
     for name, title, run_lines, gold_lines in cases(gold):
         run, key = write(folder / "run.txt", run_lines), write(folder / "gold.txt", gold_lines)
-        offline = Offline(TRACKS[name])
+        offline = OfflineScorer(TRACKS[name])
         judged, started = offline.read_gold(key), time.process_time()
         score(offline.check(open_file(run), judged).parsed(), judged)
         inside, before = time.process_time() - started, children_time()
@@ -122,7 +122,7 @@ def children_time() -> float:
 
 def time_comparing(gold: list[Row], runs: int) -> None:
     """One sentence stands for each document, since only their number matters."""
-    track, rows = TRACKS["triple"], gold[::SENTENCES_A_DOCUMENT][:6000]
+    track, rows = TRACKS["triple"], gold[::SENTENCES_PER_DOCUMENT][:6000]
     judged, units = read_gold(track, rows), {}
     for number in range(runs):
         source = write_run(with_faults(rows, 0.2 + number / 200))
@@ -137,7 +137,7 @@ def time_comparing(gold: list[Row], runs: int) -> None:
 
 
 def check_trec_eval(folder: Path) -> None:
-    offline, compared = Offline(TRACKS["retrieval"]), 0
+    offline, compared = OfflineScorer(TRACKS["retrieval"]), 0
     gold = offline.read_gold(folder / "qrels.test")
     for run, output in [("results.test", "out.test.a"), ("results.trunc", "out.test.aqc")]:
         ours = score(offline.check(open_file(folder / run), gold).parsed(), gold).summary["overall"]

@@ -20,7 +20,7 @@ import numpy as np
 import orjson
 from scipy.sparse import csr_array
 
-from analysis.methods import METHODS, Example, fit_method
+from analysis.methods import METHODS, LabelledText, fit_method
 from analysis.methods.interface import Task, ignore_progress
 from analysis.methods.resources import Lexicon
 from analysis.methods.topics import plsa, weighted
@@ -53,17 +53,17 @@ CLAIMS = {
 SWEEPS, ITERATIONS = 200, 50
 
 
-def read(data: Path, name: str, split: str, kind: Kind) -> list[Example]:
+def read(data: Path, name: str, split: str, kind: Kind) -> list[LabelledText]:
     rows = map(orjson.loads, (data / name / f"{split}.jsonl").read_bytes().splitlines())
-    labelled = (Example(r["text"], Answer(clean_label(r["label"], kind.labels))) for r in rows)
+    labelled = (LabelledText(r["text"], Answer(clean_label(r["label"], kind.labels))) for r in rows)
     return [example for example in labelled if example.answer.label != "none"]
 
 
 def guesses(
     method: str,
     kind: Kind,
-    learned: Sequence[Example],
-    scored: Sequence[Example],
+    learned: Sequence[LabelledText],
+    scored: Sequence[LabelledText],
     lexicons: Sequence[Lexicon],
     **given: object,
 ) -> Iterator[list[bool]]:

@@ -15,7 +15,7 @@ from corpus import access
 View = Callable[..., HttpResponse]
 
 
-def on_corpus(view: View) -> View:
+def with_corpus(view: View) -> View:
     """Pass the view the corpus instead of its id, or show the job that is still importing it."""
 
     @wraps(view)

@@ -9,7 +9,7 @@ from baobian.db import BATCH
 from corpus.models import Corpus, Document, Sentence
 
 NEIGHBOURS = 2
-_LONGEST_CONTEXT = 300
+_MAX_CONTEXT_LENGTH = 300
 
 
 class SentenceText(NamedTuple):
@@ -74,12 +74,14 @@ def contexts_of(sentence_ids: Iterable[int]) -> dict[int, dict[str, str]]:
 
     return {
         pk: {
-            "before": join(document, range(number - NEIGHBOURS, number))[-_LONGEST_CONTEXT:],
-            "after": join(document, range(number + 1, number + NEIGHBOURS + 1))[:_LONGEST_CONTEXT],
+            "before": join(document, range(number - NEIGHBOURS, number))[-_MAX_CONTEXT_LENGTH:],
+            "after": join(document, range(number + 1, number + NEIGHBOURS + 1))[
+                :_MAX_CONTEXT_LENGTH
+            ],
         }
         for pk, document, number in rows
     }
 
 
-def documents_aside(corpus: Corpus) -> QuerySet[Document]:
+def excluded_documents(corpus: Corpus) -> QuerySet[Document]:
     return documents_of(corpus).filter(is_excluded=True).order_by("position")

@@ -93,7 +93,7 @@ def team_to_organize(actor: User, team_id: int) -> Team:
     return team
 
 
-def admitted_team(actor: User, campaign: Campaign) -> Team:
+def approved_team(actor: User, campaign: Campaign) -> Team:
     """The actor's team, if it may download the data and submit runs."""
     team = own_team(actor, campaign)
     if not team.is_approved:
@@ -126,7 +126,7 @@ def may_see_own_scores(visitor: Visitor, campaign: Campaign, phase: Phase) -> bo
     return phase.is_development or may_see_gold(visitor, campaign)
 
 
-def may_see_board(visitor: Visitor, campaign: Campaign, phase: Phase) -> bool:
+def may_see_leaderboard(visitor: Visitor, campaign: Campaign, phase: Phase) -> bool:
     return (phase.is_development and phase.has_live_board) or may_see_gold(visitor, campaign)
 
 

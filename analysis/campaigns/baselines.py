@@ -10,7 +10,7 @@ from analysis.campaigns import access, phases
 from analysis.campaigns.datasets import Dataset, training_rows
 from analysis.campaigns.submissions import require_dataset
 from analysis.method_settings.services import queue_for
-from analysis.methods import DEFAULT_METHOD, METHODS, Example, Prediction, fit_method
+from analysis.methods import DEFAULT_METHOD, METHODS, LabelledText, Prediction, fit_method
 from analysis.methods.interface import Progress
 from analysis.models.campaigns import Submission, Track
 from analysis.scoring import run_from_predictions, write_run
@@ -37,7 +37,7 @@ def baseline_methods(track: Track) -> dict[str, str]:
 
 
 @transaction.atomic
-def enter_baseline(
+def add_baseline(
     actor: User, track_id: int, *, method: str = "", phase: int | None = None
 ) -> Submission:
     """Return the existing baseline if there is one, unless it failed or was withdrawn."""
@@ -63,10 +63,10 @@ def enter_baseline(
 
 
 @transaction.atomic
-def enter_usual_baselines(actor: User, campaign_id: int) -> None:
+def add_default_baselines(actor: User, campaign_id: int) -> None:
     for track in access.campaign_to_organize(actor, campaign_id).tracks.all():
         if baseline_methods(track):
-            enter_baseline(actor, track.pk)
+            add_baseline(actor, track.pk)
 
 
 def baseline_run(dataset: Dataset, method: str, progress: Progress) -> Source:
@@ -84,7 +84,7 @@ def baseline_run(dataset: Dataset, method: str, progress: Progress) -> Source:
         method,
         kind,
         texts=(text for _, text in texts),
-        examples=[Example(row["text"], kind.load(row)) for row in training_rows(track)],
+        examples=[LabelledText(row["text"], kind.load(row)) for row in training_rows(track)],
         dictionary=dictionary,
         progress=lambda share: progress(share / 2),
     )

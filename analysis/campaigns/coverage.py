@@ -5,22 +5,22 @@ from django.db.models import Exists, OuterRef
 from analysis.campaigns import texts
 from analysis.models.campaigns import Track
 from annotation.models import Project
-from annotation.projects.filling import Scope, add_documents
+from annotation.projects.filling import DocumentRange, add_documents
 from baobian.models import Job, User
 from corpus.models import Sentence
-from corpus.queries import documents_aside
+from corpus.queries import excluded_documents
 
 
-def scope_of(*tracks: Track) -> Scope:
+def scope_of(*tracks: Track) -> DocumentRange:
     """The scope that includes the documents of all these tracks, which share one corpus."""
-    left_out = set(documents_aside(tracks[0].corpus).values_list("pk", flat=True))
+    left_out = set(excluded_documents(tracks[0].corpus).values_list("pk", flat=True))
     left_out.update(*(track.left_out for track in tracks))
     for track in tracks if left_out else ():
         left_out -= set(texts.documents_in(track).values_list("pk", flat=True)) - {*track.left_out}
     return {"count": max(track.document_count for track in tracks), "left_out": sorted(left_out)}
 
 
-def count_lacking(track: Track) -> int:
+def count_missing(track: Track) -> int:
     """Count test sentences with no item in the project, within its subset if it has one."""
     if track.task.pooled or not (project := track.project) or _is_filling(project):
         return 0
@@ -33,10 +33,10 @@ def count_lacking(track: Track) -> int:
     return sum(pk not in left_out for pk in missing.values_list("document", flat=True))
 
 
-def cover(actor: User, track: Track) -> Job | None:
+def add_missing_sentences(actor: User, track: Track) -> Job | None:
     """Add the campaign's missing test sentences to the project. The caller holds its lock."""
     served = track.campaign.tracks.filter(project=track.project_id)
-    if track.project_id and (incomplete := [each for each in served if count_lacking(each)]):
+    if track.project_id and (incomplete := [each for each in served if count_missing(each)]):
         return add_documents(actor, track.project_id, scope_of(*incomplete))
     return None
 

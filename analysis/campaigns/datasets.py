@@ -9,10 +9,10 @@ from itertools import islice
 from zlib import crc32
 
 from analysis.campaigns import texts
-from analysis.campaigns.texts import Text
+from analysis.campaigns.texts import CampaignText
 from analysis.campaigns.training_data import kept_rows
 from analysis.models.campaigns import Track
-from analysis.scoring import Collection, Document, Gold, read_gold
+from analysis.scoring import Collection, CollectionDocument, Gold, read_gold
 from annotation.models.releases import Release
 from annotation.releases import reading
 from annotation.releases.columns import row_key
@@ -35,7 +35,7 @@ class Dataset:
     def names_documents(self) -> bool:
         return self.task.pooled
 
-    def texts(self) -> Iterator[Text]:
+    def texts(self) -> Iterator[CampaignText]:
         """The texts that teams download, and that a run's ids refer to."""
         return (texts.documents if self.names_documents else texts.sentences)(self.track)
 
@@ -52,7 +52,9 @@ class Dataset:
         if not self.names_documents:
             return Collection({each.id: each.text for each in found})
         topics = {topic["id"]: topic["domain"] for topic in self.topics()}
-        documents = {each.id: Document("" if topics else each.text, each.domain) for each in found}
+        documents = {
+            each.id: CollectionDocument("" if topics else each.text, each.domain) for each in found
+        }
         return Collection(documents=documents, topics=topics)
 
     @property
@@ -123,13 +125,13 @@ class DevelopmentDataset(Dataset):
     def names_documents(self) -> bool:
         return self.task.has_topics or bool(self.release.summary["has_candidates"])
 
-    def texts(self) -> Iterator[Text]:
+    def texts(self) -> Iterator[CampaignText]:
         parts: dict[tuple[str, str, str], dict[str, None]] = {}
         for row in self._rows:
             key = row["document" if self.names_documents else "id"]
             parts.setdefault((key, row["document"], row["domain"] or ""), {})[row["text"]] = None
         for (key, document, domain), found in parts.items():
-            yield Text(key, "\n".join(found), document, domain)
+            yield CampaignText(key, "\n".join(found), document, domain)
 
     def to_label(self) -> Iterator[tuple[str, str]]:
         return ((each.id, each.text) for each in self.texts())
@@ -157,7 +159,7 @@ def training_rows(track: Track) -> list[Row]:
     return kept_rows(track, track.training, TRAIN) if track.training else []
 
 
-def require_rows_to_hand_out(track: Track, release: Release) -> None:
+def require_training_rows(track: Track, release: Release) -> None:
     # Overlap is removed only with the same campaign's test texts.
     secret = Track.objects.filter(project=release.project_id, campaign__was_published=False)
     if other := secret.exclude(campaign=track.campaign_id).first():

@@ -26,50 +26,50 @@ if TYPE_CHECKING:
 _SAMPLE_SIZE = 10
 
 
-class Handout(NamedTuple):
+class Download(NamedTuple):
     title: "StrOrPromise"
     chunks: Callable[[], Iterable[bytes]]
     suffix: str = "jsonl"
 
 
-def handouts_for(actor: User, track: Track) -> dict[str, Handout]:
+def downloads_for(actor: User, track: Track) -> dict[str, Download]:
     """Texts are available once their phase opens, and gold once the results are published."""
     track = access.as_seen_by(actor, track)
     campaign, now = track.campaign, timezone.now()
     if not (is_organizer := access.organizes(actor, campaign)):
-        access.admitted_team(actor, campaign)
+        access.approved_team(actor, campaign)
     begun = [phase for phase in campaign.phases.all() if is_organizer or phase.opens_at <= now]
     shows_gold, found = access.may_see_gold(actor, campaign), {}
     if not all(phase.is_development for phase in begun):
         test = Dataset(track)
-        found["corpus"] = Handout(_("Test texts"), partial(_texts, test))
+        found["corpus"] = Download(_("Test texts"), partial(_texts, test))
         if track.task.has_topics:
-            found["topics"] = Handout(_("Topics"), lambda: jsonl_chunks(test.topics()))
-        found["sample"] = Handout(_("Sample run"), partial(_sample, test))
+            found["topics"] = Download(_("Topics"), lambda: jsonl_chunks(test.topics()))
+        found["sample"] = Download(_("Sample run"), partial(_sample, test))
         if shows_gold and track.release_id:
-            found["gold"] = Handout(_("Test gold"), partial(_gold, test), "zip")
+            found["gold"] = Download(_("Test gold"), partial(_gold, test), "zip")
     if track.training_id:
-        found["training"] = Handout(_("Training data"), lambda: jsonl_chunks(training_rows(track)))
+        found["training"] = Download(_("Training data"), lambda: jsonl_chunks(training_rows(track)))
     if is_organizer and (training := track.training):
-        found["left-out"] = Handout(
+        found["left-out"] = Download(
             _("Left out of the training and development data"),
             lambda: jsonl_chunks(training_data.left_out_rows(track, training)),
         )
     if track.training_id and any(phase.is_development for phase in begun):
         dev = DevelopmentDataset(track)
-        found["dev-corpus"] = Handout(_("Development texts"), partial(_texts, dev))
+        found["dev-corpus"] = Download(_("Development texts"), partial(_texts, dev))
         if track.task.has_topics:
-            found["dev-topics"] = Handout(
+            found["dev-topics"] = Download(
                 _("Development topics"), lambda: jsonl_chunks(dev.topics())
             )
-        found["dev-sample"] = Handout(_("Sample development run"), partial(_sample, dev))
+        found["dev-sample"] = Download(_("Sample development run"), partial(_sample, dev))
         if shows_gold:
-            found["dev-gold"] = Handout(_("Development gold"), partial(_gold, dev), "zip")
+            found["dev-gold"] = Download(_("Development gold"), partial(_gold, dev), "zip")
     return found
 
 
-def handout_for(actor: User, track: Track, name: str) -> Handout:
-    if download := handouts_for(actor, track).get(name):
+def download_for(actor: User, track: Track, name: str) -> Download:
+    if download := downloads_for(actor, track).get(name):
         return download
     raise Http404
 

@@ -15,7 +15,7 @@ from analysis.campaigns.api.campaigns import NewAnnouncement, NewCampaign, NewCo
 from analysis.campaigns.api.submissions import NewRun
 from analysis.campaigns.api.teams import NewTeam
 from analysis.campaigns.api.tracks import Depth
-from analysis.models.campaigns import USUAL_TIME_ZONE, Campaign, Phase, Track
+from analysis.models.campaigns import DEFAULT_TIME_ZONE, Campaign, Phase, Track
 from analysis.scoring import TRACKS
 from annotation.projects.filling import with_files_read
 from annotation.projects.forms import MembersForm, sources_of
@@ -178,7 +178,7 @@ class JudgingForm(MembersForm):
     def __init__(self, request: UserRequest, track: Track) -> None:
         super().__init__(request)
         if track.task.pooled:
-            self.initial["depth"] = judging.usual_depth(track)
+            self.initial["depth"] = judging.default_depth(track)
         else:
             del self.fields["depth"]
         if track.project_id:
@@ -209,7 +209,7 @@ class NewCampaignForm(NewTracksForm, DescriptionForm):
         help_text=_("If left empty, the end of the 30th day from now."),
         required=False,
     )
-    time_zone = forms.ChoiceField(label=_("Time zone"), initial=USUAL_TIME_ZONE)
+    time_zone = forms.ChoiceField(label=_("Time zone"), initial=DEFAULT_TIME_ZONE)
 
     def __init__(self, request: UserRequest) -> None:
         super().__init__(request)
@@ -223,7 +223,7 @@ class NewCampaignForm(NewTracksForm, DescriptionForm):
         return values
 
 
-class SettingsForm(EditForm, DescriptionForm):
+class CampaignSettingsForm(EditForm, DescriptionForm):
     terms = _markdown_field(
         "terms",
         _("Data terms"),
@@ -318,7 +318,7 @@ class ExtensionForm(Form):
         self.initial["phase"] = phases.last_test_phase(campaign).pk
 
 
-class UploadForm(Form):
+class RunUploadForm(Form):
     file = forms.FileField(label=_("Run"), help_text=_("In any format below, zipped or not."))
     name = form_field(
         NewRun, "name", label=_("Name"), help_text=_("The file's name, if left empty.")

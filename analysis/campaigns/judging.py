@@ -9,7 +9,7 @@ from django.utils.translation import get_language
 
 from analysis.campaigns import access, texts
 from analysis.campaigns.conflicts_of_interest import lock_project, refuse_among
-from analysis.campaigns.coverage import cover, scope_of
+from analysis.campaigns.coverage import add_missing_sentences, scope_of
 from analysis.campaigns.leaderboards import official_test_runs, parsed, refresh_track
 from analysis.campaigns.tracks import partner_of, set_project
 from analysis.models.campaigns import Submission, Track
@@ -17,7 +17,7 @@ from analysis.scoring import Gold, measures_deeper_than, pool, pool_costs
 from annotation.kinds import TRIPLE
 from annotation.models import Project
 from annotation.pairs import NewTopic, Pair
-from annotation.projects.filling import DEEPEST, add_pairs, ready_for_items
+from annotation.projects.filling import MAX_DEPTH, add_pairs, ready_for_items
 from annotation.projects.services import create_project, members_named
 from annotation.queue.filling import item_rows
 from baobian.audit import record
@@ -31,7 +31,7 @@ POOL_JOB = "pool"
 _DEFAULT_DEPTHS = {"word": 500, "retrieval": 100}
 
 
-def usual_depth(track: Track) -> int:
+def default_depth(track: Track) -> int:
     return track.depth or _DEFAULT_DEPTHS[track.kind]
 
 
@@ -91,7 +91,7 @@ def start_judging(
         raise ConflictError(gettext_noop("A job is working on this track. Wait until it ends."))
     if not official_test_runs(track):
         raise ConflictError(gettext_noop("There is no run to pool yet."))
-    depth = min(depth or usual_depth(track), DEEPEST)
+    depth = min(depth or default_depth(track), MAX_DEPTH)
     track.pool_job = job = start_job(
         actor,
         POOL_JOB,
@@ -109,7 +109,7 @@ def count_costs(track: Track) -> list[int]:
     """The cost of each depth. Pairs that were pooled before are free, even if not yet items."""
     runs = {run.pk: parsed(run) for run in official_test_runs(track)}
     asked = pool([run for pk, run in runs.items() if pk in track.pooled_runs], track.depth)
-    return pool_costs(runs.values(), [*_existing_pairs(track), *asked])[: DEEPEST + 1]
+    return pool_costs(runs.values(), [*_existing_pairs(track), *asked])[: MAX_DEPTH + 1]
 
 
 def new_pairs(track: Track, runs: Sequence[Submission], depth: int) -> list[Pair]:
@@ -160,7 +160,7 @@ def add_pool(job: Job, track: Track, runs: Sequence[Submission], pairs: Sequence
 
 def _judge_in_full(actor: User, track: Track, people: dict[str, Any]) -> Job:
     if track.project_id:
-        if job := cover(actor, track):
+        if job := add_missing_sentences(actor, track):
             return job
         raise ConflictError(gettext_noop("This track already has a project."))
     served = list(filter(None, (track, partner_of(track))))

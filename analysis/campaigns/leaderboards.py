@@ -17,7 +17,7 @@ from baobian.uploads import delete_upload, read_upload
 RANK_JOB = "rank"
 
 
-def standing_runs(track: Track, phase: Phase) -> QuerySet[Submission]:
+def eligible_runs(track: Track, phase: Phase) -> QuerySet[Submission]:
     entered = Q(team=None) | Q(team__state=Team.State.APPROVED)
     runs = track.submissions.filter(entered, phase=phase, is_accepted=True, is_withdrawn=False)
     return runs.select_related("team").order_by("pk")
@@ -25,12 +25,12 @@ def standing_runs(track: Track, phase: Phase) -> QuerySet[Submission]:
 
 def official_runs(track: Track, phase: Phase) -> list[Submission]:
     """All baselines, and each team's selected runs, or else its latest blind runs."""
-    return _chosen_or_latest(standing_runs(track, phase).filter(is_blind=True), phase)
+    return _chosen_or_latest(eligible_runs(track, phase).filter(is_blind=True), phase)
 
 
 def unranked_runs(track: Track, phase: Phase) -> list[Submission]:
     """Each team's latest runs among those submitted after the gold was published."""
-    return _chosen_or_latest(standing_runs(track, phase).filter(is_blind=False), phase)
+    return _chosen_or_latest(eligible_runs(track, phase).filter(is_blind=False), phase)
 
 
 def _chosen_or_latest(eligible: Iterable[Submission], phase: Phase) -> list[Submission]:
@@ -52,11 +52,11 @@ def parsed(run: Submission) -> ParsedRun:
     return ParsedRun.loads(read_upload(run.parsed))
 
 
-def working_boards(track: Track) -> QuerySet[Board]:
+def current_leaderboards(track: Track) -> QuerySet[Board]:
     return track.boards.filter(is_published=False)
 
 
-def drop_unused(scores: QuerySet[Score]) -> None:
+def delete_unused_scores(scores: QuerySet[Score]) -> None:
     """The caller is in a transaction."""
     for score in scores.filter(is_current=False, is_published=False):
         score.delete()
@@ -66,9 +66,9 @@ def drop_unused(scores: QuerySet[Score]) -> None:
 
 def refresh(track: Track, phase: Phase) -> None:
     """Start a job that scores new runs and ranks again. The caller holds the campaign's lock."""
-    boards = working_boards(track).filter(phase=phase)
+    boards = current_leaderboards(track).filter(phase=phase)
     is_wanted = track.release_for(phase) or (track.task.pooled and not phase.is_development)
-    if boards.exists() or (is_wanted and standing_runs(track, phase).exists()):
+    if boards.exists() or (is_wanted and eligible_runs(track, phase).exists()):
         campaign = track.campaign
         job = start_job(campaign.owner, RANK_JOB, campaign.name, track=track.pk, phase=phase.pk)
         track.boards.update_or_create(phase=phase, is_published=False, defaults={"job": job})
@@ -92,7 +92,7 @@ def rescore(actor: User, track_id: int) -> None:
 
 
 def is_scored(track: Track) -> bool:
-    boards = working_boards(track).filter(phase__is_development=False)
+    boards = current_leaderboards(track).filter(phase__is_development=False)
     if boards.exclude(job__state=Job.State.DONE).exists():
         return False
     ready = boards.filter(release__isnull=False)

@@ -22,7 +22,7 @@ from baobian.models import Job, User
 from baobian.writing import jsonl_chunks
 
 MISTAKES_JOB = "list-mistakes"
-A_PAGE = 100
+PAGE_SIZE = 100
 
 
 def score_to_explain(actor: User, submission_id: int) -> Score:
@@ -32,7 +32,7 @@ def score_to_explain(actor: User, submission_id: int) -> Score:
     if not access.may_see_gold(actor, campaign):
         raise PermissionDenied
     if not access.organizes(actor, campaign):
-        access.admitted_team(actor, campaign)
+        access.approved_team(actor, campaign)
     if not (score := score_for(actor, run)):
         raise ConflictError(gettext_noop("This run has not been scored."))
     score.submission = run
@@ -58,9 +58,9 @@ def pack(mistakes: Iterable[Mistake]) -> tuple[bytes, dict[str, int]]:
     packed, counts = BytesIO(), Counter[str]()
     with ZipFile(packed, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         for kind, found in groupby(mistakes, lambda mistake: mistake.kind):
-            while page := [mistake._asdict() for mistake in islice(found, A_PAGE)]:
+            while page := [mistake._asdict() for mistake in islice(found, PAGE_SIZE)]:
                 archive.writestr(
-                    f"{kind}/{counts[kind] // A_PAGE + 1}", b"".join(jsonl_chunks(page))
+                    f"{kind}/{counts[kind] // PAGE_SIZE + 1}", b"".join(jsonl_chunks(page))
                 )
                 counts[kind] += len(page)
     return packed.getvalue(), counts

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from django.db.models import Q
 
 from analysis.campaigns import judging, phases
-from analysis.campaigns.leaderboards import is_scored, official_test_runs, working_boards
+from analysis.campaigns.leaderboards import current_leaderboards, is_scored, official_test_runs
 from analysis.models.campaigns import Campaign, Phase, Submission, Team, Track
 from annotation.models import Item, Project
 from annotation.releases.services import release_jobs
@@ -38,7 +38,9 @@ class Steps(NamedTuple):
 
 def status_of(track: Track) -> TrackStatus:
     project = track.project
-    boards = list(working_boards(track).select_related("job", "phase").defer("entries", "unranked"))
+    boards = list(
+        current_leaderboards(track).select_related("job", "phase").defer("entries", "unranked")
+    )
     ranking = [board.job for board in boards]
     counts = ((each.unjudged, each.judged) for each in boards if not each.phase.is_development)
     unjudged, judged = max(counts, default=_counts_without_runs(track))

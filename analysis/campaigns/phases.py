@@ -15,7 +15,7 @@ from baobian.errors import ConflictError, InputError, gettext_noop
 from baobian.models import User
 from baobian.stamps import require_unchanged
 
-MOST_PHASES, LARGEST_QUOTA, MOST_OFFICIAL = 10, 1000, 10
+MAX_PHASES, MAX_QUOTA, MAX_OFFICIAL = 10, 1000, 10
 # The fields that can still be changed after the results are published.
 _EDITABLE_AFTER_PUBLISHING = {"name", "official_runs", "has_live_board"}
 _YEARS = range(2000, 3000)
@@ -85,9 +85,9 @@ def last_test_phase(campaign: Campaign) -> Phase:
 def add_phase(actor: User, campaign_id: int, **values: Any) -> Phase:
     campaign = access.locked_to_organize(actor, campaign_id)
     require_unpublished(campaign)
-    if campaign.phases.count() >= MOST_PHASES:
+    if campaign.phases.count() >= MAX_PHASES:
         message = gettext_noop("A campaign can have at most %(most)s phases.")
-        raise ConflictError(message, most=MOST_PHASES)
+        raise ConflictError(message, most=MAX_PHASES)
     return _save(actor, Phase(campaign=campaign, **values))
 
 
@@ -98,7 +98,7 @@ def change_phase(actor: User, phase_id: int, **values: Any) -> Phase:
     if changed - _EDITABLE_AFTER_PUBLISHING:
         require_unpublished(phase.campaign)
     if "is_development" in changed:
-        require_dispensable(phase)
+        require_removable(phase)
     for name, value in values.items():
         setattr(phase, name, value)
     _save(actor, phase)
@@ -120,7 +120,7 @@ def close_phase(actor: User, phase_id: int) -> Phase:
 @transaction.atomic
 def delete_phase(actor: User, phase_id: int) -> None:
     phase = _locked(actor, phase_id)
-    require_dispensable(phase)
+    require_removable(phase)
     phase.delete()
     message = gettext_noop("Deleted the phase “%(phase)s” of “%(name)s”.")
     record(actor, message, phase=phase.name, name=phase.campaign.name)
@@ -176,7 +176,7 @@ def _locked(actor: User, phase_id: int) -> Phase:
     return access.phase_to_organize(actor, phase_id)
 
 
-def require_dispensable(phase: Phase) -> None:
+def require_removable(phase: Phase) -> None:
     if phase.submissions.exists():
         raise ConflictError(
             gettext_noop("This phase has runs, so it cannot be deleted or change its type.")

@@ -5,7 +5,12 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext
 
 from analysis.campaigns import access, phases
-from analysis.campaigns.leaderboards import drop_unused, is_scored, standing_runs, working_boards
+from analysis.campaigns.leaderboards import (
+    current_leaderboards,
+    delete_unused_scores,
+    eligible_runs,
+    is_scored,
+)
 from analysis.campaigns.next_steps import status_of
 from analysis.models.campaigns import Board, Campaign, Comparison, Correction, Score, Track
 from baobian.audit import record
@@ -13,7 +18,7 @@ from baobian.errors import ConflictError, gettext_noop
 from baobian.models import Job, User
 from baobian.stamps import require_unchanged
 
-LONGEST_REASON = 2000
+MAX_REASON_LENGTH = 2000
 
 
 def require_ready(campaign: Campaign) -> None:
@@ -27,7 +32,7 @@ def require_ready(campaign: Campaign) -> None:
             )
     for track in campaign.tracks.all():
         is_checking = track.submissions.filter(job__state__in=Job.ACTIVE).exists()
-        is_ranking = working_boards(track).filter(job__state__in=Job.ACTIVE).exists()
+        is_ranking = current_leaderboards(track).filter(job__state__in=Job.ACTIVE).exists()
         if is_checking or is_ranking or not is_scored(track):
             message = gettext_noop("The runs of “%(track)s” are not all scored yet.")
             raise ConflictError(message, track=track.title)
@@ -38,7 +43,7 @@ def gaps_in(campaign: Campaign) -> list[str]:
     gaps = []
     for status in map(status_of, campaign.tracks.all()):
         track = status.track
-        boards = working_boards(track).filter(phase__is_development=False)
+        boards = current_leaderboards(track).filter(phase__is_development=False)
         marked = sum(entry["missed_pool"] for board in boards for entry in board.entries)
         values = {"track": track.title, "judged": status.judged, "all": status.items}
         if status.runs and status.judged < status.items:
@@ -57,14 +62,14 @@ def changed_tracks(campaign: Campaign) -> list[Track]:
         track
         for track in tracks
         if track.scoring != track.published_scoring
-        or _tables(working_boards(track)) != _tables(track.boards.filter(is_published=True))
+        or _tables(current_leaderboards(track)) != _tables(track.boards.filter(is_published=True))
     ]
 
 
 def state_of(campaign: Campaign) -> list[object]:
     """What the organizer confirms when publishing a correction."""
     tracks = changed_tracks(campaign)
-    return [campaign.state, *([t.pk, t.scoring, _tables(working_boards(t))] for t in tracks)]
+    return [campaign.state, *([t.pk, t.scoring, _tables(current_leaderboards(t))] for t in tracks)]
 
 
 def publish(actor: User, campaign: Campaign, *, accept_gaps: bool, reason: str = "") -> None:
@@ -109,8 +114,8 @@ def _copy_results(track: Track) -> None:
     track.boards.filter(is_published=True).delete()
     scores = Score.objects.filter(submission__track=track)
     scores.update(is_published=False)
-    for board in working_boards(track).filter(release__isnull=False):
-        runs = standing_runs(track, board.phase).values("pk")
+    for board in current_leaderboards(track).filter(release__isnull=False):
+        runs = eligible_runs(track, board.phase).values("pk")
         scores.filter(is_current=True, submission__in=runs).update(is_published=True)
         comparisons = list(board.comparisons.all())
         board.pk, board.is_published = None, True
@@ -118,7 +123,7 @@ def _copy_results(track: Track) -> None:
         for comparison in comparisons:
             comparison.pk, comparison.board = None, board
         Comparison.objects.bulk_create(comparisons)
-    drop_unused(scores)
+    delete_unused_scores(scores)
 
 
 def _tables(boards: QuerySet[Board]) -> list[tuple[object, ...]]:

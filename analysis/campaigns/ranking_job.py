@@ -12,7 +12,7 @@ from analysis.campaigns.access import lock_campaign
 from analysis.campaigns.datasets import Dataset, dataset_for
 from analysis.campaigns.judging import count_costs, unjudged_answers
 from analysis.models.campaigns import Board, Comparison, Score, Submission, Track
-from analysis.scoring import Gold, Standing, Units, compare, score
+from analysis.scoring import Gold, RankedRun, UnitCounts, compare, score
 from baobian.jobs.attempt import Attempt
 from baobian.jobs.shares import AlreadyDoneError, Shares
 from baobian.models import Job
@@ -20,7 +20,7 @@ from baobian.uploads import read_upload, stored
 
 # The share of the progress bar that goes to scoring.
 _SCORING_SHARE = 0.7
-_MOST_DOMAINS_TESTED = 12
+_MAX_DOMAINS_TESTED = 12
 _TESTED_STATISTICS = ("f1", "P_10", "Rprec", "map", "ndcg", "bpref")
 
 
@@ -96,7 +96,7 @@ class _Ranking:
             raise _OutdatedError
 
     def _scores(self) -> dict[int, Score]:
-        runs = [run.pk for run in leaderboards.standing_runs(self.track, self.phase)]
+        runs = [run.pk for run in leaderboards.eligible_runs(self.track, self.phase)]
         fresh = Score.objects.filter(
             submission__in=runs, is_current=True, stamp=self._dataset.stamp
         )
@@ -122,7 +122,7 @@ class _Ranking:
             ):
                 self._lock()
                 run.scores.update(is_current=False)
-                leaderboards.drop_unused(run.scores.all())
+                leaderboards.delete_unused_scores(run.scores.all())
                 Score.objects.create(
                     submission=run, release=self.release, stamp=stamp, summary=summary, units=name
                 )
@@ -151,10 +151,12 @@ class _Ranking:
     def _comparisons(self, scores: Sequence[Score]) -> Iterator[Comparison]:
         if not scores:
             return
-        units = {str(each.submission_id): Units.loads(read_upload(each.units)) for each in scores}
+        units = {
+            str(each.submission_id): UnitCounts.loads(read_upload(each.units)) for each in scores
+        }
         domains = list(scores[0].summary["domains"])
         parts = [("", False), *[("", True)] * (len(domains) > 1)]
-        parts += [(domain, False) for domain in domains[:_MOST_DOMAINS_TESTED]]
+        parts += [(domain, False) for domain in domains[:_MAX_DOMAINS_TESTED]]
         wanted = [(measure, *part) for measure in self._tested_measures() for part in parts]
         for done, (measure, domain, macro) in enumerate(wanted):
             if not self.own.exists():
@@ -180,7 +182,7 @@ class _Ranking:
         ]
 
 
-def _standing(found: Standing) -> dict[str, Any]:
+def _standing(found: RankedRun) -> dict[str, Any]:
     return {
         "low": found.low,
         "high": found.high,

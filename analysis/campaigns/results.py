@@ -9,7 +9,7 @@ from django.utils.translation import gettext
 from analysis.campaigns import access
 from analysis.campaigns.leaderboards import official_runs
 from analysis.models.campaigns import Board, Campaign, Correction, Phase, Score, Submission, Track
-from analysis.scoring import Table, overview
+from analysis.scoring import ScoreTable, overview
 from analysis.scoring.measures import statistic_title
 from baobian.errors import InputError, gettext_noop
 
@@ -40,7 +40,9 @@ def shows_published(visitor: access.Visitor, campaign: Campaign, *, preview: boo
 def visible_phases(visitor: access.Visitor, campaign: Campaign) -> list[Phase]:
     """The default phase is last. Phases with ranked runs are preferred to empty ones."""
     phases = [
-        each for each in campaign.phases.all() if access.may_see_board(visitor, campaign, each)
+        each
+        for each in campaign.phases.all()
+        if access.may_see_leaderboard(visitor, campaign, each)
     ]
     if not phases:
         raise PermissionDenied
@@ -70,7 +72,7 @@ def leaderboard(
     if measure not in track.task.measures:
         raise InputError(gettext_noop("This track has no measure “%(name)s”."), name=measure)
     is_published = shows_published(visitor, track.campaign, preview=preview)
-    board = scored_boards(shown, is_published=is_published).filter(track=track).first()
+    board = scored_leaderboards(shown, is_published=is_published).filter(track=track).first()
     if not (board and (entries := board.entries or board.unranked)):
         return Leaderboard(shown, None, measure, "", False, [], [], False, [])
     domains = sorted(entries[0]["scores"]["domains"])
@@ -92,7 +94,7 @@ def leaderboard(
     return Leaderboard(shown, board, measure, domain, macro, domains, rows, bool(tested), unranked)
 
 
-def signs_of(row: Row) -> str:
+def footnotes_of(row: Row) -> str:
     signs = {"†": row["was_suggested"], "‡": row["missed_pool"], "§": "rank" not in row}
     return "".join(sign for sign, is_due in signs.items() if is_due)
 
@@ -105,7 +107,7 @@ def corrections_for(
     return [each for each in found if not track or track.kind in each.kinds]
 
 
-def leaderboard_table(track: Track, shown: Leaderboard) -> Table:
+def leaderboard_table(track: Track, shown: Leaderboard) -> ScoreTable:
     chosen = track.task.measures[shown.measure]
     others = [each for each in chosen.criterion.statistics if each != chosen.statistic]
     part = shown.domain or (gettext("Macro average") if shown.is_macro else gettext("Overall"))
@@ -117,21 +119,23 @@ def leaderboard_table(track: Track, shown: Leaderboard) -> Table:
         [
             row.get("rank"),
             row["team"] or gettext("Baseline"),
-            row["name"] + signs_of(row),
+            row["name"] + footnotes_of(row),
             *(row.get(key) for key in ("value", *ends)),
             *(row["values"][chosen.criterion.measure(each)] for each in others),
         ]
         for row in (*shown.rows, *shown.unranked)
     ]
-    return Table([*heads, *ends.values(), *(statistic_title(s, gettext) for s in others)], rows)
+    return ScoreTable(
+        [*heads, *ends.values(), *(statistic_title(s, gettext) for s in others)], rows
+    )
 
 
-def scored_boards(phase: Phase, *, is_published: bool) -> QuerySet[Board]:
+def scored_leaderboards(phase: Phase, *, is_published: bool) -> QuerySet[Board]:
     boards = phase.boards.filter(release__isnull=False, is_published=is_published)
     return boards.select_related("track", "release", "job").order_by("track")
 
 
-def overview_table(phase: Phase, *, is_published: bool, tells_gaps: bool = False) -> Table:
+def overview_table(phase: Phase, *, is_published: bool, tells_gaps: bool = False) -> ScoreTable:
     """Covers only the teams' official runs, because baselines would change the median."""
     tasks = (
         (
@@ -139,7 +143,7 @@ def overview_table(phase: Phase, *, is_published: bool, tells_gaps: bool = False
             board.track.task,
             [e["scores"] for e in board.entries if e["team"]],
         )
-        for board in scored_boards(phase, is_published=is_published)
+        for board in scored_leaderboards(phase, is_published=is_published)
     )
     return overview(tasks, gettext)
 
@@ -154,7 +158,7 @@ def _with_gap(title: str, board: Board | None) -> str:
 
 def official_for(visitor: access.Visitor, track: Track, phase: Phase) -> set[int]:
     """The ids of the official runs. After publication, teams see the published set."""
-    boards = scored_boards(phase, is_published=True).filter(track=track)
+    boards = scored_leaderboards(phase, is_published=True).filter(track=track)
     if access.reads_published(visitor, track.campaign) and (board := boards.first()):
         return {entry["run"] for entry in board.entries}
     return {run.pk for run in official_runs(track, phase)}

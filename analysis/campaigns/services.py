@@ -19,8 +19,8 @@ from baobian.audit import record
 from baobian.errors import ConflictError, InputError, gettext_noop
 from baobian.models import User
 
-LONGEST_TEXT = 50_000
-USUAL_DAYS = 30
+MAX_TEXT_LENGTH = 50_000
+DEFAULT_DAYS = 30
 
 
 @cache
@@ -28,7 +28,7 @@ def time_zones() -> list[str]:
     return sorted(available_timezones() - {"localtime", "Factory"})
 
 
-def usual_terms() -> str:
+def default_terms() -> str:
     return gettext(
         "The data may be used for research and teaching only. Do not pass it on, and do not "
         "label the test texts by hand. Your team's name and scores will be published."
@@ -39,12 +39,12 @@ def usual_terms() -> str:
 def create_campaign(actor: User, *, deadline: datetime | None = None, **values: Any) -> Campaign:
     """Create a draft, with a test phase that is open from today."""
     require_organizer(actor)
-    campaign = Campaign(owner=actor, **{"terms": usual_terms()} | values)
+    campaign = Campaign(owner=actor, **{"terms": default_terms()} | values)
     check_zone(campaign)
     campaign.save()
     record(actor, gettext_noop("Created the campaign “%(name)s”."), name=campaign.name)
     today = timezone.localdate(timezone=campaign.zone)
-    usual = datetime.combine(today + timedelta(days=USUAL_DAYS), time(23, 59, 59), campaign.zone)
+    usual = datetime.combine(today + timedelta(days=DEFAULT_DAYS), time(23, 59, 59), campaign.zone)
     phases.add_phase(
         actor,
         campaign.pk,
@@ -113,7 +113,7 @@ def announce(actor: User, campaign_id: int, text: str) -> Announcement:
 
 
 @transaction.atomic
-def retract(actor: User, campaign_id: int, announcement_id: int) -> None:
+def delete_announcement(actor: User, campaign_id: int, announcement_id: int) -> None:
     campaign = access.campaign_to_organize(actor, campaign_id)
     get_object_or_404(campaign.announcements, pk=announcement_id).delete()
     record(actor, gettext_noop("Deleted an announcement in “%(name)s”."), name=campaign.name)

@@ -13,7 +13,7 @@ from django.utils import timezone
 from django.utils.translation import gettext
 
 from analysis.campaigns import access, phases
-from analysis.campaigns.leaderboards import refresh, standing_runs, working_boards
+from analysis.campaigns.leaderboards import current_leaderboards, eligible_runs, refresh
 from analysis.models.campaigns import Phase, Submission, Team, Track
 from analysis.scoring import check_run_size
 from baobian.audit import record
@@ -24,7 +24,7 @@ from baobian.stamps import require_unchanged
 from baobian.uploads import stored
 
 CHECK_JOB = "check-run"
-LONGEST_NAME = 100
+MAX_NAME_LENGTH = 100
 
 
 class RunsLeft(NamedTuple):
@@ -49,7 +49,7 @@ def runs_left(track: Track, phase: Phase, team: Team, now: datetime) -> RunsLeft
 def has_scoring_failed(track: Track, phase: Phase) -> bool:
     """Always false in a test phase: its runs need no score, and teams do not see its scoring."""
     stopped = (Job.State.FAILED, Job.State.CANCELLED)
-    boards = working_boards(track).filter(phase=phase, job__state__in=stopped)
+    boards = current_leaderboards(track).filter(phase=phase, job__state__in=stopped)
     return phase.is_development and boards.exists()
 
 
@@ -66,7 +66,7 @@ def submit_run(
     with stored(file) as upload, transaction.atomic():
         access.lock_campaign(access.track_for(actor, track_id).campaign_id)
         run = _checked_submission(actor, track_id, phase, now)
-        run.name, run.file_name = (name or path.stem)[:LONGEST_NAME], path.name[-255:]
+        run.name, run.file_name = (name or path.stem)[:MAX_NAME_LENGTH], path.name[-255:]
         run.upload, run.size, run.sha256 = upload, file.size, digest.hexdigest()
         run.job = start_job(actor, CHECK_JOB, run.name, track=track_id)
         run.save()
@@ -74,7 +74,7 @@ def submit_run(
 
 
 def chosen_runs(track: Track, phase: Phase, team: Team) -> list[int]:
-    runs = standing_runs(track, phase).filter(team=team, is_chosen=True)
+    runs = eligible_runs(track, phase).filter(team=team, is_chosen=True)
     return list(runs.values_list("pk", flat=True))
 
 
@@ -85,7 +85,7 @@ def choose_official(
     """If `runs` is empty, the latest are official. `seen` is the stamp of `chosen_runs`."""
     track = access.track_for(actor, track_id)
     campaign = access.lock_campaign(track.campaign_id)
-    team, chosen = access.admitted_team(actor, campaign), phases.phase_named(campaign, phase)
+    team, chosen = access.approved_team(actor, campaign), phases.phase_named(campaign, phase)
     phases.require_open(chosen, team, timezone.now())
     if campaign.was_published:
         message = gettext_noop(
@@ -93,7 +93,7 @@ def choose_official(
         )
         raise ConflictError(message)
     require_unchanged(seen, chosen_runs(track, chosen, team))
-    own = standing_runs(track, chosen).filter(team=team)
+    own = eligible_runs(track, chosen).filter(team=team)
     if unknown := set(runs) - set(own.values_list("pk", flat=True)):
         message = gettext_noop("Your team has no accepted run %(id)s in this track and phase.")
         raise InputError(message, id=min(unknown))
@@ -146,7 +146,7 @@ def _checked_submission(
 ) -> Submission:
     track = access.track_for(actor, track_id)
     campaign = track.campaign
-    team = access.admitted_team(actor, campaign)
+    team = access.approved_team(actor, campaign)
     phase = (
         phases.phase_named(campaign, phase_id)
         if phase_id

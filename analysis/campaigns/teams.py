@@ -18,18 +18,18 @@ from baobian.errors import ConflictError, InputError, gettext_noop
 from baobian.models import User
 from baobian.stamps import require_unchanged
 
-MOST_TEAMS, MOST_MEMBERS = 500, 20
+MAX_TEAMS, MAX_MEMBERS = 500, 20
 # How many people may sign up together from one address.
-LARGEST_CLASS = 120
+MAX_CLASS = 120
 _LOG_MESSAGES = {
     Team.State.APPROVED: gettext_noop("Approved the team “%(team)s” in “%(name)s”."),
     Team.State.REJECTED: gettext_noop("Declined the team “%(team)s” in “%(name)s”."),
 }
 
 
-def newcomer(request: HttpRequest, username: str, password: str, real_name: str = "") -> User:
+def new_account(request: HttpRequest, username: str, password: str, real_name: str = "") -> User:
     """An account with no rights, which is saved only if it joins a team."""
-    count_sign_up(request, "team", expected=LARGEST_CLASS)
+    count_sign_up(request, "team", expected=MAX_CLASS)
     user = User(username=username, real_name=real_name)
     prepare_account(user, password)
     return user
@@ -47,7 +47,7 @@ def register_team(
 ) -> Team:
     campaign = access.lock_campaign(access.campaign_for(person, campaign_id).pk)
     _require_registering(campaign)
-    if campaign.teams.exclude(state=Team.State.REJECTED).count() >= MOST_TEAMS:
+    if campaign.teams.exclude(state=Team.State.REJECTED).count() >= MAX_TEAMS:
         raise ConflictError(gettext_noop("This campaign is full. Ask its organizer."))
     if campaign.teams.filter(name__iexact=(name := " ".join(name.split()))).exists():
         raise InputError(gettext_noop("There is already a team named “%(name)s”."), name=name)
@@ -74,9 +74,9 @@ def join_team(person: User, key: str) -> Team:
     team = team_to_join(key)
     if person.pk and access.team_of(person, team.campaign) == team:
         return team
-    if team.members.count() >= MOST_MEMBERS:
+    if team.members.count() >= MAX_MEMBERS:
         raise ConflictError(
-            gettext_noop("A team can have at most %(most)s members."), most=MOST_MEMBERS
+            gettext_noop("A team can have at most %(most)s members."), most=MAX_MEMBERS
         )
     _add_member(team, person)
     return team

@@ -10,7 +10,7 @@ from corpus.models import Document
 from corpus.queries import sentences_from, windows_between
 
 
-class Text(NamedTuple):
+class CampaignText(NamedTuple):
     """A sentence or a whole document."""
 
     id: str
@@ -30,19 +30,19 @@ def document_keys(track: Track) -> Iterator[str]:
         yield from (key for _, key in rows)
 
 
-def documents(track: Track) -> Iterator[Text]:
+def documents(track: Track) -> Iterator[CampaignText]:
     for rows in _windows(track, "key", "text", "domain"):
-        yield from (Text(key, text, key, domain) for _, key, text, domain in rows)
+        yield from (CampaignText(key, text, key, domain) for _, key, text, domain in rows)
 
 
-def sentences(track: Track) -> Iterator[Text]:
+def sentences(track: Track) -> Iterator[CampaignText]:
     for rows in _windows(track, "key", "text", "domain"):
         found = {pk: rest for pk, *rest in rows}
         ordered = sentences_from(found)
         for pk, key, start, end in ordered.values_list("document", "key", "start", "end"):
             if pk in found:
                 document, text, domain = found[pk]
-                yield Text(key, text[start:end], document, domain)
+                yield CampaignText(key, text[start:end], document, domain)
 
 
 def _windows(track: Track, *columns: str) -> Iterator[list[tuple[Any, ...]]]:

@@ -9,8 +9,8 @@ from django.db.models import QuerySet
 
 from analysis.campaigns import access, texts
 from analysis.campaigns.conflicts_of_interest import lock_project, refuse_as_gold
-from analysis.campaigns.coverage import cover
-from analysis.campaigns.datasets import require_rows_to_hand_out
+from analysis.campaigns.coverage import add_missing_sentences
+from analysis.campaigns.datasets import require_training_rows
 from analysis.campaigns.leaderboards import refresh_campaign, refresh_track
 from analysis.models.campaigns import Campaign, Score, Track
 from annotation.access import projects_of
@@ -90,7 +90,7 @@ def change_track(
     if training is not _UNCHANGED:
         changes["training"] = chosen = training and _training_release(actor, track, *training)
         if chosen and chosen != track.training:
-            require_rows_to_hand_out(track, chosen)
+            require_training_rows(track, chosen)
     return _change(actor, track_id, **changes)
 
 
@@ -121,7 +121,7 @@ def _change(
         setattr(track, name, value)
     track.save()
     if is_another and track.project and track.project.state != Project.State.ARCHIVED:
-        cover(actor, track)
+        add_missing_sentences(actor, track)
     refresh_track(track)
     _record(actor, gettext_noop("Changed the track “%(track)s” of “%(name)s”."), track)
     return track
@@ -155,13 +155,13 @@ def set_project(track: Track, project: Project | None) -> None:
 def delete_track(actor: User, track_id: int) -> Campaign:
     access.lock_campaign(access.track_to_organize(actor, track_id).campaign_id)
     track = access.track_to_organize(actor, track_id)
-    require_dispensable(track)
+    require_removable(track)
     _record(actor, gettext_noop("Deleted the track “%(track)s” of “%(name)s”."), track)
     discard(track)
     return track.campaign
 
 
-def require_dispensable(track: Track) -> None:
+def require_removable(track: Track) -> None:
     if track.submissions.exclude(team=None).exists():
         raise ConflictError(
             gettext_noop("Teams have submitted runs, so the track cannot be deleted.")

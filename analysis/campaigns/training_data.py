@@ -12,7 +12,7 @@ from django.core.cache import cache
 from django.db.models import Count, Max, Sum
 
 from analysis.campaigns import texts
-from analysis.campaigns.texts import Text
+from analysis.campaigns.texts import CampaignText
 from analysis.models.campaigns import Campaign, Team, Track
 from annotation.models.releases import Release
 from annotation.releases import reading
@@ -48,7 +48,7 @@ def count_left_out(track: Track) -> Counter[str]:
     return Counter(filter(None, _reasons(track, track.training)) if track.training else ())
 
 
-def count_handed_out(campaign: Campaign) -> int:
+def count_downloadable(campaign: Campaign) -> int:
     """The number of rows that teams can download now, and so may already have."""
     if not campaign.teams.filter(state=Team.State.APPROVED).exists():
         return 0
@@ -79,11 +79,12 @@ def _sentence_state(corpus_id: int) -> object:
 
 
 def _find_overlaps(track: Track, release: Release, tests: Iterable[Track]) -> list[str]:
-    from annotation.releases.overlap import PART, Overlaps, essence  # It loads NumPy.
+    from annotation.releases.overlap import PART, Overlaps
+    from annotation.releases.overlap import normalize_text as essence  # It loads NumPy.
 
     rows, ranks, topics = [], [], []
     for row in reading.release_rows(release, TRAIN, DEV):
-        rows.append(Text(row["id"], row["text"], row["document"], ""))
+        rows.append(CampaignText(row["id"], row["text"], row["document"], ""))
         ranks.append(RANKS[row["split"]])
         topics.append(row.get("topic"))
     held_out: dict[str, None] = {}
@@ -102,7 +103,7 @@ def _find_overlaps(track: Track, release: Release, tests: Iterable[Track]) -> li
     ]
 
 
-def _documents(rows: Sequence[Text]) -> Iterator[tuple[str, str]]:
+def _documents(rows: Sequence[CampaignText]) -> Iterator[tuple[str, str]]:
     parts: dict[str, dict[str, str]] = defaultdict(dict)
     for row in rows:
         parts[row.document][row.id] = row.text

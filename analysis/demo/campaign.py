@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.utils import translation
 
 from analysis.campaigns import services as campaigns
-from analysis.campaigns.baselines import enter_usual_baselines
+from analysis.campaigns.baselines import add_default_baselines
 from analysis.campaigns.tracks import COAE_TRACKS
 from analysis.demo import data
 from analysis.demo.simulation import Known, Rehearsal, Simulation, finish_jobs
@@ -25,7 +25,7 @@ _TOPICS = (
 )
 _SKILLS = {"模拟队甲": 0.85, "模拟队乙": 0.75, "模拟队丙": 0.5}
 _DEPTHS = {"word": 8, "retrieval": 5}
-_DOCUMENTS_A_DOMAIN = 6
+_DOCUMENTS_PER_DOMAIN = 6
 _DESCRIPTION = """\
 本评测是一个示例：参赛队和标注员都是模拟的，他们的答案由语料的已知标注加上人为错误生成。
 
@@ -37,7 +37,7 @@ model-written labels, with planted errors."""
 def build_campaign(corpus: Corpus, captain: User, judges: Sequence[str]) -> None:
     """`captain` leads the first team. The last of `judges` is the arbiter."""
     organizer = corpus.owner
-    draw_subset(organizer, corpus.pk, name="评测样本", size=_DOCUMENTS_A_DOMAIN, by="domain")
+    draw_subset(organizer, corpus.pk, name="评测样本", size=_DOCUMENTS_PER_DOMAIN, by="domain")
     finish_jobs()
     sample = corpus.subsets.get().pk
     campaign = campaigns.set_up_campaign(
@@ -57,7 +57,7 @@ def build_campaign(corpus: Corpus, captain: User, judges: Sequence[str]) -> None
     for track in campaign.tracks.all():
         for seed, (team, skill) in enumerate(_SKILLS.items(), 1):
             rehearsal.hand_in(captains[team], track, rehearsal.write_run(track, skill, seed))
-    enter_usual_baselines(organizer, campaign.pk)
+    add_default_baselines(organizer, campaign.pk)
     finish_jobs()
     rehearsal.start_judging(judges[:-1], judges[-1:], _DEPTHS)
     for project in rehearsal.projects():

@@ -21,7 +21,7 @@ from annotation.kinds import RETRIEVAL, SENTENCE, WORD, Row
 from annotation.kinds.answers import Answer, Mark, label_from_polarities
 from annotation.kinds.modifiers import MODIFIERS
 from annotation.models import Project
-from annotation.pairs import LONGEST_SUBJECT
+from annotation.pairs import MAX_SUBJECT_LENGTH
 from annotation.releases.services import start_release
 from baobian.jobs.runner import run_job
 from baobian.models import Job, User
@@ -126,7 +126,7 @@ def _words(answer: Answer) -> Iterator[Mark]:
         if mark.text in MODIFIERS["fixed"]:
             before = ""
         word, (start, end) = mark.text[len(before) :], mark.span
-        if mark.polarity and 0 < len(word) <= LONGEST_SUBJECT and word == word.strip():
+        if mark.polarity and 0 < len(word) <= MAX_SUBJECT_LENGTH and word == word.strip():
             sign = -1 if set(before) & set("不没无非") and before != "非常" else 1
             yield Mark(word, (start + len(before), end), mark.polarity * sign)
 

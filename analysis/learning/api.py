@@ -41,7 +41,7 @@ class OutsideSuggestions(serializers.Serializer):
     rows = serializers.ListField(
         child=serializers.DictField(),
         min_length=1,
-        max_length=suggesting.MOST_ROWS,
+        max_length=suggesting.MAX_ROWS,
         help_text="Rows with a sentence's `id` and an optional `confidence`, which is 1 by "
         "default.",
     )

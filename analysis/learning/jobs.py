@@ -11,12 +11,9 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from analysis.learning.labellings import LABEL_JOB, remove_labellings
-from analysis.learning.learners import loaded, predictor_of, stored_lexicons
+from analysis.learning.learners import load_lexicons, predictor_of, stored_lexicons
 from analysis.learning.retraining import LEARN_JOB
-from analysis.learning.suspected_errors import (
-    ERROR_SEARCH_JOB,
-    start_error_search,
-)
+from analysis.learning.suspected_errors import ERROR_SEARCH_JOB, start_error_search
 from analysis.learning.training import (
     Suggester,
     Trainer,
@@ -38,7 +35,7 @@ from baobian.writing import jsonl_chunks
 from corpus.models import Corpus
 
 # A weak model disagrees with most of the gold, so only its strongest disagreements are listed.
-_LISTED_SHARE, _FEWEST_ERRORS, _MOST_ERRORS = 0.1, 10, 500
+_LISTED_SHARE, _MIN_ERRORS, _MAX_ERRORS = 0.1, 10, 500
 _BATCH_SIZE = 500
 
 
@@ -64,11 +61,11 @@ def _find_errors(attempt: Attempt) -> None:
         project.scheme,
         [gold.example for gold in golds],
         texts=some_texts(project, progress),
-        lexicons=loaded(stored_lexicons(learner.lexicons)),
+        lexicons=load_lexicons(stored_lexicons(learner.lexicons)),
         dictionary=project.corpus.dictionary,
         progress=progress,
     )
-    most = min(max(int(_LISTED_SHARE * len(golds)), _FEWEST_ERRORS), _MOST_ERRORS)
+    most = min(max(int(_LISTED_SHARE * len(golds)), _MIN_ERRORS), _MAX_ERRORS)
     with attempt.last_step():
         learner = learner_of(attempt, locked=True)
         # An item that was ruled on after it was listed has already been reviewed.

@@ -40,11 +40,11 @@ def revisions_of(lexicons: Sequence[StoredLexicon]) -> list[list[int]]:
     return [[each.pk, each.revision] for each in lexicons]
 
 
-def loaded(lexicons: Sequence[StoredLexicon]) -> list[Lexicon]:
+def load_lexicons(lexicons: Sequence[StoredLexicon]) -> list[Lexicon]:
     return list(map(load_lexicon, lexicons))
 
 
-def fitting_model(learner: Learner) -> Fit | None:
+def current_model(learner: Learner) -> Fit | None:
     """The current model, unless it was trained with other labels or lexicons."""
     fit, revisions = learner.fit, revisions_of(stored_lexicons(learner.lexicons))
     return (
@@ -57,7 +57,7 @@ def predictor_of(fit: Fit) -> Predictor:
     if revisions_of(lexicons) != fit.lexicons:
         raise InputError(gettext_noop("This model's lexicons have changed. Train it again."))
     try:
-        return load_model(read_upload(fit.file), loaded(lexicons))
+        return load_model(read_upload(fit.file), load_lexicons(lexicons))
     except (FileNotFoundError, IsADirectoryError) as error:
         message = gettext_noop("This model is damaged or from another version. Train it again.")
         raise InputError(message) from error
@@ -69,7 +69,7 @@ def discard_files(rows: QuerySet[Fit] | QuerySet[Labelling]) -> None:
 
 
 @transaction.atomic
-def forget(project: Project) -> None:
+def delete_learner(project: Project) -> None:
     """Delete a project's models. A running job stops at its next write."""
     for learner in Learner.objects.select_for_update().filter(project=project):
         discard_files(learner.fits.all())

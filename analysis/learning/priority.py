@@ -5,19 +5,19 @@ from collections.abc import Iterable, Mapping
 from django.db.models import QuerySet
 
 from annotation.models import Item, Project, Ticket
-from annotation.queue.seats import Team
+from annotation.queue.seats import ActiveMembers
 from annotation.queue.state import advance, lock_items
 
 # So many items need suggestions in advance, to last while a worker starts and loads the model.
-RESERVE, RESERVE_A_PERSON = 100, 20
-_MOST_GROUPS = 60
+RESERVE, RESERVE_PER_PERSON = 100, 20
+_MAX_GROUPS = 60
 
 
 def reserve_of(project: Project) -> int:
-    return RESERVE + RESERVE_A_PERSON * len(Team(project).annotators)
+    return RESERVE + RESERVE_PER_PERSON * len(ActiveMembers(project).annotators)
 
 
-def untouched(project: Project) -> QuerySet[Ticket]:
+def unassigned_tickets(project: Project) -> QuerySet[Ticket]:
     return project.tickets.filter(seat=1, lane="")
 
 
@@ -28,7 +28,7 @@ def coming_items(project: Project, depth: int) -> list[int]:
         tickets = project.tickets.filter(seat=seat).order_by("lane", "position")
         groups = tickets.values_list("lane", flat=True)
         excluded = groups.first()
-        for _ in range(_MOST_GROUPS):
+        for _ in range(_MAX_GROUPS):
             if excluded is None:
                 break
             found += tickets.filter(lane=excluded).values_list("item", flat=True)[:depth]
@@ -43,7 +43,7 @@ def lock_open_items(item_ids: Iterable[int]) -> list[int]:
 
 
 def promoted_items(project: Project) -> list[int]:
-    return list(untouched(project).filter(position__lt=0).values_list("item", flat=True))
+    return list(unassigned_tickets(project).filter(position__lt=0).values_list("item", flat=True))
 
 
 def set_priority(project: Project, positions: Mapping[int, int | None]) -> None:

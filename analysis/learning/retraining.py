@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Max
 from django.utils import timezone
 
-from analysis.learning.learners import fitting_model
+from analysis.learning.learners import current_model
 from analysis.learning.priority import coming_items, reserve_of
 from analysis.models.learning import Learner
 from annotation.models import Item, Project, Resolution
@@ -29,7 +29,7 @@ def next_gold_after(project: Project, gold: int) -> int:
     return max(gold + LEAST_NEW_GOLD, min(ceil(gold * GROWTH), item_count(project)))
 
 
-def has_use_for_predictions(learner: Learner) -> bool:
+def needs_predictions(learner: Learner) -> bool:
     shows = learner.project.suggest_to != Project.SuggestTo.NOBODY
     return learner.is_on and (shows or learner.orders_actively)
 
@@ -62,9 +62,9 @@ def _is_waiting_to_retry(job: Job | None) -> bool:
 
 def _is_due(learner: Learner) -> bool:
     project = learner.project
-    if not fitting_model(learner) or _has_enough_gold(learner):
+    if not current_model(learner) or _has_enough_gold(learner):
         return True
-    if not has_use_for_predictions(learner):
+    if not needs_predictions(learner):
         return False
     return not set(learner.served).issuperset(coming_items(project, reserve_of(project)))
 

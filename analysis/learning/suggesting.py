@@ -15,7 +15,7 @@ from baobian.db import as_json, insert_rows
 from baobian.errors import InputError, gettext_noop, located
 from baobian.models import User
 
-MOST_ROWS = 1000
+MAX_ROWS = 1000
 # The methods whose suggestions the project's model may replace. Others may be better than it.
 _REPLACEABLE_METHODS = METHODS.keys() - {NEURAL.name}
 

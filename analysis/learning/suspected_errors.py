@@ -9,7 +9,7 @@ from django.template.loader import render_to_string
 from analysis.learning.learners import locked_learner
 from analysis.models.learning import Doubt, Learner
 from annotation.access import locked_project, project_to_rule
-from annotation.items.blindness import Blindfold
+from annotation.items.blindness import HiddenItems
 from annotation.models import Item, Project
 from annotation.rulings.services import disputes_on, rule
 from baobian.audit import record
@@ -92,6 +92,6 @@ def project_card_button(actor: User, project: Project) -> str:
 def _visible_to(actor: User, project: Project) -> QuerySet[Doubt]:
     """Annotators must not see the gold of checks, or of items that they may still get."""
     current = Doubt.objects.filter(learner=project.pk, item__gold=F("gold"))
-    if (blindfold := Blindfold(actor, project)).member:
+    if (blindfold := HiddenItems(actor, project)).member:
         return current.filter(item__is_check=False).exclude(item__in=blindfold.upcoming)
     return current

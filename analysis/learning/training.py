@@ -12,23 +12,23 @@ from django.urls import reverse
 
 from analysis.learning import priority
 from analysis.learning.learners import (
+    current_model,
     discard_files,
-    fitting_model,
-    loaded,
+    load_lexicons,
     predictor_of,
     revisions_of,
     stored_lexicons,
 )
-from analysis.learning.retraining import gold_count, has_use_for_predictions, next_gold_after
+from analysis.learning.retraining import gold_count, needs_predictions, next_gold_after
 from analysis.learning.suggesting import store_suggestions
-from analysis.methods import Example, Predictor, fit_method
+from analysis.methods import LabelledText, Predictor, fit_method
 from analysis.methods.learned import LEARNED, dump_model, informativeness, quality
 from analysis.methods.lexicon import LEXICON
 from analysis.methods.resources import Lexicon
 from analysis.models.learning import Fit, Learner
 from analysis.progress import ProgressReporter
-from analysis.samples import USUAL_TEXTS, item_rows, sample
-from annotation.formats.offsets import squeeze
+from analysis.samples import DEFAULT_TEXTS, item_rows, sample
+from annotation.formats.offsets import without_spaces
 from annotation.models import Item, Project
 from annotation.queue.counts import item_count
 from baobian.batching import batches
@@ -38,21 +38,21 @@ from baobian.models import Job
 from baobian.uploads import stored
 from corpus.text.folding import fold
 
-_HELD_SHARE, MOST_HELD_OUT, _FEWEST_HELD = 0.2, 1000, 5
+_HELD_SHARE, MAX_HELD_OUT, _MIN_HELD = 0.2, 1000, 5
 _HASH_BUCKETS = 1 << 16
 
 # This many reserves are prepared at once, and a job is needed only when one is left.
 RESERVES = 4
 # Active ordering considers this many candidates for each item that it puts first.
 _CANDIDATES_AN_ITEM = 5
-_ITEMS_A_STEP = 100
+_ITEMS_PER_STEP = 100
 _REMEMBERED = 2000
 
 
-class Gold(NamedTuple):
+class GoldExample(NamedTuple):
     item: int
     resolution: int
-    example: Example
+    example: LabelledText
 
 
 def learner_of(attempt: Attempt, *, locked: bool = False) -> Learner:
@@ -64,24 +64,24 @@ def learner_of(attempt: Attempt, *, locked: bool = False) -> Learner:
 
 def fingerprint(text: str) -> int:
     """The same for texts that differ only in spacing, width, case or script."""
-    return crc32(squeeze(fold(text)).encode())
+    return crc32(without_spaces(fold(text)).encode())
 
 
-def settled_gold(project: Project, progress: ProgressReporter) -> list[Gold]:
+def settled_gold(project: Project, progress: ProgressReporter) -> list[GoldExample]:
     """All of it, or a sample of a large project's. Answers that are not gold are never read."""
     columns = ("text", "gold__answer", "pk", "gold")
     rows = item_rows(project, *columns, progress=progress.pulse, gold__isnull=False)
     labels, load = project.labels, project.scheme.load
     return [
-        Gold(item, resolution, Example(text, load(answer)))
-        for text, answer, item, resolution in sample(rows, itemgetter(0), USUAL_TEXTS, 0)[0]
+        GoldExample(item, resolution, LabelledText(text, load(answer)))
+        for text, answer, item, resolution in sample(rows, itemgetter(0), DEFAULT_TEXTS, 0)[0]
         if answer["label"] in labels
     ]
 
 
 def some_texts(project: Project, progress: ProgressReporter) -> list[str]:
     rows = item_rows(project, "text", progress=progress.pulse)
-    return [text for (text,) in sample(rows, itemgetter(0), USUAL_TEXTS, 0)[0]]
+    return [text for (text,) in sample(rows, itemgetter(0), DEFAULT_TEXTS, 0)[0]]
 
 
 def learning_page(job: Job) -> str:
@@ -96,7 +96,7 @@ class Trainer:
         learner = learner_of(attempt)
         self._project = learner.project
         chosen = stored_lexicons(learner.lexicons)
-        self._revisions, self._lexicons = revisions_of(chosen), loaded(chosen)
+        self._revisions, self._lexicons = revisions_of(chosen), load_lexicons(chosen)
         self.fit, self.predictor = _in_use(learner) or self._begin()
 
     def improve(self) -> bool:
@@ -110,11 +110,11 @@ class Trainer:
             return False
         examples = [gold.example for gold in settled_gold(project, progress)]
         # The share only shrinks, so what is held out now was held out from the model in use too.
-        share = min(self.fit.held_share, MOST_HELD_OUT / max(count, 1))
+        share = min(self.fit.held_share, MAX_HELD_OUT / max(count, 1))
         held = [each for each in examples if _split_value(each.text) < share]
         rest = [each for each in examples if _split_value(each.text) >= share]
         schedule = {"next_gold": next_gold_after(project, count), "count_at": 0}
-        if len(held) < _FEWEST_HELD or not rest:
+        if len(held) < _MIN_HELD or not rest:
             with attempt.step(cursor=0, progress=progress.reached):
                 Learner.objects.filter(pk=project.pk).update(**schedule)
             return False
@@ -168,7 +168,7 @@ class Trainer:
 
 def _in_use(learner: Learner) -> tuple[Fit, Predictor] | None:
     """A model that no longer fits, or that an upgrade has outdated, is made again."""
-    if fit := fitting_model(learner):
+    if fit := current_model(learner):
         with suppress(InputError):
             return fit, predictor_of(fit)
     return None
@@ -181,7 +181,7 @@ def _split_value(text: str) -> float:
 
 def _fit(
     project: Project,
-    examples: Sequence[Example],
+    examples: Sequence[LabelledText],
     lexicons: Sequence[Lexicon],
     progress: ProgressReporter,
 ) -> Predictor:
@@ -212,7 +212,7 @@ class Suggester:
 
     def serve(self) -> None:
         learner, project = self._learner, self._project
-        if not has_use_for_predictions(learner):
+        if not needs_predictions(learner):
             return
         depth, served = RESERVES * priority.reserve_of(project), set(learner.served)
         with suppress(_SwitchedError):
@@ -229,7 +229,7 @@ class Suggester:
     def _suggest(self, item_ids: Sequence[int]) -> None:
         # On a training text, such as a reopened item's, the model would repeat someone's answer.
         taught = set(self._fit.taught)
-        for batch in batches(item_ids, _ITEMS_A_STEP):
+        for batch in batches(item_ids, _ITEMS_PER_STEP):
             texts = {pk: text for pk, text in _texts(batch) if fingerprint(text) not in taught}
             predictions = self._predictor.predict(list(texts.values()))
             by_item = dict(zip(texts, predictions, strict=True))
@@ -239,7 +239,7 @@ class Suggester:
     def _reorder(self, depth: int) -> None:
         project, scores = self._project, dict[int, float]()
         before = priority.promoted_items(project)
-        for batch in batches(list({*before, *self._candidates(depth)}), _ITEMS_A_STEP):
+        for batch in batches(list({*before, *self._candidates(depth)}), _ITEMS_PER_STEP):
             self._progress.pulse()
             texts = dict(_texts(batch))
             scores.update(
@@ -247,24 +247,26 @@ class Suggester:
             )
         best = sorted(scores, key=lambda item: (-scores[item], item))[:depth]
         positions = {item: rank - len(best) for rank, item in enumerate(best)}
-        for batch in batches(best, _ITEMS_A_STEP):
+        for batch in batches(best, _ITEMS_PER_STEP):
             with self._step(reorders=True):
                 priority.set_priority(project, {item: positions[item] for item in batch})
-        for batch in batches([item for item in before if item not in positions], _ITEMS_A_STEP):
+        for batch in batches([item for item in before if item not in positions], _ITEMS_PER_STEP):
             with self._step():
                 priority.demote(project, batch)
 
     def _candidates(self, depth: int) -> Iterator[int]:
         """A random sample of the project, and the next items in case most of it is done."""
         project, size = self._project, _CANDIDATES_AN_ITEM * depth
-        in_order = priority.untouched(project).order_by("position").values_list("item", flat=True)
+        in_order = (
+            priority.unassigned_tickets(project).order_by("position").values_list("item", flat=True)
+        )
         first = list(in_order[: size + 1])
         if len(first) <= size:
             yield from first
             return
         yield from first[:depth]
         positions = range(1, item_count(project) + 1)
-        for batch in batches(Random().sample(positions, size), _ITEMS_A_STEP):
+        for batch in batches(Random().sample(positions, size), _ITEMS_PER_STEP):
             drawn = project.items.filter(position__in=batch)
             rows = drawn.values_list("pk", "ticket__seat", "ticket__lane")
             yield from (pk for pk, *ticket in rows if ticket == [1, ""])

@@ -18,7 +18,7 @@ from analysis.method_settings.services import lexicon_choices
 from analysis.methods.learned import LEARNED
 from annotation import access
 from annotation.models import Project
-from annotation.statistics.views import show, statistics_context
+from annotation.statistics.views import render_or_redirect, statistics_context
 from baobian.http import UserRequest, errors_as_messages, errors_in
 from baobian.jobs.services import error_of
 from baobian.paging import paginate
@@ -30,7 +30,7 @@ PAGE_SIZE = 25
 def learning(request: UserRequest, project_id: int) -> HttpResponse:
     project = access.project_to_organize(request.user, project_id)
     context = statistics_context(request, project, "assistance") | _context(request, project)
-    return show(request, "analysis/learning/learning.html", context)
+    return render_or_redirect(request, "analysis/learning/learning.html", context)
 
 
 @require_POST

@@ -6,7 +6,7 @@ from rest_framework.response import Response
 
 from analysis.lexicons import access, services
 from analysis.lexicons import words as lexicon_words
-from analysis.methods.wordlists import HOLDS, LONGEST_WORD, write_table
+from analysis.methods.wordlists import HOLDS, MAX_WORD_LENGTH, write_table
 from analysis.models.lexicons import StoredLexicon
 from annotation.access import project_to_organize
 from baobian.api.endpoints import FILE, STARTED, ApiRequest, Call, endpoint, validated
@@ -44,15 +44,15 @@ class Upload(OptionalName):
     )
 
 
-class Search(serializers.Serializer):
+class WordSearch(serializers.Serializer):
     q = serializers.CharField(
-        max_length=LONGEST_WORD,
+        max_length=MAX_WORD_LENGTH,
         default="",
         allow_blank=True,
         help_text="A word or a part of one, in either script.",
     )
     sort = serializers.ChoiceField(
-        list(lexicon_words.SORTS),
+        list(lexicon_words.CATEGORIES),
         default="",
         allow_blank=True,
         help_text="List only the words of this type.",
@@ -125,7 +125,7 @@ def lexicon(request: ApiRequest, lexicon_id: int) -> Response:
     return Response(lexicon_words.describe_lexicon(found))
 
 
-@endpoint(GET=Call("Search the built-in lexicon", query=Search))
+@endpoint(GET=Call("Search the built-in lexicon", query=WordSearch))
 def builtin_words(request: ApiRequest) -> Response:
     """Gives the `count` of all matches, and one page of `words` with the columns of a lexicon
     table.
@@ -136,7 +136,7 @@ def builtin_words(request: ApiRequest) -> Response:
 @endpoint(
     GET=Call(
         "Search a lexicon",
-        query=Search,
+        query=WordSearch,
         description="""Gives the `count` of all matches, and one page of `words` with the columns of
         a lexicon table.
         """,
@@ -196,7 +196,7 @@ def started_reply(new: StoredLexicon) -> Response:
 
 
 def _search(request: ApiRequest, source: StoredLexicon | None) -> Response:
-    search = validated(Search, request.query_params)
+    search = validated(WordSearch, request.query_params)
     page = lexicon_words.find_words(source, **search)
     rows = list(page) if page.number == search["page"] else []
     return Response({"count": page.count, "words": rows})

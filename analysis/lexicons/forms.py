@@ -4,8 +4,8 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from analysis.lexicons import api
-from analysis.methods.wordlists import LONGEST_WORD
-from analysis.methods.wordlists.entries import GREATEST_STRENGTH
+from analysis.methods.wordlists import MAX_WORD_LENGTH
+from analysis.methods.wordlists.entries import MAX_STRENGTH
 from annotation.kinds import EMOTION
 from annotation.titles import LABEL_NAMES
 from baobian.fields import form_field
@@ -23,11 +23,11 @@ POLARITY_NAMES = {1: _("Positive"), -1: _("Negative"), 0: _("Neutral")}
 EMOTION_NAMES = {label: LABEL_NAMES[label] for label in EMOTION.labels if label != "none"}
 
 
-class NameForm(KeepsOthersChanges, Form):
+class LexiconNameForm(KeepsOthersChanges, Form):
     name = form_field(api.NewName, "name", label=_("Name"))
 
 
-class UploadForm(Form):
+class LexiconUploadForm(Form):
     file = FilesField(
         label=_("Files"),
         help_text=_(
@@ -52,21 +52,21 @@ class UploadForm(Form):
     )
 
 
-class SearchForm(forms.Form):
-    q = form_field(api.Search, "q", label=_("Search"))
-    sort = form_field(api.Search, "sort", titles=SORT_NAMES)
+class WordSearchForm(forms.Form):
+    q = form_field(api.WordSearch, "q", label=_("Search"))
+    sort = form_field(api.WordSearch, "sort", titles=SORT_NAMES)
     edit = forms.CharField(max_length=200, required=False, strip=False)
 
 
 def _strength(label: Any, help_text: Any) -> forms.FloatField:
     return forms.FloatField(
-        label=label, help_text=help_text, min_value=0, max_value=GREATEST_STRENGTH, required=False
+        label=label, help_text=help_text, min_value=0, max_value=MAX_STRENGTH, required=False
     )
 
 
 class WordForm(KeepsOthersChanges, Form):
     word = forms.CharField(
-        label=_("Word"), max_length=LONGEST_WORD, widget=forms.TextInput({"lang": "zh-hans"})
+        label=_("Word"), max_length=MAX_WORD_LENGTH, widget=forms.TextInput({"lang": "zh-hans"})
     )
     polarity = forms.ChoiceField(
         label=_("Polarity"), choices=[("", "—"), *POLARITY_NAMES.items()], required=False

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from analysis.lexicons.services import DELETE_JOB, MAKE_JOB, MOST_WORDS
-from analysis.lexicons.words import count_sorts, deleted_error, load_lexicon
+from analysis.lexicons.services import DELETE_JOB, MAKE_JOB, MAX_WORDS
+from analysis.lexicons.words import count_categories, deleted_error, load_lexicon
 from analysis.methods.resources import Lexicon
 from analysis.methods.wordlists import context_words, read_lexicon, spell, table_rows
-from analysis.methods.wordlists.entries import Entries, is_word
+from analysis.methods.wordlists.entries import LexiconBuilder, is_word
 from analysis.methods.wordlists.tables import COLUMNS
 from analysis.models.lexicons import LexiconWord, StoredLexicon
 from analysis.models.studies import Study, study_rows
@@ -34,9 +34,9 @@ def _fill(attempt: Attempt) -> None:
     if not (stored := StoredLexicon.objects.filter(job=attempt.job).first()):
         raise SupersededError
     rows = list(table_rows(_SOURCES[attempt.job.parameters["source"]](attempt)))
-    if len(rows) > MOST_WORDS:
+    if len(rows) > MAX_WORDS:
         message = gettext_noop("A lexicon can have at most %(most)s words.")
-        raise InputError(message, most=f"{MOST_WORDS:,}")
+        raise InputError(message, most=f"{MAX_WORDS:,}")
     # Remove the rows of an earlier attempt, because their source may have changed.
     while stale := list(stored.words.values_list("pk", flat=True)[:BATCH]):
         with attempt.step(cursor=0, progress=_READING_SHARE):
@@ -47,7 +47,7 @@ def _fill(attempt: Attempt) -> None:
             cursor=first, progress=_READING_SHARE + (1 - _READING_SHARE) * first / len(rows)
         ):
             insert_rows(LexiconWord, ("lexicon_id", *COLUMNS), batch)
-    counts = dict(count_sorts(rows))
+    counts = dict(count_categories(rows))
     refresh_statistics(LexiconWord)
     with attempt.last_step():
         StoredLexicon.objects.filter(pk=stored.pk).update(is_ready=True, counts=counts)
@@ -72,7 +72,7 @@ def _induced(attempt: Attempt) -> Lexicon:
 
     Also leaves out context-dependent words, because a fixed polarity would override their context.
     """
-    given, entries = attempt.job.parameters, Entries()
+    given, entries = attempt.job.parameters, LexiconBuilder()
     if not (study := Study.objects.filter(pk=given["study"]).first()):
         raise ConflictError(gettext_noop("The study has been deleted."))
     for row in study_rows(study):

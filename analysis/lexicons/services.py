@@ -12,7 +12,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from analysis.lexicons.access import lexicon_or_builtin, lock_lexicon
-from analysis.lexicons.words import Row, count_sorts, row_of
+from analysis.lexicons.words import Row, count_categories, row_of
 from analysis.methods.wordlists import (
     LEXICON_SUFFIXES,
     MAX_LEXICON_BYTES,
@@ -20,7 +20,7 @@ from analysis.methods.wordlists import (
     may_be_list,
     table_rows,
 )
-from analysis.methods.wordlists.entries import Entries
+from analysis.methods.wordlists.entries import LexiconBuilder
 from analysis.methods.wordlists.tables import COLUMNS, read_records
 from analysis.models.lexicons import StoredLexicon
 from annotation.access import project_to_organize
@@ -36,7 +36,7 @@ from corpus.formats.limits import size_error
 from corpus.formats.source import pack
 
 MAKE_JOB = "lexicon"
-MOST_WORDS, LONGEST_NAME = 300_000, 200
+MAX_WORDS, MAX_NAME_LENGTH = 300_000, 200
 _SHORTEST_JOINT_NAME = 4
 
 DELETE_JOB = "delete-lexicon"
@@ -61,7 +61,7 @@ def upload_lexicon(
 
 def copy_lexicon(actor: User, lexicon_id: int | None, *, name: str = "") -> StoredLexicon:
     original = (lexicon_or_builtin(actor, lexicon_id) or builtin_lexicon()).name
-    default = f"{original[: LONGEST_NAME - 4]} (2)"
+    default = f"{original[: MAX_NAME_LENGTH - 4]} (2)"
     return start_lexicon(
         actor, name or default, "copy", original=lexicon_id, original_name=original
     )
@@ -86,7 +86,7 @@ def _joint_name(names: Sequence[str], files: Sequence[File]) -> str:
 
 @transaction.atomic
 def start_lexicon(actor: User, name: str, source: str, **details: Any) -> StoredLexicon:
-    name = name[:LONGEST_NAME]
+    name = name[:MAX_NAME_LENGTH]
     job = start_job(actor, MAKE_JOB, name, source=source, **details)
     record(actor, gettext_noop("Added the lexicon “%(name)s”."), name=name)
     return StoredLexicon.objects.create(name=name, owner=actor, job=job)
@@ -139,7 +139,7 @@ def delete_lexicon(actor: User, lexicon_id: int) -> Job:
 
 def _checked(cells: Row) -> Row:
     """Validate the cells as a row of an uploaded table."""
-    entries = Entries()
+    entries = LexiconBuilder()
     written = {column: str(cell) for column, cell in cells.items() if cell is not None}
     read_records([(0, written)], entries)
     return dict.fromkeys(COLUMNS) | next(table_rows(entries.lexicon("")))
@@ -149,10 +149,10 @@ def _replace_word(lexicon: StoredLexicon, old: Row | None, new: Row | None) -> N
     counts = Counter(lexicon.counts)
     if old:
         lexicon.words.filter(word=old["word"]).delete()
-        counts -= count_sorts([old])
+        counts -= count_categories([old])
     if new:
         lexicon.words.create(**new)
-        counts += count_sorts([new])
+        counts += count_categories([new])
     lexicon.counts, lexicon.changed_at = dict(counts), timezone.now()
     lexicon.revision += old != new
     lexicon.save(update_fields=["counts", "changed_at", "revision"])

@@ -20,7 +20,7 @@ LEXICONS_PAGE_SIZE, WORDS_PAGE_SIZE = 30, 50
 def lexicons(request: UserRequest) -> HttpResponse:
     user = request.user
     listed = access.listed_lexicons(user).select_related("job", "owner").order_by("-pk")
-    form = forms.UploadForm(request)
+    form = forms.LexiconUploadForm(request)
     if form.is_valid():
         with errors_in(form):
             return redirect("job", services.upload_lexicon(user, **form.cleaned_data).job_id)
@@ -43,7 +43,7 @@ def lexicons(request: UserRequest) -> HttpResponse:
 def lexicon_page(request: UserRequest, lexicon_id: int | None = None) -> HttpResponse:
     """Posting adds a word, or corrects or removes the one that ?edit= names."""
     lexicon = access.lexicon_or_builtin(request.user, lexicon_id)
-    search = forms.SearchForm(request.GET)
+    search = forms.WordSearchForm(request.GET)
     search.is_valid()
     filters = {name: search.cleaned_data.get(name, "") for name in search.fields}
     word = filters.pop("edit")
@@ -122,8 +122,8 @@ def _save_or_remove_word(
     return False
 
 
-def _name_form(request: UserRequest, lexicon: StoredLexicon) -> forms.NameForm:
-    form = forms.NameForm(request)
+def _name_form(request: UserRequest, lexicon: StoredLexicon) -> forms.LexiconNameForm:
+    form = forms.LexiconNameForm(request)
     form.initial = {"name": lexicon.name}
     return form
 

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.db.models.functions import Length
 
 from analysis.methods.resources import Lexicon
-from analysis.methods.wordlists import USUAL_STRENGTH, builtin_lexicon, spell, table_rows
+from analysis.methods.wordlists import DEFAULT_STRENGTH, builtin_lexicon, spell, table_rows
 from analysis.methods.wordlists.tables import COLUMNS
 from analysis.models.lexicons import LexiconWord, StoredLexicon
 from baobian.errors import ConflictError, gettext_noop
@@ -18,7 +18,7 @@ from baobian.paging import Page, numbered_page
 Row = Mapping[str, Any]
 
 # For each category of word, the column that marks it and the required value, if any.
-SORTS: dict[str, tuple[str, int | None]] = {
+CATEGORIES: dict[str, tuple[str, int | None]] = {
     "positive": ("polarity", 1),
     "negative": ("polarity", -1),
     "neutral": ("polarity", 0),
@@ -28,10 +28,10 @@ SORTS: dict[str, tuple[str, int | None]] = {
 }
 
 
-def count_sorts(rows: Iterable[Row]) -> Counter[str]:
+def count_categories(rows: Iterable[Row]) -> Counter[str]:
     counts: Counter[str] = Counter()
     for row in rows:
-        counts.update(["words", *(sort for sort in SORTS if _is_of(sort, row))])
+        counts.update(["words", *(sort for sort in CATEGORIES if _is_of(sort, row))])
     return counts
 
 
@@ -43,7 +43,7 @@ def describe_lexicon(lexicon: StoredLexicon | None) -> dict[str, Any]:
         "job": lexicon.job_id if lexicon else None,
         "is_ready": lexicon.is_ready if lexicon else True,
         "revision": lexicon.revision if lexicon else 1,
-        "counts": {sort: counts.get(sort, 0) for sort in ("words", *SORTS)},
+        "counts": {sort: counts.get(sort, 0) for sort in ("words", *CATEGORIES)},
     }
 
 
@@ -76,7 +76,7 @@ def load_lexicon(lexicon: StoredLexicon | None) -> Lexicon:
     polarities, emotions, stop_words, thesaurus = {}, {}, set(), {}
     for word, side, strength, emotion, emotion_strength, stop, senses in sorted(rows):
         if side is not None:
-            polarities[word] = round(side * (strength or 0) / USUAL_STRENGTH, 6)
+            polarities[word] = round(side * (strength or 0) / DEFAULT_STRENGTH, 6)
         if emotion:
             emotions[word] = emotion, emotion_strength or strength
         if stop:
@@ -93,7 +93,7 @@ def deleted_error(name: str) -> ConflictError:
 def _matching(lexicon: StoredLexicon, q: str, sort: str) -> QuerySet[LexiconWord, Row]:
     words: QuerySet[LexiconWord, Row] = lexicon.words.order_by("word").values(*COLUMNS)
     if sort:
-        column, value = SORTS[sort]
+        column, value = CATEGORIES[sort]
         words = (
             words.exclude(**{column: None}) if value is None else words.filter(**{column: value})
         )
@@ -103,7 +103,7 @@ def _matching(lexicon: StoredLexicon, q: str, sort: str) -> QuerySet[LexiconWord
 
 
 def _is_of(sort: str, row: Row) -> bool:
-    column, value = SORTS[sort]
+    column, value = CATEGORIES[sort]
     return bool(row.get(column) is not None and value in (None, row[column]))
 
 
@@ -114,4 +114,4 @@ def _builtin_rows() -> list[Row]:
 
 @cache
 def _builtin_counts() -> Counter[str]:
-    return count_sorts(_builtin_rows())
+    return count_categories(_builtin_rows())

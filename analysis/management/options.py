@@ -16,7 +16,7 @@ from corpus.formats import Source
 
 _SECONDS_BETWEEN_REDRAWS = 0.2
 SECONDS_BETWEEN_LINES = 10
-_GREATEST_SEED = 2**31 - 1
+_MAX_SEED = 2**31 - 1
 
 
 def add_method_options(parser: ArgumentParser) -> None:
@@ -40,13 +40,13 @@ def add_method_options(parser: ArgumentParser) -> None:
         metavar="N",
         type=seed,
         default=0,
-        help=f"for methods that draw at random, from 0 to {_GREATEST_SEED}",
+        help=f"for methods that draw at random, from 0 to {_MAX_SEED}",
     )
 
 
 def seed(given: str) -> int:
     """argparse quotes this function's name when it refuses a value."""
-    if not 0 <= (number := int(given)) <= _GREATEST_SEED:
+    if not 0 <= (number := int(given)) <= _MAX_SEED:
         raise ValueError(given)
     return number
 

@@ -11,14 +11,14 @@ from analysis.management.options import (
     showing_progress,
 )
 from analysis.methods.resources import Lexicon
-from analysis.methods.surveys import Findings, Material, Survey, Text
+from analysis.methods.surveys import Findings, Material, StudyMethod, Text
 from baobian import commands
 from baobian.errors import located
 from corpus.formats import SUFFIXES, Source, read_rows
 
 
 class StudyCommand(commands.Command):
-    surveys: Sequence[Survey]
+    surveys: Sequence[StudyMethod]
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         names = [survey.name for survey in self.surveys]

@@ -3,8 +3,8 @@
 from rest_framework import serializers
 from rest_framework.response import Response
 
-from analysis.method_settings.families import SURVEYS
-from analysis.method_settings.services import GREATEST_SEED, MOST_LEXICONS, describe_method
+from analysis.method_settings.families import STUDY_METHODS
+from analysis.method_settings.services import MAX_LEXICONS, MAX_SEED, describe_method
 from analysis.methods import METHODS
 from baobian.accounts.access import require_organizer
 from baobian.api.endpoints import ApiRequest, endpoint
@@ -17,14 +17,14 @@ class NewMethodSettings(serializers.Serializer):
     )
     seed = serializers.IntegerField(
         min_value=0,
-        max_value=GREATEST_SEED,
+        max_value=MAX_SEED,
         required=False,
         help_text="The same seed gives the same result.",
     )
     lexicons = serializers.ListField(
         child=serializers.IntegerField(),
         required=False,
-        help_text=f"Up to {MOST_LEXICONS} ids. If several have the same word, the last is used.",
+        help_text=f"Up to {MAX_LEXICONS} ids. If several have the same word, the last is used.",
     )
 
 
@@ -37,7 +37,7 @@ def methods(request: ApiRequest) -> Response:
     return Response(
         {
             "studies": [
-                describe_method(each) | {"family": each.family} for each in SURVEYS.values()
+                describe_method(each) | {"family": each.family} for each in STUDY_METHODS.values()
             ],
             "suggestions": [
                 describe_method(each) | {"kinds": each.kinds} for each in METHODS.values()

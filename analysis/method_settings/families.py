@@ -6,14 +6,16 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from analysis.methods import clustering, network, topics
-from analysis.methods.surveys import Survey
+from analysis.methods.surveys import StudyMethod
 from analysis.models.studies import Study
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
 
-SURVEYS = {each.name: each for each in (*network.SURVEYS, *topics.SURVEYS, *clustering.SURVEYS)}
+STUDY_METHODS = {
+    each.name: each for each in (*network.SURVEYS, *topics.SURVEYS, *clustering.SURVEYS)
+}
 
 
 class Family(NamedTuple):
@@ -26,9 +28,9 @@ class Family(NamedTuple):
     unit: str
 
     @property
-    def surveys(self) -> dict[str, Survey]:
+    def surveys(self) -> dict[str, StudyMethod]:
         """The default comes first."""
-        return {name: each for name, each in SURVEYS.items() if each.family == self.name}
+        return {name: each for name, each in STUDY_METHODS.items() if each.family == self.name}
 
 
 FAMILIES = {

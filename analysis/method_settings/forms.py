@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from analysis.method_settings.api import NewMethodSettings
-from analysis.method_settings.services import Offered
+from analysis.method_settings.services import MethodsByName
 from analysis.methods.parameters import Parameter, parameters_of
 from baobian.errors import InputError
 from baobian.fields import form_field
@@ -28,7 +28,7 @@ class MethodForm(forms.Form):
     )
 
     def __init__(
-        self, posted: QueryDict | None, methods: Offered, lexicons: Choices, prefix: str = ""
+        self, posted: QueryDict | None, methods: MethodsByName, lexicons: Choices, prefix: str = ""
     ) -> None:
         super().__init__(posted, prefix=prefix)
         self._parameters = {name: parameters_of(each.parameters) for name, each in methods.items()}

@@ -10,12 +10,12 @@ from django.utils.translation import gettext
 
 from analysis.lexicons.access import lexicons_of
 from analysis.lexicons.words import deleted_error, describe_lexicon, load_lexicon
-from analysis.method_settings.families import SURVEYS
+from analysis.method_settings.families import STUDY_METHODS
 from analysis.methods import METHODS, Method
 from analysis.methods.neural import NEURAL
 from analysis.methods.parameters import Parameter, parameters_of, read_parameters
 from analysis.methods.resources import Lexicon, Part
-from analysis.methods.surveys import Survey
+from analysis.methods.surveys import StudyMethod
 from analysis.methods.wordlists import builtin_lexicon, write_table
 from analysis.models.lexicons import StoredLexicon
 from analysis.models.studies import MethodSettings, Study
@@ -23,9 +23,9 @@ from baobian.errors import InputError, gettext_noop
 from baobian.jobs import registry
 from baobian.models import User
 
-Offered = Mapping[str, Method] | Mapping[str, Survey]
+MethodsByName = Mapping[str, Method] | Mapping[str, StudyMethod]
 
-GREATEST_SEED, MOST_LEXICONS = 2**31 - 1, 20
+MAX_SEED, MAX_LEXICONS = 2**31 - 1, 20
 # For each part of a lexicon, the word categories that belong to it.
 _SORTS: dict[Part, tuple[str, ...]] = {
     "polarities": ("positive", "negative", "neutral"),
@@ -35,7 +35,7 @@ _SORTS: dict[Part, tuple[str, ...]] = {
 }
 
 
-class Used(NamedTuple):
+class UsedLexicons(NamedTuple):
     lexicons: list[Lexicon]
     # For `MethodSettings.lexicons`.
     record: list[dict[str, Any]]
@@ -43,7 +43,7 @@ class Used(NamedTuple):
 
 def check_settings(
     actor: User,
-    available: Offered,
+    available: MethodsByName,
     method: str,
     parameters: Mapping[str, object] | None = None,
     seed: int = 0,
@@ -70,8 +70,8 @@ def choose_lexicons(
 
     Lexicons that are `in_use` may be kept, even if they belong to someone else.
     """
-    if len(ids) > MOST_LEXICONS:
-        raise InputError(gettext_noop("Choose %(most)s lexicons at most."), most=MOST_LEXICONS)
+    if len(ids) > MAX_LEXICONS:
+        raise InputError(gettext_noop("Choose %(most)s lexicons at most."), most=MAX_LEXICONS)
     own = {each.pk: each for each in (*lexicons_of(actor), *in_use)} if ids else {}
     for pk in ids:
         if pk not in own:
@@ -84,7 +84,7 @@ def choose_lexicons(
     return [own[pk] for pk in dict.fromkeys(ids)]
 
 
-def lexicon_choices(actor: User, methods: Iterable[Method | Survey]) -> list[tuple[int, str]]:
+def lexicon_choices(actor: User, methods: Iterable[Method | StudyMethod]) -> list[tuple[int, str]]:
     """A form's choices: the lexicons that at least one of the methods can use."""
     parts = [part for method in methods for part in method.lexicon_use.parts]
     return [(each.pk, each.name) for each in lexicons_of(actor) if _is_usable(each, parts)]
@@ -94,17 +94,17 @@ def _is_usable(lexicon: StoredLexicon, parts: Sequence[Part]) -> bool:
     return any(lexicon.counts.get(sort) for part in parts for sort in _SORTS[part])
 
 
-def read_lexicons(settings: MethodSettings) -> Used:
+def read_lexicons(settings: MethodSettings) -> UsedLexicons:
     """The record starts with the built-in lexicon, if the method uses it."""
     stored = StoredLexicon.objects.filter(is_ready=True).in_bulk(settings.lexicon_ids)
-    used = Used([], [])
+    used = UsedLexicons([], [])
     for chosen in settings.lexicons:
         if chosen["id"]:
             if not (each := stored.get(chosen["id"])):
                 raise deleted_error(chosen["name"])
             used.lexicons.append(lexicon := load_lexicon(each))
             used.record.append(_entry(each, lexicon))
-    available: Offered = SURVEYS if isinstance(settings, Study) else METHODS
+    available: MethodsByName = STUDY_METHODS if isinstance(settings, Study) else METHODS
     if available[settings.method].lexicon_use.reads_builtin(used.lexicons):
         used.record.insert(0, _builtin_entry())
     return used
@@ -114,7 +114,7 @@ def describe_settings(settings: MethodSettings) -> dict[str, Any]:
     return {name: getattr(settings, name) for name in ("method", "parameters", "seed", "lexicons")}
 
 
-def describe_method(method: Method | Survey) -> dict[str, Any]:
+def describe_method(method: Method | StudyMethod) -> dict[str, Any]:
     parameters = parameters_of(method.parameters).items()
     return {
         "name": method.name,
@@ -123,7 +123,9 @@ def describe_method(method: Method | Survey) -> dict[str, Any]:
     }
 
 
-def present_settings(available: Offered, stored: Iterable[MethodSettings]) -> list[dict[str, Any]]:
+def present_settings(
+    available: MethodsByName, stored: Iterable[MethodSettings]
+) -> list[dict[str, Any]]:
     """For pages: translated titles, and each lexicon's current revision."""
     stored = list(stored)
     ids = {pk for settings in stored for pk in settings.lexicon_ids}

@@ -16,7 +16,7 @@ def ignore_progress(share: float) -> None:
     pass
 
 
-class Example(NamedTuple):
+class LabelledText(NamedTuple):
     text: str
     answer: Answer
 
@@ -33,7 +33,7 @@ class Task:
     kind: Kind
     labels: tuple[str, ...]
     texts: Iterable[str]
-    examples: Iterable[Example]
+    examples: Iterable[LabelledText]
     lexicons: Sequence[Lexicon]
     seed: int
     # The corpus's words for jieba, one a line.

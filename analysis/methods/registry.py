@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from analysis.methods.interface import Example, Predictor, Progress, Task, ignore_progress
+from analysis.methods.interface import LabelledText, Predictor, Progress, Task, ignore_progress
 from analysis.methods.learned import LEARNED
 from analysis.methods.lexicon import LEXICON
 from analysis.methods.network import METHODS as NETWORK_METHODS
@@ -24,7 +24,7 @@ def fit_method(
     kind: Kind,
     *,
     texts: Iterable[str] = (),
-    examples: Iterable[Example] = (),
+    examples: Iterable[LabelledText] = (),
     labels: Sequence[str] | None = None,
     lexicons: Sequence[Lexicon] = (),
     seed: int = 0,

@@ -16,7 +16,7 @@ from corpus.text.tokens import Tokenizer, tokenizer_for
 DEPTH = 1000
 # Opinions at most double a score, so they cannot promote a barely relevant document.
 _HALF_WAY_OPINIONS = 2
-_MOST_SENTENCES = 20
+_MAX_SENTENCES = 20
 # Particles, prepositions, conjunctions, interjections and pronouns, by the tag's first letter.
 _FUNCTION_TAGS = frozenset("upcyer")
 _INDEXING_SHARE = 0.7
@@ -78,5 +78,5 @@ def _opinions(text: str, terms: Sequence[str], predictor: Predictor) -> Iterator
     """The polarity of each opinion in the sentences that contain a query word."""
     sentences = (text[start:end] for start, end in split_text(text))
     near = [each for each in sentences if any(map(fold(each).__contains__, terms))]
-    for answer, _ in predictor.predict(near[:_MOST_SENTENCES]):
+    for answer, _ in predictor.predict(near[:_MAX_SENTENCES]):
         yield from (mark.polarity for mark in answer.marks)

@@ -34,7 +34,7 @@ class Findings(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Survey:
+class StudyMethod:
     """`title` is marked with `gettext_noop`. `run` gets an instance of `parameters`."""
 
     name: str

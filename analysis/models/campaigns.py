@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
 
-USUAL_TIME_ZONE = "Asia/Shanghai"
+DEFAULT_TIME_ZONE = "Asia/Shanghai"
 
 TRACK_HINTS = {
     "word": _("Find each domain's opinion words and their polarity. Judged from a pool."),
@@ -57,7 +57,7 @@ class Campaign(models.Model):
     # Both in Markdown.
     description = models.TextField(blank=True)
     terms = models.TextField(blank=True)
-    time_zone = models.CharField(max_length=64, default=USUAL_TIME_ZONE)
+    time_zone = models.CharField(max_length=64, default=DEFAULT_TIME_ZONE)
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="campaigns")
     state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
     takes_teams = models.BooleanField(default=True)
@@ -228,7 +228,7 @@ class Track(models.Model):
         ]
 
     @property
-    def task(self) -> scoring.Track:
+    def task(self) -> scoring.TrackType:
         return scoring.TRACKS[self.kind]
 
     @property

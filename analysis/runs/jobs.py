@@ -9,7 +9,16 @@ from django.utils.translation import gettext_lazy as _
 
 from analysis.models import Run
 from analysis.runs.services import SCORE_JOB
-from analysis.scoring import TRACKS, Collection, Document, Gold, Track, check_run, read_gold, score
+from analysis.scoring import (
+    TRACKS,
+    Collection,
+    CollectionDocument,
+    Gold,
+    TrackType,
+    check_run,
+    read_gold,
+    score,
+)
 from annotation.exchange.rows import gold_rows, sentence_rows
 from annotation.kinds import RETRIEVAL
 from annotation.models import Project
@@ -40,7 +49,7 @@ def _score(attempt: Attempt) -> None:
         run.save()
 
 
-def _gold(project: Project, track: Track, collection: Collection) -> Gold:
+def _gold(project: Project, track: TrackType, collection: Collection) -> Gold:
     return read_gold(
         track,
         gold_rows(project),
@@ -56,11 +65,13 @@ def _collection(project: Project) -> Collection:
     documents = project.corpus.documents.all()
     if project.scheme is RETRIEVAL:
         return Collection(
-            documents=dict.fromkeys(documents.values_list("key", flat=True), Document()),
+            documents=dict.fromkeys(documents.values_list("key", flat=True), CollectionDocument()),
             topics=dict(project.topics.values_list("key", "domain")),
         )
     rows = documents.values_list("key", "text", "domain").iterator(BATCH)
-    return Collection(documents={key: Document(text, domain) for key, text, domain in rows})
+    return Collection(
+        documents={key: CollectionDocument(text, domain) for key, text, domain in rows}
+    )
 
 
 def _unresolved(project: Project) -> Iterator[dict[str, Any]]:

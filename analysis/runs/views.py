@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 from analysis.models import Run
 from analysis.runs import services
 from analysis.runs.forms import RunForm
-from analysis.scoring import TRACKS, Track
+from analysis.scoring import TRACKS, TrackType
 from analysis.scoring.measures import statistic_title
 from analysis.scoring.tables import parts_of, statistics_of
 from annotation.access import project_to_organize
@@ -54,7 +54,7 @@ def run_page(request: UserRequest, run_id: int) -> HttpResponse:
     return render(request, "analysis/runs/run.html", context)
 
 
-def _track_table(track: Track, listed: list[Run]) -> dict[str, Any]:
+def _track_table(track: TrackType, listed: list[Run]) -> dict[str, Any]:
     criterion = track.measures[track.primary].criterion
     return {
         "title": KIND_NAMES[track.name],
@@ -72,7 +72,7 @@ def _track_table(track: Track, listed: list[Run]) -> dict[str, Any]:
     }
 
 
-def _score_tables(track: Track, values: Mapping[str, float]) -> list[dict[str, Any]]:
+def _score_tables(track: TrackType, values: Mapping[str, float]) -> list[dict[str, Any]]:
     """Criteria share a table if they start with the same measure."""
     tables = []
     for _, group in groupby(track.criteria, lambda criterion: criterion.statistics[0]):

@@ -43,35 +43,35 @@ Comparing and publishing
     Any `ScoreTable(columns, rows)` writes itself with `csv()`, `markdown()` and `latex()`.
 """
 
-from analysis.scoring.checking import Checked, check_run
+from analysis.scoring.checking import CheckedRun, check_run
 from analysis.scoring.gold import Gold, read_gold
 from analysis.scoring.measures import Measure
 from analysis.scoring.mistakes import MISTAKES, Mistake, list_mistakes
 from analysis.scoring.pooling import measures_deeper_than, pool, pool_costs
 from analysis.scoring.records import check_run_size
-from analysis.scoring.runs import Collection, Document, ParsedRun
+from analysis.scoring.runs import Collection, CollectionDocument, ParsedRun
 from analysis.scoring.scores import Scores, score
-from analysis.scoring.significance import Standing, compare
-from analysis.scoring.tables import Table, overview
-from analysis.scoring.tracks import TRACKS, Track, tracks_for
-from analysis.scoring.units import Units
+from analysis.scoring.significance import RankedRun, compare
+from analysis.scoring.tables import ScoreTable, overview
+from analysis.scoring.tracks import TRACKS, TrackType, tracks_for
+from analysis.scoring.units import UnitCounts
 from analysis.scoring.writing import run_from_predictions, sample_run, write_run
 
 __all__ = [
     "MISTAKES",
     "TRACKS",
-    "Checked",
+    "CheckedRun",
     "Collection",
-    "Document",
+    "CollectionDocument",
     "Gold",
     "Measure",
     "Mistake",
     "ParsedRun",
+    "RankedRun",
+    "ScoreTable",
     "Scores",
-    "Standing",
-    "Table",
-    "Track",
-    "Units",
+    "TrackType",
+    "UnitCounts",
     "check_run",
     "check_run_size",
     "compare",

@@ -16,24 +16,24 @@ from analysis.scoring.claims import (
     Row,
     is_one_mark,
     read_id,
-    without_collector,
+    without_garbage_collection,
 )
 from analysis.scoring.lines import TASK
 from analysis.scoring.records import only_file, read_records
-from analysis.scoring.runs import Collection, Document, ParsedRun, document_of
-from analysis.scoring.tracks import Track
-from annotation.kinds import MOST_MARKS
-from annotation.pairs import LONGEST_SUBJECT
+from analysis.scoring.runs import Collection, CollectionDocument, ParsedRun, document_of
+from analysis.scoring.tracks import TrackType
+from annotation.kinds import MAX_MARKS
+from annotation.pairs import MAX_SUBJECT_LENGTH
 from baobian.errors import InputError, UserError, gettext_noop
 from corpus.formats import Source
 from corpus.formats.plain import named_after
 
-MOST_ERRORS = 50
-MOST_CLAIMS = 1_000_000
+MAX_ERRORS = 50
+MAX_CLAIMS = 1_000_000
 
 
-class Checked(NamedTuple):
-    """Reading stops at `MOST_ERRORS`."""
+class CheckedRun(NamedTuple):
+    """Reading stops at `MAX_ERRORS`."""
 
     run: ParsedRun | None
     errors: list[UserError]
@@ -46,10 +46,10 @@ class Checked(NamedTuple):
         return self.run
 
 
-def check_run(track: Track, source: Source, collection: Collection) -> Checked:
+def check_run(track: TrackType, source: Source, collection: Collection) -> CheckedRun:
     errors: list[UserError] = []
     checker = _checker(track, collection)
-    with without_collector():
+    with without_garbage_collection():
         try:
             source = only_file(source)
             _read(checker, source, errors)
@@ -61,7 +61,7 @@ def check_run(track: Track, source: Source, collection: Collection) -> Checked:
         warnings = [] if errors else checker.finish()
     for note in (*errors, *warnings):
         note.file = note.file or source.name
-    return Checked(None if errors else checker.run, errors, warnings)
+    return CheckedRun(None if errors else checker.run, errors, warnings)
 
 
 def _read(checker: "_Checker", source: Source, errors: list[UserError]) -> None:
@@ -74,15 +74,15 @@ def _read(checker: "_Checker", source: Source, errors: list[UserError]) -> None:
         except InputError as error:
             error.line = line
             errors.append(error)
-            if len(errors) == MOST_ERRORS:
+            if len(errors) == MAX_ERRORS:
                 return
         run.rows += 1
-        if run.rows > MOST_CLAIMS or len(run.claims) > MOST_CLAIMS:
+        if run.rows > MAX_CLAIMS or len(run.claims) > MAX_CLAIMS:
             message = gettext_noop("A run holds %(most)s answers at most.")
-            raise InputError(message, most=MOST_CLAIMS, line=line)
+            raise InputError(message, most=MAX_CLAIMS, line=line)
 
 
-def _checker(track: Track, collection: Collection) -> "_Checker":
+def _checker(track: TrackType, collection: Collection) -> "_Checker":
     if track.has_topics:
         return _HitChecker(track, collection)
     if track.pooled and collection.documents:
@@ -91,7 +91,7 @@ def _checker(track: Track, collection: Collection) -> "_Checker":
 
 
 class _Checker:
-    def __init__(self, track: Track, collection: Collection) -> None:
+    def __init__(self, track: TrackType, collection: Collection) -> None:
         self.track, self.collection, self.run = track, collection, ParsedRun(track.name)
         self.lines: dict[Any, int] = {}
 
@@ -118,7 +118,7 @@ class _Checker:
 
 
 class _SentenceChecker(_Checker):
-    def __init__(self, track: Track, collection: Collection) -> None:
+    def __init__(self, track: TrackType, collection: Collection) -> None:
         super().__init__(track, collection)
         self.marks: Counter[str] = Counter()
 
@@ -137,9 +137,9 @@ class _SentenceChecker(_Checker):
             return []
         if track.has_marks and is_one_mark(track.row_kind, row):
             self.marks[key] += 1
-            if self.marks[key] > MOST_MARKS:
+            if self.marks[key] > MAX_MARKS:
                 message = gettext_noop("An answer holds %(most)s marks at most.")
-                raise InputError(message, most=MOST_MARKS)
+                raise InputError(message, most=MAX_MARKS)
         else:
             self._check_unique(key, key, line)
         return track.reader(track.row_kind, key, text, row)
@@ -185,9 +185,9 @@ class _PooledWordChecker(_Checker):
         for claim in claims:
             if document.text and claim[SUBJECT] not in document.text:
                 raise _not_in_document(claim[SUBJECT], key)
-            if len(claim[SUBJECT]) > LONGEST_SUBJECT:
+            if len(claim[SUBJECT]) > MAX_SUBJECT_LENGTH:
                 message = gettext_noop("“%(value)s” is longer than %(most)s characters.")
-                raise InputError(message, value=claim[SUBJECT], most=LONGEST_SUBJECT)
+                raise InputError(message, value=claim[SUBJECT], most=MAX_SUBJECT_LENGTH)
         self.run.domains[key] = document.domain
         return claims
 
@@ -198,15 +198,15 @@ class _PooledWordChecker(_Checker):
             len(claims) - len(set(map(itemgetter(ID, SUBJECT, VERDICT), claims))),
         )
 
-    def _unknown_document(self, key: str, row: Row) -> Document:
+    def _unknown_document(self, key: str, row: Row) -> CollectionDocument:
         if not self.collection.is_partial:
             raise _no_document(key)
         if len(self._domains) == 1:
-            return Document("", self._domains[0])
+            return CollectionDocument("", self._domains[0])
         if row.get("domain"):
-            return Document("", read_id(row, "domain"))
+            return CollectionDocument("", read_id(row, "domain"))
         if (named := named_after(key)["domain"]) and named in self._domains:
-            return Document("", named)
+            return CollectionDocument("", named)
         raise InputError(
             gettext_noop("The gold does not give the domain of “%(id)s”. Add --corpus FILE."),
             id=key,

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, Final
 
-from annotation.kinds import MOST_MARKS, RETRIEVAL, TRIPLE, Kind
+from annotation.kinds import MAX_MARKS, RETRIEVAL, TRIPLE, Kind
 from annotation.kinds.answers import NEGATIVE, POSITIVE, VOID, label_from_polarities
 from annotation.kinds.cleaning import check_span, clean_label, clean_polarity
 from baobian.errors import InputError, gettext_noop
@@ -30,7 +30,7 @@ OPINION_LABELS = frozenset({"positive", "negative", "mixed"})
 
 
 @contextmanager
-def without_collector() -> Iterator[None]:
+def without_garbage_collection() -> Iterator[None]:
     """Claims form no cycles, and garbage collection would take a third of the time."""
     was_enabled = gc.isenabled()
     gc.disable()
@@ -72,7 +72,7 @@ def is_one_mark(kind: Kind, row: Row) -> bool:
 def read_marks(kind: Kind, key: str, text: str, row: Row) -> list[Claim]:
     """An empty `text` is unknown, so only the row's shape is checked."""
     marks: Any = row.get(kind.marks_field or "")
-    if not marks or type(marks) is not list or len(marks) > MOST_MARKS:
+    if not marks or type(marks) is not list or len(marks) > MAX_MARKS:
         marks = _unlisted_marks(kind, row)
     elif "label" in row and _stated_label(kind, row) == VOID:
         raise InputError(gettext_noop("A void item cannot have marks."))

@@ -8,10 +8,10 @@ from typing import Any
 
 import orjson
 
-from analysis.scoring.claims import Claim, Row, is_one_mark, read_id, without_collector
+from analysis.scoring.claims import Claim, Row, is_one_mark, read_id, without_garbage_collection
 from analysis.scoring.lines import TASK
-from analysis.scoring.runs import Collection, Document, document_of
-from analysis.scoring.tracks import OPINION_GAIN, RELEVANT_GAIN, Track
+from analysis.scoring.runs import Collection, CollectionDocument, document_of
+from analysis.scoring.tracks import OPINION_GAIN, RELEVANT_GAIN, TrackType
 from annotation.kinds.cleaning import clean_span
 from baobian.errors import InputError, gettext_noop
 
@@ -23,7 +23,7 @@ _EXCERPT = 200
 class Gold:
     """An item is a sentence's id, or in pooled gold a document's id and a word or topic."""
 
-    track: Track
+    track: TrackType
     is_pooled: bool = False
     claims: list[Claim] = field(default_factory=list)
     # The text of each item that has gold.
@@ -41,13 +41,15 @@ class Gold:
         if self.track.has_topics:
             return Collection(topics=self.domains, is_partial=True)
         if self.is_pooled:
-            documents = {key: Document("", domain) for key, domain in self.domains.items()}
+            documents = {
+                key: CollectionDocument("", domain) for key, domain in self.domains.items()
+            }
             return Collection(documents=documents, is_partial=True)
         return Collection(self.texts, is_partial=True)
 
 
 def read_gold(
-    track: Track,
+    track: TrackType,
     rows: Iterable[Row],
     unresolved: Iterable[Row] = (),
     *,
@@ -56,14 +58,14 @@ def read_gold(
 ) -> Gold:
     """A topic that `topics` gives no domain takes the commonest among its judged documents."""
     reader = GoldReader(track, documents)
-    with without_collector():
+    with without_garbage_collection():
         for row in rows:
             reader.add(row)
         return reader.finish(unresolved, topics or {})
 
 
 class GoldReader:
-    def __init__(self, track: Track, documents: Container[str] = ()) -> None:
+    def __init__(self, track: TrackType, documents: Container[str] = ()) -> None:
         self.track, self.gold, self.known = track, Gold(track, track.has_topics), documents
         self.topic_domains: dict[str, Counter[str]] = defaultdict(Counter)
 

@@ -5,16 +5,10 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, dropwhile
 from typing import Any
 
-from analysis.scoring.tracks import Track
+from analysis.scoring.tracks import TrackType
 from annotation.formats.coae import NULL, label_of, parse_line
 from baobian.errors import InputError, gettext_noop
-from corpus.formats.cells import (
-    SEPARATORS,
-    SPACES,
-    find_separator,
-    has_content,
-    split_line,
-)
+from corpus.formats.cells import SEPARATORS, SPACES, find_separator, has_content, split_line
 
 Line = tuple[int, str]
 # A row, or what is wrong with its line.
@@ -37,7 +31,7 @@ _NUMBER = re.compile(r'(?<![^\s,;|"])[+-]?\d+(?:\.\d+)?(?![^\s,;|"])')
 _COMPANION_TASKS = {"2": "3", "3": "2"}
 
 
-def read_lines(track: Track, lines: Iterable[Line], is_gold: bool) -> Iterator[Record]:
+def read_lines(track: TrackType, lines: Iterable[Line], is_gold: bool) -> Iterator[Record]:
     """Lines above the first that holds a number are titles."""
     filled = ((n, line) for n, line in lines if has_content(line) and line[:2] != "# ")
     rest = dropwhile(lambda line: _is_title(line[1]), filled)
@@ -83,7 +77,7 @@ def _split(line: str, separator: str) -> list[str]:
     return cells if len(cells) > 1 else line.split()
 
 
-def _read_cells(track: Track, cells: list[str], is_gold: bool) -> dict[str, Any]:
+def _read_cells(track: TrackType, cells: list[str], is_gold: bool) -> dict[str, Any]:
     task = cells[0].removesuffix(".0") if cells else ""
     if track.has_topics and len(cells) > 1 and (task not in LAYOUTS or cells[1] in _FILLERS):
         return _read_trec(cells, is_gold)
@@ -124,7 +118,7 @@ def _layout_error(layout: str) -> InputError:
     )
 
 
-def _task_error(track: Track, task: str) -> InputError:
+def _task_error(track: TrackType, task: str) -> InputError:
     return InputError(
         gettext_noop("This line is for task %(found)s, but the track is task %(wanted)s."),
         found=task,

@@ -9,7 +9,7 @@ from analysis.scoring.measures import Key
 from analysis.scoring.partial_credit import partial_matches, span_similarity
 from analysis.scoring.runs import ParsedRun
 from analysis.scoring.scores import scored_claims
-from analysis.scoring.tracks import Track
+from analysis.scoring.tracks import TrackType
 from baobian.errors import gettext_noop
 
 MISTAKES = {
@@ -55,13 +55,13 @@ def list_mistakes(
     yield from (_mistake(gold, "missed", None, key) for key in wanted)
 
 
-def _answers(track: Track, claims: Sequence[Claim]) -> Iterator[Key]:
+def _answers(track: TrackType, claims: Sequence[Claim]) -> Iterator[Key]:
     for claim in claims:
         if track.name != "sentence" or claim[VERDICT] in OPINION_LABELS:
             yield tuple(claim[:4])
 
 
-def _confusions(track: Track) -> list[tuple[str, Callable[[Key, Key], float]]]:
+def _confusions(track: TrackType) -> list[tuple[str, Callable[[Key, Key], float]]]:
     def same_strings(one: Key, other: Key) -> float:
         return (one[SUBJECT], one[TARGET]) == (other[SUBJECT], other[TARGET])
 
@@ -83,7 +83,7 @@ def _mistake(gold: Gold, kind: str, given: Key | None, wanted: Key | None) -> Mi
     return Mistake(kind, key[ID], text, domain, topic, _shown(track, given), _shown(track, wanted))
 
 
-def _shown(track: Track, key: Key | None) -> dict[str, Any] | None:
+def _shown(track: TrackType, key: Key | None) -> dict[str, Any] | None:
     if key is None:
         return None
     _, subject, verdict, target = key

@@ -5,17 +5,17 @@ from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path, PurePosixPath
 
-from analysis.scoring.checking import Checked, check_run
-from analysis.scoring.claims import Row, without_collector
+from analysis.scoring.checking import CheckedRun, check_run
+from analysis.scoring.claims import Row, without_garbage_collection
 from analysis.scoring.gold import Gold, GoldReader
 from analysis.scoring.lines import TASK, Record
 from analysis.scoring.records import only_file, read_records
-from analysis.scoring.runs import Document, document_of
-from analysis.scoring.tracks import Track
+from analysis.scoring.runs import CollectionDocument, document_of
+from analysis.scoring.tracks import TrackType
 from annotation.formats.coae import GRADES
 from annotation.releases.splits import SPLITS
 from baobian.errors import InputError, UserError, gettext_noop
-from corpus.formats import SUFFIXES, Options, ReadState, Source, read_entries, read_rows, unpack
+from corpus.formats import SUFFIXES, Options, ReadState, Source, read_documents, read_rows, unpack
 from corpus.formats.plain import named_after
 
 _LABELS = {grade: label for label, grade in GRADES.items()}
@@ -27,15 +27,15 @@ def open_file(path: Path) -> Source:
     return Source.from_path(path, (path.suffix.lower(),))
 
 
-def read_corpus(source: Source) -> dict[str, Document]:
-    entries = read_entries(source, ReadState.of_documents(Options()))
-    return {entry.id: Document(entry.text, entry.domain) for entry in entries}
+def read_corpus(source: Source) -> dict[str, CollectionDocument]:
+    entries = read_documents(source, ReadState.of_documents(Options()))
+    return {entry.id: CollectionDocument(entry.text, entry.domain) for entry in entries}
 
 
 @dataclass
-class Offline:
-    track: Track
-    documents: Mapping[str, Document] = field(default_factory=dict)
+class OfflineScorer:
+    track: TrackType
+    documents: Mapping[str, CollectionDocument] = field(default_factory=dict)
     # Whether qrels hold Baobian's grades for labels, and not degrees of relevance.
     labelled_qrels: bool = False
     warnings: list[UserError] = field(default_factory=list)
@@ -47,14 +47,14 @@ class Offline:
             path, split = root, path.stem
         source = open_file(path)
         files = {_name_in_release(file): file for file in unpack(source)}
-        with without_collector():
+        with without_garbage_collection():
             if _DOCUMENTS in files and any(f"data/{name}.jsonl" in files for name in SPLITS):
                 return self._release(files, split)
             if split:
                 raise InputError(gettext_noop("Only a release has splits."), file=source.name)
             return self._read([only_file(source) if len(files) == 1 else source])
 
-    def check(self, source: Source, gold: Gold) -> Checked:
+    def check(self, source: Source, gold: Gold) -> CheckedRun:
         collection = gold.collection()
         if self.documents and gold.is_pooled:
             is_partial = self.track.has_topics
@@ -67,7 +67,7 @@ class Offline:
             shares_no_id = bool(run and gold.domains.keys().isdisjoint(c[side] for c in run.claims))
         if shares_no_id:
             message = gettext_noop("The run shares no id with the gold. Check its ids.")
-            return Checked(None, [InputError(message, file=source.name)], [])
+            return CheckedRun(None, [InputError(message, file=source.name)], [])
         return checked
 
     def _release(self, files: Mapping[str, Source], split: str | None) -> Gold:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
 from analysis.scoring.runs import ParsedRun
-from analysis.scoring.tracks import Track
+from analysis.scoring.tracks import TrackType
 from annotation.pairs import Pair
 
 # A topic or word and a document, as a `Pair` or a plain tuple.
@@ -26,7 +26,7 @@ def pool_costs(runs: Iterable[ParsedRun], known: Known = ()) -> list[int]:
 
 
 def measures_deeper_than(
-    track: Track, depth: int, runs: Iterable[ParsedRun] | None = None
+    track: TrackType, depth: int, runs: Iterable[ParsedRun] | None = None
 ) -> list[str]:
     """The measures that would count unjudged answers as wrong, unless all runs are pooled."""
     if not track.pooled or (

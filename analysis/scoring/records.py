@@ -5,7 +5,7 @@ from itertools import islice
 from pathlib import PurePath
 
 from analysis.scoring.lines import COAE_START, Line, Record, read_lines
-from analysis.scoring.tracks import Track
+from analysis.scoring.tracks import TrackType
 from baobian.errors import InputError, gettext_noop, located
 from baobian.writing import unescape_formula
 from corpus.formats import Options, ReadState, Source, unpack
@@ -14,7 +14,7 @@ from corpus.formats.columns import ROW_ROLES, Columns
 from corpus.formats.limits import MAX_TITLE_LINES, MEGABYTE, size_error
 from corpus.formats.readers import TABLE_READERS
 
-MOST_BYTES = 200 * MEGABYTE
+MAX_RUN_BYTES = 200 * MEGABYTE
 
 _DOCUMENT = ["document", "doc", "docno", "文档"]
 _ROLES = {
@@ -34,8 +34,8 @@ _DETECTED_SUFFIXES = (".txt", ".csv", ".tsv")
 def check_run_size(name: str, size: int) -> None:
     if not size:
         raise InputError(gettext_noop("The file is empty. Choose one that holds text."), file=name)
-    if size > MOST_BYTES:
-        raise size_error(name, MOST_BYTES)
+    if size > MAX_RUN_BYTES:
+        raise size_error(name, MAX_RUN_BYTES)
 
 
 def only_file(source: Source) -> Source:
@@ -49,7 +49,7 @@ def only_file(source: Source) -> Source:
     return only_file(files[0])
 
 
-def read_records(track: Track, source: Source, *, is_gold: bool = False) -> Iterator[Record]:
+def read_records(track: TrackType, source: Source, *, is_gold: bool = False) -> Iterator[Record]:
     """An error in one line is yielded in place of its row. An error in the file is raised."""
     reading = ReadState(Options(), Columns(_ROLES, ["id"]))
     with located(file=source.name):

@@ -8,11 +8,11 @@ from typing import NamedTuple, Self
 
 import orjson
 
-from analysis.scoring.claims import ID, SUBJECT, Claim, without_collector
-from analysis.scoring.tracks import TRACKS, Track
+from analysis.scoring.claims import ID, SUBJECT, Claim, without_garbage_collection
+from analysis.scoring.tracks import TRACKS, TrackType
 
 
-class Document(NamedTuple):
+class CollectionDocument(NamedTuple):
     text: str = ""
     domain: str = ""
 
@@ -22,7 +22,7 @@ class Collection:
     """An empty text is unknown, so nothing is checked against it."""
 
     sentences: Mapping[str, str] = field(default_factory=dict)
-    documents: Mapping[str, Document] = field(default_factory=dict)
+    documents: Mapping[str, CollectionDocument] = field(default_factory=dict)
     # Each topic's domain.
     topics: Mapping[str, str] = field(default_factory=dict)
     # A gold file names only part of the corpus, so other ids are then not errors.
@@ -47,7 +47,7 @@ class ParsedRun:
     rows: int = 0
 
     @property
-    def track(self) -> Track:
+    def track(self) -> TrackType:
         return TRACKS[self.track_name]
 
     def dumps(self) -> bytes:
@@ -55,7 +55,7 @@ class ParsedRun:
 
     @classmethod
     def loads(cls, data: bytes) -> Self:
-        with without_collector():
+        with without_garbage_collection():
             return cls(**orjson.loads(data))
 
     def rankings(self) -> dict[str, list[tuple[str, str]]]:

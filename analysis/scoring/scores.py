@@ -7,27 +7,27 @@ from operator import itemgetter
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from analysis.scoring.claims import ID, SCORE, SUBJECT, Claim, without_collector
+from analysis.scoring.claims import ID, SCORE, SUBJECT, Claim, without_garbage_collection
 from analysis.scoring.gold import Gold
 from analysis.scoring.matching import Matches, match
 from analysis.scoring.measures import COUNTED, Criterion, Key, Keys, cutoff
 from analysis.scoring.partial_credit import partial_matches
 from analysis.scoring.ranking import UNJUDGED, rank_measures
 from analysis.scoring.runs import ParsedRun
-from analysis.scoring.units import TOPICS, Array, Units, count_columns, share, value_of
+from analysis.scoring.units import TOPICS, Array, UnitCounts, count_columns, share, value_of
 
 _pair = itemgetter(ID, SUBJECT)
 
 
 class Scores(NamedTuple):
     summary: dict[str, Any]
-    units: Units
+    units: UnitCounts
 
 
 def score(
     run: ParsedRun, gold: Gold, *, keep_implicit: bool = False, keep_neutral: bool = False
 ) -> Scores:
-    with without_collector():
+    with without_garbage_collection():
         given, wanted = scored_claims(run, gold, keep_implicit, keep_neutral)
         scorer = _Scorer(run, gold, given, wanted)
         for criterion in gold.track.criteria:
@@ -81,7 +81,9 @@ class _Scorer:
         units = list(zip(map(gold.documents.get, domains, domains), domains.values(), strict=True))
         numbers = {unit: number for number, unit in enumerate(dict.fromkeys(units))}
         self.unit_of = dict(zip(domains, map(numbers.__getitem__, units), strict=True))
-        self.units = Units([name for name, _ in numbers], [domain for _, domain in numbers], {})
+        self.units = UnitCounts(
+            [name for name, _ in numbers], [domain for _, domain in numbers], {}
+        )
         self.domain_numbers = {name: n for n, name in enumerate(dict.fromkeys(domains.values()))}
         self.unit_domains = np.array([self.domain_numbers[d] for d in self.units.domains], int)
         if self.track.has_topics:

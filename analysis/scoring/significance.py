@@ -6,8 +6,8 @@ from itertools import combinations
 from typing import NamedTuple
 
 from analysis.scoring.measures import Measure
-from analysis.scoring.tracks import Track
-from analysis.scoring.units import Array, Units, columns_of, share, value_of
+from analysis.scoring.tracks import TrackType
+from analysis.scoring.units import Array, UnitCounts, columns_of, share, value_of
 from baobian.errors import UserError, gettext_noop
 
 RESAMPLES, LEVEL = 2000, 0.05
@@ -15,7 +15,7 @@ _WEIGHTS_PER_BATCH = 4_000_000
 _Names = tuple[str, ...]
 
 
-class Standing(NamedTuple):
+class RankedRun(NamedTuple):
     name: str
     value: float
     # The 95% interval.
@@ -45,14 +45,14 @@ class Standing(NamedTuple):
 
 
 def compare(
-    track: Track,
-    runs: Mapping[str, Units],
+    track: TrackType,
+    runs: Mapping[str, UnitCounts],
     measure: str = "",
     *,
     domain: str | None = None,
     macro: bool = False,
     seed: int = 0,
-) -> list[Standing]:
+) -> list[RankedRun]:
     """All runs must have been scored on one gold. The measure is the primary one by default."""
     import numpy as np
 
@@ -72,7 +72,7 @@ def compare(
     p_values = _p_values(table, values, samples)
     order = sorted(range(len(names)), key=lambda n: -values[n])
     return [
-        Standing(
+        RankedRun(
             names[n],
             float(values[n]),
             float(low[n]),
@@ -96,7 +96,7 @@ def holm(p_values: Array) -> Array:
 
 
 def _aligned(
-    runs: Sequence[Units], columns: Sequence[str], domain: str | None
+    runs: Sequence[UnitCounts], columns: Sequence[str], domain: str | None
 ) -> tuple[Array, list[str]]:
     """Unit by run by column. A document that only other runs name has zero counts in this one."""
     import numpy as np
@@ -121,7 +121,7 @@ def _unit_rows(runs: tuple[tuple[_Names, _Names], ...]) -> tuple[list[Array], li
 
 
 def _values(
-    track: Track, measure: Measure, table: Array, groups: Sequence[Array], weights: Array
+    track: TrackType, measure: Measure, table: Array, groups: Sequence[Array], weights: Array
 ) -> Array:
     """Each run's value for each row of weights: the mean over the groups that were drawn from."""
     import numpy as np
@@ -136,7 +136,7 @@ def _values(
 
 
 def _resampled(
-    track: Track, measure: Measure, table: Array, groups: Sequence[Array], seed: int
+    track: TrackType, measure: Measure, table: Array, groups: Sequence[Array], seed: int
 ) -> Array:
     """Every run gets the same draws, which makes the differences paired."""
     import numpy as np

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from unicodedata import east_asian_width
 
 from analysis.scoring.measures import Criterion, Translate, statistic_title
-from analysis.scoring.tracks import Track
+from analysis.scoring.tracks import TrackType
 from baobian.errors import gettext_noop
 from baobian.writing import csv_chunks
 
@@ -24,7 +24,7 @@ _LATEX = str.maketrans(
 )
 
 
-class Table(NamedTuple):
+class ScoreTable(NamedTuple):
     """Strings stay text in every format. Fractions get four places, and None is an empty cell."""
 
     columns: Sequence[str]
@@ -78,7 +78,7 @@ def statistics_of(criteria: Iterable[Criterion]) -> list[str]:
     return list(dict.fromkeys(name for criterion in criteria for name in criterion.statistics))
 
 
-def score_table(track: Track, summary: Summary) -> Table:
+def score_table(track: TrackType, summary: Summary) -> ScoreTable:
     statistics = statistics_of(track.criteria)
     rows: list[list[Cell]] = [
         [
@@ -89,12 +89,12 @@ def score_table(track: Track, summary: Summary) -> Table:
         for title, values in parts_of(summary)
         for index, criterion in enumerate(track.criteria)
     ]
-    return Table(["Domain", "Criterion", *map(statistic_title, statistics)], rows)
+    return ScoreTable(["Domain", "Criterion", *map(statistic_title, statistics)], rows)
 
 
 def overview(
-    tasks: Iterable[tuple[str, Track, Sequence[Summary]]], translate: Translate = str
-) -> Table:
+    tasks: Iterable[tuple[str, TrackType, Sequence[Summary]]], translate: Translate = str
+) -> ScoreTable:
     """The best and the median of each measure among a task's runs, for each domain."""
     scored = [task for task in tasks if task[2]]
     statistics = list(dict.fromkeys(name for _, track, _ in scored for name in track.headlines))
@@ -113,7 +113,7 @@ def overview(
                         [*head, translate(name), *(aggregate(v) if v else None for v in found)]
                     )
     columns = [translate(name) for name in _OVERVIEW_COLUMNS]
-    return Table(columns + [statistic_title(name, translate) for name in statistics], rows)
+    return ScoreTable(columns + [statistic_title(name, translate) for name in statistics], rows)
 
 
 _AGGREGATES: Sequence[tuple[str, Any]] = (

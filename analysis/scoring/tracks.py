@@ -28,7 +28,7 @@ RELEVANT_GAIN, OPINION_GAIN = 1, 2
 
 
 @dataclass(frozen=True)
-class Track:
+class TrackType:
     name: str
     kinds: tuple[str, ...]  # The kinds of project whose gold feeds this track.
     row_kind: Kind  # The widest shape that its rows may have.
@@ -158,8 +158,8 @@ _EMOTION = (
 TRACKS = {
     track.name: track
     for track in (
-        Track("word", (WORD.name,), WORD, read_marks, _WORD, "polarity_f1", _PAPER, "1", True),
-        Track(
+        TrackType("word", (WORD.name,), WORD, read_marks, _WORD, "polarity_f1", _PAPER, "1", True),
+        TrackType(
             "sentence",
             (SENTENCE.name, TRIPLE.name),
             TRIPLE,
@@ -169,8 +169,8 @@ TRACKS = {
             _PAPER,
             "2",
         ),
-        Track("triple", (TRIPLE.name,), TRIPLE, read_marks, _TRIPLE, "triple_f1", _PAPER, "3"),
-        Track(
+        TrackType("triple", (TRIPLE.name,), TRIPLE, read_marks, _TRIPLE, "triple_f1", _PAPER, "3"),
+        TrackType(
             "retrieval",
             (RETRIEVAL.name,),
             RETRIEVAL,
@@ -181,7 +181,7 @@ TRACKS = {
             "4",
             True,
         ),
-        Track(
+        TrackType(
             "emotion",
             (EMOTION.name,),
             EMOTION,
@@ -194,7 +194,7 @@ TRACKS = {
 }
 
 
-def tracks_for(kind_name: str) -> list[Track]:
+def tracks_for(kind_name: str) -> list[TrackType]:
     """The tracks that a project of this kind feeds. The default, of the same name, is first."""
     fed = [track for track in TRACKS.values() if kind_name in track.kinds]
     return sorted(fed, key=lambda track: track.name != kind_name)

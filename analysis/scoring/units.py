@@ -8,7 +8,7 @@ from typing import Any, Self
 import orjson
 
 from analysis.scoring.measures import Criterion, Measure
-from analysis.scoring.tracks import Track
+from analysis.scoring.tracks import TrackType
 
 Array = Any
 # The columns that each criterion has.
@@ -18,7 +18,7 @@ TOPICS = "topics"
 
 
 @dataclass
-class Units:
+class UnitCounts:
     names: list[str]
     domains: list[str]
     columns: dict[str, Array]
@@ -38,7 +38,7 @@ class Units:
         return cls(names, domains, dict(zip(columns, table, strict=True)))
 
 
-def columns_of(track: Track, measure: Measure) -> list[str]:
+def columns_of(track: TrackType, measure: Measure) -> list[str]:
     """Those that `value_of` reads."""
     if measure.statistic == "macro_f1":
         return [column for label in track.criteria[1:] for column in count_columns(label)]
@@ -51,7 +51,7 @@ def count_columns(criterion: Criterion) -> list[str]:
     return [criterion.measure(column) for column in (MATCHED, GIVEN, WANTED)]
 
 
-def value_of(track: Track, measure: Measure, sums: Mapping[str, Array]) -> Array:
+def value_of(track: TrackType, measure: Measure, sums: Mapping[str, Array]) -> Array:
     """Sums may be numbers or arrays, so that a bootstrap computes just what the table shows."""
     parts = [sums[column] for column in columns_of(track, measure)]
     match measure.statistic:

@@ -7,9 +7,9 @@ from itertools import islice
 from analysis.methods import Prediction
 from analysis.scoring.claims import Row
 from analysis.scoring.runs import Collection, document_of
-from analysis.scoring.tracks import Track
+from analysis.scoring.tracks import TrackType
 from annotation.kinds.answers import NEUTRAL, POSITIVE
-from annotation.pairs import LONGEST_SUBJECT
+from annotation.pairs import MAX_SUBJECT_LENGTH
 from baobian.writing import jsonl_chunks
 from corpus.formats import Source
 
@@ -23,7 +23,7 @@ def write_run(rows: Iterable[Row], name: str = "run") -> Source:
     return Source(f"{name}.jsonl", b"".join(jsonl_chunks(rows)))
 
 
-def run_from_predictions(track: Track, collection: Collection, predicted: Predicted) -> Source:
+def run_from_predictions(track: TrackType, collection: Collection, predicted: Predicted) -> Source:
     """For pooled words, an id may be a sentence's or its document's."""
     if track.pooled and collection.documents:
         return write_run(_ranked_words(collection, predicted))
@@ -33,14 +33,14 @@ def run_from_predictions(track: Track, collection: Collection, predicted: Predic
     )
 
 
-def sample_run(track: Track, collection: Collection) -> Source:
+def sample_run(track: TrackType, collection: Collection) -> Source:
     """A few rows that pass the check. Their answers are made up, and tell nothing of the gold."""
     rows = islice(_sample_rows(track, collection), _SAMPLE_ROWS)
     ranked = ({**row, "confidence": round(1 - n / 100, 2)} for n, row in enumerate(rows, 1))
     return write_run(ranked, f"sample-{track.name}")
 
 
-def _sample_rows(track: Track, collection: Collection) -> Iterator[Row]:
+def _sample_rows(track: TrackType, collection: Collection) -> Iterator[Row]:
     kind = track.row_kind
     if track.has_topics:
         for topic in collection.topics:
@@ -67,7 +67,7 @@ def _ranked_words(collection: Collection, predicted: Predicted) -> Iterator[Row]
         document = key if key in collection.documents else document_of(key)
         domain = collection.documents[document].domain
         for mark in answer.marks:
-            if mark.polarity != NEUTRAL and len(mark.text) <= LONGEST_SUBJECT:
+            if mark.polarity != NEUTRAL and len(mark.text) <= MAX_SUBJECT_LENGTH:
                 votes[domain, mark.text, mark.polarity] += 1
                 found, pair = (confidence, mark.polarity), (document, mark.text)
                 best[domain][pair] = max(found, best[domain].get(pair, found))

@@ -10,12 +10,12 @@ from analysis.lexicons.api import OptionalName, started_reply
 from analysis.method_settings.api import NewMethodSettings
 from analysis.method_settings.families import FAMILIES
 from analysis.models.studies import Study
-from analysis.samples import MOST_TEXTS, USUAL_TEXTS
+from analysis.samples import DEFAULT_TEXTS, MAX_TEXTS
 from analysis.studies import access, services
 from annotation.projects.api import NewProject
 from baobian.api.endpoints import FILE, STARTED, ApiRequest, Call, endpoint, formats, validated
 from baobian.fields import model_field
-from baobian.paging import LARGEST_ID
+from baobian.paging import MAX_ID
 from corpus.access import corpus_for
 
 
@@ -24,16 +24,16 @@ class NewStudy(NewMethodSettings):
         list(FAMILIES), required=False, help_text="Run this family's default method."
     )
     subset = serializers.IntegerField(
-        min_value=1, max_value=LARGEST_ID, required=False, allow_null=True
+        min_value=1, max_value=MAX_ID, required=False, allow_null=True
     )
     unit = model_field(
         Study, "unit", required=False, help_text="The default depends on the family."
     )
     size = serializers.IntegerField(
         min_value=1,
-        max_value=MOST_TEXTS,
+        max_value=MAX_TEXTS,
         required=False,
-        help_text=f"The most texts to study, {USUAL_TEXTS:,} by default. More are sampled.",
+        help_text=f"The most texts to study, {DEFAULT_TEXTS:,} by default. More are sampled.",
     )
 
 
@@ -45,9 +45,9 @@ class StudyProject(NewProject):
     def get_fields(self) -> dict[str, serializers.Field]:
         words = serializers.IntegerField(
             min_value=1,
-            max_value=services.MOST_WORDS,
+            max_value=services.MAX_WORDS,
             required=False,
-            help_text=f"For word polarity: words to check, {services.USUAL_WORDS} by default.",
+            help_text=f"For word polarity: words to check, {services.DEFAULT_WORDS} by default.",
         )
         decided = ("corpus", "subset", "topics", "pairs", "topics_file", "pairs_file", "words_file")
         kept = {name: each for name, each in super().get_fields().items() if name not in decided}

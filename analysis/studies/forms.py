@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 from analysis.method_settings.families import Family
 from analysis.method_settings.forms import Choices, MethodForm
 from analysis.models.studies import Study
-from analysis.samples import USUAL_TEXTS
+from analysis.samples import DEFAULT_TEXTS
 from analysis.studies import api, services
 from annotation.projects.filling import WORD_DEPTH
 from annotation.projects.forms import ProjectForm
@@ -24,7 +24,7 @@ class StudyForm(MethodForm):
         "size",
         label=_("Maximum number of texts"),
         help_text=_("If there are more, a random sample is drawn using the seed."),
-        initial=USUAL_TEXTS,
+        initial=DEFAULT_TEXTS,
     )
 
     def __init__(
@@ -71,7 +71,7 @@ class StudyProjectForm(ProjectForm):
         "words",
         label=_("Words to check"),
         help_text=_("The most frequent words are chosen."),
-        initial=services.USUAL_WORDS,
+        initial=services.DEFAULT_WORDS,
         required=True,
     )
     depth = form_field(

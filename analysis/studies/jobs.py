@@ -10,7 +10,7 @@ from django.core.files import File
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from analysis.method_settings.families import SURVEYS
+from analysis.method_settings.families import STUDY_METHODS
 from analysis.method_settings.services import read_lexicons
 from analysis.methods.parameters import read_parameters
 from analysis.methods.surveys import Material, Text
@@ -33,7 +33,7 @@ _READ, _ANALYZED = 0.05, 0.98
 def _run(attempt: Attempt) -> None:
     if not (study := Study.objects.filter(job=attempt.job).first()):
         raise SupersededError
-    method, corpus = SURVEYS[study.method], Corpus.objects.get(pk=study.corpus_id)
+    method, corpus = STUDY_METHODS[study.method], Corpus.objects.get(pk=study.corpus_id)
     used = read_lexicons(study)
     sampled, available = _sample(study, corpus, ProgressReporter(attempt, 0, _READ))
     texts = [Text(*each[1:]) for each in sampled]

@@ -8,15 +8,15 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
 from analysis.lexicons.services import start_lexicon
-from analysis.method_settings.families import FAMILIES, SURVEYS
+from analysis.method_settings.families import FAMILIES, STUDY_METHODS
 from analysis.method_settings.services import check_settings
 from analysis.models.lexicons import StoredLexicon
 from analysis.models.studies import Study, study_rows
-from analysis.samples import USUAL_TEXTS
+from analysis.samples import DEFAULT_TEXTS
 from analysis.studies.access import finished_study, study_for
 from annotation.kinds import KINDS, RETRIEVAL, TRIPLE, WORD
 from annotation.models import Project
-from annotation.pairs import LONGEST_SUBJECT, Pair
+from annotation.pairs import MAX_SUBJECT_LENGTH, Pair
 from annotation.projects.services import create_project
 from baobian.audit import record
 from baobian.errors import ConflictError, InputError, gettext_noop
@@ -28,7 +28,7 @@ from corpus.models import Corpus, Subset
 
 STUDY_JOB = "study"
 
-USUAL_WORDS, MOST_WORDS, USUAL_CALIBRATION = 500, 50_000, 50
+DEFAULT_WORDS, MAX_WORDS, DEFAULT_CALIBRATION = 500, 50_000, 50
 SENTENCE_KINDS = [kind for kind in KINDS if kind != RETRIEVAL.name]
 
 
@@ -41,7 +41,7 @@ def start_study(
     method: str = "",
     subset: int | None = None,
     unit: str = "",
-    size: int = USUAL_TEXTS,
+    size: int = DEFAULT_TEXTS,
     **options: Any,
 ) -> Study:
     """Give a method, or a family to use its default. `options` are as for `check_settings`."""
@@ -49,12 +49,12 @@ def start_study(
     if not (family or method):
         message = gettext_noop("Name a method, or one of the families: %(families)s.")
         raise InputError(message, families=", ".join(FAMILIES))
-    available = FAMILIES[family].surveys if family else SURVEYS
+    available = FAMILIES[family].surveys if family else STUDY_METHODS
     method_settings = check_settings(actor, available, method or next(iter(available)), **options)
     part = corpus.subsets.filter(pk=subset).first() if subset else None
     if subset is not None and not part:
         raise InputError(gettext_noop("The corpus has no subset with the id %(id)s."), id=subset)
-    family = SURVEYS[method_settings["method"]].family
+    family = STUDY_METHODS[method_settings["method"]].family
     message = gettext_noop("Started a study of “%(corpus)s” with %(method)s.")
     record(actor, message, corpus=corpus, method=method_settings["method"])
     return Study.objects.create(
@@ -103,8 +103,8 @@ def start_project(
     study_id: int,
     *,
     kind: str = TRIPLE.name,
-    words: int = USUAL_WORDS,
-    calibration: int = USUAL_CALIBRATION,
+    words: int = DEFAULT_WORDS,
+    calibration: int = DEFAULT_CALIBRATION,
     **settings: Any,
 ) -> Project:
     """`words` is for a study of word polarity, and `kind` for one of clusters."""
@@ -143,7 +143,7 @@ def _most_frequent(study: Study, most: int) -> list[Pair]:
     """The most frequent words. In a study by domain, a word has a row for each domain."""
     counts: Counter[str] = Counter()
     for row in study_rows(study):
-        if len(row["word"]) <= LONGEST_SUBJECT:
+        if len(row["word"]) <= MAX_SUBJECT_LENGTH:
             counts[row["word"]] += row.get("count", 1)
     if not counts:
         raise InputError(gettext_noop("The study found no words to check."))

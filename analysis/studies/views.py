@@ -2,7 +2,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from analysis.method_settings.families import FAMILIES, SURVEYS
+from analysis.method_settings.families import FAMILIES, STUDY_METHODS
 from analysis.method_settings.services import lexicon_choices, present_settings
 from analysis.studies import services
 from analysis.studies.access import studies_on, study_for, summary_of
@@ -13,12 +13,12 @@ from baobian.jobs.services import error_of
 from baobian.paging import paginate
 from corpus.access import corpus_for
 from corpus.models import Corpus
-from corpus.pages import on_corpus
+from corpus.pages import with_corpus
 
 PAGE_SIZE = 20
 
 
-@on_corpus
+@with_corpus
 def studies(request: UserRequest, corpus: Corpus) -> HttpResponse:
     subsets = list(corpus.subsets.order_by("pk").values_list("pk", "name"))
     forms = [
@@ -31,7 +31,7 @@ def studies(request: UserRequest, corpus: Corpus) -> HttpResponse:
                 study = services.start_study(request.user, corpus.pk, **form.cleaned_data)
                 return redirect("job", study.job_id)
     page = paginate(request, studies_on(corpus), PAGE_SIZE)
-    listed = [(each, FAMILIES[each["of"].family]) for each in present_settings(SURVEYS, page)]
+    listed = [(each, FAMILIES[each["of"].family]) for each in present_settings(STUDY_METHODS, page)]
     context = {"corpus": corpus, "forms": forms, "page": page, "studies": listed}
     return render(request, "analysis/studies/list.html", context | {"current": "studies"})
 
@@ -50,7 +50,7 @@ def study_page(request: UserRequest, study_id: int) -> HttpResponse:
         "current": "studies",
         "study": study,
         "family": FAMILIES[study.family],
-        "recipe": present_settings(SURVEYS, [study])[0],
+        "recipe": present_settings(STUDY_METHODS, [study])[0],
         "summary": summary_of(study),
         "error": error_of(study.job),
         "form": form,

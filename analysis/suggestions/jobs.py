@@ -10,12 +10,12 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from analysis.method_settings.services import read_lexicons
-from analysis.methods import METHODS, Example, Prediction, Predictor, fit_method
+from analysis.methods import METHODS, LabelledText, Prediction, Predictor, fit_method
 from analysis.methods.parameters import read_parameters
 from analysis.methods.resources import Lexicon
 from analysis.models import Preannotation
 from analysis.progress import ProgressReporter
-from analysis.samples import USUAL_TEXTS, item_rows, sample
+from analysis.samples import DEFAULT_TEXTS, item_rows, sample
 from analysis.suggestions.services import PREANNOTATE_JOB
 from annotation.kinds.answers import Answer
 from annotation.models import Item, Project, Suggestion
@@ -28,7 +28,7 @@ from baobian.jobs.registry import MODELS, JobKind
 from baobian.jobs.shares import AlreadyDoneError, Shares
 from baobian.models import Job
 
-_MIN_SHARE_SIZE, _MOST_SHARES = 500, 400
+_MIN_SHARE_SIZE, _MAX_SHARES = 500, 400
 # The largest part of the progress bar that training can take.
 _FITTING = 0.6
 _UNSURE = 0.5
@@ -68,7 +68,7 @@ def _open_items(project: Project) -> QuerySet[Item]:
 
 def _ranges_of_positions(project: Project) -> list[list[int]]:
     positions = _open_items(project).values_list("position", flat=True).iterator()
-    size = max(_MIN_SHARE_SIZE, item_count(project) // _MOST_SHARES)
+    size = max(_MIN_SHARE_SIZE, item_count(project) // _MAX_SHARES)
     return [[run[0], run[-1]] for run in batches(positions, size)]
 
 
@@ -98,9 +98,9 @@ def _fit(work: Preannotation, lexicons: Sequence[Lexicon], progress: ProgressRep
 
     def sampled(*columns: str, **only: Any) -> Iterator[Any]:
         rows = item_rows(project, "text", *columns, progress=progress.pulse, **only)
-        yield from sample(rows, itemgetter(0), USUAL_TEXTS, work.seed)[0]
+        yield from sample(rows, itemgetter(0), DEFAULT_TEXTS, work.seed)[0]
 
-    def examples() -> Iterator[Example]:
+    def examples() -> Iterator[LabelledText]:
         if project.has_candidates:
             # A candidate's gold covers one word, so a model would learn that the rest are neutral.
             raise InputError(
@@ -111,7 +111,7 @@ def _fit(work: Preannotation, lexicons: Sequence[Lexicon], progress: ProgressRep
             )
         for text, row in sampled("gold__answer", gold__isnull=False):
             if row["label"] not in project.hidden_labels:
-                yield Example(text, project.scheme.load(row))
+                yield LabelledText(text, project.scheme.load(row))
 
     # Stored passes of `neural` have the removed `teach`. One that has it switched on must fail.
     values = {name: value for name, value in work.parameters.items() if name != "teach" or value}

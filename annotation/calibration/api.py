@@ -23,12 +23,12 @@ def meeting(request: ApiRequest, project_id: int) -> Response:
     its `gold` and its distinct `answers`, each with a `judgment` id and its `annotators`.
     """
     project = access.project_to_organize(request.user, project_id)
-    done = services.attendance(project)
+    done = services.calibration_progress(project)
     return Response(
         {
             "calibrating": project.is_calibrating,
             "done": {member.user.username: count for member, count in done},
-            "items": [_describe(case) for case in services.agenda(project)],
+            "items": [_describe(case) for case in services.calibration_cases(project)],
         }
     )
 

@@ -8,7 +8,7 @@ from django.db.models import Count
 from django.shortcuts import get_object_or_404
 
 from annotation.access import locked_project, require_prepared
-from annotation.items.rework import require_gold_may_move
+from annotation.items.bulk_changes import require_not_archived
 from annotation.models import Assignment, Item, Judgment, Member, Project, Resolution
 from annotation.queue.checks import (
     AnswerGroup,
@@ -56,13 +56,13 @@ class Case(NamedTuple):
         )
 
 
-class Lesson(NamedTuple):
+class CalibrationResult(NamedTuple):
     item: Item
     judgment: Judgment
     agrees: bool
 
 
-def agenda(project: Project) -> list[Case]:
+def calibration_cases(project: Project) -> list[Case]:
     """The most disputed items first. Rulings do not change the order, so the page stays stable."""
     items = list(calibration_items(project).select_related("gold", "topic"))
     groups = calibration_groups(project, items)
@@ -70,7 +70,7 @@ def agenda(project: Project) -> list[Case]:
     return sorted(cases, key=lambda case: (-case.disagreement, -case.answers))
 
 
-def attendance(project: Project) -> list[tuple[Member, int]]:
+def calibration_progress(project: Project) -> list[tuple[Member, int]]:
     """How many of the items each member has answered or skipped."""
     done = calibration_work().filter(
         item__in=calibration_items(project).values("pk"),
@@ -81,7 +81,7 @@ def attendance(project: Project) -> list[tuple[Member, int]]:
     return [(member, counts[member.pk]) for member in members.order_by("user__username")]
 
 
-def lessons(member: Member) -> list[Lesson]:
+def calibration_results(member: Member) -> list[CalibrationResult]:
     """A member's own answers beside the gold, differences first, once the project has opened."""
     project = member.project
     if project.is_calibrating:
@@ -91,7 +91,7 @@ def lessons(member: Member) -> list[Lesson]:
     for each in own.select_related("item__gold", "item__topic", "judgment").order_by("pk"):
         if each.judgment and (gold := each.item.gold):
             agrees = load(each.judgment.answer).key == load(gold.answer).key
-            found.append(Lesson(each.item, each.judgment, agrees))
+            found.append(CalibrationResult(each.item, each.judgment, agrees))
     return sorted(found, key=lambda lesson: lesson.agrees)
 
 
@@ -107,7 +107,7 @@ def adopt(actor: User, project_id: int, judgment_id: int, seen: str | None = Non
     item, load = locked.item, project.scheme.load
     if item.gold and item.gold.answer == judgment.answer:
         return item
-    require_gold_may_move(project)
+    require_not_archived(project)
     require_unchanged(seen, item.round, item.gold_id)
     groups = calibration_groups(project, [item]).get(item.pk, [])
     if load(judgment.answer).key not in (load(group.first.answer).key for group in groups):
@@ -128,7 +128,7 @@ def end_calibration(actor: User, project_id: int) -> Project:
     require_prepared(project := locked_project(actor, project_id))
     if not project.is_calibrating:
         return project
-    require_gold_may_move(project)
+    require_not_archived(project)
     item_ids = calibration_items(project).values_list("pk", flat=True)
     locked_items = lock_items(project, item_ids, leaving_out=[State.NOTED])
     groups = calibration_groups(project, (locked.item for locked in locked_items))

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST, require_safe
 from annotation import access
 from annotation.calibration import services
 from annotation.guidelines.services import add_example
-from annotation.items.rework import require_gold_may_move
+from annotation.items.bulk_changes import require_not_archived
 from annotation.models import Project
 from baobian.http import UserRequest, confirmation, errors_as_messages
 from baobian.paging import paginate
@@ -19,13 +19,13 @@ _CASES_PER_PAGE = 50
 @require_safe
 def meeting(request: UserRequest, project_id: int) -> HttpResponse:
     project = access.project_to_organize(request.user, project_id)
-    cases = services.agenda(project)
+    cases = services.calibration_cases(project)
     answered = [case for case in cases if case.answers or case.item.gold]
     context = {
         "project": project,
         "size": len(cases),
         "page": paginate(request, answered, _CASES_PER_PAGE),
-        "attendance": services.attendance(project),
+        "attendance": services.calibration_progress(project),
         "unanimous": sum(case.is_unanimous for case in cases),
         "disputed": sum(bool(case.disagreement) for case in cases),
         "unruled": sum(bool(case.disagreement) and not case.item.gold for case in cases),
@@ -54,7 +54,7 @@ def _open(request: UserRequest, project: Project) -> HttpResponse:
     if not project.is_calibrating:
         messages.info(request, _("Calibration had already ended."))
         return redirect("project", project.pk)
-    require_gold_may_move(project)
+    require_not_archived(project)
     question = _("End calibration and open the project?")
     if page := confirmation(
         request, question, _consequences_of_opening(project), _("Open the project")
@@ -69,7 +69,7 @@ def _open(request: UserRequest, project: Project) -> HttpResponse:
 
 
 def _consequences_of_opening(project: Project) -> list[str]:
-    cases = services.agenda(project)
+    cases = services.calibration_cases(project)
     unruled = [case for case in cases if not case.item.gold]
     unanimous = sum(case.is_unanimous for case in unruled)
     differing = sum(bool(case.disagreement) for case in unruled)
@@ -81,7 +81,7 @@ def _consequences_of_opening(project: Project) -> list[str]:
             len(unruled) - unanimous - differing
         ),
         _("People who have not finished, and will calibrate on their own: %(count)s."): sum(
-            done < len(cases) for _member, done in services.attendance(project)
+            done < len(cases) for _member, done in services.calibration_progress(project)
         ),
     }
     lines = [line % {"count": count} for line, count in counts.items() if count]
@@ -93,7 +93,7 @@ def _consequences_of_opening(project: Project) -> list[str]:
 @require_safe
 def lessons(request: UserRequest, project_id: int) -> HttpResponse:
     member = access.member_for(request.user, project_id)
-    found = services.lessons(member)
+    found = services.calibration_results(member)
     context = {
         "project": member.project,
         "lessons": found,

@@ -13,7 +13,7 @@ from corpus.documents.statistics import commonest
 from corpus.documents.statistics_cache import Report, Statistics
 
 _TOP_COUNT = 20
-SIDES = {1: "positive", -1: "negative", 0: "neutral"}
+POLARITY_KEYS = {1: "positive", -1: "negative", 0: "neutral"}
 
 
 def count_gold(project: Project, report: Report = lambda done: None) -> Statistics:
@@ -39,10 +39,11 @@ def count_gold(project: Project, report: Report = lambda done: None) -> Statisti
         "settled": labels.total(),
         "labels": [[label, labels[label]] for label in kind.labels],
         "targets": [
-            [target, {side: targets[polarity][target] for polarity, side in SIDES.items()}]
+            [target, {side: targets[polarity][target] for polarity, side in POLARITY_KEYS.items()}]
             for target, _ in commonest(overall, _TOP_COUNT)
         ],
         "opinions": {
-            side: commonest(opinions[polarity], _TOP_COUNT) for polarity, side in SIDES.items()
+            side: commonest(opinions[polarity], _TOP_COUNT)
+            for polarity, side in POLARITY_KEYS.items()
         },
     }

@@ -12,10 +12,10 @@ from annotation.models import Item, Occurrence, Project
 from annotation.queue.counts import item_count
 from baobian.jobs.services import start_job
 from baobian.models import User
-from corpus.documents.statistics import MOST_COUNTED_AT_ONCE, Counted
+from corpus.documents.statistics import MAX_COUNTED_AT_ONCE, Counted
 from corpus.documents.statistics_cache import cached_statistics
 from corpus.models import Corpus, Sentence
-from corpus.models.curation import Tally
+from corpus.models.statistics import Tally
 
 COUNT_JOB = "count-gold"
 _RECOUNT_AFTER = timedelta(minutes=10)
@@ -44,7 +44,7 @@ def settled_items(
 def gold_statistics_for(actor: User, project_id: int, *, again: bool = False) -> Counted:
     """A stored count is never called current: any answer since may have changed it."""
     project = access.project_to_organize(actor, project_id)
-    if item_count(project) <= MOST_COUNTED_AT_ONCE:
+    if item_count(project) <= MAX_COUNTED_AT_ONCE:
         return Counted(count_gold(project), timezone.now(), True)
 
     def is_due(cached: Tally) -> bool:

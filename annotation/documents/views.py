@@ -11,27 +11,29 @@ from baobian.http import UserRequest, errors_as_messages
 from baobian.paging import numbered_page
 from baobian.stamps import stamp
 from corpus.documents.statistics import statistics_of
-from corpus.duplicates.services import set_aside
+from corpus.duplicates.services import set_excluded
 from corpus.models import Corpus
-from corpus.pages import back_to_page, on_corpus, strict_number
+from corpus.pages import back_to_page, strict_number, with_corpus
 from corpus.queries import documents_of
 from corpus.text.splitting import characters
 
-SENTENCES_A_PAGE = 50
-_LONGEST_CUT = 3000
-_MOST_CHARTED = 15
+SENTENCES_PER_PAGE = 50
+_MAX_CUT_LENGTH = 3000
+_MAX_CHARTED = 15
 
 _read_or_post = require_http_methods(["GET", "HEAD", "POST"])
 
 
 @_read_or_post
-@on_corpus
+@with_corpus
 def document_page(request: UserRequest, corpus: Corpus, position: int) -> HttpResponse:
     document = get_object_or_404(documents_of(corpus), position=position)
     if request.method == "POST":
         with errors_as_messages(request):
             if "aside" in request.POST:
-                set_aside(request.user, corpus.pk, [position], aside=request.POST["aside"] == "1")
+                set_excluded(
+                    request.user, corpus.pk, [position], aside=request.POST["aside"] == "1"
+                )
             else:
                 edit = {name: strict_number(request.POST, name) for name in ("join", "cut")}
                 correct_split(
@@ -39,8 +41,8 @@ def document_page(request: UserRequest, corpus: Corpus, position: int) -> HttpRe
                 )
         return back_to_page(request)
     wanted = strict_number(request.GET, "sentence") or 1
-    number = request.GET.get("page") or (wanted - 1) // SENTENCES_A_PAGE + 1
-    page = numbered_page(document.sentences.order_by("number"), SENTENCES_A_PAGE, number)
+    number = request.GET.get("page") or (wanted - 1) // SENTENCES_PER_PAGE + 1
+    page = numbered_page(document.sentences.order_by("number"), SENTENCES_PER_PAGE, number)
     sentences, cutting = list(page), strict_number(request.GET, "cutting")
     settled = services.settled_items(services.organized_projects(request.user, corpus), sentences)
     shown = []
@@ -49,7 +51,7 @@ def document_page(request: UserRequest, corpus: Corpus, position: int) -> HttpRe
         marked = (item for item in items if item.project.scheme.marks_field and item.text == text)
         entry = {"sentence": sentence, "text": text, "items": items, "marked": next(marked, None)}
         if sentence.number == cutting:
-            span = sentence.start, min(sentence.end, sentence.start + _LONGEST_CUT)
+            span = sentence.start, min(sentence.end, sentence.start + _MAX_CUT_LENGTH)
             entry["characters"] = characters(document.text, span)
         shown.append(entry)
     context = {
@@ -67,7 +69,7 @@ def document_page(request: UserRequest, corpus: Corpus, position: int) -> HttpRe
 
 
 @_read_or_post
-@on_corpus
+@with_corpus
 def corpus_statistics(request: UserRequest, corpus: Corpus) -> HttpResponse:
     counted = statistics_of(request.user, corpus.pk, again=request.method == "POST")
     if request.method == "POST":
@@ -76,14 +78,14 @@ def corpus_statistics(request: UserRequest, corpus: Corpus) -> HttpResponse:
     context = {"corpus": corpus, "counted": counted, "projects": projects}
     if figures := counted.figures:
         for key in ("domains", "media"):
-            rows = [(name or _("Not given"), count) for name, count in figures[key][:_MOST_CHARTED]]
+            rows = [(name or _("Not given"), count) for name, count in figures[key][:_MAX_CHARTED]]
             rest = figures["documents"] - sum(count for _name, count in rows)
             context[key] = [*rows, (_("All others"), rest)] if rest else rows
     return render(request, "annotation/documents/corpus_statistics.html", context)
 
 
 @_read_or_post
-@on_corpus
+@with_corpus
 def gold_statistics(request: UserRequest, corpus: Corpus, project_id: int) -> HttpResponse:
     projects = services.organized_projects(request.user, corpus)
     if not (project := next((each for each in projects if each.pk == project_id), None)):

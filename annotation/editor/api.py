@@ -22,7 +22,7 @@ from baobian.paging import cursor_field, limit_field, numbered_page, page_field
 from corpus.text.tokens import word_ends
 
 # A reply must arrive within the editor's time limit, also on a slow connection.
-_MOST_CHARACTERS = 30_000
+_MAX_CHARACTERS = 30_000
 _MESSAGES = {
     "finished": _("The project is finished: every item is settled."),
     "waiting": _("Nothing for you now. The remaining items are with other people."),
@@ -39,12 +39,12 @@ _MESSAGES = {
 _RULINGS_WAIT = _("Nothing to label now, but there are disputes for you to rule on.")
 
 _EXCERPT = 200
-_MOST_QUESTIONS = 100
+_MAX_QUESTIONS = 100
 _PAGE_SIZE = 100
 
 
 @contextmanager
-def absence_explained() -> Iterator[None]:
+def explain_not_found() -> Iterator[None]:
     """An open page shows this message when its project is deleted or its user is removed."""
     try:
         yield
@@ -177,7 +177,7 @@ def next_item(request: ApiRequest, project_id: int) -> Response:
     - `more`: whether some were left out, to keep the new text under 30,000 characters.
     - `edition`: a value that changes when the labels or the guideline change.
     """
-    with absence_explained():
+    with explain_not_found():
         member = access.member_for(request.user, project_id)
         return Response(_next_item_reply(member, **_lookahead(request)))
 
@@ -200,7 +200,7 @@ def answer(request: ApiRequest, assignment_id: int) -> Response:
     still stored. An answer to an item that you skipped is refused.
     """
     lookahead, details = _lookahead(request), validated(AnswerDetails, request.data)
-    with absence_explained():
+    with explain_not_found():
         receipt = answering.submit_answer(request.user, assignment_id, request.data, **details)
     revision = {"revision": receipt.revision.value} if receipt.revision else {}
     return Response(_next_item_reply(receipt.member, **lookahead) | revision)
@@ -212,7 +212,7 @@ def skip(request: ApiRequest, assignment_id: int) -> Response:
     now give.
     """
     lookahead, details = _lookahead(request), validated(Skip, request.data)
-    with absence_explained():
+    with explain_not_found():
         member = answering.skip(request.user, assignment_id, **details)
     return Response(_next_item_reply(member, **lookahead))
 
@@ -248,7 +248,7 @@ def _that_fit_in_reply(leases: list[next_items.Lease], known: set[str]) -> list[
     characters = 0
     for index, held in enumerate(leases):
         if str(held.id) not in known:
-            if characters and characters + len(held.text) > _MOST_CHARACTERS:
+            if characters and characters + len(held.text) > _MAX_CHARACTERS:
                 return leases[:index]
             characters += len(held.text)
     return leases
@@ -287,7 +287,7 @@ def summary(request: ApiRequest, project_id: int) -> Response:
             "reply": question.reply,
             "replied_at": question.replied_at,
         }
-        for question in services.asked_by(member)[:_MOST_QUESTIONS]
+        for question in services.asked_by(member)[:_MAX_QUESTIONS]
     ]
     return Response(own_work.progress_of(member) | {"questions": asked})
 
@@ -311,7 +311,7 @@ def history(request: ApiRequest, project_id: int) -> Response:
 def assignment(request: ApiRequest, assignment_id: int) -> Response:
     """Replies `{assignment, answer}`, as in the list of your answers, with the whole text."""
     own = own_work.assignment_for(request.user, assignment_id)
-    return Response(_describe([own_work.Done(own, own.judgments.order_by("pk").last())])[0])
+    return Response(_describe([own_work.HistoryEntry(own, own.judgments.order_by("pk").last())])[0])
 
 
 @endpoint(GET="Read the document around your item")
@@ -330,7 +330,7 @@ def words(request: ApiRequest, project_id: int) -> Response:
     return Response({"ends": word_ends(texts, project.corpus.dictionary)})
 
 
-def _describe(found: list[own_work.Done]) -> list[dict[str, Any]]:
+def _describe(found: list[own_work.HistoryEntry]) -> list[dict[str, Any]]:
     shown = present([each.assignment.item for each in found])
     return [
         {
@@ -346,7 +346,7 @@ class QuestionQuery(serializers.Serializer):
 
 
 class Text(serializers.Serializer):
-    text = serializers.CharField(max_length=services.LONGEST_TEXT)
+    text = serializers.CharField(max_length=services.MAX_TEXT_LENGTH)
 
 
 @endpoint(POST=Call("Ask the organizer about an item", Text))
@@ -354,7 +354,7 @@ def ask(request: ApiRequest, assignment_id: int) -> Response:
     """Replies `{id}`. Sending the same text again changes nothing. Other annotators see neither
     the question nor its reply.
     """
-    with absence_explained():
+    with explain_not_found():
         own_work.assignment_for(request.user, assignment_id)
         question = services.ask(request.user, assignment_id, **validated(Text, request.data))
     return Response({"id": question.pk})

@@ -14,7 +14,7 @@ _ANSWERED = (State.COUNTED, State.LATE, State.NOTED)
 _DONE = (*_ANSWERED, State.SKIPPED)
 
 
-class Done(NamedTuple):
+class HistoryEntry(NamedTuple):
     assignment: Assignment
     # The person's latest answer, even if it was too late to count. None for a skip.
     judgment: Judgment | None
@@ -25,7 +25,7 @@ def assignment_for(actor: User, assignment_id: int) -> Assignment:
     return get_object_or_404(own.select_related("item", "member"), pk=assignment_id)
 
 
-def history_of(member: Member, *, before: int, search: str, limit: int) -> list[Done]:
+def history_of(member: Member, *, before: int, search: str, limit: int) -> list[HistoryEntry]:
     """Newest first, in the order in which the items were given. `before` is an assignment's id."""
     done = member.assignments.all()
     if last := done.filter(pk=before).first():
@@ -41,7 +41,7 @@ def history_of(member: Member, *, before: int, search: str, limit: int) -> list[
     assignments = Assignment.objects.select_related("item").in_bulk(ids)
     judgments = Judgment.objects.filter(assignment__in=ids).order_by("pk")
     latest = {judgment.assignment_id: judgment for judgment in judgments}
-    return [Done(assignments[pk], latest.get(pk)) for pk in ids]
+    return [HistoryEntry(assignments[pk], latest.get(pk)) for pk in ids]
 
 
 def progress_of(member: Member) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from annotation.items.disputes import count_disputes
 from annotation.models import Assignment, Item, Member, Project
 from annotation.queue.checks import lease_calibration
 from annotation.queue.leases import expire_overdue_leases, lease, lease_end
-from annotation.queue.seats import THIRD, Team, members_in
+from annotation.queue.seats import THIRD, ActiveMembers, decode_excluded
 from baobian.db import execute, read_json, read_time
 from baobian.models import User
 
@@ -91,10 +91,10 @@ def count_third_answers(actor: User, project: Project) -> int:
     member = project.members.filter(user=actor).first()
     if project.state != Project.State.OPEN or not member:
         return 0
-    if member.pk not in Team(project).takers(THIRD):
+    if member.pk not in ActiveMembers(project).takers(THIRD):
         return 0
     groups = project.tickets.filter(seat=THIRD).values_list("lane").annotate(count=Count("*"))
-    waiting = sum(count for excluded, count in groups if member.pk not in members_in(excluded))
+    waiting = sum(count for excluded, count in groups if member.pk not in decode_excluded(excluded))
     return waiting + member.assignments.filter(state=Assignment.State.LEASED, seat=THIRD).count()
 
 

@@ -11,7 +11,7 @@ from corpus.queries import contexts_of
 _TOPIC_FIELDS = ("key", "query", "terms", "description", "narrative", "domain")
 
 
-class Showable(Protocol):
+class ItemLike(Protocol):
     """An item, or a lease on one."""
 
     @property
@@ -26,7 +26,7 @@ class Showable(Protocol):
     def candidate(self) -> Any: ...
 
 
-def present(items: Sequence[Showable], *, in_context: bool = True) -> list[dict[str, Any]]:
+def present(items: Sequence[ItemLike], *, in_context: bool = True) -> list[dict[str, Any]]:
     """A retrieval item is its whole document, so it has a topic and no neighbours."""
     topics = _topics({item.topic_id for item in items if item.topic_id})
     sentences = [item.sentence_id for item in items if in_context and not item.topic_id]
@@ -40,7 +40,7 @@ def present(items: Sequence[Showable], *, in_context: bool = True) -> list[dict[
     ]
 
 
-def document_around(item: Showable) -> dict[str, Any]:
+def document_around(item: ItemLike) -> dict[str, Any]:
     sentence = Sentence.objects.select_related("document").get(pk=item.sentence_id)
     if item.topic_id:
         return {"id": sentence.document.key, "text": item.text, "span": None}

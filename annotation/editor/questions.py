@@ -13,7 +13,7 @@ from baobian import audit
 from baobian.errors import InputError, gettext_noop
 from baobian.models import User
 
-LONGEST_TEXT = 2000
+MAX_TEXT_LENGTH = 2000
 
 
 @transaction.atomic
@@ -52,10 +52,10 @@ def question_to_answer(actor: User, question_id: int) -> Question:
 def reply(actor: User, question_id: int, text: str) -> Question:
     """A second reply replaces the first, and shows as new."""
     question, text = question_to_answer(actor, question_id), text.strip()
-    if not 0 < len(text) <= LONGEST_TEXT or "\0" in text:
+    if not 0 < len(text) <= MAX_TEXT_LENGTH or "\0" in text:
         raise InputError(
             gettext_noop("A reply must be plain text of 1 to %(most)s characters."),
-            most=LONGEST_TEXT,
+            most=MAX_TEXT_LENGTH,
         )
     if text != question.reply:
         question.reply, question.replied_by, question.replied_at = text, actor, timezone.now()

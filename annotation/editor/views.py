@@ -16,7 +16,7 @@ from annotation import access
 from annotation.editor import questions as services
 from annotation.editor.presentation import edition_of
 from annotation.guidelines import guideline_html
-from annotation.items.blindness import Blindfold
+from annotation.items.blindness import HiddenItems
 from annotation.kinds import RETRIEVAL, Kind
 from annotation.kinds.answers import NEGATIVE, NEUTRAL, POSITIVE, VOID, Mark
 from annotation.kinds.modifiers import MODIFIERS
@@ -124,7 +124,7 @@ def _label_buttons(project: Project) -> list[dict[str, Any]]:
 def questions(request: UserRequest, project_id: int) -> HttpResponse:
     project = access.project_to_organize(request.user, project_id)
     page = paginate(request, services.list_questions(request.user, project_id), _PAGE_SIZE)
-    blindfold = Blindfold(request.user, project)
+    blindfold = HiddenItems(request.user, project)
     context = {
         "project": project,
         "page": page,
@@ -132,7 +132,7 @@ def questions(request: UserRequest, project_id: int) -> HttpResponse:
             (each, None if blindfold.covers(each.assignment.item) else each.assignment.judgment)
             for each in page
         ],
-        "longest": services.LONGEST_TEXT,
+        "longest": services.MAX_TEXT_LENGTH,
     }
     return render(request, "annotation/editor/questions.html", context)
 

@@ -17,7 +17,7 @@ from annotation.formats.planning import USES
 from annotation.models import Project
 from annotation.models.exchange import Transfer
 from baobian.accounts.access import require_organizer
-from baobian.accounts.api import LONGEST_USERNAME
+from baobian.accounts.api import MAX_USERNAME_LENGTH
 from baobian.api.endpoints import FILE, STARTED, ApiRequest, Call, endpoint, validated
 from baobian.downloads import download
 from baobian.fields import model_field
@@ -75,7 +75,7 @@ class ImportOptions(serializers.Serializer):
         max_length=200, required=False, help_text="The column or key of the text."
     )
     annotator = serializers.CharField(
-        max_length=LONGEST_USERNAME,
+        max_length=MAX_USERNAME_LENGTH,
         required=False,
         help_text="Whose answers these are, if the file does not say.",
     )

@@ -16,7 +16,7 @@ from baobian.accounts.access import require_organizer
 from baobian.downloads import CONTENT_TYPES
 from baobian.errors import InputError, gettext_noop
 from baobian.models import User
-from baobian.snapshots import of_one_moment
+from baobian.snapshots import stream_from_snapshot
 from corpus.access import ready_corpus_for
 from corpus.models import Corpus, Document, Sentence, Subset
 from corpus.queries import document_windows
@@ -25,7 +25,7 @@ CORPUS_EXPORTS = ("documents", "sentences")
 _UNSETTLED = [state for state in Item.State if state != Item.State.SETTLED]
 _DOCUMENT_COLUMNS = ("id", "text", "domain", "medium")
 _SENTENCE_COLUMNS = (*_DOCUMENT_COLUMNS, "document", "number", "start", "end")
-_MOST_COLUMNS = 200
+_MAX_COLUMNS = 200
 
 
 class Export(NamedTuple):
@@ -114,7 +114,7 @@ def _start(
         transfer.report = writing.tally.to_json()
         Transfer.objects.filter(pk=transfer.pk).update(report=transfer.report)
 
-    made = of_one_moment(written())
+    made = stream_from_snapshot(written())
     named = "" if format.name == format.suffix else f"-{format.name}"
     transfer.file_name = f"{stem[:220]}{named}.{format.suffix}"
     transfer.save()
@@ -145,10 +145,10 @@ def _document_columns(corpus: Corpus, subset: Subset | None) -> list[str]:
     for window in _windows(corpus, subset, TransferReport()):
         for more in window.values_list(raw("columns"), flat=True):
             columns.update(orjson.loads(more))
-        if len(columns) > _MOST_COLUMNS:
+        if len(columns) > _MAX_COLUMNS:
             raise InputError(
                 gettext_noop("These documents have over %(most)s columns. Export them as JSONL."),
-                most=_MOST_COLUMNS,
+                most=_MAX_COLUMNS,
             )
     return list(columns)
 

@@ -12,7 +12,7 @@ from annotation.formats.label_names import NO_MARKS
 from annotation.models import Project
 from annotation.models.exchange import Transfer
 from annotation.titles import KIND_NAMES
-from baobian.accounts.api import LONGEST_USERNAME
+from baobian.accounts.api import MAX_USERNAME_LENGTH
 from baobian.fields import form_field
 from baobian.forms import Form
 from corpus.formats import SUFFIXES
@@ -124,7 +124,7 @@ class RetryForm(ImportOptionsForm):
             self._ask(
                 "people",
                 name,
-                forms.CharField(label=name, max_length=LONGEST_USERNAME, initial=renamed),
+                forms.CharField(label=name, max_length=MAX_USERNAME_LENGTH, initial=renamed),
             )
 
     def _ask(self, group: str, name: str, field: forms.Field) -> None:

@@ -25,10 +25,10 @@ from baobian.uploads import stored
 from corpus.formats import SUFFIXES, check_source
 
 LABELS_JOB = "labels"
-MOST_PEOPLE = 1000
+MAX_PEOPLE = 1000
 
 
-class Choices(NamedTuple):
+class ImportOptions(NamedTuple):
     """How to read a file. An empty value is detected automatically, or the user is asked for it."""
 
     use: str
@@ -90,7 +90,7 @@ def _queue(
     choices: dict[str, Any],
     new_name: str = "",
 ) -> Transfer:
-    chosen, meanings = Choices(**choices), meanings_for(KINDS[kind])
+    chosen, meanings = ImportOptions(**choices), meanings_for(KINDS[kind])
     if wrong := set(chosen.mapping.values()) - set(meanings):
         raise InputError(
             gettext_noop("A name cannot be mapped to %(wrong)s. Use one of: %(meanings)s."),
@@ -125,9 +125,9 @@ def accounts_for(actor: User, names: Collection[str]) -> dict[str, User]:
 
     Answers are imported only for accounts whose password the actor could already reset.
     """
-    if len(names) > MOST_PEOPLE:
+    if len(names) > MAX_PEOPLE:
         raise InputError(
-            gettext_noop("The file has more than %(most)s annotators."), most=MOST_PEOPLE
+            gettext_noop("The file has more than %(most)s annotators."), most=MAX_PEOPLE
         )
     accounts, unmanaged = {}, []
     for name in names:

@@ -16,16 +16,16 @@ from django.utils.translation import gettext_lazy as _
 from annotation.access import living_projects
 from annotation.exchange.importing import (
     LABELS_JOB,
-    MOST_PEOPLE,
-    Choices,
+    MAX_PEOPLE,
+    ImportOptions,
     accounts_for,
     enrol,
     require_fillable,
 )
 from annotation.exchange.targets import documents_in, sentences_in
-from annotation.formats import Entry, Names, ReadOptions, TransferReport, read_labels
-from annotation.formats.matching import Place, Whole, match
-from annotation.formats.planning import SUGGESTIONS, ImportedAnswer, Planner, texts_of
+from annotation.formats import LabelNames, LabelRecord, ReadOptions, TransferReport, read_labels
+from annotation.formats.matching import ProjectSentence, ProjectText, match
+from annotation.formats.planning import SUGGESTIONS, ImportedAnswer, ImportPlanner, texts_of
 from annotation.kinds import KINDS
 from annotation.kinds.answers import VOID
 from annotation.models import Assignment, Judgment, Member, Project, Resolution, Suggestion
@@ -48,7 +48,7 @@ from corpus.imports.services import import_corpus
 from corpus.models import Corpus
 
 BATCH_SIZE = 50
-_MOST_REASONS, _LONGEST_REASON = 20, 40
+_MAX_REASONS, _MAX_REASON_LENGTH = 20, 40
 _UPLOAD_LIFETIME = timedelta(days=1)
 Plan = dict[int, list[ImportedAnswer]]
 
@@ -56,7 +56,7 @@ Plan = dict[int, list[ImportedAnswer]]
 class _Import:
     def __init__(self, attempt: Attempt) -> None:
         self.attempt, self.job, self.transfer = attempt, attempt.job, attempt.job.transfer
-        self.choices = Choices(**self.job.parameters["choices"])
+        self.choices = ImportOptions(**self.job.parameters["choices"])
         self.kind = KINDS[self.job.parameters["project_kind"]]
         self.report = TransferReport()
 
@@ -86,8 +86,8 @@ class _Import:
         name, stored = self.transfer.uploads[role]
         return Source(name, read_upload(stored))
 
-    def _read(self) -> list[Entry]:
-        choices, names = self.choices, Names(self.kind, self.choices.mapping)
+    def _read(self) -> list[LabelRecord]:
+        choices, names = self.choices, LabelNames(self.kind, self.choices.mapping)
         wants_predictions = choices.use == SUGGESTIONS
         options = ReadOptions(
             self.kind, names, choices.offsets, choices.text_field, wants_predictions, self.report
@@ -98,7 +98,7 @@ class _Import:
             self._save_found(names=[[name, *rest] for name, rest in names.met.items()])
         planner = self._planner(Project(kind=self.kind.name), self.report)
         people = {planner.named_in(entry) for entry in entries} - {""}
-        self._save_found(people=sorted(name.replace("\0", "") for name in people)[:MOST_PEOPLE])
+        self._save_found(people=sorted(name.replace("\0", "") for name in people)[:MAX_PEOPLE])
         names.require_all()
         return entries
 
@@ -106,9 +106,9 @@ class _Import:
         self.transfer.found |= found
         self.transfer.save(update_fields=["found"])
 
-    def _planner(self, project: Project, report: TransferReport) -> Planner:
+    def _planner(self, project: Project, report: TransferReport) -> ImportPlanner:
         choices = self.choices
-        return Planner(
+        return ImportPlanner(
             *(self.kind, project.clean_answer, project.allow_neutral, choices.use, report),
             annotator=choices.annotator,
             renamed=choices.people,
@@ -117,8 +117,8 @@ class _Import:
     def _plan(
         self,
         project: Project,
-        entries: list[Entry],
-        matches: list[Whole | None],
+        entries: list[LabelRecord],
+        matches: list[ProjectText | None],
         report: TransferReport,
     ) -> Plan:
         if not any(matches):
@@ -128,7 +128,7 @@ class _Import:
             )
         return self._planner(project, report).plan(entries, matches)
 
-    def _make_project(self, entries: list[Entry], labelled: list[Entry]) -> None:
+    def _make_project(self, entries: list[LabelRecord], labelled: list[LabelRecord]) -> None:
         """Plan the import on the texts first, so that a bad file creates no corpus."""
         transfer, name = self.transfer, self.job.parameters["new_name"]
         texts = texts_of(self._given_texts() if "texts" in transfer.uploads else entries)
@@ -138,13 +138,13 @@ class _Import:
                 file=transfer.file_name,
             )
         wholes = [
-            Whole(row["id"], row["text"], [Place(number, row["text"])])
+            ProjectText(row["id"], row["text"], [ProjectSentence(number, row["text"])])
             for number, row in enumerate(texts)
         ]
         void = (entry.row for entry in labelled if entry.row.get("label") == VOID)
-        reasons = {str(row["reason"])[:_LONGEST_REASON] for row in void if row.get("reason")}
+        reasons = {str(row["reason"])[:_MAX_REASON_LENGTH] for row in void if row.get("reason")}
         draft = Project(kind=self.kind.name, allow_neutral=True)
-        draft.added_reasons = sorted(reasons - set(draft.reasons))[:_MOST_REASONS]
+        draft.added_reasons = sorted(reasons - set(draft.reasons))[:_MAX_REASONS]
         plan = self._plan(draft, labelled, match(labelled, [lambda: wholes]), TransferReport())
         accounts_for(self.job.owner, _roles(plan))
         if not (corpus := Corpus.objects.filter(pk=transfer.corpus_id or 0).first()):
@@ -172,9 +172,9 @@ class _Import:
                 transfer.save()
         _run_to_end(transfer.project.job)
 
-    def _given_texts(self) -> Iterator[Entry]:
+    def _given_texts(self) -> Iterator[LabelRecord]:
         for row in read_rows(self._source("texts")):
-            yield Entry("", row.line, row.id, row.text, {"domain": row.domain})
+            yield LabelRecord("", row.line, row.id, row.text, {"domain": row.domain})
 
     def _store(self, project: Project, plan: Plan) -> None:
         job, transfer, roles = self.job, self.transfer, _roles(plan)
@@ -228,7 +228,7 @@ def _has_neutral_marks(plan: Plan) -> bool:
     return any(not mark.polarity for answer in answers for mark in answer.marks)
 
 
-def _copies_agree(wholes: list[Whole], plan: Plan) -> bool:
+def _copies_agree(wholes: list[ProjectText], plan: Plan) -> bool:
     """Identical texts can share an item only if the file has the same answers for each."""
     ordered = sorted(range(len(wholes)), key=lambda number: wholes[number].text)
     return all(
@@ -264,7 +264,7 @@ def _delete_uploads(transfer_id: int) -> None:
     Transfer.objects.filter(pk=transfer_id).update(uploads={})
 
 
-def drop_old_uploads() -> None:
+def delete_old_uploads() -> None:
     failed = Transfer.objects.filter(job__state=Job.State.FAILED).exclude(uploads={})
     for pk in failed.filter(created_at__lt=timezone.now() - _UPLOAD_LIFETIME).values_list(
         "pk", flat=True

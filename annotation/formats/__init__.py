@@ -1,7 +1,7 @@
 """Read and write labels without a server. docs/reference/exchange.md lists the formats."""
 
-from annotation.formats.interface import OFFSETS, Entry, Format, ReadOptions, Writing
-from annotation.formats.label_names import Names
+from annotation.formats.interface import OFFSETS, Format, LabelRecord, ReadOptions, Writing
+from annotation.formats.label_names import LabelNames
 from annotation.formats.registry import (
     FORMATS,
     LABEL_SUFFIXES,
@@ -17,9 +17,9 @@ __all__ = [
     "LABEL_SUFFIXES",
     "OFFSETS",
     "READABLE",
-    "Entry",
     "Format",
-    "Names",
+    "LabelNames",
+    "LabelRecord",
     "ReadOptions",
     "TransferReport",
     "Writing",

@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import PurePosixPath
 
 from annotation.formats.files import filled_lines, on_one_line, shaped, string, zip_chunks
-from annotation.formats.interface import Entry, ReadOptions, Writing
+from annotation.formats.interface import LabelRecord, ReadOptions, Writing
 from annotation.formats.label_names import POLARITY_NAMES
 from annotation.formats.marks import (
     NamedSpan,
@@ -18,7 +18,7 @@ from annotation.formats.marks import (
     with_labels,
     with_no_marks,
 )
-from annotation.formats.offsets import checked
+from annotation.formats.offsets import check_offsets
 from annotation.kinds import Row
 from baobian.errors import InputError, gettext_noop, located
 from corpus.formats import Source, unpack
@@ -90,7 +90,7 @@ def _pair(folder: str, number: int, rows: list[Row], writing: Writing) -> list[t
     return [(f"{stem}.txt", "\n".join(texts) + "\n"), (f"{stem}.ann", "".join(lines))]
 
 
-def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
+def read(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:
     files = {PurePosixPath(each.name): each for each in unpack(source)}
     for path, standoff in files.items():
         if path.suffix == ".ann":
@@ -119,12 +119,12 @@ class _Document:
         name, *parts = body.split()
         if key[0] == "T":
             pieces = [[int(n) for n in piece.split()] for piece in " ".join(parts).split(";")]
-            start, end = checked(self.text, min(pieces)[0], max(pieces)[1])
+            start, end = check_offsets(self.text, min(pieces)[0], max(pieces)[1])
             if len(pieces) == 1:
-                checked(self.text, start, end, rest)
+                check_offsets(self.text, start, end, rest)
             else:
                 joined = " ".join(self.text[first:last] for first, last in pieces)
-                checked(joined, 0, len(joined), rest)
+                check_offsets(joined, 0, len(joined), rest)
                 self.options.report.add("split_spans", f"{self.source.name}:{line}")
             self.nodes[key], self.lines[key] = NamedSpan(start, end, name), line
         elif key[0] == "R":
@@ -135,7 +135,7 @@ class _Document:
         elif key[0] == "#":
             self.notes[parts[0]] = rest.strip()
 
-    def entries(self, path: PurePosixPath) -> Iterator[Entry]:
+    def entries(self, path: PurePosixPath) -> Iterator[LabelRecord]:
         found = sorted((node, key) for key, node in self.nodes.items() if node.name == _SENTENCE)
         sentences = found or [(NamedSpan(0, len(self.text.rstrip()), _SENTENCE), "")]
         starts = [node.start for node, _ in sentences]
@@ -162,7 +162,9 @@ class _Document:
         for index, (sentence, key) in enumerate(sentences):
             line, text = self.lines.get(key, 1), self.text[sentence.start : sentence.end]
             name = self.notes.get(key, "") if key else path.stem
-            entry = Entry(self.source.name, line, name, text, {"file_owner": path.parent.name})
+            entry = LabelRecord(
+                self.source.name, line, name, text, {"file_owner": path.parent.name}
+            )
             with shaped(self.source, line):
                 entry = with_graph(entry, inside[index], relations[index], self.options)
                 entry = with_labels(entry, self.attributes[key], self.options)

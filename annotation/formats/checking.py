@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from annotation.formats.interface import Entry
+from annotation.formats.interface import LabelRecord
 from annotation.formats.label_names import OPINIONS
-from annotation.formats.matching import Place, Whole
+from annotation.formats.matching import ProjectSentence, ProjectText
 from annotation.formats.offsets import Alignment
 from annotation.formats.report import TransferReport
 from annotation.kinds import EMOTION, WORD, Kind, Row
@@ -20,8 +20,8 @@ class _AmbiguousPositionError(Exception):
 
 
 def fit_to_kind(
-    entry: Entry, whole: Whole, kind: Kind, allow_neutral: bool, report: TransferReport
-) -> Iterator[tuple[Place, Row]]:
+    entry: LabelRecord, whole: ProjectText, kind: Kind, allow_neutral: bool, report: TransferReport
+) -> Iterator[tuple[ProjectSentence, Row]]:
     """A row for each sentence, ready for `Kind.clean`."""
     try:
         marks = _marks(entry, whole.text, needs_spans=kind.marks_field is not None)
@@ -53,7 +53,7 @@ def fit_to_kind(
         yield place, row
 
 
-def _marks(entry: Entry, text: str, *, needs_spans: bool) -> list[_Mark]:
+def _marks(entry: LabelRecord, text: str, *, needs_spans: bool) -> list[_Mark]:
     own = entry.text or text
     alignment = None if own == text else Alignment(own, text)
     marks: list[_Mark] = []
@@ -91,12 +91,12 @@ def _with_spans(raw: Row, text: str) -> Row:
 
 
 def _marks_by_sentence(
-    entry: Entry, marks: list[_Mark], whole: Whole, report: TransferReport
-) -> list[tuple[Place, list[_Mark]]]:
+    entry: LabelRecord, marks: list[_Mark], whole: ProjectText, report: TransferReport
+) -> list[tuple[ProjectSentence, list[_Mark]]]:
     """A document's marks go to the sentences that hold them. A document's label cannot."""
     if len(whole.places) > 1 and not marks and entry.row.get("label") not in (None, "none"):
         raise _AmbiguousPositionError
-    by_sentence: list[tuple[Place, list[_Mark]]] = [(place, []) for place in whole.places]
+    by_sentence: list[tuple[ProjectSentence, list[_Mark]]] = [(place, []) for place in whole.places]
     for target, phrase, polarity in marks:
         anchor = phrase or target
         holding = [each for each in by_sentence if not anchor or _within(anchor, each[0])]
@@ -108,14 +108,14 @@ def _marks_by_sentence(
     return by_sentence
 
 
-def _within(span: Span | None, place: Place) -> Span | None:
+def _within(span: Span | None, place: ProjectSentence) -> Span | None:
     if span and place.start <= span[0] and span[1] <= place.start + len(place.text):
         return span[0] - place.start, span[1] - place.start
     return None
 
 
 def _is_supported(
-    mark: _Mark, kind: Kind, allow_neutral: bool, entry: Entry, report: TransferReport
+    mark: _Mark, kind: Kind, allow_neutral: bool, entry: LabelRecord, report: TransferReport
 ) -> bool:
     target, phrase, polarity = mark
     if not kind.marks_field:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from annotation.formats.files import filled_lines, flatten, line_chunks, on_one_line, shaped
-from annotation.formats.interface import Entry, ReadOptions, Writing
+from annotation.formats.interface import LabelRecord, ReadOptions, Writing
 from annotation.formats.marks import count_lost, triples_of, with_labels
 from annotation.kinds import RETRIEVAL, WORD, Row
 from corpus.formats import Source
@@ -92,9 +92,9 @@ def label_of(code: str) -> str | None:
     return _LABELS.get(code.removeprefix("+").removesuffix(".0"))
 
 
-def read_key(source: Source, options: ReadOptions) -> Iterator[Entry]:
+def read_key(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:
     """A sentence's lines need not be together. Marks are strings, found in the text later."""
-    entries: dict[tuple[str, ...], Entry] = {}
+    entries: dict[tuple[str, ...], LabelRecord] = {}
     for line, content in filled_lines(source):
         with shaped(source, line):
             cells = [cell.strip() for cell in content.strip().split("\t")]
@@ -104,7 +104,9 @@ def read_key(source: Source, options: ReadOptions) -> Iterator[Entry]:
             identity = tuple(item.values())
             if identity not in entries:
                 key, text = item.pop("id"), item.pop("text", "")
-                entries[identity] = Entry(source.name, line, key, text, item | {"strings": True})
+                entries[identity] = LabelRecord(
+                    source.name, line, key, text, item | {"strings": True}
+                )
             entry, code = entries[identity], cells[-1]
             if mark is None:
                 if "label" in entry.row:  # A second label may differ, so it is kept apart.

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from pathlib import PurePath
 
 from annotation.formats.files import json_objects, shaped, string
-from annotation.formats.interface import CODE_POINTS, UTF16, Entry, ReadOptions, Writing
+from annotation.formats.interface import CODE_POINTS, UTF16, LabelRecord, ReadOptions, Writing
 from annotation.formats.marks import (
     NamedSpan,
     Relation,
@@ -15,7 +15,7 @@ from annotation.formats.marks import (
     with_labels,
     with_no_marks,
 )
-from annotation.formats.offsets import checked, from_utf16, to_utf16, whole
+from annotation.formats.offsets import check_offsets, from_utf16, to_utf16, whole
 from annotation.kinds import SENTENCE, Row
 from annotation.kinds.answers import NEUTRAL
 from baobian.errors import InputError, gettext_noop
@@ -87,7 +87,7 @@ def _spans(text: str, nodes: dict[NamedSpan, int], relations: list[Relation], of
     }
 
 
-def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
+def read(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:
     for line, record in json_objects(source):
         with shaped(source, line):
             row = {"file_owner": PurePath(source.name).stem}
@@ -95,12 +95,12 @@ def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
             key = options.text_field or ("text" if "text" in record else "data")
             if not (text := string(record.get(key))):
                 raise InputError(gettext_noop("This record has no text."))
-            entry = Entry(source.name, line, string(record.get("id")), text, row)
+            entry = LabelRecord(source.name, line, string(record.get("id")), text, row)
             entry = _with_answer(entry, record, options)
         yield entry
 
 
-def _with_answer(entry: Entry, record: Row, options: ReadOptions) -> Entry:
+def _with_answer(entry: LabelRecord, record: Row, options: ReadOptions) -> LabelRecord:
     listed = record.get("label") or record.get("labels") or []
     listed = listed if isinstance(listed, list) else [listed]
     labels = [each for each in listed if not isinstance(each, list)] + record.get("cats", [])
@@ -133,7 +133,7 @@ def _in_code_points(
     for key, node in nodes.items():
         start, end = map(whole, node[:2])
         if offsets != CODE_POINTS:
-            checked(text + " " * (to_utf16(text, len(text)) - len(text)), start, end)
+            check_offsets(text + " " * (to_utf16(text, len(text)) - len(text)), start, end)
             first, last = from_utf16(text, start), from_utf16(text, end)
             if not offsets and (first, last) != (start, end):
                 raise InputError(
@@ -150,5 +150,5 @@ def _in_code_points(
                     span=[start, end],
                 )
             start, end = first, last
-        moved[key] = NamedSpan(*checked(text, start, end), node.name)
+        moved[key] = NamedSpan(*check_offsets(text, start, end), node.name)
     return moved

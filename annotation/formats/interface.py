@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from annotation.formats.label_names import Names
+from annotation.formats.label_names import LabelNames
 from annotation.formats.report import TransferReport
 from annotation.kinds import KINDS, Kind, Row
 from corpus.formats import Source
@@ -29,7 +29,7 @@ class Writing:
 @dataclass
 class ReadOptions:
     kind: Kind
-    names: Names
+    names: LabelNames
     offsets: str = ""
     # The key or column that holds the text, where it cannot be detected.
     text_field: str = ""
@@ -37,7 +37,7 @@ class ReadOptions:
     report: TransferReport = field(default_factory=TransferReport)
 
 
-class Entry(NamedTuple):
+class LabelRecord(NamedTuple):
     """One answer, or one unlabelled text, as a file gives it.
 
     `row` has Baobian's shape, but with its marks under `triples` whatever the kind, and none
@@ -67,7 +67,7 @@ class Format:
     # Marked for translation.
     cannot_hold: str
     write: Callable[[Iterable[Row], Writing], Iterator[bytes]]
-    read: Callable[[Source, ReadOptions], Iterator[Entry]] | None = None
+    read: Callable[[Source, ReadOptions], Iterator[LabelRecord]] | None = None
     kinds: tuple[str, ...] = tuple(KINDS)
     # Which of a project's exports it takes. A corpus's are `sentences` and `documents`.
     holds: tuple[str, ...] = ("gold", "judgments", "sentences")

@@ -40,7 +40,7 @@ def meanings_for(kind: Kind) -> list[str]:
     return list(dict.fromkeys((*kind.labels, *SPAN_MEANINGS, IGNORE)))
 
 
-class Names:
+class LabelNames:
     """Gathers every name that needs a meaning, so that the user is asked once for all."""
 
     def __init__(self, kind: Kind, mapping: Mapping[str, str] | None = None) -> None:

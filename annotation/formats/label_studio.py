@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from itertools import groupby
 
 from annotation.formats.files import array_chunks, json_objects, shaped, string
-from annotation.formats.interface import Entry, ReadOptions, Writing
+from annotation.formats.interface import LabelRecord, ReadOptions, Writing
 from annotation.formats.marks import (
     NamedSpan,
     Relation,
@@ -13,7 +13,7 @@ from annotation.formats.marks import (
     with_graph,
     with_labels,
 )
-from annotation.formats.offsets import checked, from_utf16, squeeze, whole
+from annotation.formats.offsets import check_offsets, from_utf16, whole, without_spaces
 from annotation.kinds import Row
 from annotation.kinds.answers import Span
 from baobian.errors import InputError, gettext_noop
@@ -57,12 +57,14 @@ def _control(key: str, name: str, control_type: str, value: Row) -> Row:
     return {"id": key, "from_name": name, "to_name": "text", "type": control_type, "value": value}
 
 
-def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
+def read(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:
     for line, task in json_objects(source):
         with shaped(source, line):
             data = task["data"]
             about = {key: data[key] for key in _DATA[2:] if key in data}
-            bare = Entry(source.name, line, string(data.get("id")), _text(data, options), about)
+            bare = LabelRecord(
+                source.name, line, string(data.get("id")), _text(data, options), about
+            )
             answers = task.get("annotations") or task.get("completions") or []
             if options.wants_predictions and task.get("predictions"):
                 answers = task["predictions"][-1:]
@@ -87,7 +89,7 @@ def _text(data: Row, options: ReadOptions) -> str:
     return string(data[chosen[0]])
 
 
-def _entry(bare: Entry, annotation: Row, options: ReadOptions) -> Entry:
+def _entry(bare: LabelRecord, annotation: Row, options: ReadOptions) -> LabelRecord:
     person = annotation.get("completed_by")
     if isinstance(person, dict):
         person = person.get("email") or person.get("id")
@@ -124,6 +126,6 @@ def _span(text: str, value: Row) -> Span:
     if shown is not None and shown != text[start:end]:
         shown = shown.replace("\\n", "\n")
         first, last = from_utf16(text, start), from_utf16(text, end)
-        if first is not None and last and squeeze(text[first:last]) == squeeze(shown):
+        if first is not None and last and without_spaces(text[first:last]) == without_spaces(shown):
             return first, last
-    return checked(text, start, end, shown)
+    return check_offsets(text, start, end, shown)

@@ -3,9 +3,9 @@
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from annotation.formats.interface import Entry, ReadOptions, Writing
+from annotation.formats.interface import LabelRecord, ReadOptions, Writing
 from annotation.formats.label_names import IGNORE, NO_MARKS, POLARITIES, POLARITY_NAMES
-from annotation.kinds import MOST_MARKS, Row
+from annotation.kinds import MAX_MARKS, Row
 from annotation.kinds.answers import label_from_polarities
 from baobian.errors import InputError, gettext_noop
 
@@ -83,8 +83,8 @@ def graph_of(row: Row) -> tuple[dict[NamedSpan, int], list[Relation]]:
 
 
 def with_labels(
-    entry: Entry, labels: Sequence[object], options: ReadOptions, usual: str | None = None
-) -> Entry:
+    entry: LabelRecord, labels: Sequence[object], options: ReadOptions, usual: str | None = None
+) -> LabelRecord:
     """Add the one label that these names mean. Ignoring them all leaves the text unlabelled."""
     meanings = {options.names.label(name, usual) for name in labels}
     if len(found := meanings - {IGNORE, None}) > 1:
@@ -100,13 +100,13 @@ def with_labels(
 
 
 def with_graph(
-    entry: Entry,
+    entry: LabelRecord,
     nodes: dict[Hashable, NamedSpan],
     relations: Iterable[Relation],
     options: ReadOptions,
-) -> Entry:
-    if len(nodes) > 100 * MOST_MARKS:
-        raise InputError(gettext_noop("An answer holds %(most)s marks at most."), most=MOST_MARKS)
+) -> LabelRecord:
+    if len(nodes) > 100 * MAX_MARKS:
+        raise InputError(gettext_noop("An answer holds %(most)s marks at most."), most=MAX_MARKS)
     graph = _Graph(entry.text, nodes, options)
     triples = [triple for relation in relations if (triple := graph.along(relation))]
     triples += [triple for key in nodes if (triple := graph.alone(key))]
@@ -115,7 +115,7 @@ def with_graph(
     return entry
 
 
-def with_no_marks(entry: Entry, options: ReadOptions) -> Entry:
+def with_no_marks(entry: LabelRecord, options: ReadOptions) -> LabelRecord:
     if not entry.is_labelled and options.names.label(NO_MARKS) not in (IGNORE, None):
         return with_labels(entry, [NO_MARKS], options)
     return entry

@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
-from annotation.formats.interface import Entry
-from annotation.formats.offsets import squeeze
+from annotation.formats.interface import LabelRecord
+from annotation.formats.offsets import without_spaces
 from annotation.kinds import Row
 
 
-class Place(NamedTuple):
+class ProjectSentence(NamedTuple):
     """A sentence of a project, with where it starts in its document."""
 
     item: int
@@ -17,12 +17,12 @@ class Place(NamedTuple):
     start: int = 0
 
 
-class Whole(NamedTuple):
+class ProjectText(NamedTuple):
     """What a row may be about: one sentence, or a document and its sentences."""
 
     key: str
     text: str
-    places: Sequence[Place]
+    places: Sequence[ProjectSentence]
     subject: str = ""
 
 
@@ -32,13 +32,13 @@ def subject_of(row: Row) -> str:
 
 
 def match(
-    entries: Sequence[Entry],
-    passes: Iterable[Callable[[], Iterable[Whole]]],
+    entries: Sequence[LabelRecord],
+    passes: Iterable[Callable[[], Iterable[ProjectText]]],
     *,
     has_subjects: bool = False,
-) -> list[Whole | None]:
+) -> list[ProjectText | None]:
     """What each entry is about. Only the file is held in memory, not the project."""
-    found: dict[int, Whole] = {}
+    found: dict[int, ProjectText] = {}
     for wholes in passes:
         if unmatched := {n: entry for n, entry in enumerate(entries) if n not in found}:
             found |= _match(unmatched, wholes(), has_subjects)
@@ -46,8 +46,8 @@ def match(
 
 
 def _match(
-    entries: dict[int, Entry], wholes: Iterable[Whole], has_subjects: bool
-) -> dict[int, Whole]:
+    entries: dict[int, LabelRecord], wholes: Iterable[ProjectText], has_subjects: bool
+) -> dict[int, ProjectText]:
     by_id: dict[Hashable, list[int]] = defaultdict(list)
     by_text: dict[Hashable, list[int]] = defaultdict(list)
     for number, entry in entries.items():
@@ -55,13 +55,13 @@ def _match(
         for key in {entry.id, entry.row.get("other_id", "")} - {""}:
             by_id[subject, key].append(number)
         if entry.text:
-            by_text[subject, squeeze(entry.text)].append(number)
-    found: dict[int, Whole] = {}
-    same_text: dict[Hashable, dict[int, Whole]] = defaultdict(dict)
+            by_text[subject, without_spaces(entry.text)].append(number)
+    found: dict[int, ProjectText] = {}
+    same_text: dict[Hashable, dict[int, ProjectText]] = defaultdict(dict)
     for whole in wholes:
-        text = squeeze(whole.text)
+        text = without_spaces(whole.text)
         for number in by_id.get((whole.subject, whole.key), ()):
-            if squeeze(entries[number].text) in ("", text):
+            if without_spaces(entries[number].text) in ("", text):
                 found[number] = whole
         if (whole.subject, text) in by_text:
             same_text[whole.subject, text].setdefault(whole.places[0].item, whole)
@@ -71,7 +71,9 @@ def _match(
     return found
 
 
-def _assign_copies(entries: dict[int, Entry], copies: list[Whole]) -> dict[int, Whole]:
+def _assign_copies(
+    entries: dict[int, LabelRecord], copies: list[ProjectText]
+) -> dict[int, ProjectText]:
     """A person's second row about a text goes to its second copy. Equal spacing comes first."""
     exact = defaultdict(list)
     for copy in copies:

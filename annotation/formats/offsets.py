@@ -30,7 +30,7 @@ def from_utf16(text: str, offset: int) -> int | None:
     return point if 0 <= point <= len(text) else None
 
 
-def squeeze(text: str) -> str:
+def without_spaces(text: str) -> str:
     """What two copies of a text must share to be the same."""
     return "".join(text.replace(SPACE_TOKEN, "").split())
 
@@ -44,9 +44,9 @@ def whole(value: object) -> int:
     return int(digits)
 
 
-def checked(text: str, start: int, end: int, string: str | None = None) -> Span:
+def check_offsets(text: str, start: int, end: int, string: str | None = None) -> Span:
     """Other tools change the spaces in the strings that they quote, so those may differ."""
-    is_same = string is None or squeeze(string) == squeeze(text[start:end])
+    is_same = string is None or without_spaces(string) == without_spaces(text[start:end])
     check_span(text, None if is_same else string, [start, end], allow_blank=True)
     return start, end
 

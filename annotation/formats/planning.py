@@ -7,9 +7,9 @@ from math import isfinite
 from typing import NamedTuple
 
 from annotation.formats.checking import fit_to_kind
-from annotation.formats.interface import Entry
-from annotation.formats.matching import Whole
-from annotation.formats.offsets import squeeze
+from annotation.formats.interface import LabelRecord
+from annotation.formats.matching import ProjectText
+from annotation.formats.offsets import without_spaces
 from annotation.formats.report import TransferReport
 from annotation.kinds import Kind, Row
 from annotation.kinds.answers import Answer
@@ -43,7 +43,7 @@ class ImportedAnswer(NamedTuple):
 
 
 @dataclass
-class Planner:
+class ImportPlanner:
     kind: Kind
     clean: Callable[[str, Row], Answer]
     allow_neutral: bool
@@ -53,7 +53,7 @@ class Planner:
     annotator: str = ""
     renamed: Mapping[str, str] = field(default_factory=dict)
 
-    def named_in(self, entry: Entry) -> str:
+    def named_in(self, entry: LabelRecord) -> str:
         """The file's own name for whoever gave this answer, if it is to be someone's."""
         stated = str(entry.row.get("annotator") or "").strip()
         if self.use != JUDGMENTS:
@@ -61,7 +61,7 @@ class Planner:
         owner = entry.row.get("file_owner", "")
         return stated or self.annotator or ("" if owner in _NOT_A_PERSON else owner)
 
-    def _person(self, entry: Entry) -> str:
+    def _person(self, entry: LabelRecord) -> str:
         if not (name := self.named_in(entry)) and self.use == JUDGMENTS:
             raise InputError(
                 gettext_noop("The file does not say whose answer this is. Name the annotator.")
@@ -71,7 +71,7 @@ class Planner:
         return self.renamed.get(name) or name
 
     def plan(
-        self, entries: Sequence[Entry], matches: Sequence[Whole | None]
+        self, entries: Sequence[LabelRecord], matches: Sequence[ProjectText | None]
     ) -> dict[int, list[ImportedAnswer]]:
         """By item, with one answer at most from each person."""
         by_person: dict[tuple[int, str], list[ImportedAnswer]] = defaultdict(list)
@@ -97,7 +97,9 @@ class Planner:
                     self.report.add("contradicted", each.place)
         return plan
 
-    def _imported_answer(self, entry: Entry, text: str, row: Row, person: str) -> ImportedAnswer:
+    def _imported_answer(
+        self, entry: LabelRecord, text: str, row: Row, person: str
+    ) -> ImportedAnswer:
         more, seen = entry.row, None
         if person and isinstance(shown := more.get("suggestion"), dict):
             answer = self.kind.clean(text, shown, allow_neutral=True)
@@ -120,18 +122,18 @@ class Planner:
         )
 
 
-def texts_of(entries: Iterable[Entry]) -> list[Row]:
+def texts_of(entries: Iterable[LabelRecord]) -> list[Row]:
     """The documents of a new corpus. One keeps its id unless another text has taken it."""
     named: dict[str, Row] = {}
     unnamed: dict[str, Row] = {}
     rows = []
     for entry in entries:
-        if not (text := squeeze(entry.text)):
+        if not (text := without_spaces(entry.text)):
             continue
         row = {"id": entry.id.strip(), "text": entry.text}
         row |= {key: entry.row[key] for key in ("domain", "medium") if entry.row.get(key)}
         first = named.setdefault(row["id"], row) if row["id"] else None
-        if not first or squeeze(first["text"]) != text:
+        if not first or without_spaces(first["text"]) != text:
             first = unnamed.setdefault(text, row)
         if first is row:
             rows.append(row)

@@ -6,7 +6,7 @@ from itertools import islice
 
 from annotation.formats import brat, coae, doccano, label_studio, rows, tokenized
 from annotation.formats.files import filled_lines, json_objects
-from annotation.formats.interface import SENTENCE_KINDS, Entry, Format, ReadOptions, Writing
+from annotation.formats.interface import SENTENCE_KINDS, Format, LabelRecord, ReadOptions, Writing
 from annotation.kinds import Row
 from baobian.errors import gettext_noop, located
 from corpus.formats import SUFFIXES, Source, unpack
@@ -166,7 +166,7 @@ def write_rows(name: str, rows: Iterable[Row], writing: Writing) -> Iterator[byt
     return FORMATS[name].write(counted(), writing)
 
 
-def read_labels(source: Source, name: str, options: ReadOptions) -> Iterator[Entry]:
+def read_labels(source: Source, name: str, options: ReadOptions) -> Iterator[LabelRecord]:
     """A zip may hold a file for each person. Without a `name`, each file's format is detected."""
     with located(file=source.name):
         files = list(unpack(source))

@@ -6,13 +6,13 @@ from typing import Any
 import orjson
 
 from annotation.formats.files import shaped
-from annotation.formats.interface import Entry, ReadOptions, Writing
+from annotation.formats.interface import LabelRecord, ReadOptions, Writing
 from annotation.formats.label_names import IGNORE
 from annotation.formats.marks import as_triple, with_labels
 from annotation.formats.offsets import whole
 from annotation.kinds import Row
 from baobian.errors import InputError, gettext_noop
-from baobian.writing import LONGEST_CELL, csv_chunks, jsonl_chunks, unescape_formula, xlsx_chunks
+from baobian.writing import MAX_CELL_LENGTH, csv_chunks, jsonl_chunks, unescape_formula, xlsx_chunks
 from corpus.formats import Source, read_rows, read_table
 from corpus.formats.columns import ROW_ROLES
 
@@ -54,7 +54,7 @@ def write_xlsx(rows: Iterable[Row], writing: Writing) -> Iterator[bytes]:
                 orjson.dumps(cell).decode() if isinstance(cell, list | dict) else cell
                 for cell in map(row.get, writing.columns)
             ]
-            if any(isinstance(cell, str) and len(cell) > LONGEST_CELL for cell in line):
+            if any(isinstance(cell, str) and len(cell) > MAX_CELL_LENGTH for cell in line):
                 writing.tally.add("long", row["id"])
             else:
                 yield line
@@ -62,10 +62,10 @@ def write_xlsx(rows: Iterable[Row], writing: Writing) -> Iterator[bytes]:
     return xlsx_chunks(writing.columns, cells())
 
 
-def read_published(source: Source, options: ReadOptions) -> Iterator[Entry]:
+def read_published(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:
     """The NLPCC and COAE2016 XML, whose targets and keywords are not marks of any kind."""
     for line, key, text, _, fields in read_rows(source):
-        entry = Entry(source.name, line, key, text, {})
+        entry = LabelRecord(source.name, line, key, text, {})
         options.report.add("no_phrase", entry.place, len(fields.get("targets", ())))
         others = fields.get("expressions") or fields.get("keywords") or ()
         options.report.add("marks", entry.place, len(others))
@@ -76,12 +76,12 @@ def read_published(source: Source, options: ReadOptions) -> Iterator[Entry]:
         yield entry
 
 
-def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
+def read(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:
     columns = {**_COLUMNS, **_FALLBACKS}
     if options.text_field:
         columns |= {"chosen text": [options.text_field]}
-    entries: list[Entry] = []
-    marked: dict[tuple[str, ...], Entry] = {}
+    entries: list[LabelRecord] = []
+    marked: dict[tuple[str, ...], LabelRecord] = {}
     for line, cells in read_table(source, columns, ["chosen text"] if options.text_field else []):
         if source.suffix == ".csv":
             cells = {key: unescape_formula(cell) for key, cell in cells.items()}
@@ -100,7 +100,7 @@ def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
     return iter(entries)
 
 
-def _entry(source: Source, line: int, cells: dict[str, str], options: ReadOptions) -> Entry:
+def _entry(source: Source, line: int, cells: dict[str, str], options: ReadOptions) -> LabelRecord:
     key = (cells["id"] or cells["other_id"]).strip()
     text = cells.get("chosen text") or cells["text"] or cells["other_text"]
     if not (key or text.strip()):
@@ -118,7 +118,7 @@ def _entry(source: Source, line: int, cells: dict[str, str], options: ReadOption
     row |= {name: _json(filled[name]) for name in ("candidate", "suggestion") if name in filled}
     row["suggested"] = filled.get("suggested", "").lower() in ("true", "1")
     row["preferred"] = "basis" in row
-    entry = Entry(source.name, line, key, text if text.strip() else "", row)
+    entry = LabelRecord(source.name, line, key, text if text.strip() else "", row)
     if filled.get("counted", "").lower() in ("false", "0"):
         options.report.add("uncounted", entry.place)
         return entry
@@ -138,7 +138,7 @@ def _entry(source: Source, line: int, cells: dict[str, str], options: ReadOption
     return with_labels(entry, [] if label is None else [label], options)
 
 
-def _read_marks(entry: Entry, filled: dict[str, str], options: ReadOptions) -> None:
+def _read_marks(entry: LabelRecord, filled: dict[str, str], options: ReadOptions) -> None:
     for field in ("words", "triples"):
         if field not in filled:
             continue

@@ -13,10 +13,10 @@ from annotation.formats.files import (
     shaped,
     string,
 )
-from annotation.formats.interface import Entry, ReadOptions, Writing
+from annotation.formats.interface import LabelRecord, ReadOptions, Writing
 from annotation.formats.label_names import POLARITIES, POLARITY_NAMES
 from annotation.formats.marks import triples_only
-from annotation.formats.offsets import SPACE_TOKEN, Alignment, checked, tokens_of
+from annotation.formats.offsets import SPACE_TOKEN, Alignment, check_offsets, tokens_of
 from annotation.kinds import Row
 from annotation.kinds.answers import Span
 from corpus.formats import Source
@@ -42,7 +42,7 @@ def write_aste(rows: Iterable[Row], writing: Writing) -> Iterator[bytes]:
     return line_chunks(line(*each) for each in triples_only(rows, writing, implicit=False))
 
 
-def read_aste(source: Source, options: ReadOptions) -> Iterator[Entry]:
+def read_aste(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:
     for line, content in filled_lines(source):
         with shaped(source, line):
             spaced, listed = _aste_parts(content)
@@ -51,7 +51,7 @@ def read_aste(source: Source, options: ReadOptions) -> Iterator[Entry]:
                 (_runs(tokens, target), _runs(tokens, phrase), polarity)
                 for target, phrase, polarity in listed
             ]
-            entry = _entry(Entry(source.name, line, "", spaced, {}), opinions, options)
+            entry = _entry(LabelRecord(source.name, line, "", spaced, {}), opinions, options)
         yield entry
 
 
@@ -95,7 +95,7 @@ def write_semeval(rows: Iterable[Row], writing: Writing, *, spaced: bool = True)
     return array_chunks(record(*each) for each in triples_only(rows, writing, implicit=True))
 
 
-def read_semeval(source: Source, options: ReadOptions) -> Iterator[Entry]:
+def read_semeval(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:
     for line, record in json_objects(source):
         with shaped(source, line):
             text = string(record["text"])
@@ -107,7 +107,7 @@ def read_semeval(source: Source, options: ReadOptions) -> Iterator[Entry]:
                 )
                 for each in record["opinions"]
             ]
-            entry = Entry(source.name, line, string(record.get("sent_id")), text, {})
+            entry = LabelRecord(source.name, line, string(record.get("sent_id")), text, {})
             entry = _entry(entry, opinions, options, keeps_spaces=True)
         yield entry
 
@@ -115,16 +115,16 @@ def read_semeval(source: Source, options: ReadOptions) -> Iterator[Entry]:
 def _pieces(text: str, strings: list[str], offsets: list[str]) -> _Pieces:
     spans = [[int(number) for number in each.split(":")] for each in offsets]
     pairs = zip(spans, strings, strict=True)
-    return [checked(text, start, end, piece) for (start, end), piece in pairs]
+    return [check_offsets(text, start, end, piece) for (start, end), piece in pairs]
 
 
 def _entry(
-    entry: Entry,
+    entry: LabelRecord,
     opinions: list[tuple[_Pieces, _Pieces, str]],
     options: ReadOptions,
     *,
     keeps_spaces: bool = False,
-) -> Entry:
+) -> LabelRecord:
     """Take out the spaces that only separate tokens."""
     text = entry.text
     if len(text) % 2 and not text[1::2].strip():

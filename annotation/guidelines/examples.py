@@ -17,7 +17,7 @@ from annotation.kinds.answers import NEGATIVE, NEUTRAL, POSITIVE, Answer
 from annotation.models import Item, Project
 
 _SIGNS = {POSITIVE: "＋", NEGATIVE: "－", NEUTRAL: "○"}
-_LONGEST_QUOTE = 300
+_MAX_QUOTE_LENGTH = 300
 # Stored guidelines are searched for these headings, so they must not come from the translations.
 _HEADINGS = {"zh-hans": "## 已定示例", "en": "## Worked examples"}
 _EXAMPLE = re.compile(r"\n*^> (?P<quote>.*)\n\n- (?P<first>.*)(?:\n- .*)*", re.MULTILINE)
@@ -41,7 +41,7 @@ class ExampleIndex:
     def among(self, items: QuerySet[Item]) -> list[int]:
         if not self.first_points:
             return []
-        rows = items.values_list("pk", Left("text", _LONGEST_QUOTE + 1))
+        rows = items.values_list("pk", Left("text", _MAX_QUOTE_LENGTH + 1))
         quoted = [pk for pk, text in rows.iterator() if _quote(text) in self.first_points]
         found = Item.objects.select_related("topic").in_bulk(quoted).values()
         return [item.pk for item in found if self.includes(item)]
@@ -91,4 +91,4 @@ def _example(project: Project, item: Item, gold: Answer, comment: str) -> str:
 
 
 def _quote(text: str) -> str:
-    return escape(text[:_LONGEST_QUOTE] + "…" * (len(text) > _LONGEST_QUOTE))
+    return escape(text[:_MAX_QUOTE_LENGTH] + "…" * (len(text) > _MAX_QUOTE_LENGTH))

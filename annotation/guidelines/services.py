@@ -18,7 +18,7 @@ from baobian.errors import ConflictError, InputError, gettext_noop
 from baobian.models import User
 from baobian.stamps import require_unchanged
 
-MOST_CHARACTERS = 50_000
+MAX_CHARACTERS = 50_000
 
 
 def version_to_read(actor: User, project_id: int, version: str | None) -> tuple[Project, int]:
@@ -110,7 +110,7 @@ def add_example(
     return guideline
 
 
-def follow_gold(project: Project, former: Mapping[int, int]) -> None:
+def update_examples(project: Project, former: Mapping[int, int]) -> None:
     """Update the examples of items whose gold changed.
 
     This runs after the commit, because the transaction holds item locks and the project's lock must
@@ -154,10 +154,10 @@ def current_version(project: Project) -> Guideline:
 
 
 def _within_limit(texts: dict[str, str]) -> dict[str, str]:
-    if max(map(len, texts.values())) > MOST_CHARACTERS:
+    if max(map(len, texts.values())) > MAX_CHARACTERS:
         raise InputError(
             gettext_noop("A guideline can have at most %(most)s characters in each language."),
-            most=MOST_CHARACTERS,
+            most=MAX_CHARACTERS,
         )
     return texts
 

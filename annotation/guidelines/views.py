@@ -12,7 +12,7 @@ from annotation import access
 from annotation.guidelines import guideline_html, guideline_texts
 from annotation.guidelines.forms import GuidelineForm
 from annotation.guidelines.markdown import to_html
-from annotation.guidelines.services import MOST_CHARACTERS, save_guideline, version_to_read
+from annotation.guidelines.services import MAX_CHARACTERS, save_guideline, version_to_read
 from annotation.models import Project
 from baobian.http import UserRequest, errors_in
 from baobian.paging import paginate
@@ -55,7 +55,7 @@ def edit(request: UserRequest, project_id: int) -> HttpResponse:
             context["changes"] = _changes(project, based_on, project.guideline_version)
             form.catch_up(project.guideline_version)
     fields = [form[language] for language, _ in settings.LANGUAGES]
-    context["panes"] = [(each, to_html((each.value() or "")[:MOST_CHARACTERS])) for each in fields]
+    context["panes"] = [(each, to_html((each.value() or "")[:MAX_CHARACTERS])) for each in fields]
     return render(request, "annotation/guidelines/edit.html", context)
 
 

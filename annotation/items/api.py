@@ -4,12 +4,12 @@ from rest_framework import serializers
 from rest_framework.response import Response
 
 from annotation import access
-from annotation.items import rework, services
+from annotation.items import bulk_changes, services
 from annotation.items.filters import FILTER_NAMES, Filters
 from annotation.items.history import summaries
 from annotation.queue.checks import check_items, checks_left
 from baobian.api.endpoints import JOB, ApiRequest, Call, endpoint, validated
-from baobian.paging import LARGEST_ID, Paging
+from baobian.paging import MAX_ID, Paging
 
 _FILTER_HELP = {
     "q": "Words that are all in the text, or the id of a sentence or document.",
@@ -44,7 +44,7 @@ class Selection(serializers.Serializer):
         "empty object means every item. An unknown filter is refused.",
     )
     items = serializers.ListField(
-        child=serializers.IntegerField(min_value=1, max_value=LARGEST_ID),
+        child=serializers.IntegerField(min_value=1, max_value=MAX_ID),
         max_length=10_000,
         required=False,
         help_text="The `id` of each item, instead of `filters`.",
@@ -91,7 +91,7 @@ def reopen(request: ApiRequest, project_id: int) -> Response:
     access.project_to_organize(request.user, project_id)
     choice = validated(Selection, request.data)
     chosen = services.items_to_change(request.user, project_id, "reopen", **choice).ids
-    job = rework.reopen_items(request.user, project_id, chosen)
+    job = bulk_changes.reopen_items(request.user, project_id, chosen)
     return Response({"job": job.pk, "count": len(chosen)}, status=202)
 
 
@@ -108,7 +108,7 @@ def checks(request: ApiRequest, project_id: int) -> Response:
     is_check = choice.pop("check")
     change = "check" if is_check else "uncheck"
     chosen = services.items_to_change(request.user, project_id, change, **choice)
-    count = rework.set_checks(request.user, project_id, chosen.ids, is_check)
+    count = bulk_changes.set_checks(request.user, project_id, chosen.ids, is_check)
     left = checks_left(project, check_items(project))
     return Response(
         {
@@ -131,7 +131,7 @@ class RequeueSelection(serializers.Serializer):
 def requeue(request: ApiRequest, project_id: int) -> Response:
     """People who skipped an unsettled item may be given it again."""
     item_ids = validated(RequeueSelection, request.data)["items"]
-    return Response({"job": rework.requeue_skipped(request.user, project_id, item_ids).pk})
+    return Response({"job": bulk_changes.requeue_skipped(request.user, project_id, item_ids).pk})
 
 
 @endpoint(POST=Call("Withdraw a member's answers", reply=JOB))
@@ -139,4 +139,4 @@ def withdraw(request: ApiRequest, project_id: int, username: str) -> Response:
     """The job takes the answers out of gold and agreement, and returns their items to the queue.
     It cannot be undone, and is refused in an archived project.
     """
-    return Response({"job": rework.withdraw_answers(request.user, project_id, username).pk})
+    return Response({"job": bulk_changes.withdraw_answers(request.user, project_id, username).pk})

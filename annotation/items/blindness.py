@@ -7,7 +7,7 @@ from baobian.models import User
 _ANSWERABLE = (Item.State.CALIBRATION, Item.State.OPEN, Item.State.THIRD)
 
 
-class Blindfold:
+class HiddenItems:
     """Covers every item that still accepts answers, even one that they answered and may revise."""
 
     def __init__(self, actor: User, project: Project) -> None:

@@ -15,7 +15,7 @@ from baobian.errors import ConflictError, gettext_noop
 _SALT = "confirmed-items"
 
 
-def note(items: QuerySet[Item]) -> tuple[str, int]:
+def sign_items(items: QuerySet[Item]) -> tuple[str, int]:
     """Returns the token and the number of items. Gaps between ids compress to a few bits each."""
     rounds = dict(items.values_list("pk", "round").iterator())
     ids = sorted(rounds)
@@ -24,7 +24,7 @@ def note(items: QuerySet[Item]) -> tuple[str, int]:
     return token, len(ids)
 
 
-def among(items: QuerySet[Item], token: str) -> tuple[list[int], int]:
+def confirmed_items(items: QuerySet[Item], token: str) -> tuple[list[int], int]:
     """The confirmed items that were not reopened since, and the number of other items."""
     try:
         gaps, rounds = signing.loads(token, salt=_SALT)

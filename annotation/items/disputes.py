@@ -4,7 +4,7 @@ from django.db.models import QuerySet
 
 from annotation import access
 from annotation.models import Item, Project
-from annotation.queue.seats import THIRD, closed_lanes
+from annotation.queue.seats import THIRD, fully_excluded_sets
 from baobian.models import User
 
 
@@ -20,7 +20,7 @@ def awaiting_ruling(actor: User, project: Project) -> list[QuerySet[Item]]:
         unflagged.filter(state=Item.State.DISPUTED),
     ]
     # While a third person can still answer blind, nobody sees the first two answers.
-    if access.organizes(actor, project) and (closed := closed_lanes(project, THIRD)):
+    if access.organizes(actor, project) and (closed := fully_excluded_sets(project, THIRD)):
         tickets = project.tickets.filter(seat=THIRD, lane__in=closed)
         sets.append(unflagged.filter(state=Item.State.THIRD, pk__in=tickets.values("item")))
     return sets

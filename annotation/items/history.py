@@ -4,15 +4,15 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from annotation.items.blindness import Blindfold
+from annotation.items.blindness import HiddenItems
 from annotation.models import Assignment, Item, Member, Resolution, Suggestion
 from baobian.models import User
 
 Row = dict[str, Any]
-_MOST_SENTENCES = 100
+_MAX_SENTENCES = 100
 
 
-def summaries(items: Sequence[Item], blindfold: Blindfold, person: Member | None) -> list[Row]:
+def summaries(items: Sequence[Item], blindfold: HiddenItems, person: Member | None) -> list[Row]:
     """With a `person`, each row also has their answer."""
     rows: dict[int, Row] = {item.pk: _summary(item, blindfold) | {"skips": []} for item in items}
     skips = Assignment.objects.filter(item__in=rows, state=Assignment.State.SKIPPED)
@@ -29,7 +29,7 @@ def summaries(items: Sequence[Item], blindfold: Blindfold, person: Member | None
     return list(rows.values())
 
 
-def history(item: Item, blindfold: Blindfold) -> Row:
+def history(item: Item, blindfold: HiddenItems) -> Row:
     """Round 0 holds the answers given in calibration and to hidden checks."""
     blind, document = blindfold.covers(item), item.sentence.document
     rounds: dict[int, Row] = defaultdict(lambda: {"assignments": [], "resolutions": []})
@@ -44,13 +44,13 @@ def history(item: Item, blindfold: Blindfold) -> Row:
     return _summary(item, blindfold) | {
         "document": document.key,
         "domain": (item.topic and item.topic.domain) or document.domain,
-        "sentences": list(sentences[:_MOST_SENTENCES]),
+        "sentences": list(sentences[:_MAX_SENTENCES]),
         "suggestion": None if blind else _suggestion(item.suggestions.order_by("pk").last()),
         "rounds": [{"round": number} | rounds[number] for number in sorted(rounds)],
     }
 
 
-def _summary(item: Item, blindfold: Blindfold) -> Row:
+def _summary(item: Item, blindfold: HiddenItems) -> Row:
     blind = blindfold.covers(item)
     gold = None if blind else item.gold
     return {

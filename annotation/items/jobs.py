@@ -6,7 +6,7 @@ from functools import partial
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from annotation.items import rework
+from annotation.items import bulk_changes
 from annotation.models import Item, Project
 from annotation.queue import transitions
 from annotation.queue.state import LockedItem, advance, lock_items
@@ -15,14 +15,14 @@ from baobian.jobs.registry import JobKind
 from baobian.models import Job
 from baobian.uploads import delete_upload
 
-_ITEMS_A_STEP = 100
+_ITEMS_PER_STEP = 100
 
 
 def _apply(change: Callable[[LockedItem, Job], None], attempt: Attempt) -> None:
     job = attempt.job
-    item_ids = rework.items_of(job)
-    for first in range(job.cursor, len(item_ids), _ITEMS_A_STEP):
-        batch = item_ids[first : first + _ITEMS_A_STEP]
+    item_ids = bulk_changes.items_of(job)
+    for first in range(job.cursor, len(item_ids), _ITEMS_PER_STEP):
+        batch = item_ids[first : first + _ITEMS_PER_STEP]
         owners = Item.objects.filter(pk__in=batch).values_list("pk", "project")
         with attempt.step(cursor=first + len(batch), progress=(first + len(batch)) / len(item_ids)):
             for project in Project.objects.filter(pk=job.parameters["project"]):
@@ -47,10 +47,14 @@ def _project_page(job: Job) -> str:
 
 
 _CHANGES = (
-    (rework.REOPEN_JOB, _("Reopening items"), lambda locked, job: transitions.reopen(locked)),
-    (rework.REQUEUE_JOB, _("Requeuing items"), lambda locked, job: transitions.requeue(locked)),
-    (rework.WITHDRAW_JOB, _("Withdrawing answers"), _withdraw),
-    (rework.REJUDGE_JOB, _("Changing the arbitration"), lambda locked, job: None),
+    (bulk_changes.REOPEN_JOB, _("Reopening items"), lambda locked, job: transitions.reopen(locked)),
+    (
+        bulk_changes.REQUEUE_JOB,
+        _("Requeuing items"),
+        lambda locked, job: transitions.requeue(locked),
+    ),
+    (bulk_changes.WITHDRAW_JOB, _("Withdrawing answers"), _withdraw),
+    (bulk_changes.REJUDGE_JOB, _("Changing the arbitration"), lambda locked, job: None),
 )
 JOBS = {
     kind: JobKind(

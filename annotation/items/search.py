@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from django.db.models import Exists, Expression, F, Max, Min, OuterRef, Q, QuerySet, Subquery
 
-from annotation.items.blindness import Blindfold
+from annotation.items.blindness import HiddenItems
 from annotation.items.filters import Filters
 from annotation.kinds import RETRIEVAL
 from annotation.models import Assignment, Item, Occurrence, Project, Resolution
@@ -47,11 +47,11 @@ class _Candidates(NamedTuple):
     are_all: bool
 
 
-class Search:
+class ItemSearch:
     """The caller has checked that the actor organizes the project."""
 
     def __init__(self, actor: User, project: Project, filters: Filters) -> None:
-        self.project, self.filters, self.blindfold = project, filters, Blindfold(actor, project)
+        self.project, self.filters, self.blindfold = project, filters, HiddenItems(actor, project)
         self.size: int = project.items.aggregate(last=Max("position"))["last"] or 0
         self._others = list(self._each_condition())
 

@@ -8,10 +8,10 @@ from django.shortcuts import get_object_or_404
 
 from annotation import access
 from annotation.guidelines.examples import examples_among
-from annotation.items.blindness import Blindfold
+from annotation.items.blindness import HiddenItems
 from annotation.items.filters import Filters
 from annotation.items.history import Row, history
-from annotation.items.search import Search
+from annotation.items.search import ItemSearch
 from annotation.models import Assignment, Item, Project
 from annotation.queue.checks import calibration_work
 from annotation.queue.counts import open_skips
@@ -22,7 +22,7 @@ CHANGES = ("reopen", "requeue", "check", "uncheck")
 _IN_ROUND = Assignment.objects.filter(item=OuterRef("pk"), round=OuterRef("round"))
 
 
-class Choice(NamedTuple):
+class Selection(NamedTuple):
     items: QuerySet[Item]
     # How many items cannot become checks because the guideline shows their gold.
     examples: int
@@ -32,16 +32,16 @@ class Choice(NamedTuple):
         return list(self.items.values_list("pk", flat=True))
 
 
-def search_items(actor: User, project_id: int, filters: Mapping[str, Any]) -> Search:
+def search_items(actor: User, project_id: int, filters: Mapping[str, Any]) -> ItemSearch:
     project = access.project_to_organize(actor, project_id)
-    return Search(actor, project, Filters.read(project, filters))
+    return ItemSearch(actor, project, Filters.read(project, filters))
 
 
 def item_history(actor: User, item_id: int) -> tuple[Project, Row]:
     items = Item.objects.select_related("gold", "topic", "sentence__document")
     item = get_object_or_404(items.defer("sentence__document__text"), pk=item_id)
     project = access.project_to_organize(actor, item.project_id)
-    return project, history(item, Blindfold(actor, project))
+    return project, history(item, HiddenItems(actor, project))
 
 
 def items_to_change(
@@ -51,7 +51,7 @@ def items_to_change(
     *,
     filters: Mapping[str, Any] | None = None,
     items: Collection[int] | None = None,
-) -> Choice:
+) -> Selection:
     search = search_items(actor, project_id, filters or {})
     if filters is None and items is None:
         raise InputError(gettext_noop("Choose the items with “items” or “filters”."))
@@ -63,7 +63,7 @@ def items_to_change(
             raise InputError(gettext_noop("The project has no item %(id)s."), id=min(unknown))
     found = found.filter(_affected(search.project, change))
     examples = examples_among(found, search.project) if change == "check" else []
-    return Choice(found.exclude(pk__in=examples), len(examples))
+    return Selection(found.exclude(pk__in=examples), len(examples))
 
 
 def _affected(project: Project, change: str) -> Q:

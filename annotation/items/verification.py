@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.db import transaction
 from django.db.models import Exists, Max, OuterRef
 
-from annotation.items.rework import REJUDGE_JOB
+from annotation.items.bulk_changes import REJUDGE_JOB
 from annotation.models import Assignment, Item, Project, Resolution, Ticket
 from annotation.queue.checks import belongs_in_calibration
 from annotation.queue.state import (

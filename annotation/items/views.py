@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
 from annotation import access
-from annotation.items import confirmed, rework, services
+from annotation.items import bulk_changes, confirmed, services
 from annotation.items.filters import FILTER_NAMES, domains_of
 from annotation.items.history import summaries
 from annotation.models import Item, Project
@@ -76,22 +76,24 @@ def change(request: UserRequest, project_id: int, change: str) -> HttpResponse:
         if request.method == "GET" or not seen:
             context = {"change": change, "is_everything": not (given or chosen), "back": back}
             return _confirmation_page(request, project, found, context)
-        item_ids, others = confirmed.among(found.items, seen)
+        item_ids, others = confirmed.confirmed_items(found.items, seen)
         if others:
             left_alone = _("Items left out because they changed before you confirmed: %(count)s.")
             messages.warning(request, left_alone % {"count": others})
         if change in ("reopen", "requeue"):
-            start = rework.reopen_items if change == "reopen" else rework.requeue_skipped
+            start = (
+                bulk_changes.reopen_items if change == "reopen" else bulk_changes.requeue_skipped
+            )
             return redirect("job", start(request.user, project_id, item_ids).pk)
-        count = rework.set_checks(request.user, project_id, item_ids, change == "check")
+        count = bulk_changes.set_checks(request.user, project_id, item_ids, change == "check")
         messages.success(request, _("Items changed: %(count)s.") % {"count": count})
     return redirect(back)
 
 
 def _confirmation_page(
-    request: UserRequest, project: Project, found: services.Choice, context: dict[str, Any]
+    request: UserRequest, project: Project, found: services.Selection, context: dict[str, Any]
 ) -> HttpResponse:
-    seen, count = confirmed.note(found.items)
+    seen, count = confirmed.sign_items(found.items)
     context |= {"project": project, "current": "items", "seen": seen, "examples": found.examples}
     context |= {"count": count, "shown": f"{count:,}"}
     if context["change"] == "check" and count:

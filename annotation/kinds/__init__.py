@@ -8,8 +8,8 @@ from annotation.kinds.answers import VOID, Answer, Mark, in_reading_order, label
 from annotation.kinds.cleaning import clean_label, clean_polarity, clean_span, length_of
 from baobian.errors import InputError, gettext_noop
 
-MOST_MARKS = 200
-MOST_MARKED_CHARACTERS = 20_000
+MAX_MARKS = 200
+MAX_MARKED_CHARACTERS = 20_000
 MARK_LISTS = ("words", "triples")
 VOID_REASONS = ("garbled", "literary", "greeting", "advert")
 _MARK_PARTS = ("word", "target", "phrase")
@@ -143,16 +143,16 @@ def refuse_oversized(row: Mapping[str, Any]) -> None:
             _refuse_too_many(marks)
             shaped = (mark for mark in marks if isinstance(mark, dict))
             characters += sum(length_of(mark, part) for mark in shaped for part in _MARK_PARTS)
-    if characters > MOST_MARKED_CHARACTERS:
+    if characters > MAX_MARKED_CHARACTERS:
         raise InputError(
             gettext_noop("The marks of an answer cover %(most)s characters at most, added up."),
-            most=MOST_MARKED_CHARACTERS,
+            most=MAX_MARKED_CHARACTERS,
         )
 
 
 def _refuse_too_many(marks: list[Any]) -> None:
-    if len(marks) > MOST_MARKS:
-        raise InputError(gettext_noop("An answer holds %(most)s marks at most."), most=MOST_MARKS)
+    if len(marks) > MAX_MARKS:
+        raise InputError(gettext_noop("An answer holds %(most)s marks at most."), most=MAX_MARKS)
 
 
 WORD = Kind("word", ("usable", VOID), marks_field="words", span_field="word")

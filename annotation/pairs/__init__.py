@@ -6,8 +6,13 @@ from typing import NamedTuple
 
 from baobian.errors import InputError, gettext_noop, located
 
-MOST_TOPICS, MOST_PAIRS = 5_000, 1_000_000
-LONGEST_SUBJECT, LONGEST_QUERY, LONGEST_DOMAIN, LONGEST_NOTE = 50, 200, 100, 5_000
+MAX_TOPICS, MAX_PAIRS = 5_000, 1_000_000
+MAX_SUBJECT_LENGTH, MAX_QUERY_LENGTH, MAX_TOPIC_DOMAIN_LENGTH, MAX_DESCRIPTION_LENGTH = (
+    50,
+    200,
+    100,
+    5_000,
+)
 _MAX_KEY_LENGTH = 220
 
 
@@ -42,7 +47,7 @@ def pair_key(subject: str, document: str) -> str:
 
 
 def check_topics(topics: Sequence[NewTopic]) -> None:
-    _check_count(topics, MOST_TOPICS)
+    _check_count(topics, MAX_TOPICS)
     seen = set()
     for topic in topics:
         with located(file=topic.file, line=topic.line):
@@ -58,18 +63,18 @@ def check_topics(topics: Sequence[NewTopic]) -> None:
             if topic.id in seen:
                 raise InputError(gettext_noop("The topic %(id)s is given twice."), id=topic.id)
             seen.add(topic.id)
-            _check_lengths([topic.id], LONGEST_SUBJECT)
-            _check_lengths([topic.domain], LONGEST_DOMAIN)
-            _check_lengths([topic.query, " ".join(topic.terms)], LONGEST_QUERY)
-            _check_lengths([topic.description, topic.narrative], LONGEST_NOTE)
+            _check_lengths([topic.id], MAX_SUBJECT_LENGTH)
+            _check_lengths([topic.domain], MAX_TOPIC_DOMAIN_LENGTH)
+            _check_lengths([topic.query, " ".join(topic.terms)], MAX_QUERY_LENGTH)
+            _check_lengths([topic.description, topic.narrative], MAX_DESCRIPTION_LENGTH)
 
 
 def check_pairs(pairs: Sequence[Pair]) -> None:
-    _check_count(pairs, MOST_PAIRS)
+    _check_count(pairs, MAX_PAIRS)
     for pair in pairs:
-        if not 0 < len(pair.subject) <= LONGEST_SUBJECT or "\0" in pair.subject:
+        if not 0 < len(pair.subject) <= MAX_SUBJECT_LENGTH or "\0" in pair.subject:
             with located(file=pair.file, line=pair.line):
-                _check_lengths([pair.subject], LONGEST_SUBJECT)
+                _check_lengths([pair.subject], MAX_SUBJECT_LENGTH)
                 raise InputError(gettext_noop("The topic or word is missing."))
 
 

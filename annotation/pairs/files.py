@@ -12,7 +12,7 @@ from corpus.formats.columns import Columns
 from corpus.formats.decoding import open_text, unescape
 from corpus.formats.limits import MAX_TITLE_LINES, MEGABYTE, nul_error, size_error
 
-MOST_BYTES = 50 * MEGABYTE
+MAX_LIST_BYTES = 50 * MEGABYTE
 
 Cells = dict[str, str]
 Names = Mapping[str, Sequence[str]]
@@ -78,8 +78,8 @@ def read_words(source: Source) -> list[Pair]:
 
 
 def check_size(name: str, size: int) -> None:
-    if size > MOST_BYTES:
-        raise size_error(name, MOST_BYTES)
+    if size > MAX_LIST_BYTES:
+        raise size_error(name, MAX_LIST_BYTES)
 
 
 def _pairs(

@@ -11,7 +11,7 @@ from math import log
 from operator import add
 
 from annotation.kinds.answers import Span
-from corpus.text.tokens import Token, Tokenizer
+from corpus.text.tokens import Tokenizer, WordToken
 
 # Particles, prepositions, conjunctions, interjections and pronouns, by the tag's first letter.
 _FUNCTION_TAGS = frozenset("upcyer")
@@ -19,7 +19,7 @@ _K1, _B = 1.2, 0.75
 _CONTEXT_LENGTH = 20
 
 
-class Finder:
+class StringFinder:
     """Tries only the strings whose first characters the text holds."""
 
     def __init__(self, strings: Iterable[str]) -> None:
@@ -39,7 +39,7 @@ class Ranker:
 
     def __init__(self, terms: Iterable[str]) -> None:
         self.patterns = {term: _pattern(term) for term in map(_fold, terms)}
-        self.finder = Finder(self.patterns)
+        self.finder = StringFinder(self.patterns)
         self.documents, self.lengths = array("q"), array("I")
         self.postings = {term: (array("I"), array("I")) for term in self.patterns}
 
@@ -83,7 +83,7 @@ def query_terms(query: str, tokenizer: Tokenizer) -> list[str]:
     return list(dict.fromkeys(terms)) or [query]
 
 
-def place_of(word: str, text: str, tokenizer: Tokenizer) -> tuple[Span, bool] | None:
+def find_word(word: str, text: str, tokenizer: Tokenizer) -> tuple[Span, bool] | None:
     """Where the word first stands alone, else where it first is; and whether it stands alone."""
     first = None
     for match in re.finditer(re.escape(word), text):
@@ -98,13 +98,13 @@ def place_of(word: str, text: str, tokenizer: Tokenizer) -> tuple[Span, bool] | 
     return first
 
 
-def _has_content(token: Token) -> bool:
+def _has_content(token: WordToken) -> bool:
     return token.tag == "eng" or (
         any(map(str.isalnum, token.text)) and token.tag[0] not in _FUNCTION_TAGS
     )
 
 
-def _is_single_character(token: Token) -> bool:
+def _is_single_character(token: WordToken) -> bool:
     return len(token.text) == 1 and _has_content(token)
 
 

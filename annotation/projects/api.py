@@ -8,7 +8,7 @@ from rest_framework.response import Response
 
 from annotation import access
 from annotation.models import Member, Project
-from annotation.pairs import MOST_TOPICS, NewTopic, Pair
+from annotation.pairs import MAX_TOPICS, NewTopic, Pair
 from annotation.projects import deletion, filling, services, settings
 from annotation.projects.filling import with_files_read
 from annotation.projects.log import read_log
@@ -32,7 +32,7 @@ class TopicRow(serializers.Serializer):
 class Pairs(serializers.Serializer):
     topics = serializers.ListField(
         child=TopicRow(),
-        max_length=MOST_TOPICS,
+        max_length=MAX_TOPICS,
         required=False,
         help_text="For a retrieval project.",
     )
@@ -61,7 +61,7 @@ class Pairs(serializers.Serializer):
     )
     depth = serializers.IntegerField(
         min_value=1,
-        max_value=filling.DEEPEST,
+        max_value=filling.MAX_DEPTH,
         required=False,
         help_text="How many documents to find for each topic (100 by default) or word (3). With "
         "pairs, the corpus is searched only if you give a depth.",
@@ -171,12 +171,12 @@ class Changes(Workflow):
         "and word projects can disable only `void`."
     )
     reasons = serializers.ListField(
-        child=serializers.CharField(max_length=settings.LONGEST_TITLE),
+        child=serializers.CharField(max_length=settings.MAX_TITLE_LENGTH),
         help_text="Reasons for void to add, up to 20 in all. A reason can be renamed, but not "
         "removed.",
     )
     titles = serializers.DictField(
-        child=serializers.CharField(max_length=settings.LONGEST_TITLE, allow_blank=True),
+        child=serializers.CharField(max_length=settings.MAX_TITLE_LENGTH, allow_blank=True),
         help_text='What people see for a label or reason: `{"advert": "推广"}`. An empty title '
         "restores the default. No two may be equal in either language. Exports keep the "
         "stored names.",

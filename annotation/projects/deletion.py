@@ -16,10 +16,10 @@ from annotation.models import (
     Topic,
 )
 from annotation.models.projects import SoughtWord
-from annotation.projects.filling import Scope, start_filling
+from annotation.projects.filling import DocumentRange, start_filling
 from annotation.projects.settings import change_settings
 from annotation.queue.counts import assignments_in, workers_in
-from annotation.queue.rebuilding import mend_after
+from annotation.queue.rebuilding import rebuild_after
 from baobian.audit import record
 from baobian.db import WriteThrottle, delete_in_batches
 from baobian.errors import ConflictError, gettext_noop
@@ -27,7 +27,7 @@ from baobian.jobs.services import cancel_jobs, start_job
 from baobian.models import Job, User
 from baobian.stamps import require_unchanged
 from corpus.documents.statistics_cache import forget_project
-from corpus.queries import documents_aside
+from corpus.queries import excluded_documents
 
 DELETE_JOB = "delete-project"
 # The models deleted with a project, in a safe order, and each one's look-up path to the project.
@@ -98,14 +98,14 @@ def is_depended_on(project: Project) -> bool:
     return False
 
 
-def clear_away(project: Project) -> None:
+def delete_project_rows(project: Project) -> None:
     """Delete a hidden project in short batches. It may be called again after a crash.
 
     A project that turns out to have answers is restored as archived.
     """
     cancel_jobs(Job.objects.filter(parameters__project=project.pk).exclude(kind=DELETE_JOB))
     with transaction.atomic():
-        hooks.notify(hooks.BEFORE_CLEARING_AWAY, project)
+        hooks.notify(hooks.BEFORE_DELETING, project)
     if is_depended_on(project):
         _restore(project)
         return
@@ -130,12 +130,12 @@ def _restore(project: Project) -> None:
                 return
             if not position and not held.occurrences.exists():
                 _recount_first_items(held)
-            if not (position := mend_after(held, position)):
+            if not (position := rebuild_after(held, position)):
                 hidden.update(state=Project.State.ARCHIVED)
                 message = gettext_noop("The project holds work, so it was archived, not deleted.")
                 record(held.owner, message, project=held.pk)
-                excluded = documents_aside(held.corpus).values_list("pk", flat=True)
-                scope = Scope(count=held.documents_seen, left_out=list(excluded))
+                excluded = excluded_documents(held.corpus).values_list("pk", flat=True)
+                scope = DocumentRange(count=held.documents_seen, left_out=list(excluded))
                 start_filling(held.owner, held, scope=scope)
                 return
 

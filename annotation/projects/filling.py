@@ -22,7 +22,7 @@ from baobian.uploads import read_upload, store_upload
 from corpus.formats import Source
 
 FILL_JOB = "fill"
-TOPIC_DEPTH, WORD_DEPTH, DEEPEST = 100, 3, 10_000
+TOPIC_DEPTH, WORD_DEPTH, MAX_DEPTH = 100, 3, 10_000
 
 _READERS: dict[str, tuple[str, Callable[[Source], Sequence[object]]]] = {
     "topics_file": ("topics", read_topics),
@@ -31,7 +31,7 @@ _READERS: dict[str, tuple[str, Callable[[Source], Sequence[object]]]] = {
 }
 
 
-class Scope(TypedDict):
+class DocumentRange(TypedDict):
     """The corpus's first `count` documents except `left_out`, ignoring later exclusions."""
 
     count: int
@@ -81,7 +81,7 @@ def add_new_documents(actor: User, project_id: int) -> Job:
 
 
 @transaction.atomic
-def add_documents(actor: User, project_id: int, scope: Scope) -> Job:
+def add_documents(actor: User, project_id: int, scope: DocumentRange) -> Job:
     """Add the missing sentences in `scope`. A project on a subset stays within that subset."""
     project = ready_for_items(actor, project_id)
     record(actor, gettext_noop("Asked for the test sentences that it lacks."), project=project.pk)

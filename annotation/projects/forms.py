@@ -161,7 +161,7 @@ class SettingsForm(KeepsOthersChanges, WorkflowForm):
     )
     allow_neutral = form_field(Project, "allow_neutral", label=_("Allow neutral marks"))
     new_reason = forms.CharField(
-        label=_("Add a reason"), max_length=settings.LONGEST_TITLE, required=False
+        label=_("Add a reason"), max_length=settings.MAX_TITLE_LENGTH, required=False
     )
 
     def __init__(self, request: UserRequest, project: Project) -> None:
@@ -176,7 +176,7 @@ class SettingsForm(KeepsOthersChanges, WorkflowForm):
             self.fields[f"title_{number}"] = forms.CharField(
                 label=default.title_of(name),
                 initial=project.titles.get(name),
-                max_length=settings.LONGEST_TITLE,
+                max_length=settings.MAX_TITLE_LENGTH,
                 required=False,
                 widget=forms.TextInput({"placeholder": default.title_of(name)}),
             )

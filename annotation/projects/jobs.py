@@ -10,12 +10,12 @@ from annotation.models import Item, Occurrence, Ticket
 from annotation.models.projects import Project, SoughtWord, Topic
 from annotation.pairs import NewTopic
 from annotation.pairs.search import query_terms
-from annotation.projects.deletion import DELETE_JOB, clear_away
+from annotation.projects.deletion import DELETE_JOB, delete_project_rows
 from annotation.projects.filling import FILL_JOB, stored_pairs
 from annotation.projects.services import PREPARE_JOB
 from annotation.queue.counts import item_count
 from annotation.queue.filling import ItemMaker, add_pair_items, sentences_of
-from annotation.queue.pairing import DOCUMENTS_A_BATCH, Planner, commonest_domains, items_at
+from annotation.queue.pairing import DOCUMENTS_PER_BATCH, PairPlanner, commonest_domains, items_at
 from baobian.audit import record
 from baobian.batching import batches
 from baobian.db import BATCH, refresh_statistics
@@ -115,7 +115,7 @@ def _close_preparation(job: Job) -> None:
     _delete_pairs_file(job)
     if job.state != Job.State.DONE:
         for project in Project.objects.filter(job=job, state=Project.State.PREPARING):
-            clear_away(project)
+            delete_project_rows(project)
 
 
 def _delete(attempt: Attempt) -> None:
@@ -131,7 +131,7 @@ def _finish_deletion(job: Job) -> None:
     """Also runs after a cancellation, because a half-deleted project is useless."""
     hidden = Project.objects.filter(state=Project.State.PREPARING)
     for project in hidden.filter(pk=job.parameters["project"]):
-        clear_away(project)
+        delete_project_rows(project)
 
 
 def _project_url(name: str, **look_up: object) -> str:
@@ -151,7 +151,7 @@ def fill_with_pairs(attempt: Attempt, project: Project) -> None:
         depth = job.parameters["depth"]
         topics = _topics(project, new_topics, depth)
         words = _words(project, [pair.subject for pair in pairs if not pair.document], depth)
-    planner = Planner(project, lambda share: attempt.record(progress=share * _PLANNING))
+    planner = PairPlanner(project, lambda share: attempt.record(progress=share * _PLANNING))
     found = [
         *planner.named([pair for pair in pairs if pair.document]),
         *planner.for_topics([topic for topic in topics if topic.depth]),
@@ -161,12 +161,12 @@ def fill_with_pairs(attempt: Attempt, project: Project) -> None:
     for topic in topics:
         topic.domain = topic.domain or domains.get(topic.key, "")
     places = planner.not_yet_held(found)
-    for rows in batches([*topics, *words], DOCUMENTS_A_BATCH):
+    for rows in batches([*topics, *words], DOCUMENTS_PER_BATCH):
         with attempt.step(cursor=0, progress=_PLANNING):
             for row in rows:
                 row.save()
     topic_ids, done = dict(project.topics.values_list("key", "pk")), 0
-    for batch in batches(places, DOCUMENTS_A_BATCH):
+    for batch in batches(places, DOCUMENTS_PER_BATCH):
         items, done = items_at(batch, topic_ids), done + len(batch)
         with attempt.step(cursor=done, progress=_PLANNING + (1 - _PLANNING) * done / len(places)):
             add_pair_items(project, items)

@@ -12,7 +12,7 @@ from annotation.guidelines.services import current_version
 from annotation.kinds import WORD
 from annotation.models import Member, Project
 from annotation.pairs import NewTopic, Pair
-from annotation.projects.filling import Scope, store_pairs
+from annotation.projects.filling import DocumentRange, store_pairs
 from annotation.queue.leases import end_leases
 from baobian.audit import record
 from baobian.errors import InputError, gettext_noop
@@ -44,7 +44,7 @@ def create_project(
     pairs: Sequence[Pair] = (),
     depth: int | None = None,
     picked: Sequence[int] = (),
-    scope: Scope | None = None,
+    scope: DocumentRange | None = None,
     **settings: Any,
 ) -> Project:
     """Queue the job that creates its items. When it ends, the project is open or deleted.

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.utils import timezone, translation
 
 from annotation.access import locked_project, require_prepared
-from annotation.items.rework import rejudge
+from annotation.items.bulk_changes import apply_arbitration
 from annotation.kinds.answers import VOID
 from annotation.models import Project
 from annotation.titles import LABEL_NAMES
@@ -19,7 +19,7 @@ from baobian.fields import require_valid
 from baobian.models import Job, User
 from baobian.stamps import require_unchanged
 
-LONGEST_TITLE, MOST_REASONS = 30, 20
+MAX_TITLE_LENGTH, MAX_REASONS = 30, 20
 
 # A setting with few values has a message for each value, so that it can be translated whole.
 _LOG_MESSAGES: dict[str, str | dict[object, str]] = {
@@ -66,9 +66,9 @@ def change_settings(
     project = locked_project(actor, project_id)
     changed = {name: new for name, new in settings.items() if new != getattr(project, name)}
     require_valid(Project, **changed)
-    if any(len(title) > LONGEST_TITLE for title in [*reasons, *(titles or {}).values()]):
+    if any(len(title) > MAX_TITLE_LENGTH for title in [*reasons, *(titles or {}).values()]):
         message = gettext_noop("The name of a label or reason has %(most)s characters at most.")
-        raise InputError(message, most=LONGEST_TITLE)
+        raise InputError(message, most=MAX_TITLE_LENGTH)
     if "state" in changed:
         require_unchanged(seen, project.state)
     if changed.keys() & {"state", "arbitration"}:
@@ -90,7 +90,7 @@ def change_settings(
     project.save(
         update_fields=[*changed, "hidden_labels", "added_reasons", "titles", "narrowed_at"]
     )
-    return project, rejudge(actor, project.pk) if "arbitration" in changed else None
+    return project, apply_arbitration(actor, project.pk) if "arbitration" in changed else None
 
 
 def _enable_labels(actor: User, project: Project, labels: Collection[str]) -> None:
@@ -123,9 +123,9 @@ def _add_reasons(actor: User, project: Project, reasons: Collection[str]) -> Non
             continue
         if reason in LABEL_NAMES:
             raise InputError(gettext_noop("The name “%(name)s” is already in use."), name=reason)
-        if len(project.reasons) >= MOST_REASONS:
+        if len(project.reasons) >= MAX_REASONS:
             message = gettext_noop("A project can have at most %(most)s reasons.")
-            raise InputError(message, most=MOST_REASONS)
+            raise InputError(message, most=MAX_REASONS)
         project.added_reasons.append(reason)
         message = gettext_noop("Added the void reason “%(name)s”.")
         record(actor, message, project=project.pk, name=reason)

@@ -25,10 +25,10 @@ from corpus.access import corpora_of
 
 _PROJECTS_PER_PAGE = 10
 _TOPICS_PER_PAGE = 50
-_MOST_WORDS_SHOWN = 200
+_MAX_WORDS_SHOWN = 200
 LOG_PAGE_SIZE = 100
 # Past this size, counting would make the page slower as the work goes on, so a sample is used.
-MOST_COUNTED, SAMPLE_SIZE = 100_000, 997
+MAX_COUNTED, SAMPLE_SIZE = 100_000, 997
 
 _STATES = (Project.State.OPEN, Project.State.PAUSED, Project.State.ARCHIVED)
 
@@ -81,7 +81,7 @@ def _card(user: User, project: Project, role: str | None) -> dict[str, Any]:
 
 
 def _settled(project: Project, total: int) -> dict[str, int]:
-    if total <= MOST_COUNTED:
+    if total <= MAX_COUNTED:
         return {"settled": project.items.filter(state=Item.State.SETTLED).count()}
     positions = [1 + (total - 1) * step // (SAMPLE_SIZE - 1) for step in range(SAMPLE_SIZE)]
     # A filter on the state would make SQLite read the whole index that contains it.
@@ -144,7 +144,7 @@ def pairs_page(request: UserRequest, project_id: int) -> HttpResponse:
         "form": form,
         "current": "project-settings",
         "page": paginate(request, project.topics.order_by("pk"), _TOPICS_PER_PAGE),
-        "unfound": unfound[:_MOST_WORDS_SHOWN],
+        "unfound": unfound[:_MAX_WORDS_SHOWN],
         "unfound_count": unfound.count(),
     }
     return render(request, "annotation/projects/pairs.html", context)

@@ -10,7 +10,13 @@ from django.utils import timezone
 
 from annotation.models import Assignment, Member, Project, Suggestion, Ticket
 from annotation.queue.checks import among_checks
-from annotation.queue.seats import THIRD, Team, lane_of, lock_member, members_in
+from annotation.queue.seats import (
+    THIRD,
+    ActiveMembers,
+    decode_excluded,
+    encode_excluded,
+    lock_member,
+)
 from annotation.queue.state import LockedItem, advance, lock_items
 from baobian.models import User
 
@@ -25,7 +31,7 @@ def lease_end(project: Project) -> datetime:
 
 def lease(member: Member, wanted: int) -> bool:
     """Try to have the member hold `wanted` items. False means that nothing was open to them."""
-    team = Team(member.project)
+    team = ActiveMembers(member.project)
     # Near the end, lease few at once: an item in reserve would keep someone else waiting.
     plenty = member.project.tickets.all()[BATCH * team.size :].exists()
     while True:
@@ -49,14 +55,14 @@ def lease(member: Member, wanted: int) -> bool:
                 return True
 
 
-def _find_tickets(member: Member, team: Team, count: int) -> list[int]:
+def _find_tickets(member: Member, team: ActiveMembers, count: int) -> list[int]:
     """Started items come first, so that gold grows steadily."""
     found: list[int] = []
     for seat in (THIRD, 2, 1):
         if member.pk not in team.takers(seat):
             continue
         # Following a different first annotator each time mixes the pairs.
-        start = lane_of([random.choice(list(team.annotators))]) if seat == 2 else ""
+        start = encode_excluded([random.choice(list(team.annotators))]) if seat == 2 else ""
         found += _seek(member, seat, start, count - len(found))
         if len(found) == count:
             break
@@ -71,7 +77,9 @@ def _seek(member: Member, seat: int, start: str, count: int) -> list[int]:
         section = tickets.filter(lane__lt=before) if before else tickets
         onward = section if before else section.filter(lane__gte=start)
         while rows := list(onward.values_list("item", "lane")[:count]):
-            if item_ids := [pk for pk, excluded in rows if member.pk not in members_in(excluded)]:
+            if item_ids := [
+                pk for pk, excluded in rows if member.pk not in decode_excluded(excluded)
+            ]:
                 return item_ids
             if len(rows) < count:
                 break
@@ -79,7 +87,7 @@ def _seek(member: Member, seat: int, start: str, count: int) -> list[int]:
     return []
 
 
-def _is_open_to(member: Member, team: Team, locked: LockedItem) -> bool:
+def _is_open_to(member: Member, team: ActiveMembers, locked: LockedItem) -> bool:
     free = locked.free_seats
     return bool(free) and member.pk in team.takers(free[0]) and member.pk not in locked.excluded
 

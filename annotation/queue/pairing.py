@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from annotation.kinds.answers import Span
 from annotation.models.projects import Project, SoughtWord, Topic
 from annotation.pairs import Pair, pair_key
-from annotation.pairs.search import Finder, Ranker, place_of
+from annotation.pairs.search import Ranker, StringFinder, find_word
 from annotation.queue.counts import item_count
 from annotation.queue.filling import PairItem, item_rows
 from baobian.batching import batches
@@ -18,12 +18,12 @@ from corpus.queries import windows_between
 from corpus.text.tokens import tokenizer_for
 
 # Whole documents are large, so fewer are held at once.
-DOCUMENTS_A_BATCH = 200
+DOCUMENTS_PER_BATCH = 200
 # For each document wanted, try this many to find one where the word is not part of another.
 _TRIES = 10
 
 
-class Place(NamedTuple):
+class PairLocation(NamedTuple):
     """Where a pair was found. For a word, also its sentence and its span there."""
 
     subject: str
@@ -35,13 +35,13 @@ class Place(NamedTuple):
     stands_alone: bool = True
 
 
-class Planner:
+class PairPlanner:
     def __init__(self, project: Project, report: Callable[[float], None]) -> None:
         self.project, self.report = project, report
         self.tokenizer = tokenizer_for(project.corpus.dictionary)
         self.document_count = project.corpus.document_count
 
-    def named(self, pairs: Sequence[Pair]) -> list[Place]:
+    def named(self, pairs: Sequence[Pair]) -> list[PairLocation]:
         """Accepts a pair even if its document is excluded, since someone asked for it."""
         if not pairs:
             return []
@@ -63,7 +63,7 @@ class Planner:
                 )
         return [places[pair.subject, documents[pair.document]] for pair in pairs]
 
-    def for_topics(self, topics: Sequence[Topic]) -> list[Place]:
+    def for_topics(self, topics: Sequence[Topic]) -> list[PairLocation]:
         if not topics:
             return []
         ranker = Ranker(term for topic in topics for term in topic.terms)
@@ -77,11 +77,11 @@ class Planner:
         places = self._locate(found)
         return [places[pair] for pair in found if pair in places]
 
-    def for_words(self, words: Sequence[SoughtWord]) -> list[Place]:
+    def for_words(self, words: Sequence[SoughtWord]) -> list[PairLocation]:
         if not words:
             return []
         depths = {each.word: each.depth for each in words}
-        finder = Finder(depths)
+        finder = StringFinder(depths)
         holders: dict[str, list[int]] = defaultdict(list)
         for pk, text in self._scan("text"):
             for word in finder.found_in(text):
@@ -95,7 +95,7 @@ class Planner:
             each.is_unfound = not found
         return chosen
 
-    def not_yet_held(self, places: Iterable[Place]) -> list[Place]:
+    def not_yet_held(self, places: Iterable[PairLocation]) -> list[PairLocation]:
         """In the order given, but calibration takes items from each topic or word in turn."""
         held = {key for (key,) in item_rows(self.project, "key")}
         distinct = list(dict.fromkeys(places))
@@ -118,12 +118,12 @@ class Planner:
             kept = window if excluded_too else window.filter(is_excluded=False)
             yield from kept.values_list("pk", column)
 
-    def _locate(self, pairs: Iterable[tuple[str, int]]) -> dict[tuple[str, int], Place]:
+    def _locate(self, pairs: Iterable[tuple[str, int]]) -> dict[tuple[str, int], PairLocation]:
         subjects = defaultdict(set)
         for subject, document in pairs:
             subjects[document].add(subject)
         places = {}
-        for batch in batches(sorted(subjects), DOCUMENTS_A_BATCH):
+        for batch in batches(sorted(subjects), DOCUMENTS_PER_BATCH):
             sentences = defaultdict(list)
             rows = Sentence.objects.filter(document__in=batch).order_by("document", "number")
             for document, *sentence in rows.values_list("document", "pk", "start", "end"):
@@ -132,27 +132,27 @@ class Planner:
             for document, found in sentences.items():
                 for subject in subjects[document]:
                     if not texts:
-                        places[subject, document] = Place(subject, document, found[0][0])
+                        places[subject, document] = PairLocation(subject, document, found[0][0])
                     elif place := self._word_in(subject, document, texts[document], found):
                         places[subject, document] = place
         return places
 
     def _word_in(
         self, word: str, document: int, text: str, sentences: Iterable[Sequence[int]]
-    ) -> Place | None:
+    ) -> PairLocation | None:
         first = None
         for pk, start, end in sentences:
             if word in (sentence := text[start:end]) and (
-                found := place_of(word, sentence, self.tokenizer)
+                found := find_word(word, sentence, self.tokenizer)
             ):
-                place = Place(word, document, pk, start, end, *found)
+                place = PairLocation(word, document, pk, start, end, *found)
                 if place.stands_alone:
                     return place
                 first = first or place
         return first
 
 
-def commonest_domains(places: Sequence[Place]) -> dict[str, str]:
+def commonest_domains(places: Sequence[PairLocation]) -> dict[str, str]:
     """For each topic, among its documents."""
     domains = _column({place.document for place in places}, "domain")
     counts: dict[str, Counter[str]] = defaultdict(Counter)
@@ -162,7 +162,7 @@ def commonest_domains(places: Sequence[Place]) -> dict[str, str]:
     return {subject: found.most_common(1)[0][0] for subject, found in counts.items()}
 
 
-def items_at(places: Sequence[Place], topic_ids: dict[str, int]) -> list[PairItem]:
+def items_at(places: Sequence[PairLocation], topic_ids: dict[str, int]) -> list[PairItem]:
     documents = {place.document for place in places}
     keys, texts = _column(documents, "key"), _column(documents, "text")
     return [
@@ -179,6 +179,6 @@ def items_at(places: Sequence[Place], topic_ids: dict[str, int]) -> list[PairIte
 
 def _column(documents: Iterable[int], column: str) -> dict[int, str]:
     found: dict[int, str] = {}
-    for batch in batches(documents, DOCUMENTS_A_BATCH):
+    for batch in batches(documents, DOCUMENTS_PER_BATCH):
         found.update(Document.objects.filter(pk__in=batch).values_list("pk", column))
     return found

@@ -7,7 +7,7 @@ from annotation.queue.state import advance, lock_items
 from baobian.db import BATCH, insert_rows
 
 
-def mend_after(project: Project, position: int) -> int:
+def rebuild_after(project: Project, position: int) -> int:
     """Give the next batch of items consecutive positions, occurrences and tickets.
 
     Returns the last one's position, or 0 if there were none. The caller holds the project's lock.

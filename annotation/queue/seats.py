@@ -29,7 +29,7 @@ _EXCLUDED_SETS = """
 """
 
 
-class Team:
+class ActiveMembers:
     """The members who can be given work now."""
 
     def __init__(self, project: Project) -> None:
@@ -51,25 +51,25 @@ def lock_member(member: Member) -> bool:
     return present.select_for_update(no_key=True).exists()
 
 
-def lane_of(member_ids: Iterable[int]) -> str:
+def encode_excluded(member_ids: Iterable[int]) -> str:
     """Excluded members, as the `lane` column of a ticket stores them."""
     return ",".join(map(str, sorted(member_ids)))
 
 
-def members_in(excluded: str) -> set[int]:
+def decode_excluded(excluded: str) -> set[int]:
     return {int(member) for member in excluded.split(",") if member}
 
 
-def closed_lanes(project: Project, seat: int) -> list[str]:
+def fully_excluded_sets(project: Project, seat: int) -> list[str]:
     """The sets of excluded members that leave nobody who could take the seat."""
-    takers = Team(project).takers(seat)
-    rows = execute(_EXCLUDED_SETS, [*(project.pk, seat) * 2, len(lane_of(takers))])
-    return [excluded for (excluded,) in rows if takers <= members_in(excluded)]
+    takers = ActiveMembers(project).takers(seat)
+    rows = execute(_EXCLUDED_SETS, [*(project.pk, seat) * 2, len(encode_excluded(takers))])
+    return [excluded for (excluded,) in rows if takers <= decode_excluded(excluded)]
 
 
 def stuck_items(project: Project) -> QuerySet[Item]:
     """Items that nobody in the present team can take."""
     closed = Q(pk__in=[])
     for seat in (1, 2, THIRD):
-        closed |= Q(seat=seat, lane__in=closed_lanes(project, seat))
+        closed |= Q(seat=seat, lane__in=fully_excluded_sets(project, seat))
     return project.items.filter(pk__in=project.tickets.filter(closed).values("item"))

@@ -10,7 +10,7 @@ from typing import Any
 
 from annotation.consensus import Outcome, settle
 from annotation.models import Assignment, Item, Judgment, Project, Resolution, Ticket
-from annotation.queue.seats import THIRD, Team, lane_of
+from annotation.queue.seats import THIRD, ActiveMembers, encode_excluded
 from baobian.db import delete_rows, insert, insert_rows, select, slots, update
 
 State, Purpose = Assignment.State, Assignment.Purpose
@@ -75,7 +75,7 @@ class LockedItem:
         """The seat that the item waits for and its excluded members, or None."""
         if not (free := self.free_seats):
             return None
-        return THIRD if free == [THIRD] else THIRD - len(free), lane_of(self.excluded)
+        return THIRD if free == [THIRD] else THIRD - len(free), encode_excluded(self.excluded)
 
     @property
     def is_ruled(self) -> bool:
@@ -207,7 +207,7 @@ def _seat_a_late_answer(locked: LockedItem) -> bool:
     if not (late and locked.free_seats):
         return False
     seat = locked.free_seats[0]
-    takers = Team(locked.project).takers(seat)
+    takers = ActiveMembers(locked.project).takers(seat)
     for assignment in sorted(late, key=lambda each: each.judgment_id or 0):
         if assignment.member_id in takers and not (seat == THIRD and assignment.suggestion_id):
             assignment.move_to(State.COUNTED, seat)

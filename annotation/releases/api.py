@@ -19,7 +19,7 @@ def _percent(help_text: str) -> serializers.IntegerField:
 
 class NewRelease(serializers.Serializer):
     description = serializers.CharField(
-        max_length=services.LONGEST_DESCRIPTION,
+        max_length=services.MAX_DESCRIPTION_LENGTH,
         default="",
         allow_blank=True,
         help_text="The first text of the data card. It cannot be changed later.",
@@ -29,7 +29,7 @@ class NewRelease(serializers.Serializer):
         default="",
         help_text="Of the data card. If left out, the language of the request.",
     )
-    seed = serializers.IntegerField(min_value=0, max_value=services.LARGEST_SEED, required=False)
+    seed = serializers.IntegerField(min_value=0, max_value=services.MAX_SEED, required=False)
     dev_percent = _percent("The share of rows in the dev split.")
     test_percent = _percent("The share of rows in the test split.")
 

@@ -15,7 +15,7 @@ from baobian.writing import jsonl_chunks
 
 Row = dict[str, Any]
 _SUMS = "SHA256SUMS"
-_ROWS_A_BATCH = 500
+_ROWS_PER_BATCH = 500
 
 
 class Folder:
@@ -34,7 +34,7 @@ class Folder:
         self.route_rows((name, row) for row in rows)
 
     def route_rows(self, named_rows: Iterator[tuple[str, Row]]) -> None:
-        while batch := list(islice(named_rows, _ROWS_A_BATCH)):
+        while batch := list(islice(named_rows, _ROWS_PER_BATCH)):
             for name in {name for name, _ in batch}:
                 self._append(name, jsonl_chunks(row for file, row in batch if file == name))
 

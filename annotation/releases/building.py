@@ -27,7 +27,7 @@ _AGREEMENT = ("n", "raw", "identical", "alpha", "marks")
 _TOPIC = ("query", "description", "narrative", "domain")
 
 
-class Draft:
+class ReleaseBuilder:
     """Fills in an unsaved release. Call `read_project`, `write_rows` and `pack` in turn."""
 
     def __init__(self, release: Release, scratch: Path) -> None:

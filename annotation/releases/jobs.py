@@ -14,7 +14,7 @@ from django.utils.translation import gettext_lazy as _
 from annotation import hooks
 from annotation.models import Project
 from annotation.models.releases import Release
-from annotation.releases.building import Draft
+from annotation.releases.building import ReleaseBuilder
 from annotation.releases.services import RELEASE_JOB
 from baobian import audit
 from baobian.errors import gettext_noop
@@ -38,7 +38,7 @@ def _release(attempt: Attempt) -> None:
         with snapshot():
             project = Project.objects.select_related("corpus").get(pk=choices["project"])
             release = Release(project=project, job=job, **{key: choices[key] for key in _CHOICES})
-            draft = Draft(release, Path(folder))
+            draft = ReleaseBuilder(release, Path(folder))
             draft.read_project()
         attempt.record(progress=0.5)
         draft.write_rows()

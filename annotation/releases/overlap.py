@@ -13,7 +13,7 @@ from itertools import accumulate
 import numpy as np
 from numpy.typing import NDArray
 
-from corpus.duplicates.minhash import find_outranked
+from corpus.duplicates.minhash import find_similar_to_higher_rank
 from corpus.text.folding import fold
 from corpus.text.splitting import split_text
 
@@ -23,13 +23,13 @@ SIMILARITY = 0.7
 # In characters. 不错 occurs in many reviews by chance, so a short text must match whole clauses.
 _SHORTEST_CLAUSE, _SHORTEST_ANYWHERE = 4, 8
 # Only the middle of a longer text is searched for, which limits the work at each position.
-_LONGEST_PIECE = 64
+_MAX_PIECE_LENGTH = 64
 # A piece in more texts than both of these limits is boilerplate, such as a site's footer.
 _BOILERPLATE_COUNT, _BOILERPLATE_SHARE = 10, 0.01
 _CLAUSE = re.compile(r"[^\W_]+")
 
 
-def essence(text: str) -> str:
+def normalize_text(text: str) -> str:
     return "".join(_clauses(text))
 
 
@@ -85,7 +85,7 @@ class Overlaps:
             np.maximum.at(highest, others[1], rank[others[0]])
             for index in own[0, highest[own[1]] > rank[own[0]]].tolist():
                 found[index] = found[index] or reason
-        for index in find_outranked(self._texts, ranks, SIMILARITY):
+        for index in find_similar_to_higher_rank(self._texts, ranks, SIMILARITY):
             found[index] = found[index] or NEAR
         return found
 
@@ -105,14 +105,14 @@ def _clauses(text: str) -> list[str]:
 
 def _middle(text: str) -> str:
     """Not its beginning or end, which may be a header or footer that all texts have."""
-    start = max(0, len(text) - _LONGEST_PIECE) // 2
-    return text[start : start + _LONGEST_PIECE]
+    start = max(0, len(text) - _MAX_PIECE_LENGTH) // 2
+    return text[start : start + _MAX_PIECE_LENGTH]
 
 
 def _sentences(text: str) -> set[str]:
     """Empty if the text is a single sentence."""
     spans = split_text(text)
-    return {essence(text[start:end]) for start, end in spans} if len(spans) > 1 else set()
+    return {normalize_text(text[start:end]) for start, end in spans} if len(spans) > 1 else set()
 
 
 def _lengths_by_beginning(pieces: dict[str, int]) -> dict[str, tuple[int, ...]]:

@@ -15,12 +15,12 @@ from baobian.jobs.services import start_job
 from baobian.models import Job, User
 
 RELEASE_JOB = "release"
-LARGEST_SEED = 2**31 - 1
-LONGEST_DESCRIPTION = 5000
+MAX_SEED = 2**31 - 1
+MAX_DESCRIPTION_LENGTH = 5000
 _DEFAULT_SPLIT = {"seed": 1, "dev_percent": 10, "test_percent": 10}
 
 
-def usual_split(project: Project) -> dict[str, int]:
+def default_split(project: Project) -> dict[str, int]:
     """The last release's settings, which keep each document in the same split."""
     last = project.releases.order_by("number").values(*_DEFAULT_SPLIT).last()
     return dict(last or _DEFAULT_SPLIT)
@@ -39,12 +39,12 @@ def start_release(
     """`split` may give `seed`, `dev_percent` and `test_percent`."""
     project = locked_project(actor, project_id)
     given = {name: value for name, value in split.items() if value is not None}
-    chosen = usual_split(project) | given
+    chosen = default_split(project) | given
     dev, test = chosen["dev_percent"], chosen["test_percent"]
     if min(dev, test) < 0 or dev + test > 100:
         raise InputError(gettext_noop("Dev and test together must be from 0 to 100 percent."))
-    if not 0 <= chosen["seed"] <= LARGEST_SEED:
-        raise InputError(gettext_noop("The seed must be from 0 to %(most)s."), most=LARGEST_SEED)
+    if not 0 <= chosen["seed"] <= MAX_SEED:
+        raise InputError(gettext_noop("The seed must be from 0 to %(most)s."), most=MAX_SEED)
     if not project.items.filter(state=Item.State.SETTLED).exists():
         raise ConflictError(gettext_noop("No item is settled yet, so there is nothing to release."))
     if release_jobs(project).exists():

@@ -60,7 +60,7 @@ class Splitter:
         """Documents in `earlier` keep their split."""
         # These load NumPy.
         from annotation.releases.overlap import NEAR, SAME, SIMILARITY, Overlaps
-        from corpus.duplicates.minhash import find_copies, find_outranked
+        from corpus.duplicates.minhash import find_copies, find_similar_to_higher_rank
 
         keys, texts = list(self.numbers), list(self.texts)
         self.numbers.clear()
@@ -78,7 +78,7 @@ class Splitter:
             highest[text] = max(highest[text], ranks[document])
         reasons = overlaps.reasons(highest)
         is_split = max(self.sizes, default=0) > 1
-        copies = set(find_outranked(wholes, ranks, SIMILARITY) if is_split else ())
+        copies = set(find_similar_to_higher_rank(wholes, ranks, SIMILARITY) if is_split else ())
         result = SplitResult(splits, [], Counter())
         for document, text in self._rows():
             reason = SAME if highest[text] > ranks[document] else reasons[text]

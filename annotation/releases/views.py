@@ -12,7 +12,7 @@ from baobian.http import UserRequest, errors_in
 def releases(request: UserRequest, project_id: int) -> HttpResponse:
     project = project_to_organize(request.user, project_id)
     form = ReleaseForm(request)
-    form.initial = {**services.usual_split(project), "language": get_language()}
+    form.initial = {**services.default_split(project), "language": get_language()}
     if form.is_valid():
         with errors_in(form):
             job = services.start_release(request.user, project_id, **form.cleaned_data)

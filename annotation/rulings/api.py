@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from annotation import access
 from annotation.consensus import group_marks, settled_label
 from annotation.editor import next_items
-from annotation.editor.api import Row, absence_explained, note_field
+from annotation.editor.api import Row, explain_not_found, note_field
 from annotation.editor.presentation import document_around, edition_of, present
 from annotation.items import disputes as rulings
 from annotation.kinds import Kind
@@ -52,7 +52,7 @@ def disputes(request: ApiRequest, project_id: int) -> Response:
     guideline. Each dispute has its `stamp`, its `answers` without names, and their overlapping
     marks in `groups`.
     """
-    with absence_explained():
+    with explain_not_found():
         project = access.project_to_rule(request.user, project_id)
     query = validated(DisputeQuery, request.query_params)
     if chosen := query.pop("item"):
@@ -84,7 +84,7 @@ def ruling(request: ApiRequest, item_id: int) -> Response:
     """Send an answer, as an annotator would. It becomes gold, with the basis `ruled`. The reply
     is 409 if the item has changed since the `stamp`, or the project is archived.
     """
-    with absence_explained():
+    with explain_not_found():
         services.rule(request.user, item_id, request.data, **validated(RulingDetails, request.data))
     return Response({"basis": "ruled"})
 

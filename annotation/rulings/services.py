@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404
 
 from annotation import access, hooks
 from annotation.access import hold_project
-from annotation.items.blindness import Blindfold
+from annotation.items.blindness import HiddenItems
 from annotation.items.disputes import awaiting_ruling
 from annotation.kinds import Row, refuse_oversized
 from annotation.models import Assignment, Item, Judgment, Project, Resolution
@@ -54,7 +54,7 @@ def dispute_for(actor: User, project: Project, item_id: int) -> Dispute:
     # The calibration meeting shows its answers to everyone, so only votes are hidden.
     is_blind = (
         item.state in (Item.State.OPEN, Item.State.THIRD)
-        and Blindfold(actor, project).covers(item)
+        and HiddenItems(actor, project).covers(item)
         and not any(items.filter(pk=item.pk).exists() for items in awaiting_ruling(actor, project))
     )
     return disputes_on([item])[0]._replace(is_blind=is_blind)
@@ -148,4 +148,4 @@ def _require_may_rule(actor: User, project: Project, item: Item) -> None:
 
 
 def _is_suspected_error(actor: User, project: Project, item: Item) -> bool:
-    return any(questions(actor, project, item) for questions in hooks.QUESTIONS_GOLD)
+    return any(questions(actor, project, item) for questions in hooks.SUSPECTS_GOLD)

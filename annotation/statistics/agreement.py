@@ -17,7 +17,7 @@ GROUPS = {"all": (False, True), "unaided": (False,), "suggested": (True,)}
 CountsByPair = Mapping[tuple[bool, int, int], AgreementCounts]
 Pair = tuple[int, int]
 # All pairs of 25 people. 200 people would have 19,900 pairs.
-MOST_PAIRS = 300
+MAX_PAIRS = 300
 
 
 def agreement_statistics(project: Project) -> dict[str, Any]:
@@ -74,7 +74,7 @@ def _describe(
         return kappa is None, kappa or 0, order[pair[0]], order[pair[1]]
 
     unpaired = (pair for pair in combinations(names, 2) if pair not in shared)
-    listed = islice(chain(sorted(shared, key=worst_first), unpaired), MOST_PAIRS)
+    listed = islice(chain(sorted(shared, key=worst_first), unpaired), MAX_PAIRS)
     return team.of_team() | {
         "pairs": [
             {"people": [names[pk] for pk in pair]} | counts_of(pair).of_pair() for pair in listed

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from annotation.models import Assignment, Project
 from annotation.queue.counts import open_skips
-from annotation.queue.seats import THIRD, Team, closed_lanes
+from annotation.queue.seats import THIRD, ActiveMembers, fully_excluded_sets
 
 _SHOWN = 10
 
@@ -17,7 +17,7 @@ def pending_actions(project: Project) -> dict[str, Any]:
     stuck = {"annotator": 0, "third": 0}
     stuck_shown: list[tuple[int, str | None]] = []
     for seat, needs in ((1, "annotator"), (2, "annotator"), (THIRD, "third")):
-        tickets = project.tickets.filter(seat=seat, lane__in=closed_lanes(project, seat))
+        tickets = project.tickets.filter(seat=seat, lane__in=fully_excluded_sets(project, seat))
         stuck[needs] += tickets.count()
         first = tickets.order_by("lane", "position").values_list("item", flat=True)[:_SHOWN]
         stuck_shown += [(item, needs) for item in first]
@@ -27,7 +27,7 @@ def pending_actions(project: Project) -> dict[str, Any]:
     shown |= {item: shown.get(item) for item in skipped_items[:_SHOWN]}
     reasons = Counter(sorted(reason for _, reason in skipped))
     return {
-        "annotators": len(Team(project).annotators),
+        "annotators": len(ActiveMembers(project).annotators),
         "questions": project.questions.filter(replied_at=None).count(),
         "stuck": stuck,
         "skipped": len(skipped_items),

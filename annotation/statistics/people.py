@@ -20,7 +20,7 @@ from annotation.queue.seats import THIRD
 from annotation.statistics.queries import answer_reader, as_text, first_answers, votes_in_batches
 
 State, Purpose = Assignment.State, Assignment.Purpose
-SORTS = ("counted", "calibration", "check", "late", "withdrawn")
+ANSWER_CATEGORIES = ("counted", "calibration", "check", "late", "withdrawn")
 
 # The numbers of correct answers and of all answers, by member.
 Scores = dict[int, tuple[int, int]]
@@ -41,7 +41,7 @@ def people_statistics(project: Project) -> dict[str, Any]:
         "people": [
             {
                 "username": username,
-                "answers": {category: int(work[pk][category]) for category in SORTS},
+                "answers": {category: int(work[pk][category]) for category in ANSWER_CATEGORIES},
                 "skipped": skipped.get(pk, 0),
                 "median_seconds": round(median(seconds[pk]), 2) if pk in seconds else None,
                 **{name: _score(*found.get(pk, (0, 0))) for name, found in scores.items()},

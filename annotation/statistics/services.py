@@ -14,17 +14,17 @@ from annotation.models import Project
 from annotation.queue.counts import assignments_in, item_count
 from annotation.statistics import PARTS
 from annotation.statistics.pending import pending_actions
-from annotation.statistics.people import SORTS, work_of
+from annotation.statistics.people import ANSWER_CATEGORIES, work_of
 from baobian.errors import InputError, gettext_noop
 from baobian.jobs.services import start_job
 from baobian.models import Job, User
 from baobian.snapshots import snapshot
 from corpus.documents.statistics_cache import cached_statistics
-from corpus.models.curation import Tally
+from corpus.models.statistics import Tally
 
 COUNT_JOB = "figures"
-MOST_ITEMS_AT_ONCE = 10_000
-MOST_ANSWERS_AT_ONCE = 2000
+MAX_ITEMS_AT_ONCE = 10_000
+MAX_ANSWERS_AT_ONCE = 2000
 # The pause between counts is at least this long, and ten times as long as the last count. A page
 # that is reloaded all day must leave the worker free for other jobs.
 _SHORTEST_PAUSE = timedelta(seconds=15)
@@ -87,7 +87,7 @@ def work_done(
         [
             member.user.username,
             member.user.real_name,
-            *(counts := [int(work[member.pk][sort]) for sort in SORTS]),
+            *(counts := [int(work[member.pk][sort]) for sort in ANSWER_CATEGORIES]),
             sum(counts),
             round(work[member.pk]["seconds"] / 60, 1),
         ]
@@ -97,8 +97,8 @@ def work_done(
 
 def _is_small(project: Project) -> bool:
     return (
-        item_count(project) <= MOST_ITEMS_AT_ONCE
-        and not assignments_in(project)[MOST_ANSWERS_AT_ONCE:].exists()
+        item_count(project) <= MAX_ITEMS_AT_ONCE
+        and not assignments_in(project)[MAX_ANSWERS_AT_ONCE:].exists()
     )
 
 

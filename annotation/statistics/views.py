@@ -14,7 +14,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from annotation import access
 from annotation.agreement.marks import levels_of
-from annotation.items import rework
+from annotation.items import bulk_changes
 from annotation.models import Item, Member, Project
 from annotation.projects import services as projects
 from annotation.statistics import services
@@ -28,7 +28,7 @@ from baobian.models import User
 from baobian.paging import paginate
 from baobian.stamps import require_unchanged, stamp
 
-_MOST_DOMAINS = 12
+_MAX_DOMAINS = 12
 _TONES = {
     Item.State.SETTLED: "accent",
     Item.State.DISPUTED: "negative",
@@ -62,7 +62,9 @@ def statistics_context(request: UserRequest, project: Project, part: str) -> dic
     }
 
 
-def show(request: UserRequest, template: str, context: dict[str, Any]) -> HttpResponse:
+def render_or_redirect(
+    request: UserRequest, template: str, context: dict[str, Any]
+) -> HttpResponse:
     """A POST to a statistics page only asks for a new count."""
     if request.method == "POST":
         return redirect(request.get_full_path())
@@ -79,7 +81,7 @@ def project_page(request: UserRequest, project_id: int) -> HttpResponse:
     context["role"] = access.role_of(request.user, project)
     if context["figures"]["as_of"]:
         context |= _charts(project, context["figures"])
-    return show(request, "annotation/statistics/overview.html", context)
+    return render_or_redirect(request, "annotation/statistics/overview.html", context)
 
 
 @require_POST
@@ -88,7 +90,7 @@ def requeue(request: UserRequest, project_id: int) -> HttpResponse:
     item = request.POST.get("item", "")
     chosen = [int(item)] if item.isdecimal() and len(item) < 20 else []
     with errors_as_messages(request):
-        return redirect("job", rework.requeue_skipped(request.user, project_id, chosen).pk)
+        return redirect("job", bulk_changes.requeue_skipped(request.user, project_id, chosen).pk)
     return redirect("project", project_id)
 
 
@@ -118,9 +120,9 @@ def _domains(domains: list[dict[str, Any]]) -> list[tuple[str, list[int]]]:
         return []
     rows = [
         (each["domain"] or gettext("No domain"), [each["states"][state] for state in _TONES])
-        for each in domains[:_MOST_DOMAINS]
+        for each in domains[:_MAX_DOMAINS]
     ]
-    if rest := domains[_MOST_DOMAINS:]:
+    if rest := domains[_MAX_DOMAINS:]:
         sums = [sum(each["states"][state] for each in rest) for state in _TONES]
         rows.append((gettext("Other domains"), sums))
     return rows
@@ -153,7 +155,7 @@ def agreement_page(request: UserRequest, project_id: int) -> HttpResponse:
                 for pair in page
             ],
         }
-    return show(request, "annotation/statistics/agreement.html", context)
+    return render_or_redirect(request, "annotation/statistics/agreement.html", context)
 
 
 def _confusion(project: Project, group: dict[str, Any]) -> list[dict[str, Any]]:
@@ -191,7 +193,7 @@ def people_page(request: UserRequest, project_id: int) -> HttpResponse:
         "member_form": MemberForm(request),
         "period_form": PeriodForm(),
     }
-    return show(request, "annotation/statistics/people.html", context)
+    return render_or_redirect(request, "annotation/statistics/people.html", context)
 
 
 @require_POST
@@ -221,7 +223,7 @@ def withdraw(request: UserRequest, project_id: int, username: str) -> HttpRespon
     member = get_object_or_404(project.members.select_related("user"), user__username=username)
     if request.method == "POST":
         with errors_as_messages(request):
-            rework.require_gold_may_move(project)
+            bulk_changes.require_not_archived(project)
             # Remove them first, or the count would change with each new answer.
             if "remove" in request.POST and member.is_active:
                 projects.remove_member(request.user, project_id, username)
@@ -229,10 +231,10 @@ def withdraw(request: UserRequest, project_id: int, username: str) -> HttpRespon
                 messages.success(request, removed % {"name": member.user.title})
             seen = request.POST.get("seen")
             return redirect(
-                "job", rework.withdraw_answers(request.user, project_id, username, seen).pk
+                "job", bulk_changes.withdraw_answers(request.user, project_id, username, seen).pk
             )
         return redirect(request.path)
-    count = rework.standing_answers(member).count()
+    count = bulk_changes.active_answers(member).count()
     context = {
         "project": project,
         "member": member,

@@ -13,13 +13,13 @@ from annotation.team import invitations as services
 from baobian.accounts.access import require_organizer
 from baobian.api.endpoints import ApiRequest, Call, endpoint, validated
 from baobian.fields import model_field
-from baobian.paging import LARGEST_ID
+from baobian.paging import MAX_ID
 
 
 class Joining(serializers.Serializer):
     project = serializers.IntegerField(
         min_value=1,
-        max_value=LARGEST_ID,
+        max_value=MAX_ID,
         allow_null=True,
         required=False,
         help_text="The id of a project that they join.",
@@ -48,14 +48,14 @@ class ClassList(Joining, PeopleList):
 class NewInvitation(Joining):
     days = serializers.IntegerField(
         min_value=1,
-        max_value=services.MOST_DAYS,
-        default=services.USUAL_DAYS,
+        max_value=services.MAX_DAYS,
+        default=services.DEFAULT_DAYS,
         help_text="How long the link works.",
     )
     places = serializers.IntegerField(
         min_value=1,
-        max_value=services.MOST_PLACES,
-        default=services.USUAL_PLACES,
+        max_value=services.MAX_PLACES,
+        default=services.DEFAULT_PLACES,
         help_text="How many people may use it.",
     )
 

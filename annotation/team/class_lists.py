@@ -10,8 +10,8 @@ from baobian.errors import InputError, UserError, gettext_noop
 from corpus.formats import Source, read_table
 from corpus.formats.cells import SEPARATORS
 
-MOST_PEOPLE = 1000
-MOST_BYTES = 5 * 2**20
+MAX_PEOPLE = 1000
+MAX_CLASS_LIST_BYTES = 5 * 2**20
 _MAX_ERRORS = 20
 _MAX_LINE_LENGTH = 2000
 _NAMES = {
@@ -68,7 +68,7 @@ class LeftOut(NamedTuple):
     reason: str
 
 
-class ClassList(NamedTuple):
+class ParsedClassList(NamedTuple):
     people: list[Person]
     left_out: list[LeftOut]
 
@@ -87,11 +87,11 @@ class ListError(InputError):
         return "\n".join([super().render(translate), *lines])
 
 
-def read_class_file(source: Source) -> ClassList:
+def read_class_file(source: Source) -> ParsedClassList:
     return _class_list(read_table(source, _COLUMNS, ()), [])
 
 
-def read_pasted(text: str) -> ClassList:
+def read_pasted(text: str) -> ParsedClassList:
     """Without a row of column names, each line is a user name and perhaps a real name."""
     filled = ((number, line) for number, line in enumerate(text.splitlines(), 1) if _words(line))
     lines, left_out = {}, []
@@ -118,10 +118,10 @@ def read_pasted(text: str) -> ClassList:
         raise
 
 
-def _within_limit(rows: Iterable[_T], most: int = 2 * MOST_PEOPLE) -> list[_T]:
+def _within_limit(rows: Iterable[_T], most: int = 2 * MAX_PEOPLE) -> list[_T]:
     """The default limit leaves room for lines that are not people."""
     if len(taken := list(islice(rows, most + 1))) > most:
-        raise InputError(gettext_noop("A list holds %(most)s people at most."), most=MOST_PEOPLE)
+        raise InputError(gettext_noop("A list holds %(most)s people at most."), most=MAX_PEOPLE)
     return taken
 
 
@@ -247,7 +247,7 @@ def _split_name(text: str, *, is_cell: bool = False) -> tuple[str, str]:
 
 def _class_list(
     table: Iterable[Row], left_out: list[LeftOut], spaced: Container[int] = ()
-) -> ClassList:
+) -> ParsedClassList:
     """On `spaced` lines, nothing but a space ends the name."""
     rows = []
     for line, cells in _within_limit(table):
@@ -267,7 +267,7 @@ def _class_list(
             )
         )
     people = []
-    for line, cells in _within_limit(rows, MOST_PEOPLE):
+    for line, cells in _within_limit(rows, MAX_PEOPLE):
         real_name, extra = _split_name(
             cells["real_name"][:_MAX_LINE_LENGTH], is_cell=line not in spaced
         )
@@ -275,7 +275,7 @@ def _class_list(
             left_out.append(LeftOut(line, extra, _IS_EXTRA))
         username = real_name.replace(" ", ".") if column == "real_name" else cells[column]
         people.append(Person(line, _username(username, line), real_name, cells["password"].strip()))
-    return ClassList(people, sorted(left_out))
+    return ParsedClassList(people, sorted(left_out))
 
 
 def _username(cell: str, line: int) -> str:

@@ -15,10 +15,10 @@ from annotation import access, hooks
 from annotation.access import locked_project
 from annotation.models import Member, Project
 from annotation.team.class_lists import (
-    MOST_BYTES,
-    ClassList,
+    MAX_CLASS_LIST_BYTES,
     LeftOut,
     ListError,
+    ParsedClassList,
     Person,
     read_class_file,
     read_pasted,
@@ -33,7 +33,7 @@ from baobian.stamps import require_unchanged, stamp
 from corpus.formats import Source
 
 
-class Entry(NamedTuple):
+class EnrolledPerson(NamedTuple):
     person: Person
     user: User
     is_new: bool = False
@@ -48,7 +48,7 @@ class Entry(NamedTuple):
 
 
 class Plan(NamedTuple):
-    entries: list[Entry]
+    entries: list[EnrolledPerson]
     left_out: list[LeftOut]
     # The values that must be unchanged when the plan is carried out.
     facts: list[object]
@@ -74,27 +74,27 @@ def project_to_join(actor: User, project_id: int | None) -> Project | None:
     )
 
 
-def read_list(file: File | None = None, text: str = "") -> ClassList:
+def read_list(file: File | None = None, text: str = "") -> ParsedClassList:
     if bool(file) == bool(text.strip()):
         raise InputError(gettext_noop("Paste a list or choose a file, but not both."))
-    if (file.size if file else len(text)) > MOST_BYTES:
+    if (file.size if file else len(text)) > MAX_CLASS_LIST_BYTES:
         raise InputError(
-            gettext_noop("A list can be at most %(most)s MB."), most=MOST_BYTES // 2**20
+            gettext_noop("A list can be at most %(most)s MB."), most=MAX_CLASS_LIST_BYTES // 2**20
         )
     return read_class_file(Source(str(file.name), file.read())) if file else read_pasted(text)
 
 
-def plan_enrolment(actor: User, listed: ClassList, project: int | None = None) -> Plan:
+def plan_enrolment(actor: User, listed: ParsedClassList, project: int | None = None) -> Plan:
     """Existing accounts are not changed, so the same list can be used again."""
     require_organizer(actor)
     joined = project_to_join(actor, project)
     members = dict(joined.members.values_list("user", "is_active")) if joined else {}
 
-    def enter(person: Person, existing: User | None) -> Entry:
+    def enter(person: Person, existing: User | None) -> EnrolledPerson:
         user = _known_account(actor, person, existing) if existing else _new_account(actor, person)
         # A member keeps their role, and a removed member is not added again.
         membership = {None: "joins", True: "member", False: "removed"}[members.get(user.pk)]
-        return Entry(person, user, not existing, membership if joined else None)
+        return EnrolledPerson(person, user, not existing, membership if joined else None)
 
     entries = _entries(listed.people, enter)
     if joined:
@@ -107,7 +107,7 @@ def plan_enrolment(actor: User, listed: ClassList, project: int | None = None) -
 
 def enrol(
     actor: User,
-    listed: ClassList,
+    listed: ParsedClassList,
     project: int | None = None,
     role: str = Member.Role.ANNOTATOR,
     *,
@@ -138,13 +138,13 @@ def enrol(
     return plan._replace(entries=entries)
 
 
-def plan_reset(actor: User, listed: ClassList) -> Plan:
+def plan_reset(actor: User, listed: ParsedClassList) -> Plan:
     """Leaves out the people whose password the actor may not reset individually."""
     require_organizer(actor)
     managed = set(people_managed_by(actor).values_list("pk", flat=True))
     left_out = list(listed.left_out)
 
-    def enter(person: Person, user: User | None) -> Entry | None:
+    def enter(person: Person, user: User | None) -> EnrolledPerson | None:
         if not user:
             reason = gettext_noop("Has no account")
         elif not _has_name(user, person):
@@ -156,7 +156,7 @@ def plan_reset(actor: User, listed: ClassList) -> Plan:
         else:
             if person.password:
                 passwords.check_strength(person.password, user)
-            return Entry(person, user)
+            return EnrolledPerson(person, user)
         left_out.append(LeftOut(person.line, f"{person.username} {person.real_name}", reason))
         return None
 
@@ -164,7 +164,7 @@ def plan_reset(actor: User, listed: ClassList) -> Plan:
     return Plan(entries, sorted(left_out), [(each.user.pk, each.user.password) for each in entries])
 
 
-def reset_passwords(actor: User, listed: ClassList, *, seen: str) -> Plan:
+def reset_passwords(actor: User, listed: ParsedClassList, *, seen: str) -> Plan:
     plan = plan_reset(actor, listed)
     require_unchanged(seen, plan.facts)
     entries = [_with_password(each) for each in plan.entries]
@@ -174,13 +174,13 @@ def reset_passwords(actor: User, listed: ClassList, *, seen: str) -> Plan:
         require_unchanged(seen, plan_reset(actor, listed).facts)
         # In a fixed order, so that two lists cannot deadlock.
         for entry, hashed in sorted(zip(entries, hashes, strict=True), key=lambda e: e[0].user.pk):
-            passwords.hand_over(actor, entry.user, hashed)
+            passwords.set_temporary_password(actor, entry.user, hashed)
     return plan._replace(entries=entries)
 
 
 def _entries(
-    people: Sequence[Person], enter: Callable[[Person, User | None], Entry | None]
-) -> list[Entry]:
+    people: Sequence[Person], enter: Callable[[Person, User | None], EnrolledPerson | None]
+) -> list[EnrolledPerson]:
     existing = {user.username.lower(): user for user in User.objects.all()}
     entries, errors, lines = [], [], dict[str, int]()
     for person in people:
@@ -242,13 +242,13 @@ def _has_name(user: User, person: Person) -> bool:
     return listed in ("", stored)
 
 
-def _with_password(entry: Entry) -> Entry:
+def _with_password(entry: EnrolledPerson) -> EnrolledPerson:
     return (
         entry if entry.person.password else entry._replace(password=passwords.generate_password())
     )
 
 
-def _hashes(entries: Sequence[Entry]) -> list[str]:
+def _hashes(entries: Sequence[EnrolledPerson]) -> list[str]:
     """Slow, so it is done outside the transaction, which then checks the plan again."""
     return passwords.hash_list([each.password or each.person.password for each in entries])
 

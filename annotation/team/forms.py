@@ -4,7 +4,7 @@ from django.core.exceptions import BadRequest
 from django.utils.translation import gettext_lazy as _
 
 from annotation.team import api
-from annotation.team.class_lists import ClassList, LeftOut, Person
+from annotation.team.class_lists import LeftOut, ParsedClassList, Person
 from annotation.team.enrolment import projects_to_join, read_list
 from baobian.fields import form_field
 from baobian.forms import Form
@@ -47,17 +47,19 @@ class ListForm(Form):
         required=False,
     )
 
-    def read(self) -> ClassList:
+    def read(self) -> ParsedClassList:
         if not (previewed := self.data.get("listed")):
             return read_list(self.cleaned_data["file"], self.cleaned_data["text"])
         try:
             people, left_out = signing.loads(previewed, salt=_LISTED)
         except signing.BadSignature:
             raise BadRequest from None
-        return ClassList([Person(*each) for each in people], [LeftOut(*each) for each in left_out])
+        return ParsedClassList(
+            [Person(*each) for each in people], [LeftOut(*each) for each in left_out]
+        )
 
     @staticmethod
-    def carry(listed: ClassList) -> str:
+    def carry(listed: ParsedClassList) -> str:
         return signing.dumps(listed, salt=_LISTED, compress=True)
 
 

@@ -20,8 +20,8 @@ from baobian.accounts.services import insert_account, prepare_account
 from baobian.errors import InputError, gettext_noop
 from baobian.models import User
 
-USUAL_DAYS, MOST_DAYS = 7, 90
-USUAL_PLACES, MOST_PLACES = 30, 1000
+DEFAULT_DAYS, MAX_DAYS = 7, 90
+DEFAULT_PLACES, MAX_PLACES = 30, 1000
 
 
 @transaction.atomic
@@ -30,8 +30,8 @@ def invite(
     *,
     project: int | None = None,
     role: str = Member.Role.ANNOTATOR,
-    days: int = USUAL_DAYS,
-    places: int = USUAL_PLACES,
+    days: int = DEFAULT_DAYS,
+    places: int = DEFAULT_PLACES,
 ) -> Invitation:
     require_organizer(actor)
     joined = project_to_join(actor, project)

@@ -15,7 +15,7 @@ from django.views.decorators.http import require_POST
 from annotation.models import Member
 from annotation.team import enrolment
 from annotation.team import invitations as services
-from annotation.team.class_lists import ClassList
+from annotation.team.class_lists import ParsedClassList
 from annotation.team.forms import ClassListForm, InvitationForm, ListForm
 from baobian.accounts.access import require_organizer
 from baobian.accounts.forms import SignUpForm
@@ -58,7 +58,11 @@ def reset_list(request: UserRequest) -> HttpResponse:
 
 
 def _preview(
-    request: UserRequest, form: ListForm, listed: ClassList, plan: enrolment.Plan, **more: object
+    request: UserRequest,
+    form: ListForm,
+    listed: ParsedClassList,
+    plan: enrolment.Plan,
+    **more: object,
 ) -> HttpResponse:
     shown = {"form": form, "listed": form.carry(listed), "has_changed": "seen" in request.POST}
     return render(request, "annotation/team/preview.html", _plan_context(plan) | shown | more)

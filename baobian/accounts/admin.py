@@ -72,7 +72,7 @@ class AccountAdmin(UserAdmin):
         changed = set(form.changed_data)
         obj.is_staff = obj.is_superuser
         if obj.organizes and {"is_organizer", "is_superuser"} & changed:
-            services.disown(obj)
+            services.detach_from_creator(obj)
         obj.save()
         if changed & {"username", "real_name"}:
             audit.record(request.user, services.RENAMED, old=before.title, new=obj.title)
@@ -80,7 +80,7 @@ class AccountAdmin(UserAdmin):
             if switch in changed:
                 audit.record(request.user, messages[getattr(obj, switch)], name=obj.title)
         if not obj.is_active:
-            transaction.on_commit(lambda: services.release_holdings(obj))
+            transaction.on_commit(lambda: services.release_assignments(obj))
 
     def user_change_password(self, request: Any, id: str, form_url: str = "") -> HttpResponse:
         """Django saves this form without `save_model`."""
@@ -90,7 +90,7 @@ class AccountAdmin(UserAdmin):
         if request.method == "POST" and before and person and person.password != before.password:
             person.has_handed_password = person != request.user
             person.save(update_fields=["has_handed_password"])
-            throttling.forgive(person.username)
+            throttling.clear_failed_logins(person.username)
             message = (
                 gettext_noop("Set a new password for %(name)s.")
                 if person.has_usable_password()

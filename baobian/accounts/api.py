@@ -18,7 +18,7 @@ from baobian.errors import InputError, gettext_noop
 from baobian.fields import model_field
 from baobian.models import User
 
-LONGEST_USERNAME = User._meta.get_field("username").max_length
+MAX_USERNAME_LENGTH = User._meta.get_field("username").max_length
 
 
 def _password(**options: Any) -> serializers.CharField:
@@ -26,7 +26,7 @@ def _password(**options: Any) -> serializers.CharField:
 
 
 class Credentials(serializers.Serializer):
-    username = serializers.CharField(max_length=LONGEST_USERNAME)
+    username = serializers.CharField(max_length=MAX_USERNAME_LENGTH)
     password = _password()
 
 
@@ -47,7 +47,7 @@ class AccountChange(serializers.Serializer):
     )
 
 
-class Search(serializers.Serializer):
+class AccountSearch(serializers.Serializer):
     q = serializers.CharField(
         default="", allow_blank=True, help_text="Words to find in user names and real names."
     )
@@ -84,7 +84,7 @@ def tokens(request: ApiRequest) -> Response:
 @endpoint(
     GET=Call(
         "Find people",
-        query=Search,
+        query=AccountSearch,
         description="""For organizers. Lists `{id, username, real_name, admin, organizer, active,
         has_password}`.""",
     ),
@@ -99,7 +99,9 @@ def tokens(request: ApiRequest) -> Response:
 def users(request: ApiRequest) -> Response:
     require_organizer(request.user)
     if request.method == "GET":
-        found = services.find_people(request.user, validated(Search, request.query_params)["q"])
+        found = services.find_people(
+            request.user, validated(AccountSearch, request.query_params)["q"]
+        )
         return Response([_describe(person) for person in found])
     person = services.create_account(request.user, **validated(NewAccount, request.data))
     return Response(_describe(person), status=201)

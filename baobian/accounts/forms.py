@@ -4,7 +4,7 @@ from django import forms
 from django.contrib.auth.forms import AuthenticationForm, UserChangeForm, UsernameField
 from django.utils.translation import gettext_lazy as _
 
-from baobian.accounts.api import LONGEST_USERNAME
+from baobian.accounts.api import MAX_USERNAME_LENGTH
 from baobian.fields import form_field
 from baobian.forms import Form, KeepsOthersChanges
 from baobian.http import UserRequest, errors_in
@@ -56,7 +56,7 @@ class OwnPasswordForm(Form):
 
 class FirstAdminForm(OwnPasswordForm):
     field_order = ["username"]
-    username = UsernameField(label=_("User name"), max_length=LONGEST_USERNAME)
+    username = UsernameField(label=_("User name"), max_length=MAX_USERNAME_LENGTH)
 
 
 class SignUpForm(NameForm, FirstAdminForm):
@@ -65,7 +65,7 @@ class SignUpForm(NameForm, FirstAdminForm):
 
 class AccountForm(NameForm):
     field_order = ["username"]
-    username = UsernameField(label=_("User name"), max_length=LONGEST_USERNAME)
+    username = UsernameField(label=_("User name"), max_length=MAX_USERNAME_LENGTH)
     password = _password_field(
         _("Password"), _("At least 8 characters. They replace it at their first login.")
     )

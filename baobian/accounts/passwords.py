@@ -15,7 +15,7 @@ from django.utils.crypto import get_random_string
 
 from baobian import audit
 from baobian.accounts.access import people_managed_by, person_to_manage
-from baobian.accounts.throttling import forgive
+from baobian.accounts.throttling import clear_failed_logins
 from baobian.errors import ConflictError, InputError, gettext_noop
 from baobian.models import User
 from baobian.stamps import require_unchanged
@@ -48,12 +48,12 @@ def set_password(actor: User, user_id: int, password: str = "", *, seen: str | N
     person, password = person_to_manage(actor, user_id), password or generate_password()
     require_unchanged(seen, person.password)
     check_strength(password, person)
-    hand_over(actor, person, make_password(password))
+    set_temporary_password(actor, person, make_password(password))
     return password
 
 
 @transaction.atomic
-def hand_over(actor: User, person: User, hashed: str) -> None:
+def set_temporary_password(actor: User, person: User, hashed: str) -> None:
     """Ends the person's logins, tokens and reset links. The caller has checked permission."""
     _replace(person, hashed, is_handed=True)
     audit.record(actor, gettext_noop("Set a new password for %(name)s."), name=person.title)
@@ -74,7 +74,7 @@ def _replace(person: User, hashed: str, *, is_handed: bool) -> None:
         message = gettext_noop("The password of %(name)s was changed just now. Try again.")
         raise ConflictError(message, name=person.title)
     person.password, person.has_handed_password = hashed, is_handed
-    forgive(person.username)
+    clear_failed_logins(person.username)
 
 
 def issue_reset_key(actor: User, user_id: int) -> str:

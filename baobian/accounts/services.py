@@ -130,13 +130,13 @@ def set_organizer(actor: User, user_id: int, *, organizer: bool) -> User:
     if user.is_organizer != organizer:
         user.is_organizer = organizer
         if organizer:
-            disown(user)
+            detach_from_creator(user)
         user.save(update_fields=["is_organizer", "created_by", "password"])
         audit.record(actor, SWITCHED["is_organizer"][organizer], name=user.title)
     return user
 
 
-def disown(user: User) -> None:
+def detach_from_creator(user: User) -> None:
     """Call it before saving a promotion, since the account's creator may know its password."""
     if user.created_by and not user.created_by.is_superuser:
         user.created_by = None
@@ -154,10 +154,10 @@ def set_active(actor: User, user_id: int, *, active: bool) -> User:
             user.save(update_fields=["is_active"])
             audit.record(actor, SWITCHED["is_active"][active], name=user.title)
     if not active:
-        release_holdings(user)
+        release_assignments(user)
     return user
 
 
-def release_holdings(user: User) -> None:
+def release_assignments(user: User) -> None:
     for handler in ON_DEACTIVATION:
         handler(user)

@@ -16,8 +16,8 @@ from baobian.models import LoginAttempt, User
 
 WINDOW = timedelta(minutes=10)
 # A whole class may share one address, and one address must not be able to lock a person out.
-MOST_FAILURES = {("name", "address"): 10, ("name",): 100, ("address",): 300}
-MOST_SIGN_UPS = 30
+MAX_FAILURES = {("name", "address"): 10, ("name",): 100, ("address",): 300}
+MAX_SIGN_UPS = 30
 
 
 def too_many() -> ThrottledError:
@@ -37,7 +37,7 @@ class ThrottledBackend(ModelBackend):
             return super().authenticate(request, username, password, **others)
         # People type passwords into the name field, so only its digest is kept.
         who = {"name": _digest(username or ""), "address": _digest(_address_of(request))}
-        _count_attempt(who, MOST_FAILURES)
+        _count_attempt(who, MAX_FAILURES)
         if user := AllowAllUsersModelBackend().authenticate(request, username, password, **others):
             LoginAttempt.objects.filter(**who).delete()
             if not user.is_active:  # Told only to someone who knows the password.
@@ -51,10 +51,10 @@ def count_sign_up(request: HttpRequest, form: str, *, expected: int = 0) -> None
     Each `form` has its own count for an address. The limit is raised by `expected` people.
     """
     who = {"name": "", "address": _digest(f"{form} {_address_of(request)}")}
-    _count_attempt(who, {("address",): MOST_SIGN_UPS + expected})
+    _count_attempt(who, {("address",): MAX_SIGN_UPS + expected})
 
 
-def forgive(username: str) -> None:
+def clear_failed_logins(username: str) -> None:
     LoginAttempt.objects.filter(name=_digest(username)).delete()
 
 

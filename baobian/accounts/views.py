@@ -5,10 +5,7 @@ from typing import Any
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash, views
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.forms import (
-    PasswordChangeForm,
-    SetPasswordForm,
-)
+from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -60,7 +57,7 @@ class ChangePassword(views.RedirectURLMixin, views.PasswordChangeView):
 
 def log_in(request: HttpRequest, user: User) -> None:
     """For someone who has just chosen their password."""
-    throttling.forgive(user.username)
+    throttling.clear_failed_logins(user.username)
     login(request, user)
 
 

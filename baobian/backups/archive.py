@@ -23,7 +23,7 @@ NEWER = gettext_noop("A newer version of Baobian made this backup. Upgrade, then
 
 
 @dataclass
-class Table:
+class ArchivedTable:
     entry: str
     columns: list[str]
     rows: int
@@ -42,7 +42,7 @@ class StoredFile:
 class Manifest:
     created_at: str
     migrations: list[tuple[str, str]]
-    tables: dict[str, Table]
+    tables: dict[str, ArchivedTable]
     files: dict[str, StoredFile]
     secret_key: str
     format: int = FORMAT
@@ -83,7 +83,7 @@ def _manifest_of(archive: ZipFile) -> Manifest:
     return Manifest(
         created_at=fields["created_at"],
         migrations=[(app, name) for app, name in fields["migrations"]],
-        tables={name: Table(**table) for name, table in fields["tables"].items()},
+        tables={name: ArchivedTable(**table) for name, table in fields["tables"].items()},
         files={name: StoredFile(**stored) for name, stored in fields["files"].items()},
         secret_key=fields["secret_key"],
     )

@@ -15,7 +15,7 @@ from django.db.models import Model
 from django.utils import timezone
 
 from baobian.backups import schema
-from baobian.backups.archive import MANIFEST, Manifest, StoredFile, Table
+from baobian.backups.archive import MANIFEST, ArchivedTable, Manifest, StoredFile
 from baobian.backups.tables import dump_rows, fields_of
 from baobian.errors import InputError, gettext_noop
 from baobian.snapshots import snapshot
@@ -61,11 +61,11 @@ def _finished_or_absent(path: Path) -> Iterator[IO[bytes]]:
         Path(name).unlink(missing_ok=True)
 
 
-def _copy_table(archive: ZipFile, model: type[Model]) -> Table:
+def _copy_table(archive: ZipFile, model: type[Model]) -> ArchivedTable:
     entry = f"tables/{model._meta.db_table}.jsonl"
     with archive.open(entry, "w", force_zip64=True) as out:
         rows = dump_rows(model, out)
-    return Table(entry, list(fields_of(model)), rows, schema.last_id(model))
+    return ArchivedTable(entry, list(fields_of(model)), rows, schema.last_id(model))
 
 
 def _copy_files(archive: ZipFile, folder: str, copied: dict[str, StoredFile]) -> None:

@@ -15,8 +15,8 @@ from django.utils.duration import duration_iso_string
 from baobian.db import insert_rows, stored_fields
 
 # Few enough that a batch of long documents is still small.
-_ROWS_A_BATCH = 500
-_BYTES_A_BATCH = 2**20
+_ROWS_PER_BATCH = 500
+_BYTES_PER_BATCH = 2**20
 # Both databases take these as JSON has them. JSON itself travels as text, which is quicker, and
 # keeps its null apart from SQL's.
 _PLAIN = (
@@ -40,9 +40,9 @@ def dump_rows(model: type[Model], out: IO[bytes]) -> int:
     ]
     # JSON has no infinity.
     floats = {n: repr for n, field in enumerate(fields) if isinstance(field, models.FloatField)}
-    rows = model._base_manager.order_by("pk").values_list(*columns).iterator(_ROWS_A_BATCH)
+    rows = model._base_manager.order_by("pk").values_list(*columns).iterator(_ROWS_PER_BATCH)
     count = 0
-    while batch := list(islice(rows, _ROWS_A_BATCH)):
+    while batch := list(islice(rows, _ROWS_PER_BATCH)):
         if floats:
             batch = _converted([list(row) for row in batch], floats)
         out.write(b"\n".join([orjson.dumps(row, _as_text) for row in batch]) + b"\n")
@@ -54,7 +54,7 @@ def load_rows(model: type[Model], columns: Sequence[str], lines: IO[bytes]) -> i
     fields = fields_of(model)
     readers = {n: read for n, column in enumerate(columns) if (read := _reader(fields[column]))}
     count = 0
-    while batch := lines.readlines(_BYTES_A_BATCH):
+    while batch := lines.readlines(_BYTES_PER_BATCH):
         insert_rows(model, columns, _converted(list(map(orjson.loads, batch)), readers))
         count += len(batch)
     return count

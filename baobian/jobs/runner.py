@@ -15,9 +15,9 @@ from baobian.errors import UserError, gettext_noop
 from baobian.jobs.attempt import Attempt, HelperAttempt, SupersededError
 from baobian.jobs.registry import JOB_KINDS
 from baobian.models import Job
-from baobian.outages import explain_outage, explain_vanishing, is_disk_full
+from baobian.outages import explain_deletion, explain_outage, is_disk_full
 
-_LONGEST_RETRY_DELAY = timedelta(hours=6)
+_MAX_RETRY_DELAY = timedelta(hours=6)
 
 logger = logging.getLogger(__name__)
 
@@ -42,7 +42,7 @@ def run_job(job_id: int) -> None:
 def _next_retry(job: Job) -> datetime:
     """The sweeper retries less and less often. Giving up would leave the job's data forever."""
     now = timezone.now()
-    return now + min(now - job.created_at, _LONGEST_RETRY_DELAY)
+    return now + min(now - job.created_at, _MAX_RETRY_DELAY)
 
 
 @transaction.atomic
@@ -67,7 +67,7 @@ def _run(attempt: Attempt) -> None:
             attempt.record()  # If the job was cancelled, its data may be gone, which is no bug.
         logger.exception("Job %s failed", attempt.job.pk)
         fault = UserError(gettext_noop("The job had an internal error. See the server's log."))
-        cause = outage or explain_vanishing(error) or fault
+        cause = outage or explain_deletion(error) or fault
         attempt.record(state=Job.State.FAILED, error=cause.to_json())
 
 

@@ -14,12 +14,12 @@ from baobian.jobs.services import wake_worker
 from baobian.models import Job
 from baobian.outages import explain_outage
 
-MOST_ATTEMPTS = 5
+MAX_ATTEMPTS = 5
 
 logger = logging.getLogger(__name__)
 
 
-def revive_silent_jobs() -> None:
+def requeue_silent_jobs() -> None:
     now = timezone.now()
     silent = Job.objects.filter(
         is_closed=False, touched_at__lt=now - timedelta(seconds=settings.JOB_SILENCE_SECONDS)
@@ -28,7 +28,7 @@ def revive_silent_jobs() -> None:
     gave_up = UserError(
         gettext_noop("The worker kept stopping on this job. It may not have enough memory.")
     )
-    running.filter(attempt__gte=MOST_ATTEMPTS).update(
+    running.filter(attempt__gte=MAX_ATTEMPTS).update(
         state=Job.State.FAILED, error=gave_up.to_json()
     )
     running.update(state=Job.State.QUEUED)
@@ -38,7 +38,7 @@ def revive_silent_jobs() -> None:
 
 
 def sweep() -> None:
-    for task in (revive_silent_jobs, *SWEEPS):
+    for task in (requeue_silent_jobs, *SWEEPS):
         try:
             task()
         except Exception as error:

@@ -29,7 +29,7 @@ def stop_signal() -> threading.Event:
     return stopped
 
 
-def become(module_and_arguments: Sequence[str], defaults: Mapping[str, str]) -> NoReturn:
+def replace_process(module_and_arguments: Sequence[str], defaults: Mapping[str, str]) -> NoReturn:
     """Replace this process, so that signals reach the real one and its memory is given back."""
     env = _environment(defaults)
     os.chdir(home())

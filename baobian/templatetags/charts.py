@@ -27,7 +27,7 @@ register = template.Library()
 TONES = ("positive", "negative", "neutral", "mixed", "none", "void", "warning", "accent")
 _PLAIN_TONES = 8
 _DASHES = 4
-_MOST_LABELS = 14
+_MAX_LABELS = 14
 _TICKS = 4
 
 Rows = Iterable[Sequence[Any]]
@@ -148,7 +148,7 @@ def _places(xs: list[Any]) -> dict[Any, float]:
 def _labels(by_place: dict[float, Any]) -> list[tuple[str, Any]]:
     """As many as have room."""
     longest = max((len(str(label)) for label in by_place.values()), default=0)
-    gap = max(longest / 45, 1 / _MOST_LABELS)
+    gap = max(longest / 45, 1 / _MAX_LABELS)
     labels, last = [], -1.0
     for place, label in by_place.items():
         if place - last >= gap:

@@ -3,7 +3,7 @@
 from statistics import median
 
 from benchmarks.wide.calling import client_of
-from benchmarks.wide.figures import Figure
+from benchmarks.wide.figures import Measurement
 from benchmarks.wide.site import AHEAD, ANNOTATORS, Site
 from benchmarks.wide.timing import Bench, Stopwatch
 
@@ -22,4 +22,4 @@ def time_queue(bench: Bench) -> None:
                 url = f"/api/v1/assignments/{held['id']}/answer/"
                 held = post(url, _ANSWER, content_type="application/json").json()["assignment"]
         wall, cpu = median(w.wall for w in watches), sum(w.cpu for w in watches) / len(watches)
-        bench.record(Figure("answer", f"{who}, median (mean CPU)", wall, cpu))
+        bench.record(Measurement("answer", f"{who}, median (mean CPU)", wall, cpu))

@@ -17,7 +17,7 @@ from annotation.consensus import settle
 from annotation.kinds.answers import Answer
 from annotation.models import Assignment, Item, Judgment, Project, Resolution, Ticket
 from annotation.queue.counts import item_count
-from annotation.queue.seats import Team, lane_of
+from annotation.queue.seats import ActiveMembers, encode_excluded
 from baobian.db import as_json, insert_rows, refresh_statistics
 from benchmarks.wide.texts import Texts
 
@@ -37,7 +37,7 @@ class Answers:
     """The first annotator is far ahead, with a third of all items and half of the unfinished."""
 
     def __init__(self, project: Project, texts: Texts) -> None:
-        self.project, self.draw, team = project, random.Random(project.pk), Team(project)
+        self.project, self.draw, team = project, random.Random(project.pk), ActiveMembers(project)
         self.ahead, *self.others = sorted(team.annotators)
         self.arbiters = sorted(team.arbiters)
         self.texts, self.rows = texts, {model: list[Any]() for model in _COLUMNS}
@@ -103,7 +103,7 @@ class Answers:
             self.rows[Resolution].append((item, 1, *outcome, "", when))
             return None
         if len(votes) < 3:
-            ticket = (item, self.project.pk, len(votes) + 1, lane_of(people), position)
+            ticket = (item, self.project.pk, len(votes) + 1, encode_excluded(people), position)
             self.rows[Ticket].append(ticket)
         return ("open", "open", "third", "disputed")[len(votes)]
 

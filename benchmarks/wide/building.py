@@ -19,7 +19,7 @@ from benchmarks.wide.jobs import CORPUS, FURNISHING, ON_GOLD, PROJECT, run_step
 from benchmarks.wide.site import Site
 from benchmarks.wide.timing import Bench
 
-_DONE, _FEWEST_UNFINISHED, _QUESTIONS = 0.99, 200, 300
+_DONE, _MIN_UNFINISHED, _QUESTIONS = 0.99, 200, 300
 
 
 def build(bench: Bench) -> None:
@@ -59,7 +59,7 @@ def _add_people() -> None:
 
 def _answer(site: Site) -> None:
     project = Project.objects.get(name="main")
-    Answers(project, site.texts).label(min(_DONE, 1 - _FEWEST_UNFINISHED / site.bench.items))
+    Answers(project, site.texts).label(min(_DONE, 1 - _MIN_UNFINISHED / site.bench.items))
     asked = Assignment.objects.values_list("pk", flat=True)[:_QUESTIONS]
     Question.objects.bulk_create(
         Question(assignment_id=pk, project=project, text="这算观点吗？") for pk in asked

@@ -17,7 +17,7 @@ from django.test import Client
 from django.urls import resolve
 
 from baobian.models import User
-from benchmarks.wide.figures import Figure
+from benchmarks.wide.figures import Measurement
 from benchmarks.wide.site import ORGANIZER, Site
 from benchmarks.wide.timing import Stopwatch
 
@@ -80,7 +80,7 @@ class Call:
         notes = messages.get_messages(reply.wsgi_request)
         return " ".join(str(each) for each in notes if each.level == messages.ERROR)
 
-    def time(self, site: Site) -> Figure:
+    def time(self, site: Site) -> Measurement:
         """The median, after a first try that fills caches. Each is rolled back."""
         client_of(self.who)
         taken, fault = list[Stopwatch](), ""
@@ -91,7 +91,7 @@ class Call:
                 transaction.set_rollback(True)
         later = taken[1:] or taken
         wall, cpu = median(each.wall for each in later), median(each.cpu for each in later)
-        return Figure("request", self.name, wall, cpu, 0, self.covers, fault)
+        return Measurement("request", self.name, wall, cpu, 0, self.covers, fault)
 
 
 def get(path: str, who: str = ORGANIZER, status: int | None = None) -> Call:

@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from baobian.home import home
-from benchmarks.wide.figures import Figure
+from benchmarks.wide.figures import Measurement
 from benchmarks.wide.installations import Installation
 from benchmarks.wide.site import ADMIN, ORGANIZER, Site, jsonl_file
 from benchmarks.wide.timing import Bench
@@ -73,4 +73,6 @@ def _time(site: Site, line: str, folder: str, env: dict[str, str]) -> None:
     done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True, check=False)
     wall, (cpu, peak) = time.perf_counter() - began, map(float, done.stdout.split())
     name, fault = line.partition(" --user")[0], done.stderr[-300:] if done.returncode else ""
-    site.bench.record(Figure("command", name, wall, cpu, peak, f"command {line.split()[0]}", fault))
+    site.bench.record(
+        Measurement("command", name, wall, cpu, peak, f"command {line.split()[0]}", fault)
+    )

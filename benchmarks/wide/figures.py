@@ -9,7 +9,7 @@ import orjson
 PAGE_SECONDS, SEARCH_SECONDS = 0.2, 1
 
 
-class Figure(NamedTuple):
+class Measurement(NamedTuple):
     part: str
     name: str
     wall: float
@@ -34,16 +34,16 @@ class Figure(NamedTuple):
         return f"{self.cells} {self.part} {self.name}{verdict}"
 
 
-def append(path: Path, items: int, figure: Figure) -> None:
+def append(path: Path, items: int, figure: Measurement) -> None:
     with path.open("ab") as file:
         file.write(orjson.dumps([items, *figure]) + b"\n")
 
 
-def latest(path: Path) -> dict[int, dict[tuple[str, str], Figure]]:
+def latest(path: Path) -> dict[int, dict[tuple[str, str], Measurement]]:
     """By size, and then by part and name."""
-    found: dict[int, dict[tuple[str, str], Figure]] = defaultdict(dict)
+    found: dict[int, dict[tuple[str, str], Measurement]] = defaultdict(dict)
     for items, *values in map(orjson.loads, path.read_bytes().splitlines()):
-        figure = Figure(*values)
+        figure = Measurement(*values)
         found[items][figure.part, figure.name] = figure
     return found
 

@@ -17,11 +17,11 @@ import requests
 from baobian.accounts.tokens import issue_token
 from baobian.jobs.sweeper import sweep
 from baobian.models import User
-from benchmarks.wide.figures import Figure
+from benchmarks.wide.figures import Measurement
 from benchmarks.wide.site import ANNOTATORS, ORGANIZER, Site
 from benchmarks.wide.timing import Bench
 
-_READING_SECONDS, _IDLE_SECONDS, _LONGEST_START = 0.2, 5, 120
+_READING_SECONDS, _IDLE_SECONDS, _MAX_START_LENGTH = 0.2, 5, 120
 _METRICS_TOKEN = secrets.token_urlsafe()
 
 
@@ -40,7 +40,7 @@ class _Remote:
         return reply
 
     def wait_until_up(self) -> None:
-        deadline = time.monotonic() + _LONGEST_START
+        deadline = time.monotonic() + _MAX_START_LENGTH
         while time.monotonic() < deadline:
             with suppress(requests.ConnectionError):
                 self.request("GET", "projects/")
@@ -96,7 +96,7 @@ def time_servers(bench: Bench) -> None:
         scraper = {"Authorization": f"Bearer {_METRICS_TOKEN}"}
         waits = (organizer.request("GET", "/metrics", headers=scraper).elapsed for _ in range(5))
         bench.record(
-            Figure("request", "GET /metrics, on", median(w.total_seconds() for w in waits), 0)
+            Measurement("request", "GET /metrics, on", median(w.total_seconds() for w in waits), 0)
         )
 
 
@@ -127,7 +127,7 @@ def _record(bench: Bench, name: str, waits: list[float]) -> None:
     print(f"{len(waits)} answers")
     high = quantiles(waits, n=20, method="inclusive")[-1]
     for what, wait in {"median": median(waits), "95%": high, "longest": max(waits)}.items():
-        bench.record(Figure("answer", f"{name}, {what}", wait, 0))
+        bench.record(Measurement("answer", f"{name}, {what}", wait, 0))
 
 
 def _sweep() -> str:
@@ -139,7 +139,7 @@ def _sweep() -> str:
 def _timed(bench: Bench, name: str, covers: str) -> Iterator[None]:
     began = time.perf_counter()
     yield
-    bench.record(Figure("command", name, time.perf_counter() - began, 0, 0, covers))
+    bench.record(Measurement("command", name, time.perf_counter() - began, 0, 0, covers))
 
 
 @contextmanager

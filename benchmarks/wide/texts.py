@@ -13,7 +13,7 @@ from annotation.kinds.answers import Answer
 from baobian.errors import InputError
 
 DOMAINS = ("电子", "餐饮", "购物")
-_LENGTH, _LONGEST_OPENING, _JOINT = 40, 24, "～"
+_LENGTH, _MAX_OPENING_LENGTH, _JOINT = 40, 24, "～"
 _NEAR_COPY_EVERY = 100
 
 
@@ -25,7 +25,11 @@ class Texts:
         for row in _rows(data, "triples-*"):
             text = row["text"]
             triples = [each for each in row["triples"] if each["phrase"] and each["polarity"]]
-            if 4 < len(text) <= _LONGEST_OPENING and text.split() == [text] and _JOINT not in text:
+            if (
+                4 < len(text) <= _MAX_OPENING_LENGTH
+                and text.split() == [text]
+                and _JOINT not in text
+            ):
                 with suppress(InputError):
                     self.answers[text] = TRIPLE.clean(text, {"triples": triples})
         others = (row["text"] for row in _rows(data, "polarity-*", "film-*", "finance-*"))

@@ -13,7 +13,7 @@ from django.db import connection
 
 from baobian.jobs.runner import run_job
 from baobian.models import Job
-from benchmarks.wide.figures import Figure, append
+from benchmarks.wide.figures import Measurement, append
 
 
 class Stopwatch:
@@ -45,7 +45,7 @@ class Bench:
     def wants(self, name: str) -> bool:
         return bool(re.search(self.only, name))
 
-    def record(self, figure: Figure) -> None:
+    def record(self, figure: Measurement) -> None:
         print(figure, flush=True)
         append(self.results, self.items, figure)
 
@@ -66,7 +66,7 @@ class Bench:
     def _measure(self, part: str, name: str, work: Callable[[], str], covers: str) -> None:
         with (watch := Stopwatch()).running():
             fault = work()
-        self.record(Figure(part, name, watch.wall, watch.cpu, _peak(), covers, fault))
+        self.record(Measurement(part, name, watch.wall, watch.cpu, _peak(), covers, fault))
 
 
 def _attend(job: Job) -> str:

@@ -13,9 +13,9 @@ from corpus import access
 from corpus.documents import deletion, services
 from corpus.documents import search as searching
 from corpus.documents.statistics import statistics_of
-from corpus.imports.api import LONGEST_CREDIT
+from corpus.imports.api import MAX_CREDIT_LENGTH
 from corpus.models import Corpus, Document
-from corpus.queries import documents_aside, documents_of
+from corpus.queries import documents_of, excluded_documents
 
 
 class DocumentQuery(PositionPaging):
@@ -29,7 +29,7 @@ class DocumentQuery(PositionPaging):
 
 
 class Search(PositionPaging):
-    q = serializers.CharField(max_length=searching.LONGEST_QUERY)
+    q = serializers.CharField(max_length=searching.MAX_QUERY_LENGTH)
     domain = serializers.CharField(default="", allow_blank=True)
     medium = serializers.CharField(default="", allow_blank=True)
 
@@ -50,7 +50,7 @@ class Dictionary(serializers.Serializer):
 class Settings(serializers.Serializer):
     name = model_field(Corpus, "name", required=False)
     credit = serializers.CharField(
-        max_length=LONGEST_CREDIT,
+        max_length=MAX_CREDIT_LENGTH,
         required=False,
         allow_blank=True,
         help_text="Where the text comes from, and on what terms.",
@@ -71,7 +71,7 @@ def documents(request: ApiRequest, corpus_id: int) -> Response:
     """
     corpus = access.ready_corpus_for(request.user, corpus_id)
     asked = validated(DocumentQuery, request.query_params)
-    listed = documents_aside(corpus) if asked["aside"] else documents_of(corpus)
+    listed = excluded_documents(corpus) if asked["aside"] else documents_of(corpus)
     if "subset" in asked:
         listed = listed.filter(subsets=asked["subset"])
     limit = asked["limit"]

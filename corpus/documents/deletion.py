@@ -18,7 +18,7 @@ DELETE_JOB = "delete-corpus"
 def delete_corpus(actor: User, corpus_id: int) -> Job:
     """The corpus is hidden immediately, and a job deletes its rows."""
     corpus = access.lock_corpus(actor, corpus_id)
-    refuse_if_built_on(corpus)
+    require_unused(corpus)
     jobs = Job.objects.filter(Q(pk__in=job_ids_of(corpus)) | Q(parameters__corpus=corpus.pk))
     if jobs.filter(is_closed=False).exists():
         raise ConflictError(gettext_noop("A job is working on this corpus. Wait until it ends."))
@@ -26,23 +26,23 @@ def delete_corpus(actor: User, corpus_id: int) -> Job:
     return start_job(actor, DELETE_JOB, corpus.name, corpus=corpus.pk)
 
 
-def refuse_if_built_on(corpus: Corpus) -> None:
-    if is_built_on(corpus):
+def require_unused(corpus: Corpus) -> None:
+    if is_in_use(corpus):
         raise ConflictError(
             gettext_noop("A project or campaign uses this corpus, so it can only be archived.")
         )
 
 
-def is_built_on(corpus: Corpus) -> bool:
+def is_in_use(corpus: Corpus) -> bool:
     """Whether any row of a higher app, which this app cannot import, refers to the corpus."""
-    dependents = pointing_at(Corpus.objects.filter(pk=corpus.pk))
+    dependents = rows_referring_to(Corpus.objects.filter(pk=corpus.pk))
     return any(rows.exists() for rows in dependents if not is_own(rows.model))
 
 
 def job_ids_of(corpus: Corpus) -> set[int]:
     """The jobs that the corpus and its parts point at."""
     found = {corpus.job_id}
-    for rows in pointing_at(Corpus.objects.filter(pk=corpus.pk)):
+    for rows in rows_referring_to(Corpus.objects.filter(pk=corpus.pk)):
         for field in rows.model._meta.concrete_fields:
             if field.related_model is Job:
                 found.update(rows.values_list(field.name, flat=True))
@@ -53,7 +53,7 @@ def is_own(model: type[Model]) -> bool:
     return model._meta.app_label == Corpus._meta.app_label
 
 
-def pointing_at(rows: QuerySet) -> Iterator[QuerySet]:
+def rows_referring_to(rows: QuerySet) -> Iterator[QuerySet]:
     """For each foreign key to the rows' model, the rows that refer to one of them."""
     for link in rows.model._meta.get_fields(include_hidden=True):
         if isinstance(link, ForeignObjectRel) and not link.many_to_many:

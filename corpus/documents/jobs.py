@@ -30,7 +30,7 @@ def _delete(attempt: Attempt) -> None:
     for corpus in _being_deleted(attempt.job):
         with attempt.step(cursor=1, progress=0):
             # A project may have been saved at the same moment as the request.
-            deletion.refuse_if_built_on(corpus)
+            deletion.require_unused(corpus)
         _remove(attempt.job, corpus, lambda done: attempt.record(progress=done))
     attempt.record(state=Job.State.DONE, progress=1)
 
@@ -39,7 +39,7 @@ def _close(job: Job) -> None:
     if not job.cursor:
         _being_deleted(job).update(is_ready=True)
     for corpus in _being_deleted(job):
-        if deletion.is_built_on(corpus):
+        if deletion.is_in_use(corpus):
             _keep_archived(job)
         else:
             _remove(job, corpus, lambda done: None)
@@ -71,7 +71,7 @@ def _being_deleted(job: Job) -> QuerySet[Corpus]:
 
 def _remove(job: Job, corpus: Corpus, report: Report) -> None:
     job_ids = deletion.job_ids_of(corpus)
-    for rows in deletion.pointing_at(_being_deleted(job)):
+    for rows in deletion.rows_referring_to(_being_deleted(job)):
         if deletion.is_own(rows.model) and rows.model is not Document:
             _remove_rows(rows)
     documents = corpus.documents.order_by("position").values_list("pk", "position")
@@ -86,7 +86,7 @@ def _remove(job: Job, corpus: Corpus, report: Report) -> None:
 
 def _remove_rows(rows: QuerySet) -> None:
     """Other apps' rows are never touched: the database refuses, should there be any."""
-    for dependents in deletion.pointing_at(rows):
+    for dependents in deletion.rows_referring_to(rows):
         if deletion.is_own(dependents.model):
             _remove_rows(dependents)
     delete_in_batches(rows)

@@ -22,11 +22,11 @@ from corpus.models import Corpus, Document, Sentence
 from corpus.queries import documents_of
 from corpus.text.folding import spellings
 
-LONGEST_QUERY = 100
-MOST_COUNTED = 1000
+MAX_QUERY_LENGTH = 100
+MAX_COUNTED = 1000
 _CONTEXT = 30
 # More plain strings than this take longer to find than one pattern.
-_MOST_PREFILTERS = {"sqlite": 4, "postgresql": 2}
+_MAX_PREFILTERS = {"sqlite": 4, "postgresql": 2}
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
@@ -49,7 +49,7 @@ class Found(NamedTuple):
 
 
 class Results(NamedTuple):
-    """`total` counts the documents from `start` on, and stops just past `MOST_COUNTED`."""
+    """`total` counts the documents from `start` on, and stops just past `MAX_COUNTED`."""
 
     found: list[Found]
     total: int
@@ -73,15 +73,15 @@ def search(
 ) -> Results:
     """Up to `documents` documents that contain the query, starting at position `start`."""
     query = query.strip()
-    if not 0 < len(query) <= LONGEST_QUERY or _UNSTORABLE.search(query + domain + medium):
+    if not 0 < len(query) <= MAX_QUERY_LENGTH or _UNSTORABLE.search(query + domain + medium):
         raise InputError(
-            gettext_noop("Search for 1 to %(most)s characters of text."), most=LONGEST_QUERY
+            gettext_noop("Search for 1 to %(most)s characters of text."), most=MAX_QUERY_LENGTH
         )
     letters = [spellings(character) for character in query]
     within = documents_of(corpus).filter(position__gte=start)
     within = within.filter(Q(domain=domain) if domain else Q(), Q(medium=medium) if medium else Q())
     matching = _containing(within, letters).order_by("position").values_list("position", flat=True)
-    positions = list(matching[: max(MOST_COUNTED, documents) + 1])
+    positions = list(matching[: max(MAX_COUNTED, documents) + 1])
     shown = corpus.documents.filter(position__in=positions[:documents]).defer("columns")
     found = list(_locate(list(shown.order_by("position")), letters, hits_each))
     return Results(found, len(positions), next(iter(positions[documents:]), None))
@@ -112,7 +112,7 @@ def _prefilters(letters: list[str]) -> list[str]:
     parts = (letters[at : at + size] for size in (3, 2, 1) for at in range(len(letters)))
     part = min(parts, key=lambda each: (prod(map(len, each)), -len(each)))
     prefilters = ["".join(substring) for substring in product(*part)]
-    return prefilters if len(prefilters) <= _MOST_PREFILTERS[connection.vendor] else []
+    return prefilters if len(prefilters) <= _MAX_PREFILTERS[connection.vendor] else []
 
 
 def _regex(letters: list[str]) -> str:

@@ -9,7 +9,7 @@ from baobian.models import User
 from corpus import access
 from corpus.formats.decoding import open_text
 from corpus.models import Corpus
-from corpus.text.dictionary import MOST_BYTES, Entries, read_entries
+from corpus.text.dictionary import MAX_DICTIONARY_BYTES, DictionaryWords, read_dictionary
 
 
 @transaction.atomic
@@ -44,20 +44,20 @@ def change_corpus(
 
 def set_dictionary(
     actor: User, corpus_id: int, *, words: str = "", file: File | None = None
-) -> Entries:
+) -> DictionaryWords:
     """Replace the dictionary by the lines of `words` and of the file."""
     corpus, lines = access.ready_corpus_for(actor, corpus_id), words.splitlines()
     if file:
         with located(file=file.name):
-            if file.size > MOST_BYTES:
+            if file.size > MAX_DICTIONARY_BYTES:
                 raise InputError(
                     gettext_noop("A dictionary file can be at most %(most)s MB."),
-                    most=MOST_BYTES // 10**6,
+                    most=MAX_DICTIONARY_BYTES // 10**6,
                 )
             uploaded = list(open_text(file.read()))
-            read_entries(uploaded)  # Rejects a file without any word.
+            read_dictionary(uploaded)  # Rejects a file without any word.
         lines += uploaded
-    entries = read_entries(lines)
+    entries = read_dictionary(lines)
     with transaction.atomic():
         Corpus.objects.filter(pk=corpus.pk).update(dictionary="\n".join(entries.words))
         message = gettext_noop("Saved %(count)s words as the dictionary of “%(corpus)s”")

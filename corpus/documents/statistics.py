@@ -15,15 +15,15 @@ from baobian.models import Job, User
 from corpus import access
 from corpus.documents.statistics_cache import Report, Statistics, cached_statistics
 from corpus.models import Corpus, Sentence
-from corpus.models.curation import Tally
+from corpus.models.statistics import Tally
 from corpus.queries import document_windows
 
-_MOST_NAMED = 200
+_MAX_NAMED = 200
 _SENTENCE_LENGTHS = (5, 10, 20, 30, 50, 100, 200)
 _DOCUMENT_LENGTHS = (20, 50, 100, 200, 500, 1000, 5000)
 
 COUNT_JOB = "count-corpus"
-MOST_COUNTED_AT_ONCE = 5000
+MAX_COUNTED_AT_ONCE = 5000
 
 
 def count_corpus(corpus: Corpus, report: Report = lambda done: None) -> Statistics:
@@ -43,8 +43,8 @@ def count_corpus(corpus: Corpus, report: Report = lambda done: None) -> Statisti
         "documents": documents.total(),
         "sentences": sentences.total(),
         "characters": sum(length * count for length, count in documents.items()),
-        "domains": commonest(domains, _MOST_NAMED),
-        "media": commonest(media, _MOST_NAMED),
+        "domains": commonest(domains, _MAX_NAMED),
+        "media": commonest(media, _MAX_NAMED),
         "document_lengths": _histogram(documents, _DOCUMENT_LENGTHS),
         "sentence_lengths": _histogram(sentences, _SENTENCE_LENGTHS),
     }
@@ -79,7 +79,7 @@ class Counted(NamedTuple):
 
 def statistics_of(actor: User, corpus_id: int, *, again: bool = False) -> Counted:
     corpus = access.ready_corpus_for(actor, corpus_id)
-    if corpus.sentence_count <= MOST_COUNTED_AT_ONCE:
+    if corpus.sentence_count <= MAX_COUNTED_AT_ONCE:
         return Counted(count_corpus(corpus), timezone.now(), True)
 
     def is_current(cached: Tally) -> bool:
@@ -104,7 +104,7 @@ def note_edit(corpus: Corpus) -> None:
 
 def known_strata(corpus: Corpus) -> dict[str, list[str]]:
     """Domains and media to offer in a form. In a large corpus, only those last counted."""
-    if corpus.document_count <= MOST_COUNTED_AT_ONCE:
+    if corpus.document_count <= MAX_COUNTED_AT_ONCE:
         pairs = set(corpus.documents.values_list("domain", "medium"))
         named = {"domains": {pair[0] for pair in pairs}, "media": {pair[1] for pair in pairs}}
     else:

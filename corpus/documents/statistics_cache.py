@@ -13,10 +13,11 @@ from django.utils import timezone
 from baobian.jobs.attempt import Attempt
 from baobian.jobs.registry import JobKind
 from baobian.models import Job
-from corpus.models.curation import Tally
+from corpus.models.statistics import Tally
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
+
 
 Statistics = dict[str, Any]
 Report = Callable[[float], object]

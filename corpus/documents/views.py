@@ -14,11 +14,11 @@ from baobian.http import UserRequest, confirmation, errors_as_messages, errors_i
 from baobian.paging import paginate
 from corpus.documents import deletion, services
 from corpus.documents.forms import CorpusForm, DictionaryForm, SearchForm
-from corpus.documents.search import MOST_COUNTED, search
+from corpus.documents.search import MAX_COUNTED, search
 from corpus.documents.statistics import known_strata
 from corpus.imports.forms import SPLIT_NAMES
 from corpus.models import Corpus, Sentence
-from corpus.pages import on_corpus
+from corpus.pages import with_corpus
 
 _DOCUMENTS_PER_PAGE = 20
 _SENTENCES_PER_DOCUMENT = 10
@@ -26,7 +26,7 @@ _HITS_PER_DOCUMENT = 5
 
 
 @require_safe
-@on_corpus
+@with_corpus
 def corpus_page(request: UserRequest, corpus: Corpus) -> HttpResponse:
     # Paging by position costs the same on the last page as on the first.
     page = paginate(request, range(corpus.document_count), _DOCUMENTS_PER_PAGE)
@@ -49,7 +49,7 @@ def corpus_page(request: UserRequest, corpus: Corpus) -> HttpResponse:
 
 
 @require_safe
-@on_corpus
+@with_corpus
 def search_page(request: UserRequest, corpus: Corpus) -> HttpResponse:
     form, results = SearchForm(request.GET), None
     if form.is_valid() and (asked := form.cleaned_data)["q"]:
@@ -62,11 +62,11 @@ def search_page(request: UserRequest, corpus: Corpus) -> HttpResponse:
                 start=asked["start"] or 0,
                 hits_each=_HITS_PER_DOCUMENT,
             )
-    context = {"corpus": corpus, "form": form, "results": results, "most": MOST_COUNTED}
+    context = {"corpus": corpus, "form": form, "results": results, "most": MAX_COUNTED}
     return render(request, "corpus/documents/search.html", context | known_strata(corpus))
 
 
-@on_corpus
+@with_corpus
 def dictionary_page(request: UserRequest, corpus: Corpus) -> HttpResponse:
     form = DictionaryForm(request)
     form.initial = {"words": corpus.dictionary}
@@ -87,7 +87,7 @@ def dictionary_page(request: UserRequest, corpus: Corpus) -> HttpResponse:
     return render(request, "corpus/documents/dictionary.html", {"corpus": corpus, "form": form})
 
 
-@on_corpus
+@with_corpus
 def settings_page(request: UserRequest, corpus: Corpus) -> HttpResponse:
     form = CorpusForm(request)
     form.initial = {"name": corpus.name, "credit": corpus.credit}
@@ -95,22 +95,22 @@ def settings_page(request: UserRequest, corpus: Corpus) -> HttpResponse:
         services.change_corpus(request.user, corpus.pk, **form.cleaned_data)
         messages.success(request, _("Saved."))
         return redirect("corpus-settings", corpus.pk)
-    context = {"corpus": corpus, "form": form, "is_built_on": deletion.is_built_on(corpus)}
+    context = {"corpus": corpus, "form": form, "is_built_on": deletion.is_in_use(corpus)}
     return render(request, "corpus/documents/settings.html", context)
 
 
 @require_POST
-@on_corpus
+@with_corpus
 def archive(request: UserRequest, corpus: Corpus) -> HttpResponse:
     services.change_corpus(request.user, corpus.pk, archived="restore" not in request.POST)
     return redirect("corpus-settings", corpus.pk)
 
 
 @require_POST
-@on_corpus
+@with_corpus
 def delete(request: UserRequest, corpus: Corpus) -> HttpResponse:
     with errors_as_messages(request):
-        deletion.refuse_if_built_on(corpus)
+        deletion.require_unused(corpus)
         question = _("Delete the corpus “%(name)s”?") % {"name": corpus.name}
         counts = {"documents": corpus.document_count, "subsets": corpus.subsets.count()}
         consequences = [

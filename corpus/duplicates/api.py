@@ -83,7 +83,7 @@ def exclude_copies(request: ApiRequest, corpus_id: int) -> Response:
     """
     access.ready_corpus_for(request.user, corpus_id)
     asked = validated(Copies, request.data)
-    count = services.set_copies_aside(request.user, corpus_id, asked.pop("scan"), **asked)
+    count = services.exclude_copies(request.user, corpus_id, asked.pop("scan"), **asked)
     return Response({"changed": count})
 
 
@@ -94,4 +94,4 @@ def exclude(request: ApiRequest, corpus_id: int) -> Response:
     """
     access.ready_corpus_for(request.user, corpus_id)
     asked = validated(Positions, request.data)
-    return Response({"changed": services.set_aside(request.user, corpus_id, **asked)})
+    return Response({"changed": services.set_excluded(request.user, corpus_id, **asked)})

@@ -4,12 +4,12 @@ from os.path import commonprefix
 from typing import NamedTuple
 
 _CONTEXT = 60
-_LONGEST_COMPARED = 2000
+_MAX_COMPARED_LENGTH = 2000
 
 Piece = tuple[str, bool]
 
 
-class Comparison(NamedTuple):
+class TextDifference(NamedTuple):
     """Each side as pieces of (text, whether it differs). Long identical parts are shortened."""
 
     left: list[Piece]
@@ -17,16 +17,16 @@ class Comparison(NamedTuple):
     is_cut: bool
 
 
-def compare(left: str, right: str) -> Comparison:
+def compare(left: str, right: str) -> TextDifference:
     from rapidfuzz.distance import Indel
 
     if left == right:
-        return Comparison([(_shorten(left), False)], [(_shorten(left), False)], False)
+        return TextDifference([(_shorten(left), False)], [(_shorten(left), False)], False)
     start = len(commonprefix([left, right]))  # noqa: RUF071
     opening = [(_shorten(left[:start]), False)]
-    is_cut = max(len(left), len(right)) > start + _LONGEST_COMPARED
-    left, right = (text[start : start + _LONGEST_COMPARED] for text in (left, right))
-    comparison = Comparison([*opening], [*opening], is_cut)
+    is_cut = max(len(left), len(right)) > start + _MAX_COMPARED_LENGTH
+    left, right = (text[start : start + _MAX_COMPARED_LENGTH] for text in (left, right))
+    comparison = TextDifference([*opening], [*opening], is_cut)
     for change, *edges in Indel.opcodes(left, right).as_list():
         pieces = (left[edges[0] : edges[1]], right[edges[2] : edges[3]])
         for side, piece in zip((comparison.left, comparison.right), pieces, strict=True):

@@ -13,7 +13,7 @@ from baobian.jobs.attempt import Attempt
 from baobian.jobs.registry import MODELS, JobKind
 from baobian.models import Job
 from corpus.duplicates.services import SCAN_JOB
-from corpus.models.curation import DuplicateScan, NearCopy
+from corpus.models.duplicates import DuplicateScan, NearCopy
 from corpus.queries import document_windows
 
 _COLUMNS = (

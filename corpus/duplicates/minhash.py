@@ -22,7 +22,7 @@ _BANDS = 32
 # A text's candidates are the last few texts before it in each bucket, and it is compared with the
 # most likely of their originals. So 1,000 copies of an advert cost 1,000 comparisons.
 _LOOK_BACK = 2
-_MOST_COMPARED = 8
+_MAX_COMPARED = 8
 _CHUNK_CHARACTERS = 100_000
 _CHUNK_TEXTS = 2000
 _CACHED_CHARACTERS = 500_000
@@ -60,14 +60,16 @@ def find_copies(
         grams = grams_of(normalized[place])
         similarity, negated_index = max(
             (jaccard(grams, grams_of(normalized[original])), -original)
-            for original, _ in likeliest.most_common(_MOST_COMPARED)
+            for original, _ in likeliest.most_common(_MAX_COMPARED)
         )
         if similarity >= threshold:
             original_of[place] = -negated_index
             yield Copy(place, -negated_index, similarity)
 
 
-def find_outranked(texts: Iterable[str], ranks: Sequence[int], threshold: float) -> Iterator[int]:
+def find_similar_to_higher_rank(
+    texts: Iterable[str], ranks: Sequence[int], threshold: float
+) -> Iterator[int]:
     """The indexes of the texts that are similar to any text of a higher rank."""
     normalized, rank = [_normalize(text) for text in texts], np.array(ranks, np.int8)
     if len(set(ranks)) < 2:
@@ -82,7 +84,7 @@ def find_outranked(texts: Iterable[str], ranks: Sequence[int], threshold: float)
     for place in np.flatnonzero(table.max(axis=0) >= 0).tolist():
         candidates, grams = Counter(table[:, place].tolist()), grams_of(normalized[place])
         del candidates[-1]
-        likeliest = (normalized[other] for other, _ in candidates.most_common(_MOST_COMPARED))
+        likeliest = (normalized[other] for other, _ in candidates.most_common(_MAX_COMPARED))
         if any(jaccard(grams, grams_of(other)) >= threshold for other in likeliest):
             yield place
 

@@ -12,11 +12,11 @@ from baobian.models import Job, User
 from baobian.stamps import require_unchanged
 from corpus import access
 from corpus.models import Corpus
-from corpus.models.curation import DuplicateScan
-from corpus.queries import documents_aside
+from corpus.models.duplicates import DuplicateScan
+from corpus.queries import excluded_documents
 
 SCAN_JOB = "near-duplicates"
-USUAL_THRESHOLD = 0.7
+DEFAULT_THRESHOLD = 0.7
 
 
 def finished_scan(corpus: Corpus) -> DuplicateScan | None:
@@ -41,7 +41,7 @@ def copy_rows(scan: DuplicateScan, first: int, stop: int) -> Iterator[dict[str, 
 
 
 @transaction.atomic
-def start_scan(actor: User, corpus_id: int, threshold: float = USUAL_THRESHOLD) -> Job:
+def start_scan(actor: User, corpus_id: int, threshold: float = DEFAULT_THRESHOLD) -> Job:
     """The previous scan's results are shown until this one is done."""
     corpus = access.lock_corpus(actor, corpus_id)
     if not 0.5 <= threshold <= 1:
@@ -53,7 +53,7 @@ def start_scan(actor: User, corpus_id: int, threshold: float = USUAL_THRESHOLD) 
     return job
 
 
-def set_aside(actor: User, corpus_id: int, positions: Collection[int], *, aside: bool) -> int:
+def set_excluded(actor: User, corpus_id: int, positions: Collection[int], *, aside: bool) -> int:
     """Exclude or restore documents. Returns how many changed."""
     corpus = access.ready_corpus_for(actor, corpus_id)
     if missing := [each for each in positions if not 0 <= each < corpus.document_count]:
@@ -63,7 +63,7 @@ def set_aside(actor: User, corpus_id: int, positions: Collection[int], *, aside:
     return _set_excluded(actor, corpus, list(positions), aside)
 
 
-def aside_in_group(scan: DuplicateScan, group: int) -> list[int]:
+def excluded_in_group(scan: DuplicateScan, group: int) -> list[int]:
     """The positions of the group's excluded documents, including the original."""
     copies = scan.copies.filter(group=group)
     original = copies.filter(number=1, original__is_excluded=True)
@@ -76,7 +76,7 @@ def aside_in_group(scan: DuplicateScan, group: int) -> list[int]:
 
 def require_group_unchanged(corpus: Corpus, scan_id: int, group: int, seen: str | None) -> None:
     """Without this check, two people who each keep a different copy would exclude all of them."""
-    require_unchanged(seen, aside_in_group(_shown_scan(corpus, scan_id), group))
+    require_unchanged(seen, excluded_in_group(_shown_scan(corpus, scan_id), group))
 
 
 def _shown_scan(corpus: Corpus, scan_id: int) -> DuplicateScan:
@@ -85,7 +85,7 @@ def _shown_scan(corpus: Corpus, scan_id: int) -> DuplicateScan:
     return scan
 
 
-def set_copies_aside(
+def exclude_copies(
     actor: User, corpus_id: int, scan_id: int, *, group: int | None = None, identical: bool = False
 ) -> int:
     """Skips a group whose original is excluded, because a copy then represents the group."""
@@ -98,10 +98,10 @@ def set_copies_aside(
     )
 
 
-def bring_all_back(actor: User, corpus_id: int) -> int:
+def restore_all(actor: User, corpus_id: int) -> int:
     corpus = access.ready_corpus_for(actor, corpus_id)
     return _set_excluded(
-        actor, corpus, list(documents_aside(corpus).values_list("position", flat=True))
+        actor, corpus, list(excluded_documents(corpus).values_list("position", flat=True))
     )
 
 

@@ -13,8 +13,8 @@ from corpus import queries
 from corpus.duplicates import services
 from corpus.duplicates.differences import compare
 from corpus.models import Corpus
-from corpus.models.curation import DuplicateScan
-from corpus.pages import back_to_page, on_corpus, strict_number
+from corpus.models.duplicates import DuplicateScan
+from corpus.pages import back_to_page, strict_number, with_corpus
 
 _THRESHOLDS = (50, 60, 70, 80, 90, 100)
 _GROUPS_PER_PAGE = 10
@@ -23,7 +23,7 @@ _ROWS_PER_PAGE = 25
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
-@on_corpus
+@with_corpus
 def duplicates_page(request: UserRequest, corpus: Corpus) -> HttpResponse:
     if request.method == "POST":
         with errors_as_messages(request):
@@ -39,7 +39,7 @@ def duplicates_page(request: UserRequest, corpus: Corpus) -> HttpResponse:
         "scan": scan,
         "running": corpus.scans.filter(job__state__in=Job.ACTIVE).first(),
         "thresholds": _THRESHOLDS,
-        "percent": round(100 * (scan.threshold if scan else services.USUAL_THRESHOLD)),
+        "percent": round(100 * (scan.threshold if scan else services.DEFAULT_THRESHOLD)),
     }
     return render(
         request, "corpus/duplicates/duplicates.html", context | _groups_context(request, scan)
@@ -47,7 +47,7 @@ def duplicates_page(request: UserRequest, corpus: Corpus) -> HttpResponse:
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
-@on_corpus
+@with_corpus
 def excluded_page(request: UserRequest, corpus: Corpus) -> HttpResponse:
     if request.method == "POST":
         if "all_back" in request.POST and (question := _confirm_restoring_all(request, corpus)):
@@ -55,13 +55,13 @@ def excluded_page(request: UserRequest, corpus: Corpus) -> HttpResponse:
         with errors_as_messages(request):
             _exclude_or_restore(request, corpus)
         return back_to_page(request)
-    page = paginate(request, queries.documents_aside(corpus), _ROWS_PER_PAGE)
+    page = paginate(request, queries.excluded_documents(corpus), _ROWS_PER_PAGE)
     context = {"corpus": corpus, "page": page}
     return render(request, "corpus/duplicates/aside.html", context)
 
 
 def _confirm_restoring_all(request: UserRequest, corpus: Corpus) -> HttpResponse | None:
-    count = queries.documents_aside(corpus).count()
+    count = queries.excluded_documents(corpus).count()
     consequences = [
         _("Documents to restore: %(count)s.") % {"count": count},
         _("No record is kept of which ones were excluded."),
@@ -81,7 +81,7 @@ def _groups_context(request: UserRequest, scan: DuplicateScan | None) -> dict[st
         page = paginate(request, range(1, scan.group_count + 1), _GROUPS_PER_PAGE)
         group, copies = None, scan.copies.filter(group__in=page.rows, number__lte=_COPIES_PER_GROUP)
     seen = {
-        each: stamp(services.aside_in_group(scan, each)) for each in ([group] if group else page)
+        each: stamp(services.excluded_in_group(scan, each)) for each in ([group] if group else page)
     }
     pairs = [
         {
@@ -101,13 +101,13 @@ def _exclude_or_restore(request: UserRequest, corpus: Corpus) -> None:
         services.require_group_unchanged(corpus, scan_id, group, posted.get("seen"))
     for name, aside in (("aside", True), ("back", False)):
         if (position := strict_number(posted, name)) is not None:
-            services.set_aside(actor, corpus.pk, [position], aside=aside)
+            services.set_excluded(actor, corpus.pk, [position], aside=aside)
             return
     if "all_back" in posted:
-        count = services.bring_all_back(actor, corpus.pk)
+        count = services.restore_all(actor, corpus.pk)
         messages.success(request, _("Documents restored: %(count)s.") % {"count": count})
     elif posted.keys() & {"group", "identical", "all"}:
-        count = services.set_copies_aside(
+        count = services.exclude_copies(
             actor,
             corpus.pk,
             scan_id,

@@ -20,10 +20,10 @@ from corpus.formats.parts import read_parts
 from corpus.formats.source import Source
 from corpus.formats.weibo_xml import SENTENCES, GivenSentence
 
-_LARGEST_EXACT_FLOAT = 2**53
+_MAX_EXACT_FLOAT = 2**53
 
 
-class Row(NamedTuple):
+class TextRow(NamedTuple):
     line: int
     id: str
     text: str
@@ -31,7 +31,7 @@ class Row(NamedTuple):
     fields: dict[str, Any]
 
 
-class Entry(NamedTuple):
+class DocumentRecord(NamedTuple):
     """A document as its file has it. The text may be blank."""
 
     file: str
@@ -47,7 +47,7 @@ class Entry(NamedTuple):
 
 def read_rows(
     source: Source, *, require_text: bool = True, options: Options | None = None
-) -> Iterator[Row]:
+) -> Iterator[TextRow]:
     """Yield rows as they are checked, so an InputError can come after some good ones.
 
     A row is a document, or a sentence where the file gives sentences: `corpus.formats.weibo_xml`
@@ -56,7 +56,7 @@ def read_rows(
     """
     state = ReadState.of_documents(options or Options(), "text" if require_text else "id")
     is_empty = True
-    for file, line, key, has_own_id, text, domain, medium, fields, sentences in read_entries(
+    for file, line, key, has_own_id, text, domain, medium, fields, sentences in read_documents(
         source, state
     ):
         if not (has_own_id or require_text):
@@ -66,16 +66,18 @@ def read_rows(
             continue
         is_empty = False
         if not sentences:
-            yield Row(line, key, text, domain, fields | {"medium": medium} if medium else fields)
+            yield TextRow(
+                line, key, text, domain, fields | {"medium": medium} if medium else fields
+            )
         for line, number, start, end, fields in sentences:
             if require_text or "label" in fields or "source_label" not in fields:
                 fields = {"document": key, **fields}
-                yield Row(line, f"{key}-{number}", text[start:end], domain, fields)
+                yield TextRow(line, f"{key}-{number}", text[start:end], domain, fields)
     if is_empty:
         raise no_rows_error(source)
 
 
-def read_entries(source: Source, state: ReadState) -> Iterator[Entry]:
+def read_documents(source: Source, state: ReadState) -> Iterator[DocumentRecord]:
     """Each row that holds anything. One without an id is given its number among them."""
     ids = _Ids()
     with located(file=source.name):
@@ -121,7 +123,9 @@ class _Ids:
         return key
 
 
-def _check_records(file: str, records: Records, state: ReadState, ids: _Ids) -> Iterator[Entry]:
+def _check_records(
+    file: str, records: Records, state: ReadState, ids: _Ids
+) -> Iterator[DocumentRecord]:
     may_rename = "text" in state.columns.required
     options, sheet = state.options, None
     for line, fields in records:
@@ -144,7 +148,7 @@ def _check_records(file: str, records: Records, state: ReadState, ids: _Ids) -> 
         if fields:
             _check_storable(fields, line)
         domain, medium = domain or options.domain, medium or options.medium
-        yield Entry(file, line, row_id, bool(key), text, domain, medium, fields, sentences)
+        yield DocumentRecord(file, line, row_id, bool(key), text, domain, medium, fields, sentences)
 
 
 def _name(fields: dict[str, Any], name: str, limit: int, line: int) -> str:
@@ -176,7 +180,7 @@ def _to_string(value: object, name: str, line: int) -> str:
     if type(value) is int:
         return str(value)
     # Data frames write 7 as 7.0. Other floats may have lost digits, as 1.10 has.
-    if type(value) is float and value.is_integer() and abs(value) < _LARGEST_EXACT_FLOAT:
+    if type(value) is float and value.is_integer() and abs(value) < _MAX_EXACT_FLOAT:
         return str(int(value))
     raise InputError(
         gettext_noop('The value of "%(name)s" must be a string. Put it in quotation marks.'),

@@ -20,7 +20,7 @@ from corpus.imports.reports import DROP_COLUMNS, describe_import, dropped_rows
 from corpus.models import Corpus
 from corpus.text.splitting import SPLIT_MODES
 
-LONGEST_CREDIT = 2000
+MAX_CREDIT_LENGTH = 2000
 _IMPORTS_LISTED = 200
 _DropFormat = formats("jsonl", "csv", "xlsx")
 
@@ -89,7 +89,7 @@ class NewCorpus(Preview):
     name = model_field(
         Corpus, "name", default="", allow_blank=True, help_text="If empty, the file's name."
     )
-    credit = _optional("Where the text comes from, and on what terms.", LONGEST_CREDIT)
+    credit = _optional("Where the text comes from, and on what terms.", MAX_CREDIT_LENGTH)
 
 
 class CorpusQuery(serializers.Serializer):

@@ -16,7 +16,7 @@ _WORD = re.compile(r"[^\W\d_]+")
 _ADDRESS = re.compile(r"https?://[!-~]+")
 
 
-class Filters(NamedTuple):
+class ImportFilters(NamedTuple):
     min_length: int = 0
     chinese_only: bool = False
 
@@ -30,9 +30,11 @@ class Filters(NamedTuple):
         return None
 
 
-def read_choices(choices: dict[str, Any]) -> tuple[Options, Filters]:
+def read_choices(choices: dict[str, Any]) -> tuple[Options, ImportFilters]:
     options = dict(choices)
-    filters = Filters(**{name: options.pop(name) for name in Filters._fields if name in options})
+    filters = ImportFilters(
+        **{name: options.pop(name) for name in ImportFilters._fields if name in options}
+    )
     return Options(**options), filters
 
 

@@ -20,12 +20,12 @@ from baobian.errors import InputError, gettext_noop
 from baobian.jobs.attempt import Attempt
 from baobian.jobs.registry import JobKind
 from baobian.jobs.runner import run_job
-from baobian.jobs.sweeper import revive_silent_jobs
+from baobian.jobs.sweeper import requeue_silent_jobs
 from baobian.models import Job
 from baobian.uploads import delete_upload, read_upload
-from corpus.formats import Entry, ReadState, Source, read_entries
+from corpus.formats import DocumentRecord, ReadState, Source, read_documents
 from corpus.formats.rows import no_rows_error
-from corpus.imports.filters import CHANGED, EMPTY, REPEATED, UNREAD, Filters, read_choices
+from corpus.imports.filters import CHANGED, EMPTY, REPEATED, UNREAD, ImportFilters, read_choices
 from corpus.imports.preview import sentences_of
 from corpus.imports.repeats import Repeats
 from corpus.imports.reports import count_listed
@@ -52,7 +52,7 @@ def _import(attempt: Attempt) -> None:
         # Plain row numbers belong to the first file.
         reading.id_prefix = f"i{corpus.imports.filter(pk__lte=import_.pk).count()}_"
     number = 0
-    for number, batch in enumerate(_batches(read_entries(source, reading)), 1):
+    for number, batch in enumerate(_batches(read_documents(source, reading)), 1):
         # Batches stored by an earlier attempt are filtered too, so that `repeats` counts them.
         kept, drops = _filter_batch(
             batch, filters, repeats, may_change=import_.origin == Import.PULL
@@ -86,14 +86,14 @@ def _wait_for_earlier_imports(attempt: Attempt) -> Import:
                 return import_
         elif job.state == Job.State.RUNNING:
             attempt.record()
-            revive_silent_jobs()
+            requeue_silent_jobs()
             time.sleep(_WAIT_SECONDS)
         else:
             run_job(job.pk)
     raise InputError(gettext_noop("The corpus was deleted because its first import failed."))
 
 
-def _batches(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
+def _batches(entries: Iterable[DocumentRecord]) -> Iterator[list[DocumentRecord]]:
     batch, characters = [], 0
     for entry in entries:
         batch.append(entry)
@@ -106,10 +106,14 @@ def _batches(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
 
 
 def _filter_batch(
-    batch: list[Entry], filters: Filters, repeats: Repeats | None, *, may_change: bool
-) -> tuple[list[Entry], list[_Drop]]:
+    batch: list[DocumentRecord],
+    filters: ImportFilters,
+    repeats: Repeats | None,
+    *,
+    may_change: bool,
+) -> tuple[list[DocumentRecord], list[_Drop]]:
     """Pulled comments may have been edited since, and there is no user to ask (`may_change`)."""
-    kept: list[Entry] = []
+    kept: list[DocumentRecord] = []
     drops: list[_Drop] = []
     known = repeats.reasons(batch) if repeats else [None] * len(batch)
     for entry, repeat in zip(batch, known, strict=True):
@@ -127,7 +131,9 @@ def _filter_batch(
     return kept, drops
 
 
-def _store(import_: Import, kept: list[Entry], sentences: list[list[tuple[str, int, int]]]) -> None:
+def _store(
+    import_: Import, kept: list[DocumentRecord], sentences: list[list[tuple[str, int, int]]]
+) -> None:
     corpus_id, first = import_.corpus_id, import_.corpus.document_count + import_.document_count
     insert_rows(
         Document,

@@ -5,26 +5,26 @@ from collections import Counter
 from typing import Any, NamedTuple
 
 from baobian.errors import InputError
-from corpus.formats import Entry, Options, ReadState, Source, read_entries
+from corpus.formats import DocumentRecord, Options, ReadState, Source, read_documents
 from corpus.formats.rows import no_rows_error
-from corpus.imports.filters import UNREAD, Filters
+from corpus.imports.filters import UNREAD, ImportFilters
 from corpus.text.splitting import sentence_id, split_text
 
-MOST_READ = 1000
+MAX_READ = 1000
 _SECONDS = 2
 _DOCUMENTS_SHOWN = 8
 _SENTENCES_SHOWN = 8
 _CHARACTERS_SHOWN = 300
 
 
-class Preview(NamedTuple):
+class PreviewResult(NamedTuple):
     """`found` is plain JSON. After an error it holds what was found until then."""
 
     found: dict[str, Any]
     error: InputError | None
 
 
-def sentences_of(entry: Entry, split: str) -> list[tuple[str, int, int]]:
+def sentences_of(entry: DocumentRecord, split: str) -> list[tuple[str, int, int]]:
     """Each sentence's id, start and end. Sentences given in the file are not split again."""
     if entry.sentences and split != "none":
         return [(f"{entry.id}-{given.id}", given.start, given.end) for given in entry.sentences]
@@ -32,19 +32,19 @@ def sentences_of(entry: Entry, split: str) -> list[tuple[str, int, int]]:
     return [(sentence_id(entry.id, number, split), start, end) for number, (start, end) in spans]
 
 
-def preview(source: Source, split: str, options: Options, filters: Filters) -> Preview:
+def preview(source: Source, split: str, options: Options, filters: ImportFilters) -> PreviewResult:
     reading = ReadState.of_documents(options)
     shown: list[dict[str, Any]] = []
     dropped: Counter[str] = Counter()
     read, is_whole, error = 0, False, None
     deadline = time.monotonic() + _SECONDS
     try:
-        for read, entry in enumerate(read_entries(source, reading), 1):
+        for read, entry in enumerate(read_documents(source, reading), 1):
             if reason := filters.reason_to_drop(entry.text):
                 dropped[reason] += 1
             if read <= _DOCUMENTS_SHOWN:
                 shown.append(_describe(entry, split, reason))
-            if read == MOST_READ or (read >= _DOCUMENTS_SHOWN and time.monotonic() > deadline):
+            if read == MAX_READ or (read >= _DOCUMENTS_SHOWN and time.monotonic() > deadline):
                 break
         else:
             is_whole, error = True, None if read else no_rows_error(source)
@@ -61,10 +61,10 @@ def preview(source: Source, split: str, options: Options, filters: Filters) -> P
         "dropped": dict(dropped + Counter({UNREAD: len(reading.passed_over)})),
         "documents": shown,
     }
-    return Preview(found, error)
+    return PreviewResult(found, error)
 
 
-def _describe(entry: Entry, split: str, reason: str | None) -> dict[str, Any]:
+def _describe(entry: DocumentRecord, split: str, reason: str | None) -> dict[str, Any]:
     sentences = sentences_of(entry, split)
     return {
         "id": entry.id,

@@ -8,7 +8,7 @@ from hashlib import blake2b
 from django.db.models import Count, Max
 
 from baobian.db import BATCH, insert_rows, refresh_statistics
-from corpus.formats import Entry
+from corpus.formats import DocumentRecord
 from corpus.imports.filters import CHANGED, REPEATED
 from corpus.models import Corpus
 from corpus.models.imports import Fingerprint
@@ -40,7 +40,7 @@ class Repeats:
         if len(firsts) > 1:
             refresh_statistics(Fingerprint)
 
-    def reasons(self, entries: Sequence[Entry]) -> list[str | None]:
+    def reasons(self, entries: Sequence[DocumentRecord]) -> list[str | None]:
         """For each entry, the reason to leave it out, or None. Pass every entry once, in order."""
         keys = [self._digest(entry.id) for entry in entries]
         texts = [self._digest(entry.text) for entry in entries]

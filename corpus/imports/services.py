@@ -111,7 +111,9 @@ def pull_documents(
         )
 
 
-def preview(actor: User, *, file: Files, split: str = "auto", **choices: Any) -> previewing.Preview:
+def preview(
+    actor: User, *, file: Files, split: str = "auto", **choices: Any
+) -> previewing.PreviewResult:
     """Stores nothing."""
     require_organizer(actor)
     upload = _single_file(file)

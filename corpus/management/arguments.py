@@ -16,7 +16,7 @@ from corpus.formats import Options
 from corpus.formats.decoding import ENCODINGS
 from corpus.formats.limits import MAX_DOMAIN_LENGTH
 from corpus.formats.options import UNITS
-from corpus.imports.filters import Filters
+from corpus.imports.filters import ImportFilters
 from corpus.models import Corpus
 from corpus.models.imports import Import
 from corpus.text.splitting import SPLIT_MODES
@@ -56,7 +56,9 @@ def add_corpus_arguments(parser: ArgumentParser) -> None:
 
 
 def choices_in(options: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: options[name] for name in Options._fields + Filters._fields if options.get(name)}
+    return {
+        name: options[name] for name in Options._fields + ImportFilters._fields if options.get(name)
+    }
 
 
 def settings_in(actor: User, options: Mapping[str, Any]) -> dict[str, Any]:

@@ -8,20 +8,20 @@ from baobian.fields import model_field
 from corpus import access
 from corpus.models import Subset
 from corpus.subsets import services
-from corpus.subsets.sampling import MOST_DRAWN
+from corpus.subsets.sampling import MAX_DRAWN
 
 
 class NewSubset(serializers.Serializer):
     name = model_field(Subset, "name")
     size = serializers.IntegerField(
-        min_value=1, max_value=MOST_DRAWN, help_text="How many documents to take from each stratum."
+        min_value=1, max_value=MAX_DRAWN, help_text="How many documents to take from each stratum."
     )
     by = serializers.ChoiceField(
         services.STRATA,
         default="",
         help_text="Each domain or medium is a stratum. If empty, the whole corpus is one.",
     )
-    seed = serializers.IntegerField(min_value=0, max_value=services.LARGEST_SEED, default=1)
+    seed = serializers.IntegerField(min_value=0, max_value=services.MAX_SEED, default=1)
 
 
 @endpoint(

@@ -8,7 +8,7 @@ from corpus.subsets import api
 STRATUM_NAMES = {"domain": _("Each domain"), "medium": _("Each medium"), "": _("The whole corpus")}
 
 
-class SampleForm(Form):
+class SubsetForm(Form):
     name = form_field(api.NewSubset, "name", label=_("Name"))
     size = form_field(api.NewSubset, "size", label=_("Documents to draw"), initial=2000)
     by = form_field(

@@ -16,7 +16,7 @@ from corpus import access
 from corpus.models import Corpus, Subset
 from corpus.queries import document_windows
 from corpus.subsets.sampling import draw
-from corpus.subsets.services import SAMPLE_JOB, refuse_taken_name
+from corpus.subsets.services import SAMPLE_JOB, require_unused_name
 
 
 def _sample(attempt: Attempt) -> None:
@@ -30,7 +30,7 @@ def _sample(attempt: Attempt) -> None:
     documents = sorted(document for stratum in strata for document in stratum.drawn)
     # In one step, so that nobody can use an incomplete subset.
     with attempt.last_step():
-        refuse_taken_name(access.lock_corpus(job.owner, corpus.pk), job.subject)
+        require_unused_name(access.lock_corpus(job.owner, corpus.pk), job.subject)
         subset = corpus.subsets.create(name=job.subject, strata=sizes, job=job, **settings)
         rows = ((subset.pk, document) for document in documents)
         insert_rows(Subset.documents.through, ("subset_id", "document_id"), rows)

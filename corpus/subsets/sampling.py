@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from baobian.errors import InputError, gettext_noop
 
-MOST_STRATA = 1000
-MOST_DRAWN = 200_000
+MAX_STRATA = 1000
+MAX_DRAWN = 200_000
 
 
 class Stratum(NamedTuple):
@@ -35,14 +35,14 @@ def draw(members: Iterable[tuple[int, str, str]], size: int, seed: int) -> list[
             continue
         heapq.heappush(best[stratum], ranked)
         drawn += 1
-        if len(available) > MOST_STRATA or drawn > MOST_DRAWN:
+        if len(available) > MAX_STRATA or drawn > MAX_DRAWN:
             raise InputError(
                 gettext_noop(
                     "A sample can have at most %(documents)s documents, from at most %(strata)s "
                     "domains or media."
                 ),
-                documents=f"{MOST_DRAWN:,}",
-                strata=f"{MOST_STRATA:,}",
+                documents=f"{MAX_DRAWN:,}",
+                strata=f"{MAX_STRATA:,}",
             )
     return [
         Stratum(name, count, sorted(number for _, number in best[name]))

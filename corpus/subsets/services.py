@@ -10,11 +10,11 @@ from baobian.jobs.services import start_job
 from baobian.models import Job, User
 from corpus import access
 from corpus.models import Corpus, Subset
-from corpus.subsets.sampling import MOST_DRAWN
+from corpus.subsets.sampling import MAX_DRAWN
 
 SAMPLE_JOB = "sample"
 STRATA = ("domain", "medium", "")
-LARGEST_SEED = 2**32 - 1
+MAX_SEED = 2**32 - 1
 
 
 @transaction.atomic
@@ -25,13 +25,13 @@ def draw_subset(
     corpus = access.lock_corpus(actor, corpus_id)
     if not 0 < len(name := name.strip()) <= 200:
         raise InputError(gettext_noop("A subset needs a name of 200 characters at most."))
-    if not (0 < size <= MOST_DRAWN and 0 <= seed <= LARGEST_SEED):
+    if not (0 < size <= MAX_DRAWN and 0 <= seed <= MAX_SEED):
         raise InputError(
             gettext_noop("The size must be from 1 to %(size)s, and the seed from 0 to %(seed)s."),
-            size=MOST_DRAWN,
-            seed=LARGEST_SEED,
+            size=MAX_DRAWN,
+            seed=MAX_SEED,
         )
-    refuse_taken_name(corpus, name)
+    require_unused_name(corpus, name)
     return start_job(actor, SAMPLE_JOB, name, corpus=corpus.pk, by=by, size=size, seed=seed)
 
 
@@ -43,7 +43,7 @@ def describe(subset: Subset) -> dict[str, object]:
     return fields | counts | {"job": subset.job_id}
 
 
-def refuse_taken_name(corpus: Corpus, name: str) -> None:
+def require_unused_name(corpus: Corpus, name: str) -> None:
     if corpus.subsets.filter(name=name).exists():
         raise InputError(gettext_noop("There is already a subset named “%(name)s”."), name=name)
 

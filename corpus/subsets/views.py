@@ -6,16 +6,16 @@ from django.views.decorators.http import require_POST
 from baobian.http import UserRequest, confirmation, errors_as_messages, errors_in
 from baobian.paging import paginate
 from corpus.models import Corpus
-from corpus.pages import on_corpus
+from corpus.pages import with_corpus
 from corpus.subsets import services
-from corpus.subsets.forms import SampleForm
+from corpus.subsets.forms import SubsetForm
 
 _SUBSETS_PER_PAGE = 10
 
 
-@on_corpus
+@with_corpus
 def subsets_page(request: UserRequest, corpus: Corpus) -> HttpResponse:
-    form = SampleForm(request)
+    form = SubsetForm(request)
     if form.is_valid():
         with errors_in(form):
             job = services.draw_subset(request.user, corpus.pk, **form.cleaned_data)
@@ -26,7 +26,7 @@ def subsets_page(request: UserRequest, corpus: Corpus) -> HttpResponse:
 
 
 @require_POST
-@on_corpus
+@with_corpus
 def delete_subset(request: UserRequest, corpus: Corpus, subset_id: int) -> HttpResponse:
     subset = get_object_or_404(corpus.subsets, pk=subset_id)
     question = _("Delete the subset “%(name)s”?") % {"name": subset.name}

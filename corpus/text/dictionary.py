@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from baobian.errors import InputError, gettext_noop
 
-MOST_WORDS = 100_000
-MOST_BYTES = 2_000_000
+MAX_DICTIONARY_WORDS = 100_000
+MAX_DICTIONARY_BYTES = 2_000_000
 
 # jieba never joins any other character to its neighbour, whatever its dictionary says.
 _WORD = r"[\u4e00-\u9fd5A-Za-z0-9][\u4e00-\u9fd5A-Za-z0-9+#&._%-]{0,49}"
@@ -18,12 +18,12 @@ _ENTRY = re.compile(
 _BLANK = ' \t\r\n\u3000\ufeff,;"'
 
 
-class Entries(NamedTuple):
+class DictionaryWords(NamedTuple):
     words: list[str]
     unusable: list[str]
 
 
-def read_entries(lines: Iterable[str]) -> Entries:
+def read_dictionary(lines: Iterable[str]) -> DictionaryWords:
     words, unusable = {}, []
     for line in filter(None, (line.strip(_BLANK) for line in lines)):
         entry = _ENTRY.fullmatch(line)
@@ -32,13 +32,14 @@ def read_entries(lines: Iterable[str]) -> Entries:
             words[entry["word"]] = True
         else:
             unusable.append(line)
-    if len(words) > MOST_WORDS:
+    if len(words) > MAX_DICTIONARY_WORDS:
         raise InputError(
-            gettext_noop("A dictionary holds at most %(most)s words."), most=f"{MOST_WORDS:,}"
+            gettext_noop("A dictionary holds at most %(most)s words."),
+            most=f"{MAX_DICTIONARY_WORDS:,}",
         )
     if unusable and not words:
         raise InputError(
             gettext_noop("“%(entry)s” is not a word. Put one word on each line, with no spaces."),
             entry=unusable[0],
         )
-    return Entries(list(words), unusable)
+    return DictionaryWords(list(words), unusable)

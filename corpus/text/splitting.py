@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from baobian.errors import ConflictError, InputError, gettext_noop
 
 SPLIT_MODES = ("auto", "lines", "none")
-LONGEST_SENTENCE = 300
+MAX_SENTENCE_LENGTH = 300
 
 Span = tuple[int, int]
 
@@ -79,7 +79,7 @@ _LAST_PAUSES = [
 ]
 _CHARACTER = rf"(?:[\U0001f1e6-\U0001f1ff]{{2}}|\s*+\S)(?>\s*+{_EXTENDER})*+"
 _FORCED_PIECE = re.compile(
-    rf"(?>{_CHARACTER}){{1,{LONGEST_SENTENCE}}}+"
+    rf"(?>{_CHARACTER}){{1,{MAX_SENTENCE_LENGTH}}}+"
     rf"(?>(?=[!-~{_STOPS}{_CLOSERS}{_PAUSES}]){_CHARACTER}){{0,30}}+"
 )
 _VISIBLE = re.compile(r"\S")
@@ -106,13 +106,15 @@ def _split_sentences(text: str) -> list[Span]:
         # Only pairing tells whether a straight quote opens or closes. The length stays the same.
         text = _STRAIGHT_QUOTES.sub(r"“\1”", text)
     spans = [sentence.span() for sentence in _SENTENCE.finditer(text)]
-    if len(text) > LONGEST_SENTENCE and any(end - start > LONGEST_SENTENCE for start, end in spans):
+    if len(text) > MAX_SENTENCE_LENGTH and any(
+        end - start > MAX_SENTENCE_LENGTH for start, end in spans
+    ):
         return [piece for start, end in spans for piece in _shorten(text, start, end)]
     return spans
 
 
 def _shorten(text: str, start: int, end: int) -> Iterator[Span]:
-    while end - start > LONGEST_SENTENCE:
+    while end - start > MAX_SENTENCE_LENGTH:
         cut = _find_cut(text, start, end)
         rest = _VISIBLE.search(text, cut, end)
         if rest is None:
@@ -125,7 +127,9 @@ def _shorten(text: str, start: int, end: int) -> Iterator[Span]:
 def _find_cut(text: str, start: int, end: int) -> int:
     """After the strongest pause that leaves a piece of fair length, or else between characters."""
     for last_pause in _LAST_PAUSES:
-        if found := last_pause.match(text, start + LONGEST_SENTENCE // 3, start + LONGEST_SENTENCE):
+        if found := last_pause.match(
+            text, start + MAX_SENTENCE_LENGTH // 3, start + MAX_SENTENCE_LENGTH
+        ):
             return found.end()
     piece = _FORCED_PIECE.match(text, start, end)
     return piece.end() if piece else end

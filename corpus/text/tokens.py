@@ -22,7 +22,7 @@ _CACHED_RUNS = 20_000
 _CACHED_TOKENIZERS = 2
 
 
-class Token(NamedTuple):
+class WordToken(NamedTuple):
     """Offsets are code points, end excluded. The tag is the word's usual part of speech."""
 
     text: str
@@ -44,7 +44,7 @@ class Tokenizer:
         self._tags = _tags()
         self._cached_cut = lru_cache(maxsize=_CACHED_RUNS)(self._cut)
 
-    def tokenize(self, text: str) -> list[Token]:
+    def tokenize(self, text: str) -> list[WordToken]:
         """Tokens cover the whole text, spaces and punctuation included."""
         tokens, start = [], 0
         for run in _RUNS.findall(text):
@@ -52,7 +52,7 @@ class Tokenizer:
             cut = self._cached_cut if len(run) <= _MAX_CACHED_LENGTH else self._cut
             for word, tag in cut(run):
                 end = start + len(word)
-                tokens.append(Token(word, start, end, tag))
+                tokens.append(WordToken(word, start, end, tag))
                 start = end
         return tokens
 

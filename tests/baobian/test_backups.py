@@ -26,7 +26,7 @@ from baobian.backups.saving import back_up
 from baobian.backups.tables import dump_rows, fields_of, load_rows
 from baobian.errors import ConflictError, InputError
 from baobian.home import secret_key_file
-from baobian.jobs.sweeper import revive_silent_jobs
+from baobian.jobs.sweeper import requeue_silent_jobs
 from baobian.models import Job, User
 from corpus.imports.services import import_corpus
 from tests.factories import answer, export, jsonl, make_project, make_user, run_jobs, triple
@@ -128,7 +128,7 @@ def test_a_job_that_was_running_resumes_with_its_upload(team, tmp_path, clock, w
     restore(tmp_path / "running.zip")
     woken.clear()
     clock(minutes=1)
-    revive_silent_jobs()
+    requeue_silent_jobs()
     assert woken == [corpus.job_id]
     run_jobs()
     assert corpus.documents.get().text == "新的"

@@ -57,7 +57,7 @@ def test_xlsx_keeps_what_xml_cannot_hold():
 
 @pytest.mark.parametrize(("count", "sheets"), [(0, [[]]), (2, [[0, 1]]), (3, [[0, 1], [2]])])
 def test_a_full_sheet_continues_on_the_next(monkeypatch, count, sheets):
-    monkeypatch.setattr(writing, "ROWS_A_SHEET", 2)
+    monkeypatch.setattr(writing, "ROWS_PER_SHEET", 2)
     response = table_download(["n"], ([n] for n in range(count)), "t", "xlsx")
     book = load_workbook(io.BytesIO(body(response)))
     assert [[cell.value for cell in sheet["A"]] for sheet in book] == [["n", *s] for s in sheets]

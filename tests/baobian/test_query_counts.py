@@ -20,7 +20,7 @@ from annotation.queue import leases
 from annotation.releases.services import start_release
 from annotation.team.invitations import invite
 from baobian.models import Job
-from corpus.duplicates.services import set_aside, start_scan
+from corpus.duplicates.services import set_excluded, start_scan
 from corpus.imports.services import push_documents
 from corpus.subsets.services import draw_subset
 from tests.factories import (
@@ -66,7 +66,7 @@ def add_one_of_each(team):
     answer(person, team.project, ("none", "positive")[number % 2])
     invite(organizer, project=project)
     draw_subset(organizer, corpus, name=f"样本{number}", size=1)
-    set_aside(organizer, corpus, [team.project.corpus.documents.count() - 3], aside=True)
+    set_excluded(organizer, corpus, [team.project.corpus.documents.count() - 3], aside=True)
     start_scan(organizer, corpus)
     rows = [{"id": "D2", "label": "none"}]
     import_labels(organizer, project, file=jsonl(rows), use="gold")

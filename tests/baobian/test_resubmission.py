@@ -134,7 +134,7 @@ def test_another_file_of_the_same_name_and_size_is_another_submission():
 
 
 def test_a_submission_whose_server_died_is_not_done_again(monkeypatch, clock):
-    monkeypatch.setattr(resubmission, "LONGEST_WAIT_SECONDS", 0.1)
+    monkeypatch.setattr(resubmission, "MAX_WAIT_SECONDS", 0.1)
     client = browser_of(make_user())
     form = form_on(client, "/account/", issue="")
     client.post("/account/", form)

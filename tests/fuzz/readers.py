@@ -6,13 +6,13 @@ from tempfile import TemporaryDirectory
 
 from analysis.methods.wordlists import read_lexicon
 from analysis.scoring import TRACKS, score
-from analysis.scoring.offline import Offline
+from analysis.scoring.offline import OfflineScorer
 from annotation.formats import FORMATS, READABLE, Writing, write_rows
 from annotation.guidelines.markdown import to_html
 from annotation.kinds import TRIPLE, WORD
 from annotation.pairs.files import read_pairs, read_topics, read_words
 from annotation.team.class_lists import read_class_file, read_pasted
-from corpus.formats import Options, ReadState, read_entries, read_rows
+from corpus.formats import Options, ReadState, read_documents, read_rows
 from corpus.imports.preview import sentences_of
 from corpus.text import dictionary
 from tests.analysis.scoring import examples
@@ -42,7 +42,7 @@ def _jsonl(rows):
 
 
 def _corpus(source):
-    entries = read_entries(source, ReadState.of_documents(Options()))
+    entries = read_documents(source, ReadState.of_documents(Options()))
     split = [sentences_of(entry, "auto") for entry in entries]
     return split, list(read_rows(source))
 
@@ -60,7 +60,7 @@ def _run(track, source):
 def _gold(track, source):
     with TemporaryDirectory() as folder:
         (path := Path(folder, source.name)).write_bytes(source.data)
-        offline = Offline(TRACKS[track])
+        offline = OfflineScorer(TRACKS[track])
         gold = offline.read_gold(path)
     score(offline.check(examples.jsonl(*examples.GOLD[track]), gold).parsed(), gold)
 
@@ -120,7 +120,7 @@ READERS = {
     "pairs": (read_pairs, {"a.txt": "101 Q0 D1 1 0.5 t\n", "a.csv": "topic,document\n1,D1\n"}),
     "words": (read_words, {"a.txt": "清晰\tD1\n贵\n", "a.jsonl": '{"word": "贵", "id": "D1"}'}),
     "dictionary": (
-        _typed(lambda text: dictionary.read_entries(text.splitlines())),
+        _typed(lambda text: dictionary.read_dictionary(text.splitlines())),
         {"a.txt": "性价比 300 n\n云计算\n"},
     ),
     "guideline": (_typed(to_html), {"a.md": "# 题\n\n|a|b|\n|-|-|\n|[c](d)|**e**|\n"}),

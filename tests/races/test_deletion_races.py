@@ -29,7 +29,7 @@ from baobian.errors import ConflictError, InputError
 from baobian.jobs.registry import JOB_KINDS
 from baobian.jobs.runner import run_job
 from baobian.jobs.services import error_of, start_job
-from baobian.jobs.sweeper import revive_silent_jobs
+from baobian.jobs.sweeper import requeue_silent_jobs
 from baobian.models import Action, Job
 from baobian.stamps import stamp
 from corpus.documents import jobs as documents
@@ -218,7 +218,7 @@ def test_clearing_up_that_keeps_failing_is_tried_ever_more_rarely(monkeypatch, c
         run_job(job.pk)
     for expected in ([], [job.pk]):
         clock(minutes=35)
-        revive_silent_jobs()
+        requeue_silent_jobs()
         assert woken == expected
 
 

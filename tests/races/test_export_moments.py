@@ -7,7 +7,7 @@ from django.db import connection, connections
 
 from annotation.exchange import exporting, rows
 from annotation.models.exchange import Transfer
-from baobian.snapshots import of_one_moment
+from baobian.snapshots import stream_from_snapshot
 from corpus.models import Document
 from tests.annotation.exchange.helpers import download
 from tests.factories import answer, api, export
@@ -75,7 +75,7 @@ def test_a_reader_who_stalls_keeps_no_transaction_or_connection():
         for _ in range(3):
             yield b"%d" % Document.objects.count()
 
-    reader = of_one_moment(chunks())
+    reader = stream_from_snapshot(chunks())
     wait_for(lambda: used[0].connection is None, 5)
     assert connection.connection is None
     assert list(reader) == [b"2"] * 3
@@ -83,7 +83,7 @@ def test_a_reader_who_stalls_keeps_no_transaction_or_connection():
 
 def test_a_reader_who_leaves_stops_the_export():
     before = threading.active_count()
-    reader = of_one_moment(iter(lambda: b"more", None))
+    reader = stream_from_snapshot(iter(lambda: b"more", None))
     assert next(reader) == b"more"
     reader.close()
     assert threading.active_count() <= before
@@ -97,8 +97,8 @@ def test_an_export_that_is_not_read_to_its_end_has_no_report():
 
 def test_an_error_reaches_the_reader_and_does_not_pass_for_the_end():
     with pytest.raises(ZeroDivisionError):
-        of_one_moment(b"%d" % (1 / n) for n in [0])
-    reader = of_one_moment(b"%d" % (1 / n) for n in [1, 0])
+        stream_from_snapshot(b"%d" % (1 / n) for n in [0])
+    reader = stream_from_snapshot(b"%d" % (1 / n) for n in [1, 0])
     assert next(reader) == b"1"
     with pytest.raises(ZeroDivisionError):
         next(reader)

@@ -9,7 +9,7 @@ from analysis.suggestions.services import preannotate
 from annotation.documents.splits import correct_split
 from annotation.exchange import jobs as exchange
 from annotation.exchange.importing import import_labels
-from annotation.items.rework import reopen_items
+from annotation.items.bulk_changes import reopen_items
 from annotation.items.verification import find_faults
 from annotation.models import Item, Resolution, Suggestion
 from annotation.queue import importing

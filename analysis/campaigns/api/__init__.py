@@ -12,7 +12,7 @@ from rest_framework.permissions import IsAuthenticatedOrReadOnly
 
 from analysis.models.campaigns import Campaign, Correction
 from baobian.api.endpoints import Call, View, endpoint, validated
-from baobian.paging import LARGEST_ID
+from baobian.paging import MAX_ID
 
 _DATE_LENGTH = len("2011-08-01")
 
@@ -34,7 +34,7 @@ class Deadline(Moment):
 
 
 def id_field(**options: Any) -> serializers.IntegerField:
-    return serializers.IntegerField(min_value=1, max_value=LARGEST_ID, **options)
+    return serializers.IntegerField(min_value=1, max_value=MAX_ID, **options)
 
 
 def open_to_read(**calls: Call | str) -> Callable[[View], View]:

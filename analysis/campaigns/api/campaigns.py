@@ -18,9 +18,9 @@ from analysis.campaigns.api import (
     validated_changes,
     validated_in,
 )
-from analysis.campaigns.phases import LARGEST_QUOTA, MOST_OFFICIAL
+from analysis.campaigns.phases import MAX_OFFICIAL, MAX_QUOTA
 from analysis.campaigns.results import corrections_for
-from analysis.models.campaigns import USUAL_TIME_ZONE, Announcement, Campaign, Phase
+from analysis.models.campaigns import DEFAULT_TIME_ZONE, Announcement, Campaign, Phase
 from baobian.accounts.access import require_organizer
 from baobian.api.endpoints import ApiRequest, Call, endpoint, validated
 from baobian.fields import model_field
@@ -29,16 +29,16 @@ from baobian.fields import model_field
 class NewCampaign(serializers.Serializer):
     name = model_field(Campaign, "name")
     description = model_field(
-        Campaign, "description", max_length=services.LONGEST_TEXT, help_text="In Markdown."
+        Campaign, "description", max_length=services.MAX_TEXT_LENGTH, help_text="In Markdown."
     )
     terms = model_field(
         Campaign,
         "terms",
-        max_length=services.LONGEST_TEXT,
+        max_length=services.MAX_TEXT_LENGTH,
         help_text="The data terms, in Markdown. A team must accept them before it gets data.",
     )
     time_zone = serializers.CharField(
-        required=False, help_text=f"For deadlines and daily quotas. By default {USUAL_TIME_ZONE}."
+        required=False, help_text=f"For deadlines and daily quotas. By default {DEFAULT_TIME_ZONE}."
     )
 
 
@@ -66,12 +66,12 @@ class CampaignChange(NewCampaign, AcceptGaps):
 
 class NewCorrection(AcceptGaps):
     reason = serializers.CharField(
-        max_length=publishing.LONGEST_REASON, help_text="Shown beside the results."
+        max_length=publishing.MAX_REASON_LENGTH, help_text="Shown beside the results."
     )
 
 
 class NewAnnouncement(serializers.Serializer):
-    text = serializers.CharField(max_length=services.LONGEST_TEXT)
+    text = serializers.CharField(max_length=services.MAX_TEXT_LENGTH)
 
 
 def _run_limit(name: str, most: int, help_text: str) -> serializers.Field:
@@ -92,10 +92,10 @@ class NewPhase(serializers.Serializer):
         help_text="A time without an offset is in the campaign's time zone. A date alone means "
         "the end of that day."
     )
-    daily_quota = _run_limit("daily_quota", LARGEST_QUOTA, "Runs per day for a team in a track.")
-    total_quota = _run_limit("total_quota", LARGEST_QUOTA, "All runs of a team in a track.")
+    daily_quota = _run_limit("daily_quota", MAX_QUOTA, "Runs per day for a team in a track.")
+    total_quota = _run_limit("total_quota", MAX_QUOTA, "All runs of a team in a track.")
     official_runs = _run_limit(
-        "official_runs", MOST_OFFICIAL, "How many runs of a team are pooled and ranked."
+        "official_runs", MAX_OFFICIAL, "How many runs of a team are pooled and ranked."
     )
     is_development = model_field(
         Phase,
@@ -202,7 +202,7 @@ def announcements(request: ApiRequest, campaign_id: int) -> Response:
 @endpoint(DELETE="Delete an announcement")
 def announcement(request: ApiRequest, campaign_id: int, announcement_id: int) -> Response:
     """Deletes it from the campaign's page. Replies 204."""
-    services.retract(request.user, campaign_id, announcement_id)
+    services.delete_announcement(request.user, campaign_id, announcement_id)
     return Response(status=204)
 
 

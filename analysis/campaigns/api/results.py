@@ -6,7 +6,7 @@ from rest_framework.response import Response
 
 from analysis.campaigns import access, results
 from analysis.campaigns.api import describe_correction, id_field, open_to_read
-from analysis.scoring import Table
+from analysis.scoring import ScoreTable
 from baobian.api.endpoints import ApiRequest, Call, validated
 from baobian.downloads import CONTENT_TYPES, download
 from baobian.snapshots import snapshot
@@ -84,7 +84,7 @@ def _without_values(rows: list[results.Row]) -> list[results.Row]:
     return [{name: value for name, value in row.items() if name != "values"} for row in rows]
 
 
-def _download(table: Table, stem: str, format: str) -> HttpResponseBase:
+def _download(table: ScoreTable, stem: str, format: str) -> HttpResponseBase:
     if format == "csv":
         return download([table.csv()], f"{stem}.csv", CONTENT_TYPES["csv"])
     text = table.markdown() if format == "markdown" else table.latex()

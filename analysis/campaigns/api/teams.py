@@ -140,7 +140,7 @@ def member(request: ApiRequest, team_id: int, username: str) -> Response:
 def _user_or_new_account(request: Request) -> User:
     if isinstance(request.user, User):
         return request.user
-    return services.newcomer(request, **validated(NewAccount, request.data))
+    return services.new_account(request, **validated(NewAccount, request.data))
 
 
 def _describe(request: Request, team: Team) -> dict[str, Any]:

@@ -11,26 +11,26 @@ from analysis.campaigns import access, baselines, judging, leaderboards, phases,
 from analysis.campaigns import tracks as services
 from analysis.campaigns.api import id_field, local_time, pick, validated_changes
 from analysis.campaigns.api.submissions import describe_run
-from analysis.campaigns.downloads import handout_for, handouts_for
+from analysis.campaigns.downloads import download_for, downloads_for
 from analysis.campaigns.next_steps import status_of
 from analysis.campaigns.submissions import runs_left
 from analysis.models.campaigns import Track
 from analysis.scoring import TRACKS
 from annotation.models import Project
-from annotation.pairs import MOST_TOPICS, NewTopic
+from annotation.pairs import MAX_TOPICS, NewTopic
 from annotation.projects.api import TopicRow
-from annotation.projects.filling import DEEPEST, with_files_read
+from annotation.projects.filling import MAX_DEPTH, with_files_read
 from baobian.api.endpoints import FILE, JOB, ApiRequest, Call, endpoint, validated
 from baobian.downloads import CONTENT_TYPES, download
 from baobian.fields import model_field
-from baobian.snapshots import of_one_moment
+from baobian.snapshots import stream_from_snapshot
 
-_LARGEST_RELEASE = 2**31 - 1
+_MAX_RELEASE = 2**31 - 1
 
 
 class Topics(serializers.Serializer):
     topics = serializers.ListField(
-        child=TopicRow(), max_length=MOST_TOPICS, required=False, help_text="For retrieval."
+        child=TopicRow(), max_length=MAX_TOPICS, required=False, help_text="For retrieval."
     )
     topics_file = serializers.FileField(
         required=False, help_text="Instead of `topics`: a TREC topic file, or a table of topics."
@@ -45,14 +45,14 @@ class NewTrack(Topics):
 
 class Training(serializers.Serializer):
     project = id_field()
-    release = serializers.IntegerField(min_value=1, max_value=_LARGEST_RELEASE)
+    release = serializers.IntegerField(min_value=1, max_value=_MAX_RELEASE)
 
 
 class TrackChange(Topics):
     project = id_field(allow_null=True, help_text="The project that makes the test gold.")
     release = serializers.IntegerField(
         min_value=1,
-        max_value=_LARGEST_RELEASE,
+        max_value=_MAX_RELEASE,
         allow_null=True,
         help_text="The number of the release to score against, or null for the latest.",
     )
@@ -66,7 +66,7 @@ class TrackChange(Topics):
 class Depth(serializers.Serializer):
     depth = serializers.IntegerField(
         min_value=1,
-        max_value=DEEPEST,
+        max_value=MAX_DEPTH,
         required=False,
         help_text="How many of each run's top answers are pooled for each topic (100 by "
         "default) or, for words, each domain (500).",
@@ -132,7 +132,7 @@ def track(request: ApiRequest, track_id: int) -> Response:
             values["training"] = tuple(validated(Training, values["training"]).values())
         services.change_track(request.user, track_id, **values)
     found = access.track_for(request.user, track_id)
-    files = {"files": list(handouts_for(request.user, found))}
+    files = {"files": list(downloads_for(request.user, found))}
     if access.organizes(request.user, found.campaign):
         return Response(_describe_for_organizer(found) | files)
     return Response(_describe_for_team(request, found) | files)
@@ -151,8 +151,10 @@ def file(request: ApiRequest, track_id: int, name: str) -> HttpResponseBase:
     - `left-out`: for the organizer, the rows left out of the training and development data.
     """
     found = access.track_for(request.user, track_id)
-    _, chunks, suffix = handout_for(request.user, found, name)
-    return download(of_one_moment(chunks()), f"{found.kind}-{name}.{suffix}", CONTENT_TYPES[suffix])
+    _, chunks, suffix = download_for(request.user, found, name)
+    return download(
+        stream_from_snapshot(chunks()), f"{found.kind}-{name}.{suffix}", CONTENT_TYPES[suffix]
+    )
 
 
 @endpoint(
@@ -180,7 +182,7 @@ def judge(request: ApiRequest, track_id: int) -> Response:
         return Response({"job": job.pk}, status=202)
     if not found.task.pooled:
         return Response({"project": found.project_id})
-    depth = validated(Depth, request.query_params).get("depth") or judging.usual_depth(found)
+    depth = validated(Depth, request.query_params).get("depth") or judging.default_depth(found)
     return Response(
         {
             "project": found.project_id,
@@ -197,7 +199,7 @@ def judge(request: ApiRequest, track_id: int) -> Response:
 def enter_baseline(request: ApiRequest, track_id: int) -> Response:
     """Runs a built-in method with its default parameters. Replies with the run."""
     access.track_to_organize(request.user, track_id)
-    run = baselines.enter_baseline(request.user, track_id, **validated(Baseline, request.data))
+    run = baselines.add_baseline(request.user, track_id, **validated(Baseline, request.data))
     return Response(describe_run(request, run), status=201)
 
 
@@ -217,7 +219,7 @@ def _with_topics(values: dict[str, Any]) -> dict[str, Any]:
 
 def _describe_for_team(request: ApiRequest, found: Track) -> dict[str, Any]:
     campaign, now = found.campaign, timezone.now()
-    team = access.admitted_team(request.user, campaign)
+    team = access.approved_team(request.user, campaign)
     return pick(found, "id", "kind") | {
         "phases": [
             {

@@ -18,7 +18,7 @@ def render_in(
         "organizes": access.organizes(visitor, campaign),
         "team": access.team_of(visitor, campaign),
         "has_results": any(
-            access.may_see_board(visitor, campaign, phase) for phase in campaign.phases.all()
+            access.may_see_leaderboard(visitor, campaign, phase) for phase in campaign.phases.all()
         ),
     }
     with timezone.override(campaign.zone):

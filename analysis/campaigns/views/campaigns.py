@@ -11,8 +11,13 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from analysis.campaigns import access, phases, publishing, services
-from analysis.campaigns.baselines import enter_usual_baselines
-from analysis.campaigns.forms import AnnouncementForm, NewCampaignForm, PhaseForm, SettingsForm
+from analysis.campaigns.baselines import add_default_baselines
+from analysis.campaigns.forms import (
+    AnnouncementForm,
+    CampaignSettingsForm,
+    NewCampaignForm,
+    PhaseForm,
+)
 from analysis.campaigns.next_steps import steps_of
 from analysis.campaigns.views import render_in
 from analysis.models.campaigns import Phase, Teammate
@@ -22,7 +27,7 @@ from baobian.http import UserRequest, confirmation, errors_as_messages, errors_i
 from baobian.paging import paginate
 
 PAGE_SIZE = 20
-_LONGEST_QUOTE = 300
+_MAX_QUOTE_LENGTH = 300
 
 
 @login_not_required
@@ -83,7 +88,7 @@ def manage(request: UserRequest, campaign_id: int) -> HttpResponse:
 
 def settings_page(request: UserRequest, campaign_id: int) -> HttpResponse:
     campaign = access.campaign_to_organize(request.user, campaign_id)
-    form = SettingsForm(request, campaign)
+    form = CampaignSettingsForm(request, campaign)
     if form.is_valid():
         with errors_in(form):
             services.change_campaign(request.user, campaign_id, **form.changes())
@@ -94,7 +99,7 @@ def settings_page(request: UserRequest, campaign_id: int) -> HttpResponse:
 
 @require_POST
 def enter_baselines(request: UserRequest, campaign_id: int) -> HttpResponse:
-    enter_usual_baselines(request.user, campaign_id)
+    add_default_baselines(request.user, campaign_id)
     messages.success(request, _("The baselines are running. Each track's page shows them."))
     return redirect("campaign-manage", campaign_id)
 
@@ -127,12 +132,12 @@ def delete_announcement(
 ) -> HttpResponse:
     campaign = access.campaign_to_organize(request.user, campaign_id)
     text = get_object_or_404(campaign.announcements, pk=announcement_id).text
-    quoted = Truncator(text).chars(_LONGEST_QUOTE)
+    quoted = Truncator(text).chars(_MAX_QUOTE_LENGTH)
     if page := confirmation(
         request, _("Delete this announcement permanently?"), [quoted], _("Delete")
     ):
         return page
-    services.retract(request.user, campaign_id, announcement_id)
+    services.delete_announcement(request.user, campaign_id, announcement_id)
     return redirect("campaign", campaign_id)
 
 
@@ -184,7 +189,7 @@ def close_phase(request: UserRequest, phase_id: int) -> HttpResponse:
 def delete_phase(request: UserRequest, phase_id: int) -> HttpResponse:
     phase = access.phase_to_organize(request.user, phase_id)
     with errors_as_messages(request):
-        phases.require_dispensable(phase)
+        phases.require_removable(phase)
         question = _("Delete the phase “%(name)s”?") % {"name": phase.name}
         consequences = [
             _("It has no runs. Its dates and quotas are deleted."),

@@ -30,7 +30,7 @@ def overview(request: HttpRequest, campaign_id: int) -> HttpResponse:
     phase = results.visible_phase(request.user, campaign, number_in(request, "phase"))
     preview = "preview" in request.GET
     is_published = results.shows_published(request.user, campaign, preview=preview)
-    leaderboards = results.scored_boards(phase, is_published=is_published).defer(
+    leaderboards = results.scored_leaderboards(phase, is_published=is_published).defer(
         "entries", "unranked"
     )
     table = results.overview_table(phase, is_published=is_published)
@@ -149,7 +149,7 @@ def _leaderboard_context(track: Track, shown: results.Leaderboard) -> dict[str, 
 
 
 def _run_label(row: dict[str, Any]) -> str:
-    return f"{row['team'] or _('Baseline')} · {row['name']}{results.signs_of(row)}"
+    return f"{row['team'] or _('Baseline')} · {row['name']}{results.footnotes_of(row)}"
 
 
 def _rank_ranges(ranks: Iterable[int]) -> str:

@@ -13,8 +13,8 @@ from django.views.decorators.http import require_POST, require_safe
 
 from analysis.campaigns import access, mistakes, phases, results, submissions
 from analysis.campaigns.datasets import dataset_for
-from analysis.campaigns.downloads import handouts_for
-from analysis.campaigns.forms import UploadForm
+from analysis.campaigns.downloads import downloads_for
+from analysis.campaigns.forms import RunUploadForm
 from analysis.campaigns.views import render_in
 from analysis.models.campaigns import Phase, Score, Team, Track
 from analysis.scoring import MISTAKES
@@ -26,12 +26,12 @@ from baobian.http import UserRequest, errors_as_messages, errors_in
 from baobian.paging import paginate
 from baobian.stamps import stamp
 
-_MOST_LISTED = 200
+_MAX_LISTED = 200
 
 
 def entry(request: UserRequest, track_id: int) -> HttpResponse:
     track = access.track_for(request.user, track_id)
-    campaign, form = track.campaign, UploadForm(request)
+    campaign, form = track.campaign, RunUploadForm(request)
     access.own_team(request.user, campaign)
     if form.is_valid():
         with errors_in(form):
@@ -41,7 +41,7 @@ def entry(request: UserRequest, track_id: int) -> HttpResponse:
             )
             return redirect("submission", run.pk)
     with errors_as_messages(request):
-        team = access.admitted_team(request.user, campaign)
+        team = access.approved_team(request.user, campaign)
         parts = [
             _phase_section(request, track, phase, team)
             for phase in campaign.phases.reverse()
@@ -56,7 +56,7 @@ def entry(request: UserRequest, track_id: int) -> HttpResponse:
             form=form,
             parts=parts,
             open_parts=[part for part in parts if part["is_open"]],
-            handouts=handouts_for(request.user, track),
+            handouts=downloads_for(request.user, track),
             layouts=_run_layouts(track),
         )
     return redirect("campaign-team", campaign.pk)
@@ -122,7 +122,7 @@ def _mistake_page(request: UserRequest, score: Score) -> HttpResponse:
     kinds = [(name, _(title), counts[name]) for name, title in MISTAKES.items() if name in counts]
     asked = request.GET.get("kind", "")
     kind = asked if asked in counts else next((name for name, *_rest in kinds), "")
-    page = paginate(request, range(counts.get(kind, 0)), mistakes.A_PAGE)
+    page = paginate(request, range(counts.get(kind, 0)), mistakes.PAGE_SIZE)
     rows = mistakes.page_of(score, kind, page.number) if kind else []
     if track.task.has_topics:
         dataset = dataset_for(track, is_development=score.submission.phase.is_development)
@@ -173,7 +173,7 @@ def _phase_section(request: UserRequest, track: Track, phase: Phase, team: Team)
         "measure": shows_scores and track.task.measures[track.task.primary].title(_),
         "runs": [
             (run, run.pk in official, values.get(run.pk))
-            for run in own.select_related("job").order_by("-pk")[:_MOST_LISTED]
+            for run in own.select_related("job").order_by("-pk")[:_MAX_LISTED]
         ],
     }
 

@@ -64,7 +64,7 @@ def _register_or_join(
     if form.is_valid() and (not account or account.is_valid()):
         with errors_in(form):
             given = account.cleaned_data if account else {}
-            person = person or teams.newcomer(
+            person = person or teams.new_account(
                 request, given["username"], given["password"], given["real_name"]
             )
             admit(person)

@@ -10,8 +10,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from analysis.campaigns import access, baselines, judging, leaderboards, tracks, training_data
-from analysis.campaigns.coverage import count_lacking
-from analysis.campaigns.downloads import handouts_for
+from analysis.campaigns.coverage import count_missing
+from analysis.campaigns.downloads import downloads_for
 from analysis.campaigns.forms import JudgingForm, NewTracksForm, TrackForm
 from analysis.campaigns.next_steps import status_of
 from analysis.campaigns.phases import last_test_phase
@@ -33,12 +33,12 @@ def new_tracks(request: UserRequest, campaign_id: int) -> HttpResponse:
     campaign = access.campaign_to_organize(request.user, campaign_id)
     form = NewTracksForm(request, set(campaign.tracks.values_list("kind", flat=True)))
     if form.is_valid():
-        training_rows = training_data.count_handed_out(campaign)
+        training_rows = training_data.count_downloadable(campaign)
         with errors_in(form):
             with transaction.atomic():
                 for planned in form.planned():
                     tracks.add_track(request.user, campaign_id, **planned)
-            if (leaked := training_rows - training_data.count_handed_out(campaign)) > 0:
+            if (leaked := training_rows - training_data.count_downloadable(campaign)) > 0:
                 warning = _(
                     "Training rows that reveal the new test texts: %(count)s. They are left out "
                     "from now on, but teams may have downloaded them. To be safe, delete the track "
@@ -66,9 +66,9 @@ def track_page(request: UserRequest, track_id: int) -> HttpResponse:
         methods={name: _(title) for name, title in baselines.baseline_methods(track).items()},
         phases=[phase for phase in phases[::-1] if track.training_id or not phase.is_development],
         usual_phase=last_test_phase(track.campaign),
-        handouts=handouts_for(request.user, track),
+        handouts=downloads_for(request.user, track),
         left_out=_left_out_counts(track),
-        lacking=count_lacking(track),
+        lacking=count_missing(track),
         too_deep=titles_too_deep(track, track.depth) if track.depth else "",
     )
 
@@ -129,7 +129,7 @@ def enter_baseline(request: UserRequest, track_id: int) -> HttpResponse:
     phases = {str(pk): pk for pk in track.campaign.phases.values_list("pk", flat=True)}
     method, phase = request.POST.get("method", ""), phases.get(request.POST.get("phase", ""))
     with errors_as_messages(request):
-        baselines.enter_baseline(request.user, track_id, method=method, phase=phase)
+        baselines.add_baseline(request.user, track_id, method=method, phase=phase)
     return redirect("track", track_id)
 
 
@@ -137,7 +137,7 @@ def enter_baseline(request: UserRequest, track_id: int) -> HttpResponse:
 def delete(request: UserRequest, track_id: int) -> HttpResponse:
     track = access.track_to_organize(request.user, track_id)
     with errors_as_messages(request):
-        tracks.require_dispensable(track)
+        tracks.require_removable(track)
         question = _("Delete the track “%(track)s”?") % {"track": track.title}
         lost = _(
             "Its settings, topics, baselines and their scores are deleted permanently, and "
@@ -166,7 +166,9 @@ def _left_out_counts(track: Track) -> list[tuple[object, int]]:
 
 def _pool_costs(track: Track) -> Iterable[dict[str, object]]:
     longest = len(track.pool_costs)
-    for depth in sorted({min(depth, longest) for depth in (*_DEPTHS, judging.usual_depth(track))}):
+    for depth in sorted(
+        {min(depth, longest) for depth in (*_DEPTHS, judging.default_depth(track))}
+    ):
         items = judging.cost_at(track, depth)
         yield {
             "depth": depth,

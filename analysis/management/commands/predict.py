@@ -10,7 +10,7 @@ from analysis.management.options import (
     read_settings,
     showing_progress,
 )
-from analysis.methods import DEFAULT_METHOD, METHODS, Example, Predictor, fit_method
+from analysis.methods import DEFAULT_METHOD, METHODS, LabelledText, Predictor, fit_method
 from analysis.methods.interface import Progress, ignore_progress
 from analysis.methods.learned import LEARNED
 from annotation.kinds import KINDS, Kind, Row
@@ -88,7 +88,7 @@ def _predict(predictor: Predictor, source: Source, count: int, progress: Progres
         progress(done / count)
 
 
-def _read_examples(kind: Kind, path: str) -> Iterator[Example]:
+def _read_examples(kind: Kind, path: str) -> Iterator[LabelledText]:
     source = Source.from_path(path)
     for row in read_rows(source):
         if "source_label" in row.fields and "label" not in row.fields:
@@ -99,10 +99,10 @@ def _read_examples(kind: Kind, path: str) -> Iterator[Example]:
                 # Some published datasets have targets with no phrase, which are useless here.
                 phrased = [t for t in triples if t.get("phrase") or t.get("phrase_span")]
                 fields = {**fields, "triples": phrased}
-            yield Example(row.text, kind.clean(row.text, fields, allow_neutral=True))
+            yield LabelledText(row.text, kind.clean(row.text, fields, allow_neutral=True))
 
 
-def _narrow_labels(kind: Kind, listed: str | None, examples: list[Example]) -> list[str]:
+def _narrow_labels(kind: Kind, listed: str | None, examples: list[LabelledText]) -> list[str]:
     labels = list(kind.labels)
     if listed is not None:
         labels = [clean_label(label, kind.labels) for label in re.split("[,，]", listed)]

@@ -5,8 +5,8 @@ from typing import Any
 from django.core.management import CommandError
 
 from analysis.scoring import TRACKS, score
-from analysis.scoring.claims import without_collector
-from analysis.scoring.offline import Offline, open_file, read_corpus
+from analysis.scoring.claims import without_garbage_collection
+from analysis.scoring.offline import OfflineScorer, open_file, read_corpus
 from analysis.scoring.tables import score_table
 from annotation.releases.splits import SPLITS
 from baobian import commands
@@ -33,11 +33,11 @@ class Command(commands.Command):
         add("--keep-neutral", action="store_true", help="score neutral triples and words too")
         add("--labelled-qrels", action="store_true", help="the qrels were exported by Baobian")
 
-    @without_collector()
+    @without_garbage_collection()
     def handle(self, *args: Any, **options: Any) -> None:
         track, run = TRACKS[options["track"]], open_file(options["run"])
         documents = read_corpus(Source.from_path(options["corpus"])) if options["corpus"] else {}
-        offline = Offline(track, documents, options["labelled_qrels"])
+        offline = OfflineScorer(track, documents, options["labelled_qrels"])
         gold = offline.read_gold(options["gold"], options["split"])
         checked = offline.check(run, gold)
         if checked.run is None:

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from analysis.methods.parameters import parameter
 from analysis.methods.resources import OPINION_WORDS, LexiconUse
-from analysis.methods.surveys import Findings, Material, Survey
+from analysis.methods.surveys import Findings, Material, StudyMethod
 from baobian.errors import gettext_noop
 
-MOST_CLUSTERS = 500
+MAX_CLUSTERS = 500
 
 _PENALTIES = {
     "none": gettext_noop("No penalty"),
@@ -29,11 +29,11 @@ _WEIGHTS = {
 @dataclass(frozen=True)
 class ClusterParameters:
     clusters: int = parameter(
-        0, gettext_noop("Clusters (0 for automatic)"), least=0, most=MOST_CLUSTERS
+        0, gettext_noop("Clusters (0 for automatic)"), least=0, most=MAX_CLUSTERS
     )
     # Time and memory grow with its square.
     sample: int = parameter(
-        2000, gettext_noop("Texts to compare pairwise"), least=MOST_CLUSTERS, most=5000
+        2000, gettext_noop("Texts to compare pairwise"), least=MAX_CLUSTERS, most=5000
     )
 
 
@@ -89,7 +89,7 @@ def _run_edit(material: Material, parameters: EditParameters) -> Findings:
 _DESCRIBING = LexiconUse((*OPINION_WORDS.parts, "stop_words"))
 _COMPARING = LexiconUse((*_DESCRIBING.parts, "senses"))
 
-DIFFUSION = Survey(
+DIFFUSION = StudyMethod(
     "diffusion",
     "cluster",
     gettext_noop("Shared neighbours"),
@@ -97,10 +97,10 @@ DIFFUSION = Survey(
     _run_diffusion,
     _DESCRIBING,
 )
-ISD = Survey(
+ISD = StudyMethod(
     "isd", "cluster", gettext_noop("Semantic distance"), IsdParameters, _run_isd, _COMPARING
 )
-EDIT = Survey(
+EDIT = StudyMethod(
     "edit", "cluster", gettext_noop("Edit distance"), EditParameters, _run_edit, _DESCRIBING
 )
 

@@ -10,7 +10,7 @@ from analysis.methods.compiled import kernel
 
 Array = np.ndarray
 
-MOST_WORDS = 100
+MAX_WORDS = 100
 
 # ISD_I's weights: λ, ω1, ω2, γ2 and θ. Its γ1 is 2·ω1, so replacing a content word never costs
 # less than deleting one word and inserting another, and needs no step of its own.
@@ -38,8 +38,8 @@ def compare(
     own = words[starts[text] : starts[text + 1]]
     spans, alike = _index(own, class_starts, classes, member_starts, members, strengths, table)
     distances = np.empty(len(others), np.float32)
-    pairs = np.empty((4, MOST_WORDS * MOST_WORDS), np.int32)
-    scratch = np.empty((5, max(MOST_WORDS, SAME + 1)), np.int32)
+    pairs = np.empty((4, MAX_WORDS * MAX_WORDS), np.int32)
+    scratch = np.empty((5, max(MAX_WORDS, SAME + 1)), np.int32)
     for number in range(len(others)):
         other = words[starts[others[number]] : starts[others[number] + 1]]
         own_leads = _leads(own, other)

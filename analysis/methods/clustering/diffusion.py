@@ -19,7 +19,7 @@ from analysis.methods.clustering.weighting import (
 )
 from analysis.methods.surveys import Material
 
-MOST_NODES = 10_000
+MAX_NODES = 10_000
 _DIMENSIONS = 128
 _CHUNK_TEXTS = 1000
 # The weights of teleporting to any text and of staying, relative to following a link. Without
@@ -32,7 +32,7 @@ def diffusion_distance(
     texts: Sequence[str], material: Material, parameters: DiffusionParameters
 ) -> Distance:
     progress, random = material.progress, np.random.default_rng(material.seed)
-    nodes = [texts[text] for text in np.sort(random.permutation(len(texts))[:MOST_NODES])]
+    nodes = [texts[text] for text in np.sort(random.permutation(len(texts))[:MAX_NODES])]
     units = Units.of(map(features, reporting(nodes, stage(progress, 0, 0.1))))
     idf = inverse_frequencies(counts := units.counts())
     vectors = tf_idf(counts, idf)

@@ -12,11 +12,11 @@ from analysis.methods.clustering import EditParameters
 from analysis.methods.clustering.units import Distance, Floats, Numbers, Units, reporting
 from analysis.methods.surveys import Material
 
-MOST_CHARACTERS = 200
+MAX_CHARACTERS = 200
 
 
 def edit_distance(texts: Sequence[str], material: Material, parameters: EditParameters) -> Distance:
-    bare = [text.replace(" ", "")[:MOST_CHARACTERS] for text in texts]
+    bare = [text.replace(" ", "")[:MAX_CHARACTERS] for text in texts]
     strings = np.array(bare, object)
 
     def distance(text: int, others: Numbers) -> Floats:

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from analysis.methods.clustering import MOST_CLUSTERS, ClusterParameters
+from analysis.methods.clustering import MAX_CLUSTERS, ClusterParameters
 from analysis.methods.clustering.normalizing import normalize
 from analysis.methods.clustering.propagation import find_exemplars, nearest
 from analysis.methods.clustering.summary import Grouping, describe
@@ -95,7 +95,7 @@ def _choose(matrix: Floats, wanted: int, seed: int, progress: Progress) -> Numbe
         return find_exemplars(matrix, wanted, seed, progress)
     # All distances are equal, so any clustering would be arbitrary.
     count = len(matrix) if (apart > _ROUNDING).any() else 1
-    if wanted or count > MOST_CLUSTERS:
+    if wanted or count > MAX_CLUSTERS:
         raise InputError(
             gettext_noop(
                 "With this method, all the texts are equally far apart, so they cannot be "

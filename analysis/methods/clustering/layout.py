@@ -6,16 +6,16 @@ import numpy as np
 
 from analysis.methods.clustering.units import Floats, Numbers
 
-MOST_BUBBLES = 60
+MAX_BUBBLES = 60
 WIDTH, HEIGHT = 960, 480
 
 _FILLED = 0.5
-_LARGEST_RADIUS = 110
+_MAX_RADIUS = 110
 _SMALLEST_RADIUS = 9
 _GAP = 4
 _GATHERING_STEPS, _PARTING_STEPS = 100, 300
 _PULL = 0.01
-_LARGEST_TYPE, _SMALLEST_TYPE = 22, 10
+_MAX_TYPE, _SMALLEST_TYPE = 22, 10
 
 
 class Bubble(NamedTuple):
@@ -26,13 +26,13 @@ class Bubble(NamedTuple):
     def labelled(self, word: str) -> dict[str, Any]:
         """The word is empty if it does not fit."""
         ems = sum(0.6 if character.isascii() else 1 for character in word)
-        size = min(int(1.6 * self.radius / max(ems, 2.6)), _LARGEST_TYPE)
+        size = min(int(1.6 * self.radius / max(ems, 2.6)), _MAX_TYPE)
         return {**self._asdict(), "word": word if size >= _SMALLEST_TYPE else "", "type": size}
 
 
 def lay_out(distances: Floats, sizes: Numbers) -> list[Bubble]:
     radii = np.sqrt(sizes / sizes.sum() * _FILLED * WIDTH * HEIGHT / np.pi)
-    radii = (radii * min(1, _LARGEST_RADIUS / radii.max())).clip(_SMALLEST_RADIUS)
+    radii = (radii * min(1, _MAX_RADIUS / radii.max())).clip(_SMALLEST_RADIUS)
     half = np.array([WIDTH, HEIGHT]) / 2
     room = half - radii[:, None] - _GAP
     places = _embed(distances) * room

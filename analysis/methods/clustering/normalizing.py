@@ -7,7 +7,7 @@ import regex
 from corpus.formats.decoding import unescape
 from corpus.text.folding import fold
 
-MOST_CHARACTERS = 1000
+MAX_CHARACTERS = 1000
 
 _INVISIBLE = regex.compile(r"[\p{Cf}\p{Cs}\p{Variation_Selector}\0]")
 _MARKUP = regex.compile(
@@ -33,9 +33,9 @@ def normalize(text: str) -> str:
     A text with nothing else keeps its punctuation and markup, so that it stays distinct.
     """
     folded = fold(unicodedata.normalize("NFKC", _INVISIBLE.sub("", unescape(text))))
-    bare = _MARKUP.sub(" , ", folded)[:MOST_CHARACTERS]
+    bare = _MARKUP.sub(" , ", folded)[:MAX_CHARACTERS]
     words = _PUNCTUATION.sub(" ", _SPACE_BETWEEN_HAN.sub("", bare))
-    return _shorten(words) or _shorten(folded[:MOST_CHARACTERS])
+    return _shorten(words) or _shorten(folded[:MAX_CHARACTERS])
 
 
 def _shorten(text: str) -> str:

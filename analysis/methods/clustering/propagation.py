@@ -11,11 +11,11 @@ from analysis.methods.compiled import kernel
 from analysis.methods.interface import Progress, ignore_progress
 
 DAMPING = 0.9
-_MOST_SWEEPS = 300
+_MAX_SWEEPS = 300
 _SETTLED_SWEEPS = 25
-_MOST_TRIES = 8
+_MAX_TRIES = 8
 _NOISE = 1e-4
-_MOST_REFINEMENTS = 10
+_MAX_REFINEMENTS = 10
 
 
 def find_exemplars(
@@ -74,8 +74,8 @@ def propagate(
     responsibilities, availabilities = np.zeros((2, *similarities.shape), np.float32)
     support = np.zeros(len(similarities), np.float32)
     exemplars, settled = np.arange(0), 0
-    for done in range(_MOST_SWEEPS):
-        progress(done / _MOST_SWEEPS)
+    for done in range(_MAX_SWEEPS):
+        progress(done / _MAX_SWEEPS)
         support = sweep(similarities, responsibilities, availabilities, support)
         chosen = np.flatnonzero(responsibilities.diagonal() + availabilities.diagonal() > 0)
         settled = settled + 1 if len(chosen) and np.array_equal(chosen, exemplars) else 0
@@ -123,8 +123,8 @@ def sweep(
 def _search(similarities: Floats, cost: float, wanted: int, progress: Progress) -> Numbers:
     """Search for the preference: a higher cost gives fewer exemplars. Return the closest try."""
     tries, cheap, expensive, surplus = [], 0.0, np.inf, len(similarities)
-    for done in range(_MOST_TRIES):
-        share = stage(progress, done / _MOST_TRIES, (done + 1) / _MOST_TRIES)
+    for done in range(_MAX_TRIES):
+        share = stage(progress, done / _MAX_TRIES, (done + 1) / _MAX_TRIES)
         tries.append(found := propagate(similarities, -cost, share))
         if abs(len(found) - wanted) <= wanted // 20:
             break
@@ -142,7 +142,7 @@ def _search(similarities: Floats, cost: float, wanted: int, progress: Progress) 
 
 def _refine(distances: Floats, exemplars: Numbers) -> Numbers:
     """Move each exemplar to the medoid of its cluster."""
-    for _ in range(_MOST_REFINEMENTS):
+    for _ in range(_MAX_REFINEMENTS):
         clusters = nearest(distances, exemplars)
         groups = (np.flatnonzero(clusters == cluster) for cluster in range(len(exemplars)))
         medoids = np.array([g[distances[np.ix_(g, g)].sum(axis=1).argmin()] for g in groups])

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from analysis.methods.clustering import IsdParameters
-from analysis.methods.clustering.alignment import MOST_WORDS, compare
+from analysis.methods.clustering.alignment import MAX_WORDS, compare
 from analysis.methods.clustering.distances import penalize
 from analysis.methods.clustering.similarity import WordSimilarity, corpus_classes, thesaurus_classes
 from analysis.methods.clustering.units import (
@@ -30,7 +30,7 @@ def semantic_distance(
     texts: Sequence[str], material: Material, parameters: IsdParameters
 ) -> Distance:
     units, content, similarity = read_words(texts, material, parameters)
-    table = np.zeros((len(units.names), MOST_WORDS), np.uint8)
+    table = np.zeros((len(units.names), MAX_WORDS), np.uint8)
     only_synonyms = parameters.weights == "isd2"
 
     def distance(text: int, others: Numbers) -> Floats:
@@ -47,7 +47,7 @@ def read_words(
 ) -> tuple[Units, np.ndarray, WordSimilarity]:
     """The texts' words, which of them are content words, and which are near-synonyms."""
     cutting = reporting(texts, stage(material.progress, 0, 0.8))
-    units = Units.of(cut(text, material.dictionary)[:MOST_WORDS] for text in cutting)
+    units = Units.of(cut(text, material.dictionary)[:MAX_WORDS] for text in cutting)
     tag = tokenizer_for(material.dictionary).tag
     content = np.array(
         [tag(word).startswith(_CONTENT_TAGS) and not word[0].isdigit() for word in units.names],

@@ -26,9 +26,9 @@ from analysis.methods.surveys import Material
 # Strengths are percentages. A word is more similar to itself than to any synonym.
 SAME = 101
 
-_MOST_COMPARED_WORDS = 4000
-_MOST_CONTEXTS = 10_000
-_MOST_FEATURES = 2000
+_MAX_COMPARED_WORDS = 4000
+_MAX_CONTEXTS = 10_000
+_MAX_FEATURES = 2000
 _NEIGHBOURS = 30
 _LEAST_COSINE = 0.05
 
@@ -77,15 +77,15 @@ def corpus_classes(
     texts: Sequence[str], units: Units, content: NDArray[np.bool_], material: Material
 ) -> Iterator[WordClass]:
     """Pairs of content words that occur in similar contexts."""
-    step = -(-len(texts) // _MOST_CONTEXTS)
+    step = -(-len(texts) // _MAX_CONTEXTS)
     counts = units.counts()[::step]
     frequencies = counts.sum(axis=0) * content
     words = np.argsort(-frequencies, kind="stable")[: np.count_nonzero(frequencies)]
-    if len(words := words[:_MOST_COMPARED_WORDS]) < 2:
+    if len(words := words[:_MAX_COMPARED_WORDS]) < 2:
         return
     said = Units.of(map(features, reporting(texts[::step], stage(material.progress, 0, 0.5))))
     contexts = tf_idf(found := said.counts(), inverse_frequencies(found))
-    contexts = contexts[:, np.argsort(-found.sum(axis=0), kind="stable")[:_MOST_FEATURES]]
+    contexts = contexts[:, np.argsort(-found.sum(axis=0), kind="stable")[:_MAX_FEATURES]]
     occurrences = counts[:, words].T
     # Subtract the average text, or all frequent words would be similar.
     average = np.outer(occurrences.sum(axis=1), contexts.mean(axis=0, dtype=np.float32))

@@ -9,24 +9,24 @@ from typing import Any
 import numpy as np
 
 from analysis.methods import fit_method
-from analysis.methods.clustering.layout import MOST_BUBBLES, lay_out
-from analysis.methods.clustering.normalizing import MOST_CHARACTERS
+from analysis.methods.clustering.layout import MAX_BUBBLES, lay_out
+from analysis.methods.clustering.normalizing import MAX_CHARACTERS
 from analysis.methods.clustering.propagation import by_coverage
 from analysis.methods.clustering.units import Floats, Numbers, cut
 from analysis.methods.surveys import Material, Text
 from analysis.methods.wordlists import negators, stop_words, turning_words
 from annotation.kinds import SENTENCE
 
-MOST_VARIED = 200
+MAX_VARIED = 200
 LABELS = ("positive", "mixed", "none", "negative")
 
-_MOST_LISTED = 200
+_MAX_LISTED = 200
 # How many of a cluster's texts are read for its polarity and key words.
-_MOST_READ = 100
+_MAX_READ = 100
 _KEY_WORDS = 5
 _EXAMPLES = 3
-_LONGEST_QUOTE = 140
-_LONGEST_KEY_WORD = 12
+_MAX_QUOTE_LENGTH = 140
+_MAX_KEY_WORD_LENGTH = 12
 _CLEAR_LEAD = 2
 _LEAST_OPINION = 1 / 3
 
@@ -52,8 +52,8 @@ def describe(grouping: Grouping, material: Material) -> dict[str, Any]:
     sizes = np.bincount(grouping.clusters)
     centres = np.searchsorted(grouping.sample, grouping.exemplars)
     clusters = _describe_clusters(grouping, material)
-    drawn = centres[:MOST_BUBBLES]
-    bubbles = lay_out(grouping.matrix[np.ix_(drawn, drawn)], sizes[:MOST_BUBBLES])
+    drawn = centres[:MAX_BUBBLES]
+    bubbles = lay_out(grouping.matrix[np.ix_(drawn, drawn)], sizes[:MAX_BUBBLES])
     taken: set[str] = set()
     for cluster, bubble in zip(clusters, bubbles, strict=False):
         # The first of its key words that no larger cluster shows.
@@ -61,7 +61,7 @@ def describe(grouping: Grouping, material: Material) -> dict[str, Any]:
         cluster["bubble"] = bubble.labelled(word)
         taken.add(word)
     material.progress(1)
-    varied = grouping.sample[list(islice(by_coverage(grouping.matrix, centres), MOST_VARIED))]
+    varied = grouping.sample[list(islice(by_coverage(grouping.matrix, centres), MAX_VARIED))]
     return {
         "texts": len(material.texts),
         "distinct": len(grouping.texts),
@@ -78,20 +78,20 @@ def _describe_clusters(grouping: Grouping, material: Material) -> list[dict[str,
     random = np.random.default_rng(material.seed)
     text_clusters = grouping.clusters[grouping.originals]
     clusters, vocabularies = [], []
-    for number, exemplar in enumerate(grouping.exemplars[:_MOST_LISTED]):
-        share = number / min(len(grouping.exemplars), _MOST_LISTED)
+    for number, exemplar in enumerate(grouping.exemplars[:_MAX_LISTED]):
+        share = number / min(len(grouping.exemplars), _MAX_LISTED)
         members, distinct = (
             np.flatnonzero(each == number) for each in (grouping.clusters, text_clusters)
         )
         labels: Counter[str] = Counter()
         words: Counter[str] = Counter()
-        read = random.permutation(members)[:_MOST_READ].tolist()
+        read = random.permutation(members)[:_MAX_READ].tolist()
         for text in read:
             material.progress(share)
-            [(answer, _)] = reader.predict([material.texts[text].text[:MOST_CHARACTERS]])
+            [(answer, _)] = reader.predict([material.texts[text].text[:MAX_CHARACTERS]])
             labels[answer.label] += 1
-        for text in random.permutation(distinct)[:_MOST_READ]:
-            words.update(set(cut(grouping.texts[text][:_LONGEST_QUOTE], material.dictionary)))
+        for text in random.permutation(distinct)[:_MAX_READ]:
+            words.update(set(cut(grouping.texts[text][:_MAX_QUOTE_LENGTH], material.dictionary)))
         others = distinct[distinct != exemplar]
         closest = others[np.argsort(grouping.gaps[others], kind="stable")[:_EXAMPLES]]
         vocabularies.append(words)
@@ -145,7 +145,7 @@ def _key_words(vocabularies: list[Counter[str]], material: Material) -> list[lis
             # A single character is less informative, and is often part of an unknown word.
             word: count * log(1 + count / (everywhere[word] * expected)) * min(len(word), 2) ** 2
             for word, count in words.items()
-            if word not in ignored and word[0].isalpha() and len(word) <= _LONGEST_KEY_WORD
+            if word not in ignored and word[0].isalpha() and len(word) <= _MAX_KEY_WORD_LENGTH
         }
         return sorted(scores, key=lambda word: (-scores[word], word))[:_KEY_WORDS]
 
@@ -153,5 +153,5 @@ def _key_words(vocabularies: list[Counter[str]], material: Material) -> list[lis
 
 
 def _quote(text: Text) -> dict[str, str]:
-    short = len(text.text) <= _LONGEST_QUOTE
-    return {"id": text.id, "text": text.text if short else text.text[:_LONGEST_QUOTE] + "…"}
+    short = len(text.text) <= _MAX_QUOTE_LENGTH
+    return {"id": text.id, "text": text.text if short else text.text[:_MAX_QUOTE_LENGTH] + "…"}

@@ -10,14 +10,14 @@ from analysis.methods.clustering.units import Floats
 from analysis.methods.interface import Progress
 
 _PIECES = re.compile(r"[a-z]+|[\d.]+|.")
-_MOST_PIECES = 300
+_MAX_PIECES = 300
 _BLOCK_ROWS = 200
 
 
 def features(text: str) -> list[str]:
     """Unigrams and bigrams of characters, Latin words and numbers. All numbers become "0"."""
     pieces = ["0" if piece[0].isdigit() else piece for piece in _PIECES.findall(text)]
-    del pieces[_MOST_PIECES:]
+    del pieces[_MAX_PIECES:]
     pairs = [a + b for a, b in pairwise(pieces) if a != " " != b]
     return [piece for piece in pieces if piece != " "] + pairs
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from analysis.methods.interface import (
-    Example,
+    LabelledText,
     Method,
     Model,
     Predictor,
@@ -56,7 +56,7 @@ def load_model(data: bytes, lexicons: Sequence[Lexicon] = ()) -> Predictor:
 
 def suspected_errors(
     kind: Kind,
-    examples: Sequence[Example],
+    examples: Sequence[LabelledText],
     *,
     texts: Iterable[str] = (),
     lexicons: Sequence[Lexicon] = (),

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from analysis.methods.interface import Example, Predictor
+from analysis.methods.interface import LabelledText, Predictor
 from annotation.kinds.answers import Answer, keys_of
 
 _CHUNK = 500
@@ -18,7 +18,7 @@ class SuspectedError(NamedTuple):
     strength: float
 
 
-def quality(predictor: Predictor, examples: Iterable[Example]) -> float:
+def quality(predictor: Predictor, examples: Iterable[LabelledText]) -> float:
     """Score a predictor by `agreement` with the gold. It is 0 with no examples."""
     stream, pairs = iter(examples), list[tuple[Answer, Answer]]()
     while chunk := list(islice(stream, _CHUNK)):

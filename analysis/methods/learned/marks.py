@@ -8,9 +8,9 @@ import numpy as np
 from analysis.methods.learned import linear, spans
 from analysis.methods.learned.features import Array, FeatureBatch
 from analysis.methods.learned.linear import TrainingSettings
-from analysis.methods.learned.pairs import Pairs, pair_up, polarity_instances
+from analysis.methods.learned.pairs import SpanPairs, pair_up, polarity_instances
 from analysis.methods.learned.spans import PHRASE, TARGET, Candidates, SpanWeights
-from annotation.kinds import MOST_MARKS
+from annotation.kinds import MAX_MARKS
 from annotation.kinds.answers import NEGATIVE, POSITIVE, Answer, Mark, Span
 
 # A correct mark saves two or three actions, and a wrong one costs one.
@@ -39,7 +39,7 @@ def mark(weights: MarkWeights, batch: FeatureBatch) -> list[ScoredMarks]:
     spans.predict_proba(found, SpanWeights(*weights[:2]), np.arange(len(batch.texts)), probs)
     pairs, instances = pair_up(batch, found, probs)
     paired = linear.predict_proba(instances, weights.pairs)[:, 1]
-    likely = Pairs(*(column[paired > MARK_THRESHOLD] for column in pairs))
+    likely = SpanPairs(*(column[paired > MARK_THRESHOLD] for column in pairs))
     polarities = linear.predict_proba(polarity_instances(batch, likely), weights.polarities)
     return _choose(batch, pairs, paired, polarities)
 
@@ -66,7 +66,7 @@ def learn(
     pair_table, paired = linear.cross_fit(instances, is_mark, pair_folds, PAIR_PENALTY, settings)
     is_likely = paired[:, 1] > MARK_THRESHOLD
     gold, classes = _gold_pairs(batch, answers)
-    both = Pairs(
+    both = SpanPairs(
         *(np.append(one, other[is_likely]) for one, other in zip(gold, pairs, strict=True))
     )
     polarity_table, polarities = linear.cross_fit(
@@ -81,7 +81,7 @@ def learn(
 
 
 def _choose(
-    batch: FeatureBatch, pairs: Pairs, paired: Array, polarities: Array
+    batch: FeatureBatch, pairs: SpanPairs, paired: Array, polarities: Array
 ) -> list[ScoredMarks]:
     """The most likely compatible marks. `polarities` has a row for each likely pair."""
     owner = batch.owner[pairs.starts]
@@ -102,7 +102,7 @@ def _choose(
         target = text[target_start:target_end] or None
         target_span = (target_start, target_end) if target else None
         new = Mark(text[start:end], (start, end), polarity, target, target_span)
-        if not marks or (len(marks) < MOST_MARKS and not any(_clash(new, old) for old in marks)):
+        if not marks or (len(marks) < MAX_MARKS and not any(_clash(new, old) for old in marks)):
             marks[new] = prob
     return [
         ScoredMarks(tuple(marks), tuple(marks.values()), max(0, total - sum(marks.values())))
@@ -129,13 +129,13 @@ def _placed(batch: FeatureBatch, answers: Sequence[Answer]) -> Iterator[tuple[in
             yield offset, each
 
 
-def _gold_pairs(batch: FeatureBatch, answers: Sequence[Answer]) -> tuple[Pairs, Array]:
+def _gold_pairs(batch: FeatureBatch, answers: Sequence[Answer]) -> tuple[SpanPairs, Array]:
     rows = [
         (offset, *each.span, *(each.target_span or (0, 0)), each.polarity + 1)
         for offset, each in _placed(batch, answers)
     ]
     offsets, *columns, classes = np.array(rows).T
-    return Pairs(*(column + offsets for column in columns)), np.ascontiguousarray(classes)
+    return SpanPairs(*(column + offsets for column in columns)), np.ascontiguousarray(classes)
 
 
 def _span_labels(batch: FeatureBatch, found: Candidates, answers: Sequence[Answer]) -> Array:
@@ -152,7 +152,7 @@ def _span_labels(batch: FeatureBatch, found: Candidates, answers: Sequence[Answe
     return y_true
 
 
-def _pair_labels(batch: FeatureBatch, pairs: Pairs, answers: Sequence[Answer]) -> Array:
+def _pair_labels(batch: FeatureBatch, pairs: SpanPairs, answers: Sequence[Answer]) -> Array:
     gold, _ = _gold_pairs(batch, answers)
     wanted, keys = (
         batch.string(each.target_starts, each.target_ends) + each.starts * batch.size + each.ends

@@ -17,7 +17,7 @@ PAIR_WEIGHT = 0.5
 POLARITY_PRIOR_WEIGHT = 1.5
 
 
-class Pairs(NamedTuple):
+class SpanPairs(NamedTuple):
     """Spans in a batch. An implicit target has an empty span."""
 
     starts: Array
@@ -26,13 +26,13 @@ class Pairs(NamedTuple):
     target_ends: Array
 
 
-def pair_up(batch: FeatureBatch, found: Candidates, probs: Array) -> tuple[Pairs, Instances]:
+def pair_up(batch: FeatureBatch, found: Candidates, probs: Array) -> tuple[SpanPairs, Instances]:
     """Candidate pairs, text by text, and the instances for classifying each as a mark or not."""
     phrases = np.flatnonzero(probs[:, PHRASE] > LIKELY_PHRASE)
     targets = np.flatnonzero(probs[:, TARGET] > LIKELY_TARGET)
     phrase, target, is_stated = _near(batch, found, phrases, targets)
     starts, ends = found.starts[phrase], found.ends[phrase]
-    pairs = Pairs(
+    pairs = SpanPairs(
         starts,
         ends,
         np.where(is_stated, found.starts[target], starts),
@@ -46,7 +46,7 @@ def pair_up(batch: FeatureBatch, found: Candidates, probs: Array) -> tuple[Pairs
     return pairs, _pair_instances(batch, pairs, probs[phrase, PHRASE], target_prob, *masses)
 
 
-def polarity_instances(batch: FeatureBatch, pairs: Pairs) -> Instances:
+def polarity_instances(batch: FeatureBatch, pairs: SpanPairs) -> Instances:
     starts, ends, target_starts, target_ends = pairs
     score = _prefix_sums(np.arange(batch.size), np.tanh(batch.score), batch.size)
     negators = _prefix_sums(np.arange(batch.size), (batch.role() & NEGATOR) > 0, batch.size)
@@ -98,7 +98,7 @@ def _near(
 
 def _pair_instances(
     batch: FeatureBatch,
-    pairs: Pairs,
+    pairs: SpanPairs,
     phrase_prob: Array,
     target_prob: Array,
     phrase_mass: Array,
@@ -156,7 +156,7 @@ def _pair_instances(
     return dense_instances(features, PAIR_WEIGHT, numbers, prior)
 
 
-def _lexicon_match(batch: FeatureBatch, pairs: Pairs) -> Array:
+def _lexicon_match(batch: FeatureBatch, pairs: SpanPairs) -> Array:
     """0 if the lexicon has no opinion in the phrase, 1 if it chose this target, else 2 to 4."""
     heads = np.append(batch.head_starts, batch.size)
     order = np.argsort(heads, kind="stable")

@@ -12,7 +12,7 @@ from zlib import crc32
 
 import numpy as np
 
-from analysis.methods.interface import Example, Progress, Task
+from analysis.methods.interface import LabelledText, Progress, Task
 from analysis.methods.learned import labels, marks
 from analysis.methods.learned.calibration import RawPrediction, calibrate
 from analysis.methods.learned.evaluation import SuspectedError, agreement
@@ -27,10 +27,10 @@ from annotation.kinds.answers import VOID, Answer, in_reading_order
 Item = TypeVar("Item")
 
 FOLDS = 4
-MOST_EXAMPLES = 20_000
-MOST_CHARACTERS, MOST_MARKED_CHARACTERS = 1_000_000, 250_000
-LONGEST_TEXT = 2000
-FEWEST_PER_LABEL, FEWEST_MARKS = 3, 15
+MAX_EXAMPLES = 20_000
+MAX_CHARACTERS, MAX_MARKED_CHARACTERS = 1_000_000, 250_000
+MAX_TEXT_LENGTH = 2000
+MIN_PER_LABEL, MIN_MARKS = 3, 15
 LUCKY_ANSWERS, _ALL_FOLDS_BONUS = 2.5, 0.01
 _BEATS_TO_HALFWAY = 150
 
@@ -93,11 +93,11 @@ def find_errors(task: Task) -> Iterator[SuspectedError]:
     usable = [
         (position, example)
         for position, example in enumerate(task.examples)
-        if _is_usable(task, example) and len(example.text) <= LONGEST_TEXT
+        if _is_usable(task, example) and len(example.text) <= MAX_TEXT_LENGTH
     ]
     random.Random(task.seed).shuffle(usable)
     size = sum(len(example.text) + 1 for _, example in usable)
-    parts = max(-(-size // _most_characters(task)), -(-len(usable) // MOST_EXAMPLES))
+    parts = max(-(-size // _most_characters(task)), -(-len(usable) // MAX_EXAMPLES))
     untrained, corpus = _untrained(task, heartbeat)
     for part in range(parts):
         positions, examples = zip(*usable[part::parts], strict=True)
@@ -127,11 +127,11 @@ def _strength(result: _CrossValidation, place: int, gold: Answer) -> float:
     return max((c for mark, c in probs if mark.key not in wanted), default=prediction.prob / 2)
 
 
-def _sample_examples(task: Task, heartbeat: _Heartbeat) -> list[Example]:
+def _sample_examples(task: Task, heartbeat: _Heartbeat) -> list[LabelledText]:
     """A random sample of the examples, within the limits on time and memory."""
     draw = random.Random(task.seed).random
     usable = (_shortened(e) for e in heartbeat.through(task.examples, 2000) if _is_usable(task, e))
-    drawn = nsmallest(MOST_EXAMPLES, usable, key=lambda _: draw())
+    drawn = nsmallest(MAX_EXAMPLES, usable, key=lambda _: draw())
     sizes = list(accumulate(len(example.text) for example in drawn))
     return drawn[: bisect(sizes, _most_characters(task))]
 
@@ -159,11 +159,11 @@ def _learn(
     probs = scored_marks = None
     classes = model.classes
     y_true = np.array([classes.index(g.label) if g.label in classes else 0 for g in golds])
-    if sum(count >= FEWEST_PER_LABEL for count in Counter(y_true.tolist()).values()) > 1:
+    if sum(count >= MIN_PER_LABEL for count in Counter(y_true.tolist()).values()) > 1:
         known = set(texts)
         others = _analyze(model, [text for text in corpus if text not in known], heartbeat)
         model.label_weights, probs = labels.learn(inputs, y_true, others, classes, folds, settings)
-    if sum(len(gold.marks) for gold in golds) >= FEWEST_MARKS:
+    if sum(len(gold.marks) for gold in golds) >= MIN_MARKS:
         model.mark_weights, scored_marks = marks.learn(
             model.feature_batch(inputs), golds, folds, settings
         )
@@ -200,7 +200,7 @@ def _score(raw: Sequence[RawPrediction], golds: Sequence[Answer]) -> float:
     return agreement(zip((prediction.answer for prediction in raw), golds, strict=True))
 
 
-def _is_usable(task: Task, example: Example) -> bool:
+def _is_usable(task: Task, example: LabelledText) -> bool:
     """An opinion with no marks is unusable: it would make its opinion words negative examples."""
     kind, answer = task.kind, example.answer
     if not kind.marks_field or answer.label == VOID:
@@ -208,13 +208,13 @@ def _is_usable(task: Task, example: Example) -> bool:
     return bool(answer.marks) or answer.label == kind.implied_label(())
 
 
-def _shortened(example: Example) -> Example:
+def _shortened(example: LabelledText) -> LabelledText:
     text, answer = example
-    if len(text) <= LONGEST_TEXT:
+    if len(text) <= MAX_TEXT_LENGTH:
         return example
-    kept = (m for m in answer.marks if max(*m.span, *(m.target_span or ())) <= LONGEST_TEXT)
-    return Example(text[:LONGEST_TEXT], answer._replace(marks=tuple(kept)))
+    kept = (m for m in answer.marks if max(*m.span, *(m.target_span or ())) <= MAX_TEXT_LENGTH)
+    return LabelledText(text[:MAX_TEXT_LENGTH], answer._replace(marks=tuple(kept)))
 
 
 def _most_characters(task: Task) -> int:
-    return MOST_MARKED_CHARACTERS if task.kind.marks_field else MOST_CHARACTERS
+    return MAX_MARKED_CHARACTERS if task.kind.marks_field else MAX_CHARACTERS

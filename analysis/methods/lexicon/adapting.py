@@ -11,9 +11,9 @@ from operator import add
 from corpus.text.folding import fold
 
 SAMPLE_TEXTS = 2000
-_LONGEST_TEXT = 1000
+_MAX_TEXT_LENGTH = 1000
 _CONFIDENT = 0.3
-_FEWEST_PER_CLASS = 10
+_MIN_PER_CLASS = 10
 _SMOOTHING = 4
 _WEIGHT = 0.4
 
@@ -21,7 +21,9 @@ _WEIGHT = 0.4
 def sample(texts: Iterable[str], seed: int) -> list[str]:
     """Sample from the whole corpus, because files are often sorted by label."""
     draw = random.Random(seed).random
-    return nsmallest(SAMPLE_TEXTS, (text[:_LONGEST_TEXT] for text in texts), key=lambda _: draw())
+    return nsmallest(
+        SAMPLE_TEXTS, (text[:_MAX_TEXT_LENGTH] for text in texts), key=lambda _: draw()
+    )
 
 
 class CorpusCues:
@@ -32,7 +34,7 @@ class CorpusCues:
         positive = [text for text, orientation in orientations.items() if orientation > _CONFIDENT]
         negative = [text for text, orientation in orientations.items() if orientation < -_CONFIDENT]
         self.odds: dict[str, float] = {}
-        if min(len(positive), len(negative)) >= _FEWEST_PER_CLASS:
+        if min(len(positive), len(negative)) >= _MIN_PER_CLASS:
             self.odds = _log_odds(_count(positive), _count(negative))
 
     def orientation(self, text: str) -> float:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from analysis.methods.lexicon.vocabulary import Vocabulary
 from corpus.text.folding import fold
-from corpus.text.tokens import LATIN_TAG, UNKNOWN_TAG, Token, Tokenizer
+from corpus.text.tokens import LATIN_TAG, UNKNOWN_TAG, Tokenizer, WordToken
 
 _JOINING_MARKS = frozenset("、“”\"'「」《》+-/%*·")
 # A Weibo hashtag is written by someone else, so its words are not the author's opinion.
@@ -15,7 +15,7 @@ _NAME_TAG = "nz"
 _AFTER_A_FEELING = frozenset({"我了", "人了"})  # 气死我了
 
 
-class Clause(list[Token]):
+class Clause(list[WordToken]):
     is_question = False
 
 
@@ -52,7 +52,7 @@ class ClauseSplitter:
         if clause:
             yield clause
 
-    def _continues_after(self, token: Token) -> bool:
+    def _continues_after(self, token: WordToken) -> bool:
         """People type a space for a comma, but not after a modifier or inside a model's name."""
         word, vocabulary = token.text, self._vocabulary
         if vocabulary.is_polar(word):
@@ -83,9 +83,9 @@ class ClauseSplitter:
                 return head, *rest
         return ()
 
-    def _place(self, words: tuple[str, ...], start: int) -> Iterator[Token]:
+    def _place(self, words: tuple[str, ...], start: int) -> Iterator[WordToken]:
         for word in words:
-            yield Token(word, start, start + len(word), self._tokenizer.tag(word))
+            yield WordToken(word, start, start + len(word), self._tokenizer.tag(word))
             start += len(word)
 
 

@@ -7,7 +7,7 @@ from analysis.methods.interface import Prediction, Task
 from analysis.methods.lexicon.clauses import ClauseSplitter
 from analysis.methods.lexicon.phrases import is_modifier, widen
 from analysis.methods.lexicon.vocabulary import load_vocabulary
-from analysis.methods.wordlists import USUAL_STRENGTH, builtin_lexicon, merged
+from analysis.methods.wordlists import DEFAULT_STRENGTH, builtin_lexicon, merged
 from annotation.kinds.answers import Answer
 from corpus.text.folding import fold
 
@@ -44,7 +44,7 @@ class EmotionModel:
             or given.polarities[word] * builtin.polarities.get(word, 0) > 0
         }
         for word, (emotion, strength) in (kept | dict(given.emotions)).items():
-            self._words[fold(word)] = emotion, strength / USUAL_STRENGTH
+            self._words[fold(word)] = emotion, strength / DEFAULT_STRENGTH
 
     def guess(self, texts: Sequence[str]) -> Iterator[Prediction]:
         return (self.answer(self.weigh(text)) for text in texts)

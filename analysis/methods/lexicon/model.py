@@ -10,7 +10,7 @@ from analysis.methods.lexicon.opinions import Opinion, OpinionParser, ParsedText
 from analysis.methods.lexicon.subjectivity import subjectivity
 from analysis.methods.lexicon.vocabulary import load_vocabulary
 from analysis.methods.wordlists import merged
-from annotation.kinds import MOST_MARKS
+from annotation.kinds import MAX_MARKS
 from annotation.kinds.answers import NEGATIVE, POSITIVE, VOID, Answer, Mark, label_from_polarities
 
 
@@ -43,8 +43,8 @@ class LexiconModel:
         return self._orientation(parsed) + self.cues.orientation(text)
 
     def answer(self, text: str, parsed: ParsedText, orientation: float) -> Prediction:
-        if len(parsed.opinions) > MOST_MARKS:
-            strongest = nlargest(MOST_MARKS, parsed.opinions, key=lambda o: abs(o.score))
+        if len(parsed.opinions) > MAX_MARKS:
+            strongest = nlargest(MAX_MARKS, parsed.opinions, key=lambda o: abs(o.score))
             parsed = parsed._replace(opinions=strongest)
         label, confidence = self._label(text, parsed, orientation)
         marked = parsed.opinions if self._kind.marks_field and label != VOID else ()

@@ -8,7 +8,7 @@ from analysis.methods.lexicon.phrases import Phrase, is_compound, is_modifier, w
 from analysis.methods.lexicon.targets import Nouns, find_target, topic_of
 from analysis.methods.lexicon.vocabulary import Vocabulary
 from annotation.kinds.answers import Span
-from corpus.text.tokens import Token
+from corpus.text.tokens import WordToken
 
 _BARE_NEGATOR = -0.4
 _QUESTION = -0.3
@@ -136,7 +136,7 @@ class OpinionParser:
         return 0
 
 
-def _just_before(clause: Clause, index: int) -> list[Token]:
+def _just_before(clause: Clause, index: int) -> list[WordToken]:
     return clause[max(0, index - _SCALE_REACH) : index]
 
 

@@ -4,9 +4,9 @@ from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from analysis.methods.lexicon.vocabulary import Vocabulary
-from corpus.text.tokens import Token
+from corpus.text.tokens import WordToken
 
-_MOST_MODIFIERS = 6
+_MAX_MODIFIERS = 6
 _VERB_TAG = "v"
 _STRONGEST = 2.0
 
@@ -20,10 +20,10 @@ class Phrase(NamedTuple):
     is_excessive: bool
 
 
-def widen(clause: Sequence[Token], head: int, floor: int, vocabulary: Vocabulary) -> Phrase:
+def widen(clause: Sequence[WordToken], head: int, floor: int, vocabulary: Vocabulary) -> Phrase:
     """Tokens before `floor` belong to an earlier phrase."""
     first, sign, strength, is_excessive = head, 1, 1.0, False
-    for index in range(head - 1, max(floor, head - _MOST_MODIFIERS) - 1, -1):
+    for index in range(head - 1, max(floor, head - _MAX_MODIFIERS) - 1, -1):
         word = clause[index].text
         if word in vocabulary.negators:
             # 不是很好 is milder than 不好, while 很不好 is harsher.
@@ -45,7 +45,7 @@ def widen(clause: Sequence[Token], head: int, floor: int, vocabulary: Vocabulary
 
 
 def is_modifier(
-    clause: Sequence[Token], index: int, heads: Container[str], vocabulary: Vocabulary
+    clause: Sequence[WordToken], index: int, heads: Container[str], vocabulary: Vocabulary
 ) -> bool:
     """Some words are an opinion alone but a modifier before one: 好 in 好贵, 不够 in 不够亮."""
     if index + 1 == len(clause) or clause[index + 1].text not in heads:
@@ -54,7 +54,7 @@ def is_modifier(
     return vocabulary.modifies(word) or word in vocabulary.links
 
 
-def is_compound(clause: Sequence[Token], head: int, vocabulary: Vocabulary) -> bool:
+def is_compound(clause: Sequence[WordToken], head: int, vocabulary: Vocabulary) -> bool:
     """Two adjectives of the same length and polarity form one compound: 机智勇敢, 脏乱."""
     if head + 1 == len(clause):
         return False

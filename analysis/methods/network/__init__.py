@@ -9,7 +9,7 @@ from typing import Any
 from analysis.methods.interface import Method, Model, Task
 from analysis.methods.network import settings
 from analysis.methods.resources import NO_LEXICON, LexiconUse
-from analysis.methods.surveys import Findings, Material, Survey
+from analysis.methods.surveys import Findings, Material, StudyMethod
 from baobian.errors import gettext_noop
 
 
@@ -31,7 +31,7 @@ _BSORN = gettext_noop("Basic word network (BSORN)")
 _HM = gettext_noop("Conjoined adjectives (HM)")
 
 SURVEYS = tuple(
-    Survey(name, "induce", title, parameters, _survey, use)
+    StudyMethod(name, "induce", title, parameters, _survey, use)
     for name, title, parameters, use in (
         ("blend", _BLEND, settings.BlendSurvey, LexiconUse(("polarities", "stop_words", "senses"))),
         ("ansorn", _ANSORN, settings.AnsornSurvey, NO_LEXICON),

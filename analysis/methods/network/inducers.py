@@ -15,7 +15,7 @@ from analysis.methods.network.sorn import basic_sorn, swsoa
 from analysis.methods.network.stream import Flags, Numbers, Reals, Stream, StreamTokenizer
 from baobian.errors import InputError, gettext_noop
 
-FEWEST_LINKED_WORDS = 4
+MIN_LINKED_WORDS = 4
 # Smoothing: evidence from this many co-occurrences gets half weight.
 _SMOOTHING = 2
 _LEAST_GAP = 0.5
@@ -65,12 +65,12 @@ class PaperInducer:
 
 
 def _checked(polarity: Numbers, links: Links) -> Induced:
-    if (linked := np.count_nonzero(polarity)) < FEWEST_LINKED_WORDS:
+    if (linked := np.count_nonzero(polarity)) < MIN_LINKED_WORDS:
         message = gettext_noop(
             "Too few adjectives are linked to one another: %(count)s, and this method needs "
             "%(least)s. Use more text, or the method “blend”."
         )
-        raise InputError(message, count=linked, least=FEWEST_LINKED_WORDS)
+        raise InputError(message, count=linked, least=MIN_LINKED_WORDS)
     contrasts = (links.opposite > 0) & (polarity[links.first] * polarity[links.second] < 0)
     if not contrasts.any():
         raise InputError(

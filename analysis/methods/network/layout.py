@@ -13,7 +13,7 @@ from scipy.sparse.csgraph import minimum_spanning_tree
 from analysis.methods.network.links import Links
 from analysis.methods.network.stream import Flags, Numbers, Reals
 
-_WORDS_A_SIDE, _LONGEST_WORD = 18, 4
+_WORDS_PER_SIDE, _MAX_WORD_LENGTH = 18, 4
 _EXTRA_LINKS = 14
 _WIDTH, _COLUMNS, _CELL_WIDTH, _CELL_HEIGHT, _GUTTER = 900, 3, 128, 56, 70
 _FONT_SIZES = (15, 17, 20)
@@ -23,10 +23,10 @@ _ROUNDS = 12
 
 def draw(words: list[str], polarity: Numbers, links: Links) -> dict[str, Any] | None:
     cooccurrences = links.cooccurrences()
-    fits = np.array([len(word) <= _LONGEST_WORD for word in words], bool) & (cooccurrences > 0)
+    fits = np.array([len(word) <= _MAX_WORD_LENGTH for word in words], bool) & (cooccurrences > 0)
     ranked = np.argsort(-cooccurrences, kind="stable")
     shown = np.concatenate(
-        [ranked[(fits & (polarity == side))[ranked]][:_WORDS_A_SIDE] for side in (1, -1)]
+        [ranked[(fits & (polarity == side))[ranked]][:_WORDS_PER_SIDE] for side in (1, -1)]
     )
     net, kept = _strongest_links(links, shown)
     if not kept.any():

@@ -9,7 +9,7 @@ from analysis.methods.network.inducers import PaperInducer
 from analysis.methods.network.mentions import find_mentions
 from analysis.methods.network.settings import Bsorn, Hm
 from analysis.methods.network.study import READING_SHARE, stage
-from annotation.kinds import MOST_MARKS
+from annotation.kinds import MAX_MARKS
 from annotation.kinds.answers import VOID, Answer, Mark, label_from_polarities
 
 
@@ -44,7 +44,7 @@ class InducedModel:
         implied = label_from_polarities(map(_sign, scores))
         label = next(each for each in (implied, orientation, *self._labels) if each in self._labels)
         has_marks = self._kind.marks_field and label != VOID
-        answer = Answer(label, tuple(marks[:MOST_MARKS]) if has_marks else ())
+        answer = Answer(label, tuple(marks[:MAX_MARKS]) if has_marks else ())
         if not scores:
             return Prediction(answer, 0.5)
         if label == implied or answer.marks:

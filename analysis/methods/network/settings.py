@@ -57,25 +57,25 @@ class Blend:
 
 
 @dataclass(frozen=True)
-class Scope:
+class DomainSettings:
     by_domain: bool = parameter(False, gettext_noop("A lexicon for each domain"))
 
 
 @dataclass(frozen=True)
-class BlendSurvey(Blend, Scope):
+class BlendSurvey(Blend, DomainSettings):
     pass
 
 
 @dataclass(frozen=True)
-class AnsornSurvey(Ansorn, Scope):
+class AnsornSurvey(Ansorn, DomainSettings):
     pass
 
 
 @dataclass(frozen=True)
-class BsornSurvey(Bsorn, Scope):
+class BsornSurvey(Bsorn, DomainSettings):
     pass
 
 
 @dataclass(frozen=True)
-class HmSurvey(Hm, Scope):
+class HmSurvey(Hm, DomainSettings):
     pass

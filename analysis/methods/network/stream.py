@@ -21,7 +21,7 @@ Reals = NDArray[np.floating]
 _GLUED_DEGREES = ("很", "太", "更", "较", "最", "真", "挺", "非常", "比较", "十分", "相当")
 _NOT_GLUED = frozenset({"太古", "太阴", "更新", "最近", "最新", "真诚", "真容"})
 _SENTENCE_END = ""
-_SENTENCES_A_REPORT = 200
+_SENTENCES_PER_REPORT = 200
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class StreamTokenizer:
         tokens, owners, offsets = array("i"), array("i"), array("i")
         for owner, text in enumerate(map(simplified, texts)):
             for start, end in split_text(text):
-                if not len(owners) % _SENTENCES_A_REPORT:
+                if not len(owners) % _SENTENCES_PER_REPORT:
                     progress((owner + start / len(text)) / len(texts))
                 for token in self._tokenizer.tokenize(text[start:end]):
                     tokens.extend(number(token.text))

@@ -15,7 +15,7 @@ Json = dict[str, Any]
 
 _DRAWN_DOMAINS, _LISTED_DOMAINS = 8, 50
 _LISTED_WORDS, _NEW_WORDS, _LAYER_WORDS, _SHIFTING_WORDS = 60, 24, 14, 20
-_DOMAINS_A_WORD = 5
+_DOMAINS_PER_WORD = 5
 _CONFIDENT, _LEAST_USES = 0.65, 3
 
 
@@ -124,8 +124,8 @@ def _shifting(parts: Sequence[DomainLexicon]) -> list[Json]:
     return [
         {
             "word": word,
-            "positive": [domain for _, domain in uses[word][1][:_DOMAINS_A_WORD]],
-            "negative": [domain for _, domain in uses[word][-1][:_DOMAINS_A_WORD]],
+            "positive": [domain for _, domain in uses[word][1][:_DOMAINS_PER_WORD]],
+            "negative": [domain for _, domain in uses[word][-1][:_DOMAINS_PER_WORD]],
         }
         for word in words[:_SHIFTING_WORDS]
     ]

@@ -5,7 +5,7 @@ from math import prod
 from typing import NamedTuple
 
 from analysis.methods.interface import Prediction
-from annotation.kinds import MOST_MARKS, Kind
+from annotation.kinds import MAX_MARKS, Kind
 from annotation.kinds.answers import VOID, Answer, Mark, Span, in_reading_order
 
 _SECOND_WEIGHT = 0.3
@@ -16,28 +16,28 @@ class Candidate(NamedTuple):
     prob: float
 
 
-class Scores(NamedTuple):
+class NetworkOutput(NamedTuple):
     # Only the allowed labels.
     labels: dict[str, float]
     candidates: list[Candidate]
 
 
-def ensemble(scores: Scores, marks: Sequence[Mark]) -> Scores:
+def ensemble(scores: NetworkOutput, marks: Sequence[Mark]) -> NetworkOutput:
     """Ensemble with `learned`. It makes different errors, so its vote decides close cases."""
     probs = {mark: (1 - _SECOND_WEIGHT) * prob for mark, prob in scores.candidates}
     for mark in marks:
         probs[mark] = probs.get(mark, 0) + _SECOND_WEIGHT
-    return Scores(scores.labels, [Candidate(*each) for each in probs.items()])
+    return NetworkOutput(scores.labels, [Candidate(*each) for each in probs.items()])
 
 
-def decide(kind: Kind, scores: Scores, threshold: float) -> Prediction:
+def decide(kind: Kind, scores: NetworkOutput, threshold: float) -> Prediction:
     """Marks decide the label, if there are any. Each rejected candidate lowers the confidence."""
     labels, candidates = scores
     label = max(labels, key=labels.__getitem__)
     if label == VOID:
         return Prediction(Answer(VOID), labels[VOID])
     compatible = _compatible(candidates)
-    marks = [mark for mark, prob in compatible if prob >= threshold][:MOST_MARKS]
+    marks = [mark for mark, prob in compatible if prob >= threshold][:MAX_MARKS]
     while marks and kind.implied_label(marks) not in labels:
         marks.pop()
     confidence = prod(

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import torch
 
-from analysis.methods.interface import Example, Task, ignore_progress
+from analysis.methods.interface import LabelledText, Task, ignore_progress
 from analysis.methods.learned import LEARNED
 from analysis.methods.neural.loading import load_encoder
 from analysis.methods.neural.model import NeuralModel
@@ -19,7 +19,9 @@ _WINDOW_TOKENS = 128
 _UNUSED_POSITIONS = 2
 
 
-def fine_tune(task: Task, examples: Sequence[Example], parameters: NeuralParameters) -> NeuralModel:
+def fine_tune(
+    task: Task, examples: Sequence[LabelledText], parameters: NeuralParameters
+) -> NeuralModel:
     encoder, tokenizer = load_encoder(parameters.encoder_name)
     positions = encoder.config.max_position_embeddings - _UNUSED_POSITIONS
     splitter = WindowSplitter(tokenizer, min(_WINDOW_TOKENS, positions))

@@ -7,8 +7,8 @@ import torch
 from torch import Tensor
 
 from analysis.methods.interface import Model, Prediction
-from analysis.methods.neural.decoding import Candidate, Scores, decide, ensemble
-from analysis.methods.neural.network import OUTCOMES, Link, Network
+from analysis.methods.neural.decoding import Candidate, NetworkOutput, decide, ensemble
+from analysis.methods.neural.network import OUTCOMES, Network, SpanLink
 from analysis.methods.neural.spans import PHRASE, TARGET, probabilities
 from analysis.methods.neural.training import BATCH
 from analysis.methods.neural.windows import Window, WindowSplitter
@@ -38,7 +38,7 @@ class NeuralModel:
         return [decide(self.kind, each, self.threshold) for each in found]
 
     @torch.no_grad()
-    def find(self, texts: Sequence[str]) -> list[Scores]:
+    def find(self, texts: Sequence[str]) -> list[NetworkOutput]:
         """A text's label is the mean of its windows' scores, weighted by their lengths."""
         windows = [
             (n, window) for n, text in enumerate(texts) for window in self.splitter.cut(text)
@@ -59,7 +59,7 @@ class NeuralModel:
         allowed = [self.kind.labels.index(label) for label in self.labels]
         probs = (scores / weights)[:, allowed].softmax(-1).tolist()
         return [
-            Scores(dict(zip(self.labels, row, strict=True)), marks)
+            NetworkOutput(dict(zip(self.labels, row, strict=True)), marks)
             for row, marks in zip(probs, candidates, strict=True)
         ]
 
@@ -68,13 +68,13 @@ class NeuralModel:
     ) -> Iterator[tuple[int, Found]]:
         heads = self.network.heads
         states = heads.mark_states(encoded, counts)
-        links: dict[Link, float] = {}
+        links: dict[SpanLink, float] = {}
         for row, probs in enumerate(probabilities(heads.spans(states, counts)).cpu()):
             targets = _likely(probs[TARGET]) if self.kind.has_targets else []
             for phrase, prob in _likely(probs[PHRASE]):
                 if phrase[0] in windows[row].own:
-                    links[Link(row, phrase, None)] = prob
-                    links |= {Link(row, phrase, span): prob * other for span, other in targets}
+                    links[SpanLink(row, phrase, None)] = prob
+                    links |= {SpanLink(row, phrase, span): prob * other for span, other in targets}
         if not links:
             return
         outcomes = heads.links(states, list(links)).softmax(-1).tolist()

@@ -12,7 +12,7 @@ from analysis.methods.neural.windows import Window
 from annotation.kinds.answers import NEGATIVE, NEUTRAL, POSITIVE, Span
 
 # About 400 MB for a base-sized encoder.
-_MOST_CACHED_TOKENS = 250_000
+_MAX_CACHED_TOKENS = 250_000
 
 # The classes of a link between a phrase and a target. None means no link.
 OUTCOMES = (None, POSITIVE, NEGATIVE, NEUTRAL)
@@ -37,7 +37,7 @@ class Layers(nn.Module):
     def train(self, mode: bool = True) -> "Layers":
         super().train(False)
         self.upper.train(mode)
-        self._cache, self._room = {}, _MOST_CACHED_TOKENS if mode else 0
+        self._cache, self._room = {}, _MAX_CACHED_TOKENS if mode else 0
         return self
 
     def forward(self, windows: Sequence[Window]) -> tuple[Tensor, Tensor]:
@@ -79,7 +79,7 @@ def _through(layers: nn.ModuleList, states: Tensor, mask: Tensor) -> Tensor:
     return states
 
 
-class Link(NamedTuple):
+class SpanLink(NamedTuple):
     """Spans are first and last tokens. `target` is None if implicit, and for opinion words."""
 
     window: int
@@ -104,7 +104,7 @@ class LinkScorer(nn.Module):
         self.implicit = nn.Linear(_LINK_SIZE, len(OUTCOMES))
         nn.init.normal_(self.distance.weight, std=0.3)
 
-    def forward(self, states: Tensor, links: Sequence[Link]) -> Tensor:
+    def forward(self, states: Tensor, links: Sequence[SpanLink]) -> Tensor:
         rows = [(w, *phrase, *(target or phrase), bool(target)) for w, phrase, target in links]
         table = torch.tensor(rows, device=states.device)
         window, first, last, target_first, target_last, is_stated = table.unbind(1)

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-MOST_TOKENS = 32
+MAX_TOKENS = 32
 ROLES = PHRASE, TARGET = 0, 1
 _IMPOSSIBLE = -1e4
 _SIZE = 64
@@ -17,14 +17,14 @@ class SpanScorer(nn.Module):
         self.edges = nn.Linear(size, len(ROLES) * 3)
         self.firsts = nn.Linear(size, _SIZE * len(ROLES))
         self.lasts = nn.Linear(size, _SIZE * len(ROLES))
-        self.lengths = nn.Embedding(MOST_TOKENS, _SIZE * len(ROLES))
+        self.lengths = nn.Embedding(MAX_TOKENS, _SIZE * len(ROLES))
         self.whole = nn.Linear(_SIZE * len(ROLES), len(ROLES))
         nn.init.normal_(self.lengths.weight, std=0.1)
         nn.init.constant_(self.whole.bias, -3)
 
     def forward(self, states: Tensor, counts: Tensor) -> Tensor:
         last = torch.arange(states.shape[1], device=states.device)
-        extra = last[:MOST_TOKENS]
+        extra = last[:MAX_TOKENS]
         start = last[:, None] - extra
         first = start.clamp(min=0)
         opens, closes, inside = self.edges(states).chunk(3, dim=-1)

@@ -9,9 +9,9 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
 from analysis.methods.interface import Progress
-from analysis.methods.neural.network import OUTCOMES, Link, Network
+from analysis.methods.neural.network import OUTCOMES, Network, SpanLink
 from analysis.methods.neural.settings import NeuralParameters
-from analysis.methods.neural.spans import MOST_TOKENS, PHRASE, TARGET, log_partition
+from analysis.methods.neural.spans import MAX_TOKENS, PHRASE, TARGET, log_partition
 from analysis.methods.neural.windows import Window
 from annotation.kinds import Kind
 from annotation.kinds.answers import Mark, Span
@@ -95,7 +95,7 @@ def _loss(network: Network, kind: Kind, batch: Sequence[TrainingExample]) -> Ten
     scores = network.heads.spans(states, counts)
     loss = _LABEL_WEIGHT_BESIDE_MARKS * loss + log_partition(scores)
     spans: list[tuple[int, int, int, int]] = []
-    outcomes: dict[Link, int] = {}
+    outcomes: dict[SpanLink, int] = {}
     for row, (_, _, polarities) in enumerate(batch):
         phrases = sorted({phrase for phrase, _ in polarities})
         targets = sorted({target for _, target in polarities if target})
@@ -104,7 +104,7 @@ def _loss(network: Network, kind: Kind, batch: Sequence[TrainingExample]) -> Ten
         for phrase in phrases:
             for target in (None, *targets):
                 outcome = OUTCOMES.index(polarities.get((phrase, target)))
-                outcomes[Link(row, phrase, target)] = outcome
+                outcomes[SpanLink(row, phrase, target)] = outcome
     if spans:
         loss = loss - scores[counts.new_tensor(spans).unbind(1)].sum()
     if outcomes:
@@ -118,6 +118,6 @@ def _non_overlapping(spans: Sequence[Span]) -> Iterator[Span]:
     """From sorted spans, select those that do not overlap and are not too long for the CRF."""
     reached = -1
     for first, last in spans:
-        if first > reached and last - first < MOST_TOKENS:
+        if first > reached and last - first < MAX_TOKENS:
             reached = last
             yield first, last

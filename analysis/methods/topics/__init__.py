@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from analysis.methods.interface import Method, Task
 from analysis.methods.resources import LexiconUse, Part
-from analysis.methods.surveys import Findings, Material, Survey
+from analysis.methods.surveys import Findings, Material, StudyMethod
 from analysis.methods.topics import settings
 from annotation.kinds import EMOTION, SENTENCE, Kind
 from baobian.errors import gettext_noop
@@ -28,14 +28,14 @@ def _method(name: str, title: str, kind: Kind, parameters: type, module: str) ->
     return Method(name, title, (kind.name,), parameters, fit, use)
 
 
-def _survey(method: Method) -> Survey:
+def _survey(method: Method) -> StudyMethod:
     def run(material: Material, parameters: Any) -> Findings:
         from analysis.methods.topics.findings import describe
 
         return describe(method, material, method.parameters(**vars(parameters)))
 
     parameters = _WITHOUT_SEARCH.get(method.parameters, method.parameters)
-    return Survey(method.name, "topics", method.title, parameters, run, method.lexicon_use)
+    return StudyMethod(method.name, "topics", method.title, parameters, run, method.lexicon_use)
 
 
 # A study has no labels for a parameter search.

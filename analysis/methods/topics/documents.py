@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from analysis.methods.interface import Progress, Task
-from analysis.methods.topics.settings import FEWEST_TEXTS
+from analysis.methods.topics.settings import MIN_TEXTS
 from analysis.methods.wordlists import negators, stop_words
 from baobian.errors import InputError, gettext_noop
 from corpus.text.folding import fold
@@ -96,7 +96,7 @@ def read_corpus(
     words = [w for w, n in frequencies.items() if n > 1 and (w in known or not known_only)]
     vocabulary = WordIndex(splitter, {word: number for number, word in enumerate(sorted(words))})
     usable = [text for text in texts if any(w in vocabulary.numbers for w in splitter.read(text))]
-    if len(usable) < FEWEST_TEXTS:
+    if len(usable) < MIN_TEXTS:
         message = (
             gettext_noop(
                 "This method needs at least %(least)s distinct texts with repeated emotion words, "
@@ -108,7 +108,7 @@ def read_corpus(
                 "found %(found)s. Use a larger corpus."
             )
         )
-        raise InputError(message, least=FEWEST_TEXTS, found=len(usable))
+        raise InputError(message, least=MIN_TEXTS, found=len(usable))
     task.progress(READ)
     return vocabulary, vocabulary.tokens(usable)
 

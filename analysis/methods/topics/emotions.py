@@ -19,7 +19,7 @@ from analysis.methods.topics.documents import (
     read_corpus,
     within,
 )
-from analysis.methods.topics.model import TopicModel, Topics
+from analysis.methods.topics.model import FittedTopics, TopicModel
 from analysis.methods.topics.plsa import maximize, random_start
 from analysis.methods.topics.search import COUNTS, best_of, validation_examples
 from analysis.methods.topics.settings import SearchingClustered, SearchingPlsa, Seeded
@@ -66,7 +66,9 @@ def fit_plsa_seeded(task: Task, settings: Seeded) -> TopicModel:
     progress = within(task.progress, READ)
     phi, sizes = maximize(counts, theta, allowed / allowed.sum(0), settings.iterations, progress)
     alpha = _PRIOR_WEIGHT * sizes / sizes.sum()
-    topics = Topics(phi, sizes, [EMOTIONS[each] for each in found], alpha, word_weights=weights)
+    topics = FittedTopics(
+        phi, sizes, [EMOTIONS[each] for each in found], alpha, word_weights=weights
+    )
     return _model(task, corpus, topics)
 
 
@@ -118,7 +120,9 @@ def _fit(
                 ]
                 if len(set(labels)) > 1:
                     chosen = {"topics": count} | ({"clusters": size} if size else {})
-                    model = _model(task, corpus, Topics(np.ascontiguousarray(phi), sizes, labels))
+                    model = _model(
+                        task, corpus, FittedTopics(np.ascontiguousarray(phi), sizes, labels)
+                    )
                     yield replace(model, facts=model.facts | chosen, by_top_topic=True)
 
     models = candidates()
@@ -162,7 +166,7 @@ def _read(task: Task, sample: int, known_only: bool) -> EmotionCorpus:
     return EmotionCorpus(vocabulary, counted(tokens), strengths)
 
 
-def _model(task: Task, corpus: EmotionCorpus, topics: Topics) -> TopicModel:
+def _model(task: Task, corpus: EmotionCorpus, topics: FittedTopics) -> TopicModel:
     is_emotional = corpus.strengths.sum(1) > 0
     names = np.where(is_emotional, np.array(EMOTIONS)[corpus.strengths.argmax(1)], "")
     facts = {"learned": corpus.counts.shape[0]}

@@ -13,12 +13,12 @@ from analysis.methods.topics.model import Assignments, TopicModel
 from annotation.kinds import KINDS
 
 _FITTED = 0.7
-_CHARACTERS_A_STEP = 30_000
+_CHARACTERS_PER_STEP = 30_000
 _KEY_WORDS = 24
 # Below this, a word's probability in a topic comes only from the prior.
 _LEAST_PROBABILITY = 0.0005
 _DOMAINS = 20
-_LONGEST_EXAMPLE = 100
+_MAX_EXAMPLE_LENGTH = 100
 
 
 def describe(method: Method, material: Material, parameters: Any) -> Findings:
@@ -59,7 +59,7 @@ def _assign(model: TopicModel, texts: Sequence[Text], progress: Progress) -> Ite
     for done, text in enumerate(texts, 1):
         chunk.append(text.text)
         size += len(text.text) + 1
-        if size >= _CHARACTERS_A_STEP or done == len(texts):
+        if size >= _CHARACTERS_PER_STEP or done == len(texts):
             yield model.assign(counted(model.vocabulary.tokens(chunk)))
             progress(done / len(texts))
             chunk, size = [], 0
@@ -100,11 +100,11 @@ def _example(texts: Sequence[Text], surest: list[int]) -> dict[str, str] | None:
     if not surest:
         return None
     key, text, _ = min((texts[place] for place in surest), key=_flaws)
-    return {"id": key, "text": text[:_LONGEST_EXAMPLE] + "…" * (len(text) > _LONGEST_EXAMPLE)}
+    return {"id": key, "text": text[:_MAX_EXAMPLE_LENGTH] + "…" * (len(text) > _MAX_EXAMPLE_LENGTH)}
 
 
 def _flaws(example: Text) -> tuple[bool, bool]:
-    start = example.text[:_LONGEST_EXAMPLE]
+    start = example.text[:_MAX_EXAMPLE_LENGTH]
     return 2 * len(set(start)) < len(start), start != example.text
 
 

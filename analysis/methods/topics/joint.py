@@ -6,7 +6,7 @@ from analysis.methods.interface import Task
 from analysis.methods.topics.chain import Chain
 from analysis.methods.topics.documents import READ, generator, within
 from analysis.methods.topics.kernels import joint_sweep
-from analysis.methods.topics.model import TopicModel, Topics
+from analysis.methods.topics.model import FittedTopics, TopicModel
 from analysis.methods.topics.seeds import SIDES, read_seeded
 from analysis.methods.topics.settings import Gibbs, Joint
 
@@ -35,6 +35,6 @@ def fit_jst(task: Task, settings: Joint) -> TopicModel:
         tables = chain.by_text[rows], chain.by_word, chain.totals, by_label[rows]
         joint_sweep(starts, chain.words, draws, chain.topics, *tables, excess)
     labels = [SIDES[side] for side in sides]
-    topics = Topics(chain.phi, chain.totals, labels, alpha, settings.gamma)
+    topics = FittedTopics(chain.phi, chain.totals, labels, alpha, settings.gamma)
     word_labels = [SIDES[sign] for sign in signs]
     return TopicModel(vocabulary, topics, task.labels, word_labels, {"learned": tokens.shape[0]})

@@ -17,7 +17,7 @@ _ROUNDS = 20
 
 
 @dataclass(frozen=True)
-class Topics:
+class FittedTopics:
     # P(word | topic), with a column for each topic.
     phi: NDArray
     # Each topic's total weight in the corpus.
@@ -54,7 +54,7 @@ class Assignments(NamedTuple):
 @dataclass(frozen=True)
 class TopicModel:
     vocabulary: WordIndex
-    topics: Topics
+    topics: FittedTopics
     allowed: tuple[str, ...]
     # Each word's label in the lexicon, or an empty string.
     word_labels: Sequence[str]

@@ -19,7 +19,7 @@ SIDES = {1: "positive", -1: "negative", 0: ""}
 # Positive words occur in negative texts more often than the reverse.
 _LEAST_POSITIVE, _LEAST_NEGATIVE = 0.25, 0.12
 _SMOOTHING = 0.5
-_SEEDS_A_STEP = 32
+_SEEDS_PER_STEP = 32
 
 
 class SeededCorpus(NamedTuple):
@@ -65,9 +65,9 @@ def orientations(tokens: csr_array, signs: NDArray, progress: Progress) -> NDArr
     frequencies, orientation = holds.sum(0), np.zeros(len(signs))
     seeds = np.flatnonzero(signs)
     portions = signs / np.where(signs > 0, (signs > 0).sum(), (signs < 0).sum())
-    for start in range(0, len(seeds), _SEEDS_A_STEP):
+    for start in range(0, len(seeds), _SEEDS_PER_STEP):
         progress(start / len(seeds))
-        some = seeds[start : start + _SEEDS_A_STEP]
+        some = seeds[start : start + _SEEDS_PER_STEP]
         together = (holds.T @ holds[:, some]).toarray()
         by_chance = np.outer(frequencies, frequencies[some]) / holds.shape[0]
         pmi = np.log2((together + _SMOOTHING) / (by_chance + _SMOOTHING))

@@ -6,7 +6,7 @@ from typing import Any
 from analysis.methods.parameters import parameter
 from baobian.errors import gettext_noop
 
-FEWEST_TEXTS = 20
+MIN_TEXTS = 20
 
 
 def _topics(default: int) -> Any:
@@ -28,7 +28,7 @@ def _iterations(default: int) -> Any:
 @dataclass(frozen=True)
 class Sampled:
     sample: int = parameter(
-        20_000, gettext_noop("Maximum training texts"), least=FEWEST_TEXTS, most=100_000
+        20_000, gettext_noop("Maximum training texts"), least=MIN_TEXTS, most=100_000
     )
 
 

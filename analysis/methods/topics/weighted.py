@@ -8,7 +8,7 @@ from analysis.methods.interface import Progress, Task
 from analysis.methods.topics.chain import Chain
 from analysis.methods.topics.documents import READ, counted, generator, within
 from analysis.methods.topics.kernels import weighted_sweep
-from analysis.methods.topics.model import TopicModel, Topics
+from analysis.methods.topics.model import FittedTopics, TopicModel
 from analysis.methods.topics.seeds import SIDES, orientations, read_seeded
 from analysis.methods.topics.settings import Weighted
 from baobian.errors import InputError, gettext_noop
@@ -45,7 +45,7 @@ def fit_wlda(task: Task, settings: Weighted) -> TopicModel:
         raise _inseparable()
     # Each polarity gets half the prior, or the one with more topics would win every short text.
     priors = np.array([settings.alpha / 2 / labels.count(label) for label in labels])
-    topics = Topics(chain.phi, chain.totals, labels, priors, word_weights=weights)
+    topics = FittedTopics(chain.phi, chain.totals, labels, priors, word_weights=weights)
     word_labels = [SIDES[sign] for sign in signs]
     return TopicModel(vocabulary, topics, task.labels, word_labels, {"learned": tokens.shape[0]})
 

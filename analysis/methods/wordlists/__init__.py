@@ -8,7 +8,7 @@ from analysis.methods.wordlists.builtin import (
     stop_words,
     turning_words,
 )
-from analysis.methods.wordlists.entries import LONGEST_WORD, USUAL_STRENGTH, merged, spell
+from analysis.methods.wordlists.entries import DEFAULT_STRENGTH, MAX_WORD_LENGTH, merged, spell
 from analysis.methods.wordlists.reading import (
     LEXICON_SUFFIXES,
     MAX_LEXICON_BYTES,
@@ -18,11 +18,11 @@ from analysis.methods.wordlists.reading import (
 from analysis.methods.wordlists.tables import table_rows, write_table
 
 __all__ = [
+    "DEFAULT_STRENGTH",
     "HOLDS",
     "LEXICON_SUFFIXES",
-    "LONGEST_WORD",
     "MAX_LEXICON_BYTES",
-    "USUAL_STRENGTH",
+    "MAX_WORD_LENGTH",
     "Holds",
     "builtin_lexicon",
     "context_words",

@@ -4,7 +4,7 @@ import re
 from pathlib import PurePath
 from typing import Literal
 
-from analysis.methods.wordlists.entries import LONGEST_WORD, Entries, is_word, spell
+from analysis.methods.wordlists.entries import MAX_WORD_LENGTH, LexiconBuilder, is_word, spell
 from annotation.kinds.answers import NEGATIVE, POSITIVE
 from baobian.errors import InputError, gettext_noop
 
@@ -27,7 +27,9 @@ def is_hownet(lines: list[str]) -> bool:
     return bool(_HOWNET_TITLE.match(_first(lines)))
 
 
-def read_bare_list(lines: list[str], name: str, holds: Holds | None, entries: Entries) -> None:
+def read_bare_list(
+    lines: list[str], name: str, holds: Holds | None, entries: LexiconBuilder
+) -> None:
     words = [word for line in lines if (word := spell(line))]
     title = words.pop(0) if words and (is_hownet(lines) or _HEADING.fullmatch(words[0])) else ""
     if not words or (is_hownet(lines) and not _meaning(title)):
@@ -43,7 +45,7 @@ def read_bare_list(lines: list[str], name: str, holds: Holds | None, entries: En
         )
     for word in words:
         if holds == "stop":
-            if len(word) <= LONGEST_WORD:
+            if len(word) <= MAX_WORD_LENGTH:
                 entries.add_stop_word(word)
             continue
         for part in filter(is_word, word.split("、")):

@@ -6,13 +6,13 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from analysis.methods.resources import Lexicon
-from analysis.methods.wordlists.entries import USUAL_STRENGTH
+from analysis.methods.wordlists.entries import DEFAULT_STRENGTH
 
 BUILTIN_NAME = "Baobian"
 POLAR_PARTS = ("opinions", "feelings", "events")
 
 
-class Section(NamedTuple):
+class WordGroup(NamedTuple):
     """The words under one heading, which is [part], [part value] or [part value emotion]."""
 
     part: str
@@ -30,7 +30,7 @@ def builtin_lexicon() -> Lexicon:
         if part in POLAR_PARTS:
             polarities |= dict.fromkeys(words, value)
         if emotion:
-            emotions |= dict.fromkeys(words, (emotion, round(abs(value) * USUAL_STRENGTH, 6)))
+            emotions |= dict.fromkeys(words, (emotion, round(abs(value) * DEFAULT_STRENGTH, 6)))
     return Lexicon(BUILTIN_NAME, polarities, emotions)
 
 
@@ -50,17 +50,17 @@ def stop_words() -> frozenset[str]:
 
 
 @cache
-def sections() -> tuple[Section, ...]:
+def sections() -> tuple[WordGroup, ...]:
     found = sorted((files(__package__) / "data").iterdir(), key=lambda file: file.name)
     return tuple(section for file in found for section in _parse(file.read_text(encoding="utf-8")))
 
 
-def _parse(text: str) -> Iterator[Section]:
+def _parse(text: str) -> Iterator[WordGroup]:
     for section in text.split("\n[")[1:]:
         heading, _, body = section.partition("]")
         part, value, emotion = [*heading.split(), "", ""][:3]
         words = [word for line in body.splitlines() for word in line.partition("#")[0].split()]
-        yield Section(part, float(value or 0), emotion, words)
+        yield WordGroup(part, float(value or 0), emotion, words)
 
 
 @cache

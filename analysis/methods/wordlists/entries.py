@@ -8,15 +8,15 @@ from functools import cache
 
 from analysis.methods.resources import Lexicon, Sense
 
-LONGEST_WORD = 50
+MAX_WORD_LENGTH = 50
 # Strengths run to 9, as in DUTIR. A polarity's size is its strength divided by the usual one.
-USUAL_STRENGTH, GREATEST_STRENGTH = 5, 9
+DEFAULT_STRENGTH, MAX_STRENGTH = 5, 9
 
 # Published lists hold patterns (给 ... 留面子) and characters lost in re-encoding (醇?).
 _NOT_A_WORD = re.compile(r"\s|\.\.|[?#]")
 
 
-class Entries:
+class LexiconBuilder:
     def __init__(self) -> None:
         self._polarities: dict[str, float] = {}
         self._ambiguous: set[str] = set()
@@ -71,7 +71,7 @@ def spell(word: str) -> str:
 
 
 def is_word(word: str) -> bool:
-    return 0 < len(word) <= LONGEST_WORD and not _NOT_A_WORD.search(word)
+    return 0 < len(word) <= MAX_WORD_LENGTH and not _NOT_A_WORD.search(word)
 
 
 @cache

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 
 from analysis.methods.wordlists.entries import (
-    GREATEST_STRENGTH,
-    USUAL_STRENGTH,
-    Entries,
+    DEFAULT_STRENGTH,
+    MAX_STRENGTH,
+    LexiconBuilder,
     is_word,
     spell,
 )
@@ -35,10 +35,10 @@ _DUTIR_EMOTIONS = {
 }
 # Its 0 (neutral) and 3 (both) are left out, so that they do not cancel another lexicon's polarity.
 _DUTIR_POLARITIES = {"1": POSITIVE, "2": NEGATIVE}
-_DUTIR_STRENGTHS = {str(strength): strength for strength in range(1, GREATEST_STRENGTH + 1)}
+_DUTIR_STRENGTHS = {str(strength): strength for strength in range(1, MAX_STRENGTH + 1)}
 
 
-def read_thesaurus(lines: list[str], entries: Entries) -> bool:
+def read_thesaurus(lines: list[str], entries: LexiconBuilder) -> bool:
     """Whether the lines were Cilin or a wordnet."""
     for pattern, add in ((_CILIN_GROUP, _add_cilin_group), (_WORDNET_LEMMA, _add_lemma)):
         if any(map(pattern.match, lines[:MAX_TITLE_LINES])):
@@ -48,7 +48,7 @@ def read_thesaurus(lines: list[str], entries: Entries) -> bool:
     return False
 
 
-def _add_cilin_group(match: re.Match[str], entries: Entries) -> None:
+def _add_cilin_group(match: re.Match[str], entries: LexiconBuilder) -> None:
     code, relation, words = match.groups()
     classes = tuple(code[:end] for end in _CILIN_LEVELS)
     for number, word in enumerate(_words(words.split()), 1):
@@ -56,13 +56,13 @@ def _add_cilin_group(match: re.Match[str], entries: Entries) -> None:
         entries.add_sense(word, (*classes, f"{code}#{number}" if relation == "#" else code))
 
 
-def _add_lemma(match: re.Match[str], entries: Entries) -> None:
+def _add_lemma(match: re.Match[str], entries: LexiconBuilder) -> None:
     synset, lemma = match.groups()
     for word in _words([lemma.partition("+")[0]]):  # 漂亮+的
         entries.add_sense(word, (synset,))
 
 
-def read_dutir(grid: Grid, entries: Entries) -> bool:
+def read_dutir(grid: Grid, entries: LexiconBuilder) -> bool:
     """Whether the rows were DUTIR's. Of a word's main and auxiliary emotions, it takes the main."""
     for start, (_, names) in enumerate(grid[:MAX_TITLE_LINES], 1):
         if set(names).issuperset(_DUTIR_COLUMNS):
@@ -74,16 +74,16 @@ def read_dutir(grid: Grid, entries: Entries) -> bool:
     return False
 
 
-def _add_dutir_row(line: int, cells: list[str], entries: Entries) -> None:
+def _add_dutir_row(line: int, cells: list[str], entries: LexiconBuilder) -> None:
     written, subclass, degree, polarity = (cell.removesuffix(".0") for cell in cells)
     if (emotion := _DUTIR_EMOTIONS.get(subclass.upper())) is None:
         message = gettext_noop("“%(value)s” is not one of DUTIR's 21 classes, such as PA or NN.")
         raise InputError(message, value=subclass, line=line)
-    strength = _DUTIR_STRENGTHS.get(degree, USUAL_STRENGTH)
+    strength = _DUTIR_STRENGTHS.get(degree, DEFAULT_STRENGTH)
     for word in _words([written]):
         entries.add_emotion(word, emotion, strength)
         if polarity in _DUTIR_POLARITIES:
-            entries.add_polarity(word, _DUTIR_POLARITIES[polarity] * strength / USUAL_STRENGTH)
+            entries.add_polarity(word, _DUTIR_POLARITIES[polarity] * strength / DEFAULT_STRENGTH)
 
 
 def _words(written: Iterable[str]) -> Iterable[str]:

@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 from analysis.methods.resources import Lexicon
 from analysis.methods.wordlists.bare import Holds, is_hownet, read_bare_list
-from analysis.methods.wordlists.entries import Entries
+from analysis.methods.wordlists.entries import LexiconBuilder
 from analysis.methods.wordlists.grids import excel_grid, text_grid
 from analysis.methods.wordlists.published import read_dutir, read_thesaurus
 from analysis.methods.wordlists.tables import COLUMNS, read_records, table_records
@@ -25,7 +25,7 @@ _NOTES = re.compile(r"readme|licen[cs]e|copying|citation|说明|說明", re.IGNO
 def read_lexicon(source: Source, holds: Holds | None = None) -> Lexicon:
     """`holds` says what a list of bare words is, whatever its name or first line says."""
     check_source(source.name, len(source.data), LEXICON_SUFFIXES)
-    entries, size = Entries(), 0
+    entries, size = LexiconBuilder(), 0
     for file in unpack(source):
         if source.suffix == ".zip" and not (file.data and may_be_list(file.name)):
             continue
@@ -48,7 +48,7 @@ def may_be_list(name: str) -> bool:
     return path.suffix.lower() in LEXICON_SUFFIXES and not _NOTES.search(path.name)
 
 
-def _read_file(file: Source, holds: Holds | None, entries: Entries) -> None:
+def _read_file(file: Source, holds: Holds | None, entries: LexiconBuilder) -> None:
     if file.suffix in _JSON:
         return read_records(read_table(file, COLUMNS, ("word",)), entries)
     if file.suffix in _EXCEL:

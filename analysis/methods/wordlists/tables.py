@@ -8,10 +8,10 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from analysis.methods.resources import Lexicon
 from analysis.methods.wordlists.entries import (
-    GREATEST_STRENGTH,
-    LONGEST_WORD,
-    USUAL_STRENGTH,
-    Entries,
+    DEFAULT_STRENGTH,
+    MAX_STRENGTH,
+    MAX_WORD_LENGTH,
+    LexiconBuilder,
     spell,
 )
 from analysis.methods.wordlists.grids import Grid
@@ -80,7 +80,7 @@ def _named(rows: Grid, keys: list[str]) -> Records:
         yield line, dict(zip(keys, cells, strict=False))
 
 
-def read_records(records: Records, entries: Entries) -> None:
+def read_records(records: Records, entries: LexiconBuilder) -> None:
     """A table is its user's own work, so an invalid row is reported and not skipped."""
     signs: dict[str, int] = {}
     for line, record in records:
@@ -91,7 +91,7 @@ def read_records(records: Records, entries: Entries) -> None:
                 raise InputError(message, word=word)
 
 
-def _read_record(record: Mapping[str, str], entries: Entries) -> tuple[str, int | None]:
+def _read_record(record: Mapping[str, str], entries: LexiconBuilder) -> tuple[str, int | None]:
     cells = {key: spell(record.get(key, "")) for key in COLUMNS}
     word, senses = cells["word"], record.get("senses", "").split()
     word = word.removeprefix("'") if _FORMULA.match(word) else word
@@ -99,12 +99,12 @@ def _read_record(record: Mapping[str, str], entries: Entries) -> tuple[str, int 
     has_emotion, is_stop = cells["emotion"] not in _EMPTY_VALUES, cells["stop"] not in _EMPTY_VALUES
     if not word or not (sign is not None or has_emotion or is_stop or senses):
         raise InputError(gettext_noop("Each row must hold a word, and its polarity or emotion."))
-    if len(word) > LONGEST_WORD:
+    if len(word) > MAX_WORD_LENGTH:
         message = gettext_noop("A word may have %(most)s characters at most.")
-        raise InputError(message, most=LONGEST_WORD)
+        raise InputError(message, most=MAX_WORD_LENGTH)
     if sign is not None:
         strength = _strength(cells["strength"]) if sign else 0
-        entries.add_polarity(word, round(sign * strength / USUAL_STRENGTH, 6))
+        entries.add_polarity(word, round(sign * strength / DEFAULT_STRENGTH, 6))
     if has_emotion:
         strength = _strength(cells["emotion_strength"] or cells["strength"])
         entries.add_emotion(word, _emotion(cells["emotion"]), strength)
@@ -124,10 +124,10 @@ def _polarity(cell: str) -> int:
 
 def _strength(cell: str) -> float:
     try:
-        strength = float(cell or USUAL_STRENGTH)
+        strength = float(cell or DEFAULT_STRENGTH)
     except ValueError:
         strength = math.nan
-    if not 0 < strength <= GREATEST_STRENGTH:
+    if not 0 < strength <= MAX_STRENGTH:
         message = gettext_noop("A strength must be above 0 and at most 9, not “%(value)s”.")
         raise InputError(message, value=cell)
     return strength
@@ -148,7 +148,7 @@ def table_rows(lexicon: Lexicon) -> Iterator[dict[str, str | float]]:
         if (polarity := lexicon.polarities.get(word)) is not None:
             row["polarity"] = (polarity > 0) - (polarity < 0)
         if polarity:
-            row["strength"] = min(round(abs(polarity) * USUAL_STRENGTH, 6), GREATEST_STRENGTH)
+            row["strength"] = min(round(abs(polarity) * DEFAULT_STRENGTH, 6), MAX_STRENGTH)
         if word in lexicon.emotions:
             row["emotion"], strength = lexicon.emotions[word]
             if row.setdefault("strength", strength) != strength:

@@ -7,7 +7,7 @@ from django.core.files.base import ContentFile
 from django.core.management.base import CommandError
 from django.http import Http404
 
-from annotation.exchange.importing import Choices, import_labels, start_from_labels
+from annotation.exchange.importing import ImportOptions, import_labels, start_from_labels
 from annotation.formats import LABEL_SUFFIXES, OFFSETS, READABLE, TransferReport
 from annotation.formats.interface import SENTENCE_KINDS
 from annotation.formats.planning import USES
@@ -41,7 +41,7 @@ class Command(commands.Command):
 
     def handle(self, *, file: Path, texts: Path | None, new: str | None, **options: Any) -> None:
         actor = acting_user(options["user"])
-        choices = {name: options[name] for name in Choices._fields}
+        choices = {name: options[name] for name in ImportOptions._fields}
         choices |= {name: dict(options[name]) for name in ("mapping", "people")}
         choices["file"] = _open(file, LABEL_SUFFIXES)
         try:

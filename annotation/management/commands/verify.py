@@ -10,7 +10,7 @@ from annotation.items.verification import REPAIRABLE, find_faults, repair
 from baobian import commands
 from baobian.db import WriteThrottle
 
-_ITEMS_A_STEP = 100
+_ITEMS_PER_STEP = 100
 
 
 class Command(commands.Command):
@@ -47,6 +47,6 @@ class Command(commands.Command):
                 wrong[fault.project].append(fault.id)
         throttle = WriteThrottle()
         for project, item_ids in wrong.items():
-            for first in range(0, len(item_ids), _ITEMS_A_STEP):
+            for first in range(0, len(item_ids), _ITEMS_PER_STEP):
                 with throttle.take():
-                    repair(project, list(item_ids[first : first + _ITEMS_A_STEP]))
+                    repair(project, list(item_ids[first : first + _ITEMS_PER_STEP]))

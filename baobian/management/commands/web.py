@@ -4,7 +4,7 @@ from typing import Any
 from baobian.accounts.services import setup_key
 from baobian.commands import Command as BaseCommand
 from baobian.serving.database import wait_until_migrated
-from baobian.serving.supervisor import become
+from baobian.serving.supervisor import replace_process
 from baobian.serving.web import WebServer, add_web_arguments
 
 
@@ -20,4 +20,4 @@ class Command(BaseCommand):
         if key := setup_key():
             self.stdout.write(f"Create the first admin (this link works once) at /setup/{key}/")
             self.stdout.flush()
-        become(server.arguments, server.default_environment())
+        replace_process(server.arguments, server.default_environment())

@@ -4,7 +4,7 @@ from typing import Any
 from baobian.commands import Command as BaseCommand
 from baobian.jobs.registry import QUEUES
 from baobian.serving.database import wait_until_migrated
-from baobian.serving.supervisor import become
+from baobian.serving.supervisor import replace_process
 from baobian.serving.workers import worker_arguments
 
 
@@ -21,4 +21,4 @@ class Command(BaseCommand):
 
     def handle(self, *, queues: list[str], **_: Any) -> None:
         wait_until_migrated()
-        become(worker_arguments(",".join(queues)), {})
+        replace_process(worker_arguments(",".join(queues)), {})

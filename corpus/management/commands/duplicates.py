@@ -3,7 +3,7 @@ from typing import Any
 
 from baobian import commands
 from baobian.jobs.progress_bar import follow
-from corpus.duplicates.services import USUAL_THRESHOLD, copy_rows, start_scan
+from corpus.duplicates.services import DEFAULT_THRESHOLD, copy_rows, start_scan
 from corpus.management.arguments import add_corpus_name, find_corpus
 
 
@@ -15,7 +15,7 @@ class Command(commands.Command):
         parser.add_argument(
             "--threshold",
             type=float,
-            default=USUAL_THRESHOLD,
+            default=DEFAULT_THRESHOLD,
             help="0.5 to 1 (default: %(default)s)",
         )
 

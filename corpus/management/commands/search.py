@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from baobian import commands
-from corpus.documents.search import MOST_COUNTED, search
+from corpus.documents.search import MAX_COUNTED, search
 from corpus.management.arguments import add_corpus_name, find_corpus
 
 
@@ -20,7 +20,7 @@ class Command(commands.Command):
         start: int | None = 0
         while start is not None:
             results = search(
-                corpus, query, domain=domain, medium=medium, start=start, documents=MOST_COUNTED
+                corpus, query, domain=domain, medium=medium, start=start, documents=MAX_COUNTED
             )
             self.write_rows(results.rows())
             start = results.next_start

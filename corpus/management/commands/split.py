@@ -3,7 +3,7 @@ from collections import Counter
 from typing import Any
 
 from baobian import commands
-from corpus.formats import SUFFIXES, ReadState, Source, read_entries
+from corpus.formats import SUFFIXES, ReadState, Source, read_documents
 from corpus.formats.rows import no_rows_error
 from corpus.imports.filters import UNREAD, read_choices
 from corpus.imports.preview import sentences_of
@@ -22,7 +22,9 @@ class Command(commands.Command):
         options, filters = read_choices(choices_in(given))
         # Read it all once, so that a bad file prints nothing.
         reading = ReadState.of_documents(options)
-        reasons = Counter(filters.reason_to_drop(row.text) for row in read_entries(source, reading))
+        reasons = Counter(
+            filters.reason_to_drop(row.text) for row in read_documents(source, reading)
+        )
         reasons[UNREAD] = len(reading.passed_over)
         for reason, count in reasons.items():
             if reason and count:
@@ -38,7 +40,7 @@ class Command(commands.Command):
                 "end": end,
                 "text": entry.text[start:end],
             }
-            for entry in read_entries(source, ReadState.of_documents(options))
+            for entry in read_documents(source, ReadState.of_documents(options))
             if not filters.reason_to_drop(entry.text)
             for number, (key, start, end) in enumerate(sentences_of(entry, split or "auto"), 1)
         )

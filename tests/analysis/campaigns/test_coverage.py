@@ -12,7 +12,7 @@ from analysis.models.campaigns import Track
 from annotation.documents.splits import correct_split
 from annotation.exchange.importing import import_labels
 from annotation.projects.services import create_project
-from corpus.duplicates.services import set_aside
+from corpus.duplicates.services import set_excluded
 from corpus.imports.services import add_documents
 from tests.analysis.campaigns import helpers
 from tests.analysis.campaigns.helpers import call, file_rows, make_campaign, start_judging
@@ -23,7 +23,7 @@ ALL = [f"D{n}" for n in range(1, 7)]
 
 
 def put_aside(world, *positions, aside=True):
-    set_aside(world.organizer, world.corpus.pk, positions, aside=aside)
+    set_excluded(world.organizer, world.corpus.pk, positions, aside=aside)
 
 
 def add_track(world, kind):

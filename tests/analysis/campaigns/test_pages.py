@@ -245,8 +245,8 @@ def test_organize_says_that_calibration_waits_for_the_organizer():
 
 
 def test_strangers_are_throttled_by_address_with_room_for_a_class(monkeypatch, clock):
-    monkeypatch.setattr(throttling, "MOST_SIGN_UPS", 1)
-    monkeypatch.setattr(teams, "LARGEST_CLASS", 1)
+    monkeypatch.setattr(throttling, "MAX_SIGN_UPS", 1)
+    monkeypatch.setattr(teams, "MAX_CLASS", 1)
     world = make_campaign()
 
     def stranger(name):

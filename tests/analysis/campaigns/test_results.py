@@ -10,14 +10,14 @@ from analysis import methods
 from analysis.campaigns import baselines, ranking_job
 from analysis.demo.simulation import finish_jobs
 from analysis.scoring import TRACKS, score
-from analysis.scoring.offline import Offline
+from analysis.scoring.offline import OfflineScorer
 from analysis.suggestions.services import preannotate
 from annotation.documents.splits import correct_split
 from annotation.models import Project
 from annotation.projects.services import create_project
 from baobian.errors import ConflictError
 from baobian.jobs.registry import JOB_KINDS, MODELS
-from baobian.jobs.sweeper import revive_silent_jobs
+from baobian.jobs.sweeper import requeue_silent_jobs
 from baobian.models import Job
 from corpus.formats import Source
 from tests.analysis.campaigns.helpers import (
@@ -150,7 +150,7 @@ def test_scoring_whose_worker_dies_is_done_again_and_holds_up_publication(clock)
     Job.objects.filter(pk=job).update(state="running", attempt=1)
     call(world.organizer, "patch", world.path, {"state": "published"}, status=409)
     clock(minutes=1)
-    revive_silent_jobs()
+    requeue_silent_jobs()
     finish_jobs()
     publish(world)
     assert board(None, world.track)["is_current"]
@@ -198,7 +198,7 @@ def test_the_published_gold_gives_the_same_scores_offline(kind, tmp_path):
     release(world, project)
     publish(world, accept_gaps=True)
     (path := tmp_path / "gold.zip").write_bytes(fetch(user, f"tracks/{world.track}/files/gold/"))
-    offline = Offline(TRACKS[kind])
+    offline = OfflineScorer(TRACKS[kind])
     gold = offline.read_gold(path)
     parsed = offline.check(Source("run.jsonl", as_lines(rows)), gold).parsed()
     online = call(user, "get", f"submissions/{run['id']}/")["scores"]

@@ -9,7 +9,7 @@ from django.utils import timezone
 from analysis.campaigns import jobs as campaigns
 from analysis.demo.simulation import finish_jobs
 from analysis.models.campaigns import Submission
-from baobian.jobs.sweeper import MOST_ATTEMPTS, revive_silent_jobs
+from baobian.jobs.sweeper import MAX_ATTEMPTS, requeue_silent_jobs
 from baobian.models import Job
 from tests.analysis.campaigns.helpers import (
     PERFECT,
@@ -112,7 +112,7 @@ def test_a_late_run_gets_one_refusal_by_form_and_api_unless_its_team_has_more_ti
     assert "until 2031-08-03 23:59:59" in said
 
 
-@pytest.mark.parametrize(("deaths", "state"), [(1, "accepted"), (MOST_ATTEMPTS, "failed")])
+@pytest.mark.parametrize(("deaths", "state"), [(1, "accepted"), (MAX_ATTEMPTS, "failed")])
 def test_a_run_whose_worker_dies_is_retried_or_fails_at_no_cost(clock, deaths, state):
     world = make_campaign()
     user = make_team(world)
@@ -120,7 +120,7 @@ def test_a_run_whose_worker_dies_is_retried_or_fails_at_no_cost(clock, deaths, s
     Job.objects.filter(pk=run["job"]).update(state="running", attempt=deaths)
     assert left(user, world)["in_all"] == 19
     clock(minutes=1)
-    revive_silent_jobs()
+    requeue_silent_jobs()
     finish_jobs()
     run = call(user, "get", f"submissions/{run['id']}/")
     assert (run["state"], bool(run["errors"])) == (state, state == "failed")

@@ -5,7 +5,7 @@ from analysis.learning import priority, training
 from analysis.learning.suggesting import store_suggestions
 from analysis.methods import Prediction, fit_method, learned
 from analysis.models.learning import Fit
-from annotation.items.rework import reopen_items
+from annotation.items.bulk_changes import reopen_items
 from annotation.kinds.answers import Answer
 from annotation.models import Assignment, Item, Project, Suggestion
 from annotation.models.releases import Release
@@ -35,7 +35,7 @@ pytestmark = pytest.mark.django_db
 def short_reserve(monkeypatch):
     """Twenty items are made ready at once, and again when fewer than five are left."""
     monkeypatch.setattr(priority, "RESERVE", 5)
-    monkeypatch.setattr(priority, "RESERVE_A_PERSON", 0)
+    monkeypatch.setattr(priority, "RESERVE_PER_PERSON", 0)
 
 
 def suggested_positions():
@@ -120,7 +120,7 @@ def test_no_model_is_scored_on_what_it_or_its_rival_trained_on(monkeypatch):
 
     monkeypatch.setattr(training, "fit_method", noting_fit)
     monkeypatch.setattr(training, "quality", noting_quality)
-    monkeypatch.setattr(training, "MOST_HELD_OUT", 15)
+    monkeypatch.setattr(training, "MAX_HELD_OUT", 15)
     team = make_team(200)
     settle(team, 60)
     switch(team, on=True)

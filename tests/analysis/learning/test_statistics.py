@@ -35,7 +35,7 @@ def test_the_figures_compare_who_saw_a_suggestion_with_who_did_not():
 
 def test_a_large_project_is_counted_by_a_job_and_few_items_prove_nothing(monkeypatch, client):
     team = answered([("none", "mixed")])
-    monkeypatch.setattr(statistics, "MOST_ITEMS_AT_ONCE", 0)
+    monkeypatch.setattr(statistics, "MAX_ITEMS_AT_ONCE", 0)
     client.force_login(team.organizer)
     assert client.get(f"/projects/{team.project.pk}/learning/").status_code == 200
     assert call(team, "assistance/").status_code == 202

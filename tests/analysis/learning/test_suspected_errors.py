@@ -1,7 +1,7 @@
 import pytest
 
 from analysis.models.learning import Doubt
-from annotation.items.rework import set_checks
+from annotation.items.bulk_changes import set_checks
 from tests.analysis.learning.helpers import call, make_team, settle, switch, texts, truth
 from tests.factories import rule, run_jobs
 

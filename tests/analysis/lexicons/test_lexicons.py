@@ -65,7 +65,7 @@ def test_several_files_give_what_their_zip_gives(lab):
     ],
 )
 def test_a_bad_upload_says_why_and_leaves_nothing(lab, monkeypatch, name, content, cause):
-    monkeypatch.setattr(lexicons, "MOST_WORDS", 2)
+    monkeypatch.setattr(lexicons, "MAX_WORDS", 2)
     body = {"file": ContentFile(content.encode(), name)}
     assert cause in lab.refusal("lexicons/", body, format="multipart")
     assert not StoredLexicon.objects.exists()

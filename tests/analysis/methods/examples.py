@@ -1,4 +1,4 @@
-from analysis.methods import Example
+from analysis.methods import LabelledText
 from annotation.kinds.answers import Answer, Mark, label_from_polarities
 
 
@@ -11,4 +11,4 @@ def example_of(kind, text, triples, emotions):
         "sentence": Answer(label),
         "emotion": Answer(emotions.get(label, "none")),
     }
-    return Example(text, answers[kind.name])
+    return LabelledText(text, answers[kind.name])

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from analysis.methods import DEFAULT_METHOD, METHODS, fit_method
-from annotation.kinds import KINDS, MOST_MARKS, SENTENCE, Kind
+from annotation.kinds import KINDS, MAX_MARKS, SENTENCE, Kind
 from baobian.errors import InputError
 from tests.analysis.methods.network.corpus import sentences
 from tests.analysis.methods.reviews import REVIEWS
@@ -59,7 +59,7 @@ def test_answers_keep_to_the_labels_asked_for(served):
 
 def test_a_long_text_gets_no_more_marks_than_an_answer_holds(predictor):
     [(answer, _)] = predictor.predict(["房间非常干净大堂简陋" * 1000])
-    assert len(answer.marks) == (MOST_MARKS if predictor.kind.marks_field else 0)
+    assert len(answer.marks) == (MAX_MARKS if predictor.kind.marks_field else 0)
     assert not predictor.kind.contradicts(answer.label, answer.marks)
 
 

@@ -15,7 +15,7 @@ from analysis.methods.topics.chain import Chain
 from analysis.methods.topics.documents import counted, generator
 from analysis.methods.topics.emotions import emotion_of, merge_topics
 from analysis.methods.topics.kernels import joint_sweep
-from analysis.methods.topics.model import Topics
+from analysis.methods.topics.model import FittedTopics
 from analysis.methods.topics.seeds import orientations
 
 TEXTS = [[0, 1, 1, 2], [3, 4], [5], [0, 2, 5, 5, 3, 1], [4, 4, 0]]
@@ -124,7 +124,9 @@ def test_plsa_is_textbook_em():
 
 
 def test_a_new_texts_shares_are_its_weight_in_each_topic_plus_the_prior():
-    topics = Topics(np.eye(2), np.ones(2), ["positive", "negative"], 1.0, None, np.array([3, 0.5]))
+    topics = FittedTopics(
+        np.eye(2), np.ones(2), ["positive", "negative"], 1.0, None, np.array([3, 0.5])
+    )
     assert topics.shares(counted(table([[0, 1, 1]])))[0] == pytest.approx([4 / 6, 2 / 6])
 
 

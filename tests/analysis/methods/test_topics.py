@@ -5,7 +5,7 @@ from itertools import cycle
 import pytest
 from django.template.loader import render_to_string
 
-from analysis.methods import METHODS, Example, fit_method
+from analysis.methods import METHODS, LabelledText, fit_method
 from analysis.methods.interface import Task
 from analysis.methods.parameters import parameters_of, read_parameters
 from analysis.methods.resources import Lexicon
@@ -19,7 +19,7 @@ from tests.analysis.methods.reviews import REVIEWS, SIDES, WORDS, reviews
 
 BY_NAME = {survey.name: survey for survey in SURVEYS}
 POLAR = ("wlda", "lsm", "jst")
-EXAMPLES = [Example(text, Answer(emotion)) for emotion in WORDS for text in reviews(emotion)]
+EXAMPLES = [LabelledText(text, Answer(emotion)) for emotion in WORDS for text in reviews(emotion)]
 each_model = pytest.mark.parametrize("name", BY_NAME)
 
 
@@ -167,7 +167,7 @@ def test_a_huge_corpus_is_sampled_evenly_in_bounded_memory():
 def test_the_search_keeps_the_counts_that_do_best_on_the_examples(name, monkeypatch):
     # A single topic has a single emotion, and two cannot hold three.
     monkeypatch.setattr(emotions, "COUNTS", (1, 2, 9))
-    examples = EXAMPLES + [Example(f"害怕，恐惧{n}", Answer("fear")) for n in range(30)]
+    examples = EXAMPLES + [LabelledText(f"害怕，恐惧{n}", Answer("fear")) for n in range(30)]
     texts = [text for text, _ in examples]
     predictor = fit(name, texts, {"search": True}, examples=iter(examples))
     assert predictor.model.facts["topics"] == 9
@@ -176,7 +176,7 @@ def test_the_search_keeps_the_counts_that_do_best_on_the_examples(name, monkeypa
 
 def test_the_search_needs_labels_and_a_survey_does_not_offer_it():
     with pytest.raises(InputError, match="at least 20 examples"):
-        fit("plsa", settings={"search": True}, examples=[Example("开会", Answer("none"))] * 30)
+        fit("plsa", settings={"search": True}, examples=[LabelledText("开会", Answer("none"))] * 30)
     assert not any("search" in parameters_of(each.parameters) for each in SURVEYS)
 
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from analysis.scoring import TRACKS, Collection, Document, check_run, read_gold, score
+from analysis.scoring import TRACKS, Collection, CollectionDocument, check_run, read_gold, score
 from corpus.formats import Source
 
 
@@ -49,10 +49,10 @@ SENTENCES = [
     sentence("E3", "票价最低，快来抢购", {"label": "void", "reason": "advert"}),
 ]
 DOCUMENTS = {
-    "D1": Document("屏幕清晰，做工粗糙，价格便宜，包装简单", "电子"),
-    "D2": Document("音质清晰，手感舒适", "电子"),
-    "E1": Document("剧情拖沓，配乐动人", "影视"),
-    "E2": Document("周五上映", "影视"),
+    "D1": CollectionDocument("屏幕清晰，做工粗糙，价格便宜，包装简单", "电子"),
+    "D2": CollectionDocument("音质清晰，手感舒适", "电子"),
+    "E1": CollectionDocument("剧情拖沓，配乐动人", "影视"),
+    "E2": CollectionDocument("周五上映", "影视"),
 }
 TEXTS = Collection({row["id"]: row["text"] for row in SENTENCES} | {"X-1": "键盘差"})
 COLLECTIONS = {

@@ -3,7 +3,7 @@ import io
 import pytest
 
 from analysis.scoring import TRACKS, Collection, check_run
-from analysis.scoring.checking import MOST_ERRORS
+from analysis.scoring.checking import MAX_ERRORS
 from corpus.formats import Source
 from corpus.formats.source import pack
 from tests.analysis.scoring.examples import SENTENCES, checked, jsonl, lines, triples, words
@@ -140,6 +140,6 @@ def test_an_empty_or_unreadable_file_is_refused(track, source):
 
 def test_a_file_for_another_task_gets_dozens_of_errors_and_no_more():
     errors = checked("triple", lines(*["2 a D1 1 1"] * 500)).errors
-    assert [error.line for error in errors] == list(range(1, MOST_ERRORS + 1))
+    assert [error.line for error in errors] == list(range(1, MAX_ERRORS + 1))
     assert "for task 2, but the track is task 3" in str(errors[0])
     assert len(checked("word", jsonl(*SENTENCES[:3])).errors) == 3

@@ -9,7 +9,7 @@ from analysis.scoring import (
     TRACKS,
     Collection,
     ParsedRun,
-    Units,
+    UnitCounts,
     check_run,
     compare,
     list_mistakes,
@@ -240,7 +240,11 @@ def test_every_track_keeps_the_contract(name):
     silent = score(ParsedRun(name), gold)
     assert set(silent.summary["overall"].values()) == {0}
     sample = score(checked(name, sample_run(track, COLLECTIONS[name])).parsed(), gold)
-    units = {"all": Units.loads(perfect.units.dumps()), "some": sample.units, "none": silent.units}
+    units = {
+        "all": UnitCounts.loads(perfect.units.dumps()),
+        "some": sample.units,
+        "none": silent.units,
+    }
     for measure in (each.name for each in track.measures.values() if each.is_testable):
         for part, macro in [("overall", False), ("macro", True)]:
             values = {each.name: each.value for each in compare(track, units, measure, macro=macro)}

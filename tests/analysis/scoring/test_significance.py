@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import ttest_rel
 
-from analysis.scoring import TRACKS, Table, Units, compare, overview, score
+from analysis.scoring import TRACKS, ScoreTable, UnitCounts, compare, overview, score
 from analysis.scoring.significance import holm
 from tests.analysis.scoring.examples import SENTENCES, checked, gold_of, jsonl, summary
 
@@ -12,7 +12,7 @@ RETRIEVAL = TRACKS["retrieval"]
 def topics(values):
     names = [f"{number:03}" for number in range(len(values))]
     columns = {"opinion_map": np.array(values, float), "topics": np.ones(len(values))}
-    return Units(names, ["甲", "乙"] * (len(values) // 2), columns)
+    return UnitCounts(names, ["甲", "乙"] * (len(values) // 2), columns)
 
 
 def test_a_gap_between_means_gets_about_the_p_value_of_a_paired_t_test():
@@ -68,7 +68,7 @@ def test_the_overview_has_the_best_and_the_median_of_each_domain():
 
 
 def test_names_stay_text_in_every_format():
-    table = Table(["名称", "F1"], [["=a|b_\\x&<i>\n%", 0.5], ["[1]", None]])
+    table = ScoreTable(["名称", "F1"], [["=a|b_\\x&<i>\n%", 0.5], ["[1]", None]])
     assert table.csv().decode("utf-8-sig").splitlines()[1].startswith("\"'=a|b")
     assert table.markdown().splitlines()[1:3] == [
         "| --- | ---: |",

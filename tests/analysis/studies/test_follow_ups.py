@@ -91,7 +91,7 @@ def test_browsing_by_domain_finds_picked_items(lab, corpus, people, monkeypatch,
     form = {"name": "项目", "kind": "triple", "calibration": 10}
     form["annotators"] = [each.username for each in people]
     project = lab.submit(f"/corpora/studies/{study['id']}/project/", form).context["project"]
-    finder = search.Search(lab.user, project, Filters(domain="酒店"))
+    finder = search.ItemSearch(lab.user, project, Filters(domain="酒店"))
     wanted = list(finder.everything().order_by("position").values_list("position", flat=True))
     for edge in range(1, 30, 2):
         after = [item.position for item in finder.page(4, after=edge).rows]

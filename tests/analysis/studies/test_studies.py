@@ -5,7 +5,7 @@ import pytest
 from django.core.files.storage import default_storage
 
 from analysis import progress, samples
-from analysis.method_settings.families import FAMILIES, SURVEYS
+from analysis.method_settings.families import FAMILIES, STUDY_METHODS
 from analysis.models.studies import Study
 from baobian.jobs.services import cancel_job
 from baobian.jobs.sweeper import sweep
@@ -23,13 +23,13 @@ def corpus(lab):
 @pytest.fixture
 def given(monkeypatch):
     """What `edit` is handed, each time that it runs."""
-    seen, survey = [], SURVEYS["edit"]
+    seen, survey = [], STUDY_METHODS["edit"]
 
     def run(material, parameters):
         seen.append(material)
         return survey.run(material, parameters)
 
-    monkeypatch.setitem(SURVEYS, "edit", replace(survey, run=run))
+    monkeypatch.setitem(STUDY_METHODS, "edit", replace(survey, run=run))
     return seen
 
 
@@ -87,7 +87,7 @@ def test_a_large_corpus_is_sampled_by_the_seed(lab, corpus):
 
 
 def test_a_sample_keeps_within_the_characters_without_favouring_late_texts(monkeypatch):
-    monkeypatch.setattr(samples, "MOST_CHARACTERS", 5000)
+    monkeypatch.setattr(samples, "MAX_CHARACTERS", 5000)
     texts = ["长" * 100] * 1000 + ["短"] * 1000
     drawn, available = samples.sample(texts, str, 2000, seed=0)
     assert (available, 4800 < sum(map(len, drawn)) <= 5000) == (2000, True)
@@ -106,7 +106,7 @@ def test_cancelling_stops_the_method_at_its_next_report(lab, corpus, monkeypatch
                 cancel_job(lab.user, job.pk)
 
     monkeypatch.setattr(progress, "SECONDS_BETWEEN_REPORTS", 0)
-    monkeypatch.setitem(SURVEYS, "edit", replace(SURVEYS["edit"], run=run))
+    monkeypatch.setitem(STUDY_METHODS, "edit", replace(STUDY_METHODS["edit"], run=run))
     started = lab.post(f"corpora/{corpus.pk}/studies/", {"method": "edit"})
     assert steps == pytest.approx([0.05, 0.515])
     assert lab.get(f"studies/{started['id']}/")["state"] == "cancelled"

@@ -24,7 +24,7 @@ def team(db):
 @pytest.fixture
 def large(monkeypatch):
     for module in (statistics, documents):
-        monkeypatch.setattr(module, "MOST_COUNTED_AT_ONCE", 0)
+        monkeypatch.setattr(module, "MAX_COUNTED_AT_ONCE", 0)
 
 
 def get(team, path):

@@ -6,7 +6,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from annotation.items.rework import set_checks
+from annotation.items.bulk_changes import set_checks
 from annotation.models import Assignment, Judgment, Question
 from annotation.pairs import NewTopic, Pair
 from annotation.projects.settings import change_settings

@@ -3,7 +3,7 @@
 import pytest
 from django.test import Client
 
-from annotation.items import rework
+from annotation.items import bulk_changes
 from annotation.models import Judgment, Resolution
 from annotation.projects.services import add_member, remove_member
 from annotation.projects.settings import change_settings
@@ -104,9 +104,9 @@ def test_a_revision_of_a_decided_item_is_reported_as_flagged_each_time_it_is_sen
 def test_a_revision_that_counts_for_nothing_is_reported_so(undoing, calibration):
     team, user, held = answered("positive", "positive", calibration=calibration)
     if undoing == "withdraw":
-        rework.withdraw_answers(team.organizer, team.project.pk, user.username)
+        bulk_changes.withdraw_answers(team.organizer, team.project.pk, user.username)
     else:
-        rework.reopen_items(team.organizer, team.project.pk, [team.project.items.get().pk])
+        bulk_changes.reopen_items(team.organizer, team.project.pk, [team.project.items.get().pk])
     run_jobs()
     assert send(user, held, REVISION).json()["revision"] == "uncounted"
 

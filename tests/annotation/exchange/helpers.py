@@ -4,9 +4,9 @@ import zipfile
 
 from django.core.files.base import ContentFile
 
-from annotation.formats import Names, ReadOptions, TransferReport, read_labels
-from annotation.formats.matching import Place, Whole, match
-from annotation.formats.planning import Planner, texts_of
+from annotation.formats import LabelNames, ReadOptions, TransferReport, read_labels
+from annotation.formats.matching import ProjectSentence, ProjectText, match
+from annotation.formats.planning import ImportPlanner, texts_of
 from annotation.kinds import TRIPLE
 from corpus.formats import Source
 from tests.factories import api, run_jobs
@@ -30,14 +30,17 @@ def zipped(files):
 
 def read(name, content, kind=TRIPLE, *, texts=None, use="gold", mapping=None, **options):
     """What the file gives each text, as `{id: [(person, answer)]}`, and the report's counts."""
-    report, names = TransferReport(), Names(kind, mapping)
+    report, names = TransferReport(), LabelNames(kind, mapping)
     reading = ReadOptions(kind, names, report=report, **options)
     entries = list(read_labels(Source(name, as_bytes(content)), "", reading))
     names.require_all()
     texts = texts or texts_of(entries)
-    wholes = [Whole(r["id"], r["text"], [Place(n, r["text"])]) for n, r in enumerate(texts)]
+    wholes = [
+        ProjectText(r["id"], r["text"], [ProjectSentence(n, r["text"])])
+        for n, r in enumerate(texts)
+    ]
     labelled = [entry for entry in entries if entry.is_labelled]
-    planner = Planner(
+    planner = ImportPlanner(
         kind, lambda text, row: kind.clean(text, row, allow_neutral=True), True, use, report
     )
     plan = planner.plan(labelled, match(labelled, [lambda: wholes]))

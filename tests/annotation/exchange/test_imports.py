@@ -234,10 +234,10 @@ def test_an_interrupted_import_goes_on_where_it_stopped(team, monkeypatch):
 def test_a_failed_imports_file_is_kept_for_a_day(team, clock):
     give(team, [{"id": "D1", "label": "好评如潮"}])
     [(_, stored)] = Transfer.objects.get().uploads.values()
-    exchange.drop_old_uploads()
+    exchange.delete_old_uploads()
     assert default_storage.exists(stored)
     clock(days=2)
-    exchange.drop_old_uploads()
+    exchange.delete_old_uploads()
     assert not default_storage.exists(stored)
 
 

@@ -7,7 +7,7 @@ from annotation.guidelines import guideline_html, guideline_markdown
 from annotation.guidelines.defaults import default_texts
 from annotation.guidelines.markdown import to_html
 from annotation.guidelines.services import add_example
-from annotation.items import rework
+from annotation.items import bulk_changes
 from annotation.kinds import KINDS
 from annotation.pairs import NewTopic
 from baobian.errors import InputError
@@ -174,7 +174,7 @@ def test_an_example_follows_its_gold_and_stands_once(django_capture_on_commit_ca
     assert team.project.guideline_version == 5
     for item, left in ((first, other), (second, "")):
         with django_capture_on_commit_callbacks(execute=True):
-            rework.reopen_items(team.organizer, team.project.pk, [item.pk])
+            bulk_changes.reopen_items(team.organizer, team.project.pk, [item.pk])
             run_jobs()
         assert examples(team) == left
     assert (
@@ -193,7 +193,7 @@ def test_adding_an_example_again_replaces_its_outdated_copies():
 def test_nothing_is_both_an_example_and_a_hidden_check(client):
     team, (shown, _twin, other) = all_settled(["很好", "很好", "不错"], share_duplicates=False)
     add_example(team.organizer, team.project.pk, shown.pk)
-    assert rework.set_checks(team.organizer, team.project.pk, [shown.pk], True) == 0
+    assert bulk_changes.set_checks(team.organizer, team.project.pk, [shown.pk], True) == 0
     save(team, 2, en="Rules", zh="")  # Version 2 can still be read.
     client.force_login(team.organizer)
     assert "as an example: 2." in client.get(f"/projects/{team.project.pk}/items/check/").text

@@ -1,6 +1,6 @@
 import pytest
 
-from annotation.items import rework
+from annotation.items import bulk_changes
 from annotation.models import Assignment, Judgment, Project
 from annotation.projects.services import remove_member
 from annotation.queue.seats import stuck_items
@@ -37,7 +37,7 @@ def vote(team, *labels):
 
 def reopen(team):
     item_ids = team.project.items.values_list("pk", flat=True)
-    rework.reopen_items(team.organizer, team.project.pk, item_ids)
+    bulk_changes.reopen_items(team.organizer, team.project.pk, item_ids)
     run_jobs()
 
 
@@ -59,7 +59,7 @@ def test_a_reopened_item_is_labelled_afresh_and_keeps_its_history():
 def test_reopening_touches_no_other_projects_items():
     team, other = make_project(["好"], "sentence"), make_project(["差"], "sentence")
     vote(other, "negative", "negative")
-    rework.reopen_items(team.organizer, team.project.pk, [other.project.items.get().pk])
+    bulk_changes.reopen_items(team.organizer, team.project.pk, [other.project.items.get().pk])
     run_jobs()
     assert gold(other) == [("negative", "agreed")]
 
@@ -117,7 +117,7 @@ def test_a_change_of_arbitration_moves_the_items_that_wait():
     vote(team, "negative", "positive")
     take(team.arbiters[0], team.project)
     Project.objects.update(arbitration="review")
-    rework.rejudge(team.organizer, team.project.pk)
+    bulk_changes.apply_arbitration(team.organizer, team.project.pk)
     run_jobs()
     assert take(team.arbiters[0], team.project) is None
     assert len(disputes(team.arbiters[0], team.project)) == 1
@@ -129,7 +129,9 @@ def test_a_hidden_check_goes_once_to_each_newcomer_and_moves_no_gold():
     while not gold(team):
         vote(team, "positive", "positive")
     item_ids = team.project.items.values_list("pk", flat=True)
-    assert rework.set_checks(team.organizer, team.project.pk, item_ids, True) == len(gold(team))
+    assert bulk_changes.set_checks(team.organizer, team.project.pk, item_ids, True) == len(
+        gold(team)
+    )
     checked = [row["id"] for row in export(team)]
     while ask(first, team.project)["assignment"]:
         answer(first, team.project, "none")
@@ -149,9 +151,9 @@ def test_what_is_no_longer_a_check_is_taken_back_from_whoever_holds_it():
     check = [team.project.items.get(key="D1").pk]
     for user in team.annotators[:2]:
         remove_member(team.organizer, team.project.pk, user.username)
-    rework.set_checks(team.organizer, team.project.pk, check, True)
+    bulk_changes.set_checks(team.organizer, team.project.pk, check, True)
     take(team.annotators[2], team.project)
     held = Assignment.objects.get(purpose="check", state="leased")
-    rework.set_checks(team.organizer, team.project.pk, check, False)
+    bulk_changes.set_checks(team.organizer, team.project.pk, check, False)
     held.refresh_from_db()
     assert held.state == "expired"

@@ -5,7 +5,7 @@ from django.core.management import CommandError, call_command
 from django.db.models import F
 
 from annotation.calibration import services as calibration
-from annotation.items import rework, verification
+from annotation.items import bulk_changes, verification
 from annotation.items.verification import find_faults
 from annotation.models import Assignment, Item, Judgment, Project, Resolution, Ticket
 from tests.factories import answer, disputes, export, make_project, rule, run_jobs, send, take
@@ -140,7 +140,7 @@ def test_it_says_what_is_wrong_and_changes_nothing(team, capfd):
 
 def test_a_change_of_arbitration_that_is_under_way_is_no_fault(team):
     Project.objects.update(arbitration="review")
-    rework.rejudge(team.organizer, team.project.pk)
+    bulk_changes.apply_arbitration(team.organizer, team.project.pk)
     assert found() == []
     run_jobs()
     assert found() == []

@@ -131,8 +131,8 @@ def test_a_pair_that_is_not_in_the_corpus_fails_the_job_and_adds_nothing(bad, ca
 
 def test_an_interrupted_addition_resumes_without_doubles(monkeypatch):
     team = make_project(NEWS, "retrieval", topics=TOPICS[1:])
-    monkeypatch.setattr("annotation.queue.pairing.DOCUMENTS_A_BATCH", 1)
-    monkeypatch.setattr("annotation.projects.jobs.DOCUMENTS_A_BATCH", 1)
+    monkeypatch.setattr("annotation.queue.pairing.DOCUMENTS_PER_BATCH", 1)
+    monkeypatch.setattr("annotation.projects.jobs.DOCUMENTS_PER_BATCH", 1)
 
     def die_at_the_third(project, items):
         if project.items.count() == 2:

@@ -199,7 +199,7 @@ def test_a_large_project_is_sampled_in_the_list_with_no_more_queries(client, mon
     with CaptureQueriesContext(connection) as small:
         assert "5 of 5 items settled" in client.get("/").text
     count = len(small)
-    monkeypatch.setattr("annotation.projects.views.MOST_COUNTED", 4)
+    monkeypatch.setattr("annotation.projects.views.MAX_COUNTED", 4)
     monkeypatch.setattr("annotation.projects.views.SAMPLE_SIZE", 3)
     with CaptureQueriesContext(connection) as large:
         assert "About 100% of 5 items settled" in client.get("/").text

@@ -24,7 +24,7 @@ from annotation.calibration import services as calibration
 from annotation.documents.splits import correct_split
 from annotation.editor import answering, next_items
 from annotation.exchange.importing import import_labels
-from annotation.items import rework
+from annotation.items import bulk_changes
 from annotation.items.verification import find_faults
 from annotation.models import Assignment, Item, Judgment, Project, Resolution, Ticket
 from annotation.projects.deletion import delete_project
@@ -178,14 +178,14 @@ class Queue(RuleBasedStateMachine):
     def withdraw(self, who):
         user = self.given[pick(self.said, who)]
         with self.organizing(refused=self.is_archived):
-            rework.withdraw_answers(*self.place, user.username)
+            bulk_changes.withdraw_answers(*self.place, user.username)
             self.spent |= {key for key in self.said if self.given[key] == user}
 
     @rule(which=ANY)
     def reopen(self, which):
         item = pick(self.items, which)
         with self.organizing(refused=self.is_archived):
-            rework.reopen_items(*self.place, [item])
+            bulk_changes.reopen_items(*self.place, [item])
             self.ruled.pop(item, None)
             done = Assignment.objects.filter(item=item).exclude(judgment=None)
             if not self.project.is_calibrating:
@@ -196,7 +196,7 @@ class Queue(RuleBasedStateMachine):
     @precondition(lambda self: self.project.calibration)
     @rule(which=ANY, step=st.sampled_from(["adopt", "open"]))
     def calibrate(self, which, step):
-        cases = calibration.agenda(self.project)
+        cases = calibration.calibration_cases(self.project)
         if step == "open":
             with self.organizing(refused=self.is_archived and self.project.is_calibrating):
                 calibration.end_calibration(*self.place)
@@ -212,7 +212,7 @@ class Queue(RuleBasedStateMachine):
     def organize(self, step, which):
         with self.organizing():
             if step == "requeue":
-                rework.requeue_skipped(*self.place)
+                bulk_changes.requeue_skipped(*self.place)
                 self.skipped.clear()
             elif step == "arbitration":
                 change_settings(*self.place, arbitration=pick(["vote", "review"], which))
@@ -221,7 +221,7 @@ class Queue(RuleBasedStateMachine):
 
     @rule(is_check=st.booleans())
     def choose_checks(self, is_check):
-        rework.set_checks(*self.place, self.items, is_check)
+        bulk_changes.set_checks(*self.place, self.items, is_check)
 
     @precondition(lambda self: self.project.state != "open")
     @rule()

@@ -10,7 +10,7 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 
 from annotation import statistics
-from annotation.items.rework import reopen_items, withdraw_answers
+from annotation.items.bulk_changes import reopen_items, withdraw_answers
 from annotation.models import Item, Suggestion
 from annotation.pairs import NewTopic, Pair
 from annotation.releases import building, card, reading

@@ -1,6 +1,6 @@
 import pytest
 
-from annotation.items.rework import reopen_items
+from annotation.items.bulk_changes import reopen_items
 from annotation.models import Assignment, Judgment, Suggestion
 from annotation.statistics import agreement, agreement_statistics, queries
 from tests.annotation.statistics.helpers import browse, get, label, note, people, sentences
@@ -10,7 +10,7 @@ pytestmark = pytest.mark.django_db
 
 
 def test_a_large_team_lists_its_worst_pairs_and_counts_them_all(monkeypatch):
-    monkeypatch.setattr(agreement, "MOST_PAIRS", 2)
+    monkeypatch.setattr(agreement, "MAX_PAIRS", 2)
     team = sentences(4, annotators=3)
     a, b, c = team.annotators
     for position, (one, other, signs) in enumerate(

@@ -15,7 +15,7 @@ pytestmark = pytest.mark.django_db
 
 @pytest.fixture
 def large(monkeypatch):
-    monkeypatch.setattr(statistics, "MOST_ANSWERS_AT_ONCE", 1)
+    monkeypatch.setattr(statistics, "MAX_ANSWERS_AT_ONCE", 1)
     team = sentences(3)
     label(team.annotators[0], team, "+++")
     answer(team.annotators[1], team.project, "positive")
@@ -77,7 +77,7 @@ def test_a_slow_count_is_repeated_after_ten_times_its_duration(large, clock, mon
 
 
 def test_a_deleted_projects_statistics_go_with_it(monkeypatch):
-    monkeypatch.setattr(statistics, "MOST_ITEMS_AT_ONCE", 0)
+    monkeypatch.setattr(statistics, "MAX_ITEMS_AT_ONCE", 0)
     team = sentences(3)
     other = team.project.corpus.tallies.create(subject=f"{team.project.pk}0:people")
     browse(team, "people/")

@@ -40,8 +40,8 @@ def test_classmates_and_the_person_elsewhere_still_get_in(client):
 
 
 def test_guesses_from_many_addresses_or_at_many_names_are_limited_too(client, monkeypatch):
-    monkeypatch.setitem(throttling.MOST_FAILURES, ("name",), 3)
-    monkeypatch.setitem(throttling.MOST_FAILURES, ("address",), 3)
+    monkeypatch.setitem(throttling.MAX_FAILURES, ("name",), 3)
+    monkeypatch.setitem(throttling.MAX_FAILURES, ("address",), 3)
     spread = [knock(client, "one", address=f"192.0.2.{n}").status_code for n in range(10, 14)]
     sprayed = [knock(client, f"name{n}").status_code for n in range(4)]
     assert spread == sprayed == [400, 400, 400, 429]
@@ -65,13 +65,13 @@ def test_a_new_password_from_an_admin_lets_the_person_in_at_once(client):
 
 
 def test_tokens_cannot_be_made_without_end(client, monkeypatch):
-    monkeypatch.setattr(tokens, "MOST_NEW_TOKENS", 2)
+    monkeypatch.setattr(tokens, "MAX_NEW_TOKENS", 2)
     name = make_user().username
     assert [knock(client, name).status_code for _ in range(3)] == [200, 200, 429]
 
 
 def test_sign_ups_are_limited_by_address_and_leave_room_for_a_class(client, clock, monkeypatch):
-    monkeypatch.setattr(throttling, "MOST_SIGN_UPS", 1)
+    monkeypatch.setattr(throttling, "MAX_SIGN_UPS", 1)
     link = f"/join/{invite(make_user('taken', is_organizer=True), places=2).key}/"
 
     def sign_up(name, address="192.0.2.1"):

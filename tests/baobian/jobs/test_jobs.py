@@ -7,7 +7,7 @@ from baobian.celery import job_task
 from baobian.jobs.attempt import Attempt
 from baobian.jobs.runner import run_job
 from baobian.jobs.services import cancel_job, error_of
-from baobian.jobs.sweeper import MOST_ATTEMPTS, sweep
+from baobian.jobs.sweeper import MAX_ATTEMPTS, sweep
 from baobian.models import Job
 from corpus.imports.services import import_corpus
 from corpus.models import Corpus, Document
@@ -129,7 +129,7 @@ def test_a_crash_fails_the_job_clearly_and_leaves_no_corpus(corpus, before_third
 
 
 def test_a_job_that_keeps_killing_its_worker_fails(corpus, clock, woken):
-    Job.objects.update(state="running", attempt=MOST_ATTEMPTS)
+    Job.objects.update(state="running", attempt=MAX_ATTEMPTS)
     clock(minutes=1)
     sweep()
     run_job(*woken)

@@ -41,7 +41,7 @@ def confirm(client, page):
 
 
 def aside(corpus):
-    return list(queries.documents_aside(corpus).values_list("position", flat=True))
+    return list(queries.excluded_documents(corpus).values_list("position", flat=True))
 
 
 def test_old_settings_keep_the_name_that_another_tab_gave(client, corpus):
@@ -80,9 +80,9 @@ def test_two_tabs_that_each_keep_another_copy_do_not_set_both_aside(client, corp
 
 
 def test_bringing_all_back_asks_again_if_there_are_more_by_then(client, corpus):
-    duplicates.set_aside(corpus.owner, corpus.pk, [0], aside=True)
+    duplicates.set_excluded(corpus.owner, corpus.pk, [0], aside=True)
     asking = open_tab(client, corpus, "aside/")(all_back="")
-    duplicates.set_aside(corpus.owner, corpus.pk, [1], aside=True)
+    duplicates.set_excluded(corpus.owner, corpus.pk, [1], aside=True)
     again = confirm(client, asking)
     assert "Documents to restore: 2." in again.text
     assert aside(corpus) == [0, 1]

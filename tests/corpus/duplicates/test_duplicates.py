@@ -6,7 +6,7 @@ from corpus.duplicates import minhash
 from corpus.duplicates.differences import compare
 from corpus.duplicates.minhash import find_copies, jaccard, trigrams
 from corpus.models import Corpus
-from corpus.models.curation import NearCopy
+from corpus.models.duplicates import NearCopy
 from tests.factories import api, make_corpus, make_user, run_jobs
 
 REVIEW = "这款手机的屏幕很清晰，电池能用整整两天，拍照效果也让人满意，总的来说值得买"

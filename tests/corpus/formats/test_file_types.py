@@ -11,12 +11,12 @@ from baobian.errors import InputError
 from corpus.formats import (
     Options,
     ReadState,
-    Row,
     Source,
+    TextRow,
     archives,
     line_of,
     parse_xml,
-    read_entries,
+    read_documents,
     read_rows,
     read_table,
     unpack,
@@ -46,7 +46,7 @@ PAGE = """<html><head><meta charset="gbk"><title>试用</title><script>track()</
 
 def passed_over(name, data):
     reading = ReadState.of_documents(Options())
-    list(read_entries(Source(name, data), reading))
+    list(read_documents(Source(name, data), reading))
     return reading.passed_over
 
 
@@ -61,7 +61,7 @@ def test_excel_cells_read_as_they_look():
     ]
     first, second = rows_of("a.xlsx", workbook(表=rows))
     shown = {"分": "0.3", "日期": "2024-01-02", "时间": "2024-01-02 03:04:00", "已购": "TRUE"}
-    assert first == Row(4, "007", "很亮", "", shown)
+    assert first == TextRow(4, "007", "很亮", "", shown)
     assert (second.line, second.id, second.text, second.fields["分"]) == (6, "8", "666", "5")
     assert "备注" in second.fields.values()
 
@@ -96,8 +96,8 @@ def test_columns_can_be_chosen():
     table = "id,标题,text,站点\n1,好,x,微博\n1,差,y,\n"
     choices = {"text_column": "标题", "id_column": "-", "medium_column": "站点", "domain": "手机"}
     assert rows_of("a.csv", table, **choices) == [
-        Row(2, "1", "好", "手机", {"id 1": "1", "text 3": "x", "medium": "微博"}),
-        Row(3, "2", "差", "手机", {"id 1": "1", "text 3": "y"}),
+        TextRow(2, "1", "好", "手机", {"id 1": "1", "text 3": "x", "medium": "微博"}),
+        TextRow(3, "2", "差", "手机", {"id 1": "1", "text 3": "y"}),
     ]
     headless = texts_of("a.csv", "1,好\n0,差\n", no_header=True, text_column="column 2")
     assert headless == [("1", "好"), ("2", "差")]
@@ -119,12 +119,12 @@ def test_a_byte_order_mark_never_reaches_the_first_cell(encoding):
 
 def test_coae_lines_give_their_ids():
     [row] = rows_of("a.txt", "DOC11\t比上一代好。\t1\r\n")
-    assert row == Row(1, "DOC11", "比上一代好。", "", {"code": "1"})
+    assert row == TextRow(1, "DOC11", "比上一代好。", "", {"code": "1"})
 
 
 def test_weibo_xml_gives_published_sentences_with_checked_spans():
     first, second, third = rows_of("a.xml", WEIBO.encode("utf-16-le"))
-    assert first == Row(3, "5-1", "#手机#到货了", "", {"document": "5", "label": "none"})
+    assert first == TextRow(3, "5-1", "#手机#到货了", "", {"document": "5", "label": "none"})
     assert (second.id, second.text, second.fields["label"]) == ("5-3", "屏幕大。屏幕暗", "negative")
     assert second.fields["targets"] == [
         {"target": "屏幕", "target_span": [4, 6], "polarity": -1},
@@ -193,8 +193,8 @@ def test_a_zip_has_a_document_in_each_file_and_coae_names_give_domains():
         "__MACOSX/语料/._D08934.txt": "x",
     }
     assert rows_of("a.zip", zipped(files)) == [
-        Row(1, "D08934", " 屏幕很亮。\r\n就是太贵。", "digital", {}),
-        Row(1, "F00001", "股价大跌", "finance", {}),
+        TextRow(1, "D08934", " 屏幕很亮。\r\n就是太贵。", "digital", {}),
+        TextRow(1, "F00001", "股价大跌", "finance", {}),
     ]
     assert passed_over("a.zip", zipped(files)) == ["语料/F00001.ann"]
     assert len(rows_of("a.zip", zipped(files), unit="line")) == 3

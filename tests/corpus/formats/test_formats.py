@@ -10,8 +10,8 @@ from baobian.errors import InputError
 from corpus.formats import (
     MAX_DOCUMENT_CHARACTERS,
     MAX_FILE_BYTES,
-    Row,
     Source,
+    TextRow,
     check_source,
     read_rows,
 )
@@ -33,9 +33,9 @@ def refusal(name, content, **options):
 
 def test_each_filled_line_of_plain_text_is_a_document():
     assert read("a.TXT", "好\u2028的\x85呀\f啊 \r\n\r\n \n差\r行") == [
-        Row(1, "1", "好\u2028的\x85呀\f啊", "", {}),
-        Row(4, "2", "差", "", {}),
-        Row(5, "3", "行", "", {}),
+        TextRow(1, "1", "好\u2028的\x85呀\f啊", "", {}),
+        TextRow(4, "2", "差", "", {}),
+        TextRow(5, "3", "行", "", {}),
     ]
 
 
@@ -70,14 +70,14 @@ def test_json_may_be_lines_or_an_array(name, layout):
 def test_rows_without_ids_are_numbered_among_the_data_rows():
     rows = read("a.csv", "标题\n\n评论,领域,Stars\n好,酒店,5\n,,\n ,酒店,3\n差,,1\n")
     assert rows == [
-        Row(4, "1", "好", "酒店", {"Stars": "5"}),
-        Row(7, "3", "差", "", {"Stars": "1"}),
+        TextRow(4, "1", "好", "酒店", {"Stars": "5"}),
+        TextRow(7, "3", "差", "", {"Stars": "1"}),
     ]
 
 
 def test_a_column_with_the_exact_name_beats_its_synonyms():
     [row] = read("a.csv", "序号,sentence,text,id\n1,2,好,D9\n")
-    assert row == Row(2, "D9", "好", "", {"序号": "1", "sentence": "2"})
+    assert row == TextRow(2, "D9", "好", "", {"序号": "1", "sentence": "2"})
 
 
 def test_repeated_and_unnamed_columns_lose_nothing():
@@ -98,7 +98,7 @@ def test_crlf_inside_a_cell_is_kept_and_later_lines_are_counted():
 
 def test_a_run_needs_ids_but_no_text():
     assert read("a.csv", "id,label\nD1,1\n", require_text=False) == [
-        Row(2, "D1", "", "", {"label": "1"})
+        TextRow(2, "D1", "", "", {"label": "1"})
     ]
     assert refusal("a.csv", "id,label\nD1,1\n,1\n", require_text=False).line == 3
     assert '"id"' in str(refusal("a.jsonl", '{"text": "好"}', require_text=False))

@@ -4,7 +4,7 @@ import pytest
 from django.core.management import call_command
 
 from baobian.errors import InputError
-from corpus.subsets.sampling import MOST_STRATA, draw
+from corpus.subsets.sampling import MAX_STRATA, draw
 from tests.factories import api, make_corpus, make_project, make_user, run_jobs
 
 ROWS = [{"text": f"第{n}条评论", "domain": "数码" if n < 20 else "财经"} for n in range(22)]
@@ -41,7 +41,7 @@ def test_the_order_of_the_documents_does_not_matter_and_each_is_as_likely():
 
 def test_too_many_strata_are_refused():
     with pytest.raises(InputError, match="at most"):
-        draw(((n, str(n), str(n)) for n in range(MOST_STRATA + 1)), 1, 1)
+        draw(((n, str(n), str(n)) for n in range(MAX_STRATA + 1)), 1, 1)
 
 
 def test_documents_set_aside_are_never_drawn(corpus):

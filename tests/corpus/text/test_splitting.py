@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from corpus.text import splitting
-from corpus.text.splitting import LONGEST_SENTENCE, SPLIT_MODES, sentence_id, split_text
+from corpus.text.splitting import MAX_SENTENCE_LENGTH, SPLIT_MODES, sentence_id, split_text
 
 FAMILY = "👨\u200d👩\u200d👧"
 EMOJI = [FAMILY, "👍🏽", "🇨🇳", "1\ufe0f\u20e3", "\u203c\ufe0f", "🏴\U000e0067\U000e0062\U000e007f"]
@@ -88,7 +88,7 @@ def test_only_an_unsplit_document_keeps_its_own_id():
 def test_a_long_run_is_cut_at_its_pauses():
     pieces = sentences("房间很大也很干净，" * 100)
     assert len(pieces) == 4
-    assert all(piece.endswith("，") and len(piece) <= LONGEST_SENTENCE for piece in pieces)
+    assert all(piece.endswith("，") and len(piece) <= MAX_SENTENCE_LENGTH for piece in pieces)
 
 
 def test_a_run_without_pauses_is_cut_but_not_inside_a_number():

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corpus.text.tokens import Token, Tokenizer, word_ends
+from corpus.text.tokens import Tokenizer, WordToken, word_ends
 
 
 @pytest.fixture(scope="module")
@@ -28,11 +28,11 @@ def cut_in_new_process(home, temporary):
 
 def test_offsets_are_code_points_and_words_have_tags(tokenizer):
     assert tokenizer.tokenize("😀𠮷屏幕 iPhone15") == [
-        Token("😀", 0, 1, "x"),
-        Token("𠮷", 1, 2, "x"),
-        Token("屏幕", 2, 4, "n"),
-        Token(" ", 4, 5, "x"),
-        Token("iPhone15", 5, 13, "eng"),
+        WordToken("😀", 0, 1, "x"),
+        WordToken("𠮷", 1, 2, "x"),
+        WordToken("屏幕", 2, 4, "n"),
+        WordToken(" ", 4, 5, "x"),
+        WordToken("iPhone15", 5, 13, "eng"),
     ]
 
 

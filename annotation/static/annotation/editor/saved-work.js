@@ -3,7 +3,7 @@ import { config } from "./dom.js";
 import * as store from "./store.js";
 
 const MOST_RECENT = 30;
-const MOST_CHARACTERS = 50000;
+const MAX_CHARACTERS = 50000;
 const LONGEST_KEPT = 1000;
 
 const fullTexts = new Map();
@@ -29,7 +29,7 @@ export const saveDraft = (work) =>
 export const recent = () => store.read("recent") ?? [];
 
 export function saveRecent(list) {
-  let remaining = MOST_CHARACTERS;
+  let remaining = MAX_CHARACTERS;
   const fits = ({ assignment }, index) => (remaining -= assignment.text.length) > 0 || !index;
   store.write("recent", list.slice(-MOST_RECENT).reverse().filter(fits).reverse());
 }

@@ -4,10 +4,10 @@ import { call } from "./api.js";
 import { config } from "./dom.js";
 import { roughWordAround } from "./text.js";
 
-const LONGEST_TEXT = 5000;
+const MAX_TEXT_LENGTH = 5000;
 const BATCH = 16;
 const SOON = 3;
-const MOST_KEPT = 200;
+const MAX_KEPT = 200;
 const RETRY_MS = 5000;
 
 const endsOf = new Map();
@@ -16,9 +16,9 @@ const endsOf = new Map();
 export async function fetchWords(items) {
   if (!config.marksField) return;
   const isMissing = ({ text, candidate }) =>
-    !candidate && text.length <= LONGEST_TEXT && !endsOf.has(text);
+    !candidate && text.length <= MAX_TEXT_LENGTH && !endsOf.has(text);
   if (!items.slice(0, SOON).some(isMissing)) return;
-  if (endsOf.size > MOST_KEPT) endsOf.clear();
+  if (endsOf.size > MAX_KEPT) endsOf.clear();
   const texts = items.filter(isMissing).slice(0, BATCH).map((item) => item.text);
   for (const text of texts) endsOf.set(text, null);
   const { data } = await call(`projects/${config.project}/words/`, { texts });

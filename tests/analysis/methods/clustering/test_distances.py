@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from analysis.methods.clustering import EditParameters, IsdParameters
-from analysis.methods.clustering.alignment import MOST_WORDS, compare
+from analysis.methods.clustering.alignment import MAX_WORDS, compare
 from analysis.methods.clustering.distances import edit_distance, heaps_exponent, zipf_exponent
 from analysis.methods.clustering.normalizing import normalize
 from analysis.methods.clustering.semantic import semantic_distance
@@ -89,7 +89,7 @@ def test_a_length_can_leave_out_function_words(cilin):
 def test_the_compiled_distance_equals_the_plain_one_in_both_directions(seed):
     chance, vocabulary = random.Random(seed), range(14)
     texts = [chance.choices(vocabulary, k=chance.randrange(9)) for _ in range(30)]
-    texts.append(chance.choices(vocabulary, k=MOST_WORDS))
+    texts.append(chance.choices(vocabulary, k=MAX_WORDS))
     content = set(chance.sample(vocabulary, 8))
     classes = [(chance.choice([0.6, 0.8, 1]), chance.sample(vocabulary, 3)) for _ in range(5)]
     likeness = {word: {word: SAME} for word in vocabulary}
@@ -101,7 +101,7 @@ def test_the_compiled_distance_equals_the_plain_one_in_both_directions(seed):
         np.cumsum([0, *map(len, texts)]),
         np.isin(vocabulary, list(content)),
         *WordSimilarity.of(classes, len(vocabulary)),
-        np.zeros((len(vocabulary), MOST_WORDS), np.uint8),
+        np.zeros((len(vocabulary), MAX_WORDS), np.uint8),
     )
     for number, text in enumerate(texts):
         plain = [plain_distance.semantic_distance(text, each, content, likeness) for each in texts]

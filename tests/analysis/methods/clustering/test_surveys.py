@@ -48,7 +48,7 @@ def clusters(survey, texts, **settings):
 @each_method
 @pytest.mark.parametrize("count", [60, 660])
 def test_subjects_part_whether_or_not_all_texts_fit_the_sample(survey, count, monkeypatch):
-    monkeypatch.setattr(diffusion, "MOST_NODES", 400)
+    monkeypatch.setattr(diffusion, "MAX_NODES", 400)
     texts = corpus(count)
     summary, rows = run(survey, texts, clusters=3, sample=200)
     assert [row["id"] for row in rows] == [text.id for text in texts]

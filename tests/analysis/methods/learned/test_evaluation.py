@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.special import expit, logit
 
-from analysis.methods import Example
+from analysis.methods import LabelledText
 from analysis.methods.learned import (
     actions_to_reach,
     default_threshold,
@@ -84,9 +84,9 @@ def test_an_unfamiliar_text_is_more_informative_than_a_familiar_one():
     assert 0 <= familiar < 0.2 < strange <= 1
 
 
-@pytest.mark.parametrize("most", [training.MOST_EXAMPLES, 100], ids=["whole", "in parts"])
+@pytest.mark.parametrize("most", [training.MAX_EXAMPLES, 100], ids=["whole", "in parts"])
 def test_planted_labels_are_doubted_first(monkeypatch, most):
-    monkeypatch.setattr(training, "MOST_EXAMPLES", most)
+    monkeypatch.setattr(training, "MAX_EXAMPLES", most)
     right = sided(200, 0)
     gold = flipped(right, 0.04)
     planted = {place for place in range(200) if gold[place] != right[place]}
@@ -108,7 +108,7 @@ def test_a_dropped_a_flipped_and_an_unpaired_mark_are_doubted_first():
     right = {place: gold[place].answer for place in places}
     for place, error in zip(places, errors, strict=True):
         first, *others = right[place].marks
-        gold[place] = Example(gold[place].text, marked(*error(first), *others))
+        gold[place] = LabelledText(gold[place].text, marked(*error(first), *others))
     assert {doubt.position: doubt.answer for doubt in suspected_errors(TRIPLE, gold)[:3]} == right
 
 

@@ -2,10 +2,10 @@ from statistics import fmean
 
 import pytest
 
-from analysis.methods import Example, fit_method
+from analysis.methods import LabelledText, fit_method
 from analysis.methods.learned import LEARNED, quality, training
 from analysis.methods.learned.prior import OpinionPrior
-from annotation.kinds import EMOTION, KINDS, MOST_MARKS, SENTENCE, TRIPLE
+from annotation.kinds import EMOTION, KINDS, MAX_MARKS, SENTENCE, TRIPLE
 from annotation.kinds.answers import VOID, Answer, Mark
 from tests.analysis.methods.learned.toy import (
     PLAIN,
@@ -57,7 +57,7 @@ def test_gold_overrules_the_lexicons_polarity():
 
 
 def test_void_is_learned_beside_marks():
-    adverts = [Example(f"加微信领{number}元红包", Answer(VOID)) for number in range(15)]
+    adverts = [LabelledText(f"加微信领{number}元红包", Answer(VOID)) for number in range(15)]
     predictor = fit(TRIPLE, examples(TRIPLE, 60, 0) + adverts)
     found = answers(predictor, ["加微信领88元红包", "周三到店1，房间很橙，"])
     assert [answer.label for answer in found] == [VOID, "positive"]
@@ -95,7 +95,9 @@ def test_a_rare_side_is_not_given_up_for_a_little_accuracy():
 
 
 def test_an_opinion_without_marks_does_not_teach_that_its_words_are_none():
-    unmarked = [Example(text, Answer("positive")) for text in texts_of(examples(TRIPLE, 200, 2))]
+    unmarked = [
+        LabelledText(text, Answer("positive")) for text in texts_of(examples(TRIPLE, 200, 2))
+    ]
     predictor = fit(TRIPLE, examples(TRIPLE, 120, 0) + unmarked)
     assert quality(predictor, examples(TRIPLE, 50, 1)) > 0.95
 
@@ -124,27 +126,31 @@ def test_a_prediction_does_not_depend_on_its_batch(name):
 
 def test_a_long_text_keeps_as_many_marks_as_an_answer_holds():
     [answer] = answers(trained("triple"), ["房间很橙，" * 4000])
-    assert len(answer.marks) == MOST_MARKS
+    assert len(answer.marks) == MAX_MARKS
 
 
 @every_kind
 def test_odd_texts_in_the_gold_and_the_corpus_do_no_harm(name):
     kind = KINDS[name]
     blank = Answer("usable" if name == "word" else "none")
-    taught = examples(kind, 80, 0) + [Example(text, blank) for text in ODD[:4] + ODD[5:8]]
+    taught = examples(kind, 80, 0) + [LabelledText(text, blank) for text in ODD[:4] + ODD[5:8]]
     assert quality(fit(kind, taught, texts=ODD), examples(kind, 50, 1)) > 0.9
 
 
 @pytest.mark.parametrize(
     "taught",
     [
-        [Example("房间很橙", Answer("positive", (Mark("很橙", (2, 4), 1, "房间", (0, 2)),)))] * 20,
-        [Example(f"，。{n}", Answer("positive", (Mark("，。", (0, 2), 1),))) for n in range(20)],
+        [LabelledText("房间很橙", Answer("positive", (Mark("很橙", (2, 4), 1, "房间", (0, 2)),)))]
+        * 20,
         [
-            Example("橙" * n, Answer("positive", (Mark("橙" * n, (0, n), 1),)))
+            LabelledText(f"，。{n}", Answer("positive", (Mark("，。", (0, 2), 1),)))
+            for n in range(20)
+        ],
+        [
+            LabelledText("橙" * n, Answer("positive", (Mark("橙" * n, (0, n), 1),)))
             for n in range(20, 40)
         ],
-        [Example("", Answer("none"))] * 20,
+        [LabelledText("", Answer("none"))] * 20,
     ],
     ids=["one text", "punctuation", "too long to be candidates", "empty"],
 )
@@ -167,12 +173,12 @@ def test_labels_that_are_not_on_offer_are_neither_learned_nor_given():
 
 def test_training_reads_a_bounded_part_of_the_gold(monkeypatch):
     sizes, see = [], OpinionPrior.analyze
-    monkeypatch.setattr(training, "MOST_MARKED_CHARACTERS", 3000)
+    monkeypatch.setattr(training, "MAX_MARKED_CHARACTERS", 3000)
     monkeypatch.setattr(
         OpinionPrior, "analyze", lambda self, text: sizes.append(len(text)) or see(self, text)
     )
     late = Answer("positive", (Mark("很橙", (5000, 5002), 1),))
-    fit(TRIPLE, [Example("周" * 5000 + "很橙", late), *examples(TRIPLE, 400, 0)])
+    fit(TRIPLE, [LabelledText("周" * 5000 + "很橙", late), *examples(TRIPLE, 400, 0)])
     assert 900 < sum(sizes) <= 3000
 
 

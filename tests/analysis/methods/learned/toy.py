@@ -3,7 +3,7 @@
 from functools import cache
 from random import Random
 
-from analysis.methods import Example, fit_method
+from analysis.methods import LabelledText, fit_method
 from annotation.kinds import KINDS
 from annotation.kinds.answers import Answer, Mark
 from tests.analysis.methods.examples import example_of
@@ -51,9 +51,9 @@ def flipped(taught, share, seed=0):
     """With the other side for about that share of the labels."""
     chance = Random(seed)
     return [
-        Example(text, Answer(SIDES[1 - SIDES.index(answer.label)]))
+        LabelledText(text, Answer(SIDES[1 - SIDES.index(answer.label)]))
         if chance.random() < share
-        else Example(text, answer)
+        else LabelledText(text, answer)
         for text, answer in taught
     ]
 

@@ -11,9 +11,9 @@ from django.core.management import call_command
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from analysis.methods import Example, fit_method
+from analysis.methods import LabelledText, fit_method
 from analysis.methods.neural import NEURAL, NeuralParameters
-from annotation.kinds import KINDS, MOST_MARKS, TRIPLE, WORD
+from annotation.kinds import KINDS, MAX_MARKS, TRIPLE, WORD
 from annotation.kinds.answers import VOID, Answer
 from baobian.errors import InputError
 from tests.analysis.methods.neural import toy
@@ -98,7 +98,7 @@ def test_each_word_of_a_text_beyond_the_encoders_length_is_marked_once(trained):
 
 def test_a_long_text_gets_no_more_marks_than_an_answer_holds(trained):
     [answer] = answers(trained("word"), ["很好，" * 300])
-    assert len(answer.marks) == MOST_MARKS
+    assert len(answer.marks) == MAX_MARKS
 
 
 def test_the_end_of_a_long_text_counts_for_its_label(trained):
@@ -124,10 +124,10 @@ def test_the_seed_decides_the_model_and_progress_follows_each_batch(encoder):
 def test_gold_may_be_empty_void_neutral_overlapping_or_long(encoder):
     def marked(text, *triples):
         rows = [{"target_span": t, "phrase_span": p, "polarity": n} for t, p, n in triples]
-        return Example(text, TRIPLE.clean(text, {"triples": rows}, allow_neutral=True))
+        return LabelledText(text, TRIPLE.clean(text, {"triples": rows}, allow_neutral=True))
 
     odd = [
-        Example("😀", Answer(VOID)),
+        LabelledText("😀", Answer(VOID)),
         marked("房间很好", ([0, 2], [2, 4], 0), ([0, 1], [1, 4], 1), (None, [0, 4], -1)),
         marked("房间" + "今天" * 60 + "很好", ([0, 2], [122, 124], 1), (None, [2, 100], 1)),
         marked("\u200bwifi", ([0, 1], [2, 4], 1)),

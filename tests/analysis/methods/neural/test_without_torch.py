@@ -8,7 +8,7 @@ import pytest
 
 from analysis.methods import fit_method
 from analysis.methods.neural import NeuralParameters
-from analysis.methods.neural.decoding import Candidate, Scores, decide, ensemble
+from analysis.methods.neural.decoding import Candidate, NetworkOutput, decide, ensemble
 from analysis.methods.parameters import parameters_of, read_parameters
 from annotation.kinds import SENTENCE, TRIPLE, WORD
 from annotation.kinds.answers import VOID, Answer, Mark
@@ -58,7 +58,7 @@ def test_the_likeliest_of_rival_marks_wins():
         BRIGHT._replace(target="幕", target_span=(1, 2)),
     ]
     candidates = [*(Candidate(mark, 0.4) for mark in rivals), Candidate(BRIGHT, 0.5)]
-    findings = Scores(LABELS, [*candidates, Candidate(DEAR, 0.2)])
+    findings = NetworkOutput(LABELS, [*candidates, Candidate(DEAR, 0.2)])
     assert decide(TRIPLE, findings, 0.3) == (Answer("positive", (BRIGHT,)), 0.5 * 0.8)
 
 
@@ -66,7 +66,7 @@ def test_marks_give_way_to_the_labels_asked_for_and_to_void():
     candidates = [Candidate(BRIGHT, 0.6), Candidate(DEAR, 0.9)]
 
     def answer(labels):
-        return decide(TRIPLE, Scores(labels, candidates), 0.3).answer
+        return decide(TRIPLE, NetworkOutput(labels, candidates), 0.3).answer
 
     assert answer(LABELS) == Answer("mixed", (BRIGHT, DEAR))
     assert answer({"positive": 0.6, "negative": 0.4}) == Answer("negative", (DEAR,))
@@ -75,6 +75,6 @@ def test_marks_give_way_to_the_labels_asked_for_and_to_void():
 
 def test_the_fast_learner_settles_close_calls_but_adds_nothing_alone():
     short, long, other = Mark("好", (1, 2), 1), Mark("很好", (0, 2), 1), Mark("贵", (3, 4), -1)
-    findings = Scores({"usable": 1}, [Candidate(short, 0.55), Candidate(long, 0.45)])
+    findings = NetworkOutput({"usable": 1}, [Candidate(short, 0.55), Candidate(long, 0.45)])
     assert decide(WORD, findings, 0.5).answer.marks == (short,)
     assert decide(WORD, ensemble(findings, [long, other]), 0.5).answer.marks == (long,)

@@ -27,7 +27,7 @@ REOPEN_JOB, REQUEUE_JOB, WITHDRAW_JOB, REJUDGE_JOB = "reopen", "requeue", "withd
 
 
 def reopen_items(actor: User, project_id: int, item_ids: Iterable[int]) -> Job:
-    require_gold_may_move(project := _prepared(actor, project_id))
+    require_not_archived(project := _prepared(actor, project_id))
     message = gettext_noop("Reopened items: %(count)s.")
     return _start(actor, project, REOPEN_JOB, item_ids, message)
 
@@ -45,19 +45,19 @@ def requeue_skipped(actor: User, project_id: int, item_ids: Iterable[int] | None
 
 def withdraw_answers(actor: User, project_id: int, username: str, seen: str | None = None) -> Job:
     """The answers are kept but no longer count. `seen` is the stamp of their number."""
-    require_gold_may_move(project := _prepared(actor, project_id))
+    require_not_archived(project := _prepared(actor, project_id))
     member = get_object_or_404(project.members, user__username=username)
-    item_ids = list(standing_answers(member).values_list("item", flat=True))
+    item_ids = list(active_answers(member).values_list("item", flat=True))
     require_unchanged(seen, len(item_ids))
     message = gettext_noop("Withdrew the answers of %(name)s: %(count)s.")
     return _start(actor, project, WITHDRAW_JOB, item_ids, message, member=member.pk, name=username)
 
 
-def standing_answers(member: Member) -> QuerySet[Assignment]:
+def active_answers(member: Member) -> QuerySet[Assignment]:
     return member.assignments.exclude(judgment=None).exclude(state=Assignment.State.WITHDRAWN)
 
 
-def rejudge(actor: User, project_id: int) -> Job:
+def apply_arbitration(actor: User, project_id: int) -> Job:
     """Route each open disagreement according to the project's new arbitration setting."""
     project = _prepared(actor, project_id)
     differing = project.items.filter(state__in=[Item.State.THIRD, Item.State.DISPUTED])
@@ -96,7 +96,7 @@ def items_of(job: Job) -> array:
     return array("q", read_upload(job.parameters["items"]))
 
 
-def require_gold_may_move(project: Project) -> None:
+def require_not_archived(project: Project) -> None:
     if project.state == Project.State.ARCHIVED:
         raise ConflictError(
             gettext_noop(
