@@ -22,7 +22,7 @@ class AnnotationConfig(AppConfig):
 
         for jobs in (documents, exchange, items, projects, releases, statistics):
             JOB_KINDS.update(jobs.JOBS)
-        SWEEPS.extend([expire_overdue_leases, exchange.drop_old_uploads])
+        SWEEPS.extend([expire_overdue_leases, exchange.delete_old_uploads])
 
         WORKING_FOR_OTHERS.append(in_other_projects)
         ON_DEACTIVATION.append(end_leases_of)

@@ -86,7 +86,7 @@ def _find_errors(attempt: Attempt) -> None:
 
 
 def _errors_page(job: Job) -> str:
-    return reverse("doubts", args=[job.parameters["project"]])
+    return reverse("suspected-errors", args=[job.parameters["project"]])
 
 
 def _label_corpus(attempt: Attempt) -> None:

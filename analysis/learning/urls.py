@@ -8,8 +8,8 @@ _pages = [
     path("learning/settings/", views.settings, name="learning-settings"),
     path("learning/train/", views.train, name="learning-train"),
     path("learning/label/", views.label, name="learning-label"),
-    path("doubts/", views.errors, name="doubts"),
-    path("doubts/<id:doubt_id>/", views.settle_error, name="settle-doubt"),
+    path("doubts/", views.errors, name="suspected-errors"),
+    path("doubts/<id:doubt_id>/", views.settle_error, name="settle-error"),
 ]
 _api = [
     path("learning/", api.learning),

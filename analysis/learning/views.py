@@ -83,7 +83,7 @@ def errors(request: UserRequest, project_id: int) -> HttpResponse:
             started = suspected_errors.look_for_errors(request.user, project_id)
             if started.owner_id == request.user.pk:
                 return redirect("job", started.pk)
-        return redirect("doubts", project_id)
+        return redirect("suspected-errors", project_id)
     found = suspected_errors.list_errors(request.user, project_id)
     job = suspected_errors.last_search(project)
     organizes = access.organizes(request.user, project)
@@ -96,7 +96,7 @@ def errors(request: UserRequest, project_id: int) -> HttpResponse:
         "error": job and error_of(job),
         "page": paginate(request, found, PAGE_SIZE),
     }
-    return render(request, "analysis/learning/doubts.html", context)
+    return render(request, "analysis/learning/suspected_errors.html", context)
 
 
 @require_POST
@@ -105,7 +105,7 @@ def settle_error(request: UserRequest, project_id: int, doubt_id: int) -> HttpRe
     with errors_as_messages(request):
         suspected_errors.settle_error(request.user, project_id, doubt_id, keeps_gold=keeps_gold)
     query = urlencode({"page": request.POST.get("page", 1)})
-    return redirect(f"{reverse('doubts', args=[project_id])}?{query}")
+    return redirect(f"{reverse('suspected-errors', args=[project_id])}?{query}")
 
 
 def _settings_form(request: UserRequest, state: dict[str, Any], **options: Any) -> LearningForm:
@@ -122,7 +122,7 @@ def _context(request: UserRequest, project: Project) -> dict[str, Any]:
         "form": _settings_form(request, state),
         "score": _latest_score(state["curve"]),
         "curve": _curve(state["curve"]),
-        "doubts": suspected_errors.list_errors(request.user, project.pk).count(),
+        "suspected": suspected_errors.list_errors(request.user, project.pk).count(),
         "corpora": corpora_of(request.user).filter(is_ready=True).values_list("pk", "name"),
         "labellings": labellings_of(request.user, project.pk),
     }

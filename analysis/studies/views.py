@@ -50,7 +50,7 @@ def study_page(request: UserRequest, study_id: int) -> HttpResponse:
         "current": "studies",
         "study": study,
         "family": FAMILIES[study.family],
-        "recipe": present_settings(STUDY_METHODS, [study])[0],
+        "method_settings": present_settings(STUDY_METHODS, [study])[0],
         "summary": summary_of(study),
         "error": error_of(study.job),
         "form": form,

@@ -76,10 +76,12 @@ def corpus_statistics(request: UserRequest, corpus: Corpus) -> HttpResponse:
         return redirect(request.path)
     projects = services.organized_projects(request.user, corpus)
     context = {"corpus": corpus, "counted": counted, "projects": projects}
-    if figures := counted.figures:
+    if statistics := counted.figures:
         for key in ("domains", "media"):
-            rows = [(name or _("Not given"), count) for name, count in figures[key][:_MAX_CHARTED]]
-            rest = figures["documents"] - sum(count for _name, count in rows)
+            rows = [
+                (name or _("Not given"), count) for name, count in statistics[key][:_MAX_CHARTED]
+            ]
+            rest = statistics["documents"] - sum(count for _name, count in rows)
             context[key] = [*rows, (_("All others"), rest)] if rest else rows
     return render(request, "annotation/documents/corpus_statistics.html", context)
 
@@ -94,16 +96,18 @@ def gold_statistics(request: UserRequest, corpus: Corpus, project_id: int) -> Ht
     if request.method == "POST":
         return redirect(request.path)
     context = {"corpus": corpus, "counted": counted, "projects": projects, "project": project}
-    if figures := counted.figures:
+    if statistics := counted.figures:
         sides = {"positive": _("Positive"), "negative": _("Negative"), "neutral": _("Neutral")}
         context |= {
-            "labels": [(project.title_of(name), count, name) for name, count in figures["labels"]],
+            "labels": [
+                (project.title_of(name), count, name) for name, count in statistics["labels"]
+            ],
             "series": [(title, side) for side, title in sides.items()],
-            "targets": [(name, [by[side] for side in sides]) for name, by in figures["targets"]],
+            "targets": [(name, [by[side] for side in sides]) for name, by in statistics["targets"]],
             "opinions": [
-                (title, [(text, count, side) for text, count in figures["opinions"][side]])
+                (title, [(text, count, side) for text, count in statistics["opinions"][side]])
                 for side, title in sides.items()
-                if figures["opinions"][side]
+                if statistics["opinions"][side]
             ],
         }
     context["current"] = "corpus-statistics"

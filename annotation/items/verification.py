@@ -123,7 +123,7 @@ def _ticket(locked: LockedItem, ticket: Ticket | None) -> str | None:
     # A negative position means that a model gave the item priority.
     is_placed = ticket.position < 0 or ticket.position == locked.item.position
     if (ticket.seat, ticket.lane) != locked.ticket or not is_placed:
-        return "Its ticket has the wrong seat, lane or position."
+        return "Its ticket has the wrong seat, excluded members or position."
     return None
 
 

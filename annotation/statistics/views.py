@@ -57,7 +57,7 @@ def statistics_context(request: UserRequest, project: Project, part: str) -> dic
     statistics = statistics_for(request.user, project.pk, part, again=request.method == "POST")
     return {
         "project": project,
-        "figures": statistics,
+        "statistics": statistics,
         "figures_url": reverse(f"api-{part}", args=[project.pk]),
     }
 
@@ -77,10 +77,10 @@ def project_page(request: UserRequest, project_id: int) -> HttpResponse:
     if project.state == Project.State.PREPARING:
         return redirect("job", project.job_id)
     context = statistics_context(request, project, "progress")
-    context["waiting"] = pending_for(request.user, project_id)
+    context["pending"] = pending_for(request.user, project_id)
     context["role"] = access.role_of(request.user, project)
-    if context["figures"]["as_of"]:
-        context |= _charts(project, context["figures"])
+    if context["statistics"]["as_of"]:
+        context |= _charts(project, context["statistics"])
     return render_or_redirect(request, "annotation/statistics/overview.html", context)
 
 
@@ -132,7 +132,7 @@ def _domains(domains: list[dict[str, Any]]) -> list[tuple[str, list[int]]]:
 def agreement_page(request: UserRequest, project_id: int) -> HttpResponse:
     project = access.project_to_organize(request.user, project_id)
     context = statistics_context(request, project, "agreement")
-    if (statistics := context["figures"])["as_of"]:
+    if (statistics := context["statistics"])["as_of"]:
         chosen = request.GET["of"] if request.GET.get("of") in _GROUP_NAMES else "all"
         group, levels = statistics[chosen], list(levels_of(project.scheme))
         page = paginate(request, group["pairs"], _PAIRS_PER_PAGE)
@@ -179,7 +179,7 @@ def _confusion(project: Project, group: dict[str, Any]) -> list[dict[str, Any]]:
 def people_page(request: UserRequest, project_id: int) -> HttpResponse:
     project = access.project_to_organize(request.user, project_id)
     context = statistics_context(request, project, "people")
-    counted = {person["username"]: person for person in context["figures"].get("people", ())}
+    counted = {person["username"]: person for person in context["statistics"].get("people", ())}
     members = project.members.select_related("user").order_by(
         "-is_active", "role", "user__username"
     )

@@ -56,7 +56,7 @@ def entry(request: UserRequest, track_id: int) -> HttpResponse:
             form=form,
             parts=parts,
             open_parts=[part for part in parts if part["is_open"]],
-            handouts=downloads_for(request.user, track),
+            downloads=downloads_for(request.user, track),
             layouts=_run_layouts(track),
         )
     return redirect("campaign-team", campaign.pk)

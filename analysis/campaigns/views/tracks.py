@@ -66,7 +66,7 @@ def track_page(request: UserRequest, track_id: int) -> HttpResponse:
         methods={name: _(title) for name, title in baselines.baseline_methods(track).items()},
         phases=[phase for phase in phases[::-1] if track.training_id or not phase.is_development],
         usual_phase=last_test_phase(track.campaign),
-        handouts=downloads_for(request.user, track),
+        downloads=downloads_for(request.user, track),
         left_out=_left_out_counts(track),
         lacking=count_missing(track),
         too_deep=titles_too_deep(track, track.depth) if track.depth else "",

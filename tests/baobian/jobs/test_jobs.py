@@ -1,5 +1,10 @@
+import re
+from importlib import import_module
+
 import pytest
+from django.apps import apps
 from django.core.files.base import ContentFile
+from django.utils import translation
 
 from annotation.models import Item, Occurrence, Ticket
 from annotation.projects.services import create_project
@@ -146,3 +151,12 @@ def test_a_job_outlives_a_broker_that_is_down(
     clock(minutes=1)
     sweep()
     assert woken == [corpus.job_id]
+
+
+def test_an_error_that_was_stored_in_older_words_is_still_read_in_chinese():
+    old = {"message": "A lexicon holds %(most)s words at most.", "most": "5"}
+    job = Job.objects.create(kind="import", owner=make_user(), state="failed", error=old)
+    import_module("baobian.migrations.0004_reword_job_errors").reword(apps, None)
+    job.refresh_from_db()
+    with translation.override("zh-hans"):
+        assert re.fullmatch(r"[^a-z]*5[^a-z]*", error_of(job))
