@@ -111,8 +111,8 @@ class Trainer:
         examples = [gold.example for gold in settled_gold(project, progress)]
         # The share only shrinks, so what is held out now was held out from the model in use too.
         share = min(self.fit.held_share, MAX_HELD_OUT / max(count, 1))
-        held = [each for each in examples if _split_value(each.text) < share]
-        rest = [each for each in examples if _split_value(each.text) >= share]
+        held = [each for each in examples if split_value(each.text) < share]
+        rest = [each for each in examples if split_value(each.text) >= share]
         schedule = {"next_gold": next_gold_after(project, count), "count_at": 0}
         if len(held) < _MIN_HELD or not rest:
             with attempt.step(cursor=0, progress=progress.reached):
@@ -174,7 +174,7 @@ def _in_use(learner: Learner) -> tuple[Fit, Predictor] | None:
     return None
 
 
-def _split_value(text: str) -> float:
+def split_value(text: str) -> float:
     """From 0 to 1. It depends on the text, so a copy of a held-out sentence is held out too."""
     return fingerprint(text) % _HASH_BUCKETS / _HASH_BUCKETS
 

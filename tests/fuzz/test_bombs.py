@@ -12,7 +12,7 @@ _READ = """
 import resource, sys
 from analysis.scoring import TRACKS, Collection, check_run
 from analysis.methods.wordlists import read_lexicon
-from annotation.formats import Names, ReadOptions, read_labels
+from annotation.formats import LabelNames, ReadOptions, read_labels
 from annotation.kinds import TRIPLE
 from baobian.errors import UserError
 from corpus.formats import Source, read_rows
@@ -22,7 +22,7 @@ resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
 for path in sys.argv[1:]:
     for read in (
         read_rows,
-        lambda source: read_labels(source, "", ReadOptions(TRIPLE, Names(TRIPLE))),
+        lambda source: read_labels(source, "", ReadOptions(TRIPLE, LabelNames(TRIPLE))),
         lambda source: check_run(TRACKS["triple"], source, Collection({"1": "a"})).parsed(),
         read_lexicon,
     )[: 1 if path.endswith(".xlsx") else None]:

@@ -99,7 +99,7 @@ def test_a_model_that_is_no_better_is_not_adopted_and_one_file_is_kept(
     with django_capture_on_commit_callbacks(execute=True):
         jobs_started_by_a_sweep()
     second = model_file(team)
-    settle(team, 100, lambda text: "mixed" if training._lot(text) > 0.2 else truth(text))
+    settle(team, 100, lambda text: "mixed" if training.split_value(text) > 0.2 else truth(text))
     jobs_started_by_a_sweep()
     assert [fit["is_adopted"] for fit in state_of(team)["curve"]] == [True, True, False]
     assert model_file(team) == second
@@ -139,7 +139,7 @@ def test_an_answer_that_is_not_gold_teaches_nothing():
 
 def test_a_reopened_item_or_a_copy_gets_no_suggestion_from_a_model_that_was_taught_it():
     originals = texts(100)
-    taught = next(text for text in originals if training._lot(text) > 0.2)
+    taught = next(text for text in originals if training.split_value(text) > 0.2)
     copies = [taught, taught.replace("，", " ,").replace("号", "號")]
     team = make_project(
         [*originals, *copies, "新房：泳池"], kind="sentence", share_duplicates=False
