@@ -1,19 +1,16 @@
 """State a field's rules once: on the model if it is stored as given, or else on the serializer.
 
-`model_field` carries the rules from a model to the API, `form_field` from either to a page, and
-`require_valid` checks a model's rules in a service.
+`model_field` carries the rules from a model to the API, and `form_field` from either to a page.
+Services use `baobian.validation`, which loads no DRF.
 """
 
 from collections.abc import Mapping
 from typing import Any
 
 from django import forms
-from django.core.exceptions import ValidationError
 from django.db.models import Model
 from rest_framework import serializers
 from rest_framework.fields import empty
-
-from baobian.errors import InputError, gettext_noop
 
 _FORM_FIELDS: dict[type, type[forms.Field]] = {
     serializers.BooleanField: forms.BooleanField,
@@ -75,15 +72,3 @@ def _needs_value(field: serializers.Field) -> bool:
     if isinstance(field, serializers.BooleanField) or getattr(field, "allow_blank", False):
         return False
     return not field.allow_null and (field.required or field.default not in (empty, None, ""))
-
-
-def require_valid(model: type[Model], /, **values: Any) -> None:
-    for name, value in values.items():
-        field: Any = model._meta.get_field(name)
-        if field.has_default() and value == field.get_default():
-            continue  # Django would refuse a default that is an empty list as blank.
-        try:
-            field.clean(value, None)
-        except ValidationError as error:
-            message = gettext_noop("“%(field)s” is invalid: %(cause)s")
-            raise InputError(message, field=name, cause=" ".join(error.messages)) from None

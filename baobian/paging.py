@@ -13,7 +13,6 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest
-from rest_framework import serializers
 
 MAX_ID = 10**18
 
@@ -84,28 +83,3 @@ def number_in(request: HttpRequest, name: str) -> int | None:
     """A cursor or an id from the URL. None if it is missing, invalid or too large to store."""
     value = request.GET.get(name, "")
     return int(value) if re.fullmatch("[0-9]{1,18}", value) else None
-
-
-def limit_field(default: int = 100, most: int = 1000) -> serializers.IntegerField:
-    return serializers.IntegerField(
-        min_value=1, max_value=most, default=default, help_text="The most rows in one reply."
-    )
-
-
-def cursor_field(help_text: str, most: int = 2**63 - 1) -> serializers.IntegerField:
-    """The default, 0, asks for the first page."""
-    return serializers.IntegerField(min_value=0, max_value=most, default=0, help_text=help_text)
-
-
-def page_field() -> serializers.IntegerField:
-    return serializers.IntegerField(min_value=1, default=1, help_text="The page's number.")
-
-
-class Paging(serializers.Serializer):
-    after = cursor_field("The `after` of the previous reply, to get the next page.", MAX_ID)
-    limit = limit_field()
-
-
-class PositionPaging(serializers.Serializer):
-    start = cursor_field("The `next` of the previous reply, to get the next page.", 2**31 - 1)
-    limit = limit_field()

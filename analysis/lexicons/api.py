@@ -10,9 +10,9 @@ from analysis.methods.wordlists import HOLDS, MAX_WORD_LENGTH, write_table
 from analysis.models.lexicons import StoredLexicon
 from annotation.access import project_to_organize
 from baobian.api.endpoints import FILE, STARTED, ApiRequest, Call, endpoint, validated
+from baobian.api.paging import limit_field, page_field
 from baobian.downloads import CONTENT_TYPES, download
 from baobian.fields import model_field
-from baobian.paging import limit_field, page_field
 from baobian.snapshots import snapshot
 
 

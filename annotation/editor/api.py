@@ -18,7 +18,8 @@ from annotation.editor import questions as services
 from annotation.editor.presentation import document_around, edition_of, present
 from annotation.models import Assignment, Member, Question
 from baobian.api.endpoints import ApiRequest, Call, Shape, endpoint, optional, validated
-from baobian.paging import cursor_field, limit_field, numbered_page, page_field
+from baobian.api.paging import cursor_field, limit_field, page_field
+from baobian.paging import numbered_page
 from corpus.text.tokens import word_ends
 
 # A reply must arrive within the editor's time limit, also on a slow connection.

@@ -9,7 +9,8 @@ from annotation.items.filters import FILTER_NAMES, Filters
 from annotation.items.history import summaries
 from annotation.queue.checks import check_items, checks_left
 from baobian.api.endpoints import JOB, ApiRequest, Call, endpoint, validated
-from baobian.paging import MAX_ID, Paging
+from baobian.api.paging import Paging
+from baobian.paging import MAX_ID
 
 _FILTER_HELP = {
     "q": "Words that are all in the text, or the id of a sentence or document.",

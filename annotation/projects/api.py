@@ -15,9 +15,9 @@ from annotation.projects.log import read_log
 from annotation.queue.counts import progress_of
 from baobian.accounts.access import require_organizer
 from baobian.api.endpoints import JOB, STARTED, ApiRequest, Call, endpoint, validated
+from baobian.api.paging import Paging
 from baobian.errors import InputError, gettext_noop
 from baobian.fields import model_field
-from baobian.paging import Paging
 
 
 class TopicRow(serializers.Serializer):

@@ -16,9 +16,9 @@ from annotation.projects.filling import DocumentRange, store_pairs
 from annotation.queue.leases import end_leases
 from baobian.audit import record
 from baobian.errors import InputError, gettext_noop
-from baobian.fields import require_valid
 from baobian.jobs.services import start_job
 from baobian.models import User
+from baobian.validation import require_valid
 from corpus.access import corpora_of
 from corpus.models import Corpus, Subset
 

@@ -15,9 +15,9 @@ from annotation.models import Project
 from annotation.titles import LABEL_NAMES
 from baobian.audit import record
 from baobian.errors import InputError, gettext_noop
-from baobian.fields import require_valid
 from baobian.models import Job, User
 from baobian.stamps import require_unchanged
+from baobian.validation import require_valid
 
 MAX_TITLE_LENGTH, MAX_REASONS = 30, 20
 

@@ -18,7 +18,7 @@ from annotation.kinds.answers import Mark
 from annotation.models import Item
 from annotation.rulings import services
 from baobian.api.endpoints import ApiRequest, Call, endpoint, validated
-from baobian.paging import cursor_field, limit_field
+from baobian.api.paging import cursor_field, limit_field
 
 
 class DisputeQuery(serializers.Serializer):

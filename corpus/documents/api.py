@@ -6,9 +6,9 @@ from rest_framework import serializers
 from rest_framework.response import Response
 
 from baobian.api.endpoints import JOB, ApiRequest, Call, endpoint, validated
+from baobian.api.paging import PositionPaging
 from baobian.errors import InputError, gettext_noop
 from baobian.fields import model_field
-from baobian.paging import PositionPaging
 from corpus import access
 from corpus.documents import deletion, services
 from corpus.documents import search as searching

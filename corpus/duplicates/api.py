@@ -4,7 +4,7 @@ from rest_framework import serializers
 from rest_framework.response import Response
 
 from baobian.api.endpoints import JOB, ApiRequest, Call, endpoint, validated
-from baobian.paging import PositionPaging
+from baobian.api.paging import PositionPaging
 from corpus import access
 from corpus.duplicates import services
 

@@ -4,7 +4,8 @@ from rest_framework import serializers
 
 from annotation.models import Project
 from baobian.errors import InputError
-from baobian.fields import form_field, model_field, require_valid
+from baobian.fields import form_field, model_field
+from baobian.validation import require_valid
 
 
 class Example(serializers.Serializer):

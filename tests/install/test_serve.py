@@ -113,3 +113,10 @@ def test_a_web_worker_starts_without_the_heavy_libraries(server):
     loaded = subprocess.check_output([sys.executable, "-c", script], env=server.env, text=True)
     heavy = {"celery", "drf_spectacular", "jieba", "nh3", "numpy", "regex", "xlsxwriter"}
     assert heavy.isdisjoint(loaded.split())
+
+
+def test_a_process_that_serves_no_page_does_not_load_the_api(server):
+    script = "import sys, django; django.setup(); print(*sys.modules)"
+    env = server.env | {"DJANGO_SETTINGS_MODULE": "baobian.settings"}
+    loaded = subprocess.check_output([sys.executable, "-c", script], env=env, text=True)
+    assert "rest_framework.serializers" not in loaded.split()
