@@ -15,6 +15,10 @@ def stamp(*values: object) -> str:
 def require_unchanged(seen: str | None, *values: object) -> None:
     """`seen` is None for a script, which has no page that could be outdated."""
     if seen is not None and seen != stamp(*values):
-        raise ConflictError(
-            gettext_noop("This changed after you opened the page. Check it, then try again.")
-        )
+        raise outdated_error()
+
+
+def outdated_error() -> ConflictError:
+    return ConflictError(
+        gettext_noop("This changed after you opened the page. Check it, then try again.")
+    )

@@ -80,9 +80,7 @@ def why_no_work(member: Member) -> str:
 def count_disputes_for(member: Member) -> int:
     """The number of disputes on their ruling page."""
     project = member.project
-    if not member.is_active or project.state == Project.State.ARCHIVED:
-        return 0
-    rules = member.role == Member.Role.ARBITER or access.organizes(member.user, project)
+    rules = member.is_active and access.can_rule_now(member.user, project, member.role)
     return count_disputes(member.user, project) if rules else 0
 
 

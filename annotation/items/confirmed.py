@@ -10,7 +10,7 @@ from django.core import signing
 from django.db.models import QuerySet
 
 from annotation.models import Item
-from baobian.errors import ConflictError, gettext_noop
+from baobian.stamps import outdated_error
 
 _SALT = "confirmed-items"
 
@@ -29,9 +29,7 @@ def confirmed_items(items: QuerySet[Item], token: str) -> tuple[list[int], int]:
     try:
         gaps, rounds = signing.loads(token, salt=_SALT)
     except signing.BadSignature:
-        raise ConflictError(
-            gettext_noop("This changed after you opened the page. Check it, then try again.")
-        ) from None
+        raise outdated_error() from None
     confirmed = dict(zip(accumulate(gaps), rounds, strict=True))
     current = dict(items.values_list("pk", "round").iterator())
     kept = [pk for pk, number in current.items() if confirmed.get(pk) == number]

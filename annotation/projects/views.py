@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from annotation import access, hooks
 from annotation.items.disputes import count_disputes
-from annotation.models import Item, Member, Project
+from annotation.models import Item, Project
 from annotation.projects import deletion, filling, services
 from annotation.projects.forms import PairsForm, ProjectForm, SettingsForm
 from annotation.projects.log import read_log
@@ -68,7 +68,7 @@ def new_project(request: UserRequest) -> HttpResponse:
 
 def _card(user: User, project: Project, role: str | None) -> dict[str, Any]:
     organizes, total = access.organizes(user, project), item_count(project)
-    rules = (organizes or role == Member.Role.ARBITER) and project.state != Project.State.ARCHIVED
+    rules = access.can_rule_now(user, project, role)
     return {
         "project": project,
         "role": role,

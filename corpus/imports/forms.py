@@ -36,10 +36,6 @@ _UNIT_NAMES = {"line": _("Each line"), "file": _("Each file")}
 _ROLES = ("text", "id", "domain", "medium")
 
 
-def file_input() -> forms.FileInput:
-    return forms.FileInput({"accept": ",".join(SUFFIXES)})
-
-
 def _picker(name: str, label: Any) -> forms.Field:
     """Its choices come from the file, so the reader checks them."""
     return form_field(api.Upload, name, label=label, widget=forms.Select)
