@@ -1,7 +1,9 @@
-"""Display names for the stored names of kinds, labels, void reasons and bases."""
+"""Display names for the stored names of kinds, labels, fields, void reasons and bases."""
 
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
+
+from annotation.kinds.fields import GRID, Field, Option, SpanField
 
 KIND_NAMES = {
     "triple": _("Opinion triples"),
@@ -25,6 +27,9 @@ LABEL_NAMES = {
     "fear": _("Fear"),
     "disgust": _("Disgust"),
     "surprise": _("Surprise"),
+    "favor": pgettext_lazy("stance", "Favour"),
+    "against": pgettext_lazy("stance", "Against"),
+    "neither": pgettext_lazy("stance", "Neither"),
 }
 # Where a label means something else in one kind.
 LABEL_NAMES_IN = {("emotion", "none"): _("No emotion")}
@@ -41,3 +46,36 @@ BASIS_NAMES = {
     "ruled": pgettext_lazy("basis", "Ruled"),
     "imported": pgettext_lazy("basis", "Imported"),
 }
+# The presets' fields and spans, which then follow the reader's language.
+FIELD_NAMES = {
+    "target": pgettext_lazy("field", "Target"),
+    "phrase": pgettext_lazy("field", "Phrase"),
+    "word": pgettext_lazy("field", "Word"),
+    "holder": pgettext_lazy("field", "Holder"),
+    "entity": pgettext_lazy("field", "Entity"),
+    "polarity": pgettext_lazy("field", "Polarity"),
+    "category": pgettext_lazy("field", "Category"),
+    "valence": pgettext_lazy("field", "Valence"),
+    "arousal": pgettext_lazy("field", "Arousal"),
+    "aspects": pgettext_lazy("field", "Aspects"),
+    "label2": pgettext_lazy("field", "Second emotion"),
+}
+POLARITY_NAMES = {
+    1: pgettext_lazy("mark", "Positive"),
+    -1: pgettext_lazy("mark", "Negative"),
+    0: pgettext_lazy("mark", "Neutral"),
+}
+
+
+def field_title(field: Field | SpanField) -> str:
+    return str(field.title or FIELD_NAMES.get(field.name, field.name))
+
+
+def option_title(field: Field, option: Option) -> str:
+    """For an option or a row. In a grid of 1, -1 and 0, the options are polarities."""
+    if option.title:
+        return option.title
+    is_polar = field.type == GRID and all(each.name in POLARITY_NAMES for each in field.options)
+    if is_polar and isinstance(option.name, int):
+        return str(POLARITY_NAMES[option.name])
+    return str(LABEL_NAMES.get(str(option.name), option.name))

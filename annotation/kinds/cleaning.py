@@ -1,9 +1,12 @@
 """Check the parts of a raw answer, as a person, a file or a method gave them."""
 
-from collections.abc import Collection, Mapping
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from annotation.kinds.answers import NEGATIVE, NEUTRAL, POSITIVE, Span
+from annotation.kinds.fields import Names, SpanField, as_code
+from annotation.kinds.placing import placings
 from baobian.errors import InputError, gettext_noop
 
 _LABEL_CODES = {"1": "positive", "+1": "positive", "-1": "negative"}
@@ -11,10 +14,15 @@ _POLARITIES = {"1": POSITIVE, "+1": POSITIVE, "-1": NEGATIVE, "0": NEUTRAL}
 
 
 def clean_label(raw: object, labels: Collection[str]) -> str:
-    label = _as_code(raw)
-    label = _LABEL_CODES.get(label, label)
+    if isinstance(raw, str) and raw in labels:
+        return raw
+    if (found := Names(labels).find(raw)) is not None:
+        return str(found)
+    label = _LABEL_CODES.get(as_code(raw), as_code(raw))
     if label in labels:
         return label
+    if not labels:
+        raise InputError(gettext_noop("This project has no labels, so not “%(label)s”."), label=raw)
     if label == "0":
         message = gettext_noop(
             "The label 0 means different things in different corpora. Write one of: %(labels)s."
@@ -25,7 +33,7 @@ def clean_label(raw: object, labels: Collection[str]) -> str:
 
 
 def clean_polarity(raw: object, *, allow_neutral: bool) -> int:
-    polarity = _POLARITIES.get(_as_code(raw))
+    polarity = _POLARITIES.get(as_code(raw))
     if polarity is None:
         raise InputError(gettext_noop("Polarity must be 1 or -1, not “%(value)s”."), value=raw)
     if polarity == NEUTRAL and not allow_neutral:
@@ -70,14 +78,63 @@ def check_span(
     return trimmed
 
 
+class SpanCleaner:
+    """Reads the spans of one answer's marks. `NAME` or `NAME_span` is enough for each."""
+
+    def __init__(self, text: str, *, guess: bool = False) -> None:
+        self.text, self.guess = text, guess
+        self._repeats: Counter[str] | None = None
+
+    def clean(
+        self, mark: Mapping[str, Any], parts: Iterable[SpanField]
+    ) -> dict[str, tuple[str, Span | None]]:
+        """The strings and spans that the mark has, by name, without spaces at the edges."""
+        text, strings = self.text, {}
+        found: dict[str, tuple[str, Span | None]] = {}
+        for part in parts:
+            name, span_key = part.name, f"{part.name}_span"
+            string, span = mark.get(name), mark.get(span_key)
+            loose = string.strip() if part.outside and isinstance(string, str) else ""
+            # A span that is given as null says that the string stands elsewhere.
+            if loose and span is None and (span_key in mark or loose not in text):
+                found[name] = loose, None
+                continue
+            if not (trimmed := check_span(text, string, span, name)):
+                continue
+            if span:
+                start = text.index(trimmed, span[0])
+                found[name] = trimmed, (start, start + len(trimmed))
+            else:
+                strings[name] = trimmed
+        if strings:
+            known = [span for _, span in found.values() if span]
+            placed = self._place(mark, strings, known)
+            found |= {name: (string, placed[name]) for name, string in strings.items()}
+        return found
+
+    def _place(
+        self, mark: Mapping[str, Any], strings: dict[str, str], known: list[Span]
+    ) -> dict[str, Span]:
+        best, *others = ways = placings(self.text, strings, known)
+        if not others:
+            return best
+        if not (self.guess or known or len(strings) > 1):
+            ((name, string),) = strings.items()
+            raise InputError(
+                gettext_noop("“%(string)s” occurs more than once, so give “%(field)s” too."),
+                string=string,
+                field=f"{name}_span",
+            )
+        # A mark that is listed twice means two of the places.
+        self._repeats = self._repeats or Counter()
+        self._repeats[key := repr(mark)] += 1
+        return ways[min(self._repeats[key], len(ways)) - 1]
+
+
 def clean_span(text: str, mark: Mapping[str, Any], field: str) -> tuple[str, Span] | None:
-    """Read `field` and `field_span`, either of which is enough, without spaces at the edges."""
-    string: Any = mark.get(field)
-    span = mark.get(f"{field}_span")
-    if not (trimmed := check_span(text, string, span, field)):
-        return None
-    start = text.index(trimmed, span[0] if span else _locate(text, string, field))
-    return trimmed, (start, start + len(trimmed))
+    """One span that has no others to be near."""
+    string, span = SpanCleaner(text).clean(mark, [SpanField(field)]).get(field, ("", None))
+    return (string, span) if span else None
 
 
 def length_of(mark: Mapping[str, Any], field: str) -> int:
@@ -88,24 +145,6 @@ def length_of(mark: Mapping[str, Any], field: str) -> int:
         case _, str(string):
             return len(string)
     return 0
-
-
-def _as_code(raw: object) -> str:
-    """Spreadsheets and data frames write 1 as 1.0, and people vary case and spacing."""
-    return str(raw).strip().lower().removesuffix(".0")
-
-
-def _locate(text: str, string: str, field: str) -> int:
-    start = text.find(string)
-    if start < 0:
-        raise _not_in_text(string)
-    if text.find(string, start + 1) >= 0:
-        raise InputError(
-            gettext_noop("“%(string)s” occurs more than once, so give “%(field)s” too."),
-            string=string,
-            field=f"{field}_span",
-        )
-    return start
 
 
 def _not_in_text(string: str) -> InputError:

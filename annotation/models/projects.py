@@ -8,8 +8,9 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from annotation.kinds import KINDS, RETRIEVAL, Kind, refuse_oversized
+from annotation.kinds import RETRIEVAL, Kind, refuse_oversized
 from annotation.kinds.answers import VOID, Answer
+from annotation.kinds.schemes import with_scheme
 from annotation.titles import KIND_NAMES, LABEL_NAMES, LABEL_NAMES_IN, REASON_NAMES
 from baobian.errors import InputError, gettext_noop
 from baobian.models import Job
@@ -38,6 +39,8 @@ class Project(models.Model):
     # How many of the corpus's documents have been looked at for items. Later ones can be added.
     documents_seen = models.PositiveIntegerField(default=0)
     kind = models.CharField(max_length=20, choices=KIND_NAMES)
+    # What the project adds to its kind, as `schemes.scheme_of` writes it.
+    scheme_json = models.JSONField(default=dict, db_default={})
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="projects")
     job = models.OneToOneField(Job, models.PROTECT, related_name="project")
     # The last job that added items to the open project. Another starts only once it has ended.
@@ -76,7 +79,7 @@ class Project(models.Model):
 
     @property
     def scheme(self) -> Kind:
-        return KINDS[self.kind]
+        return with_scheme(self.kind, self.scheme_json)
 
     @property
     def is_calibrating(self) -> bool:
@@ -98,7 +101,8 @@ class Project(models.Model):
 
     def title_of(self, name: str) -> str:
         """What people see for a label or a reason for void."""
-        usual = LABEL_NAMES_IN.get((self.kind, name)) or LABEL_NAMES.get(name)
+        own = {label.name: label.title for label in self.scheme.own_labels or ()}
+        usual = own.get(name) or LABEL_NAMES_IN.get((self.kind, name)) or LABEL_NAMES.get(name)
         return str(self.titles.get(name) or usual or REASON_NAMES.get(name, name))
 
     def clean_answer(
@@ -117,6 +121,8 @@ class Project(models.Model):
                 label=answer.label,
                 labels=", ".join(self.labels),
             )
+        if not wider and (hidden := next(self.scheme.hidden_in(answer), None)) is not None:
+            raise InputError(gettext_noop("“%(name)s” is hidden in this project."), name=hidden)
         return answer
 
 

@@ -109,6 +109,6 @@ def _describe(kind: Kind, dispute: services.Dispute) -> dict[str, Any]:
                 "votes": [rows(vote or ()) for vote in group.votes],
                 "settled": None if group.settled is None else rows(group.settled),
             }
-            for group in group_marks(answers)
+            for group in group_marks(kind, answers)
         ],
     }

@@ -63,8 +63,8 @@ def test_void_is_no_vote_for_leaving_a_mark_out():
 
 
 def test_marks_that_only_touch_are_separate_groups_and_a_chain_is_one():
-    touching = group_marks([said((None, "画面", 1)), said(VERY_CLEAR)])
-    chained = group_marks([said((None, "画面", 1)), said(CLEAR), said((None, "面很清", 1))])
+    touching = group_marks(TRIPLE, [said((None, "画面", 1)), said(VERY_CLEAR)])
+    chained = group_marks(TRIPLE, [said((None, "画面", 1)), said(CLEAR), said((None, "面很清", 1))])
     assert [group.span for group in touching] == [(0, 2), (2, 5)]
     assert [group.span for group in chained] == [(0, 5)]
 

@@ -54,9 +54,9 @@ def test_spaces_at_the_edges_of_a_span_are_dropped():
     assert (mark.text, mark.span) == ("但", (7, 8))
 
 
-def test_a_string_that_occurs_twice_needs_its_span():
+def test_a_lone_string_that_occurs_twice_needs_its_span():
     with pytest.raises(InputError, match="more than once"):
-        TRIPLE.clean(TEXT, {"triples": [{"target": "屏幕", "phrase": "很亮", "polarity": 1}]})
+        TRIPLE.clean("很好，真的很好", {"triples": [{"phrase": "很好", "polarity": 1}]})
 
 
 @pytest.mark.parametrize(
