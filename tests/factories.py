@@ -42,7 +42,8 @@ def make_corpus(owner, texts, split="none"):
     return corpus
 
 
-def make_project(texts, kind="triple", annotators=2, arbiters=0, split="none", **settings):
+def make_project(texts, kind="", annotators=2, arbiters=0, split="none", **settings):
+    """Takes `scheme` and `preset` too. With neither a kind nor a preset, it labels triples."""
     organizer = make_user(f"organizer{next(_serial)}", is_organizer=True)
     team = SimpleNamespace(
         organizer=organizer,
@@ -52,7 +53,7 @@ def make_project(texts, kind="triple", annotators=2, arbiters=0, split="none", *
     team.project = create_project(
         organizer,
         corpus=make_corpus(organizer, texts, split).pk,
-        kind=kind,
+        kind=kind or ("" if settings.get("preset") else "triple"),
         annotators=[user.username for user in team.annotators],
         arbiters=[user.username for user in team.arbiters],
         **{"name": "项目", "calibration": 0} | settings,

@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from annotation.kinds import EMOTION, KINDS, Kind, Row
-from annotation.kinds.schemes import with_scheme
+from annotation.kinds.schemes import scheme_of, with_scheme
+from baobian.errors import InputError, gettext_noop
 
 
 class Preset(NamedTuple):
@@ -82,3 +83,24 @@ PRESETS = {
         _preset("holder", "triple", {"spans": ["holder"]}),
     )
 }
+
+
+def choose_scheme(kind: str = "", preset: str = "", scheme: object = None) -> Preset:
+    """A kind or a preset, with a scheme. Each key of the scheme replaces the preset's."""
+    if isinstance(scheme, dict) and list(scheme) == ["preset"]:
+        preset, scheme = preset or str(scheme["preset"]), None
+    if not (preset or kind):
+        raise InputError(gettext_noop("Give a kind or a preset."))
+    where, known = ("preset", PRESETS) if preset else ("kind", KINDS)
+    if (preset or kind) not in known:
+        message = gettext_noop("%(where)s: use one of %(names)s.")
+        raise InputError(message, where=where, names=", ".join(known))
+    start = PRESETS[preset or kind]
+    if kind and kind != start.kind.name:
+        message = gettext_noop("The preset “%(preset)s” is of the kind “%(kind)s”.")
+        raise InputError(message, preset=preset, kind=start.kind.name)
+    if scheme is None or isinstance(scheme, dict):
+        scheme = scheme_of(start.kind) | (scheme or {})
+    chosen = with_scheme(start.kind.name, scheme)
+    # Where polarity follows from a number, the middle of its range is neutral.
+    return Preset(start.name, chosen, start.allow_neutral or bool(chosen.polarity_from))

@@ -7,6 +7,7 @@ from rest_framework.fields import empty
 from rest_framework.response import Response
 
 from annotation import access
+from annotation.kinds.presets import PRESETS
 from annotation.models import Member, Project
 from annotation.pairs import MAX_TOPICS, NewTopic, Pair
 from annotation.projects import deletion, filling, services, settings
@@ -146,7 +147,23 @@ class NewProject(Workflow, Pairs):
         allow_null=True,
         help_text="The id of one of its subsets, to label only that.",
     )
-    kind = model_field(Project, "kind")
+    kind = model_field(Project, "kind", required=False, help_text="Not needed with `preset`.")
+    preset = serializers.ChoiceField(
+        list(PRESETS), required=False, help_text="A kind with a ready scheme and guideline."
+    )
+    scheme = serializers.JSONField(
+        required=False,
+        allow_null=True,
+        help_text="What an answer holds beyond its kind: `labels`, `fields`, `spans`, "
+        "`mark_fields`, `polarity_from` and `context`. Each key replaces the preset's.",
+    )
+    allow_neutral = model_field(
+        Project,
+        "allow_neutral",
+        required=False,
+        default=empty,
+        help_text="Whether a mark may have polarity 0. If left out, as the preset has it.",
+    )
     annotators = _names(help_text="User names.")
     arbiters = _names(required=False, help_text="User names.")
     calibration = model_field(
@@ -202,7 +219,8 @@ class NewMember(serializers.Serializer):
 @endpoint(
     GET=Call(
         "List your projects",
-        description="Each project has its `id`, `job`, `corpus`, `subset`, `kind` and settings.",
+        description="Each project has its `id`, `job`, `corpus`, `subset`, `kind`, `scheme` "
+        "and settings.",
     ),
     POST=Call(
         "Create a project",
@@ -313,7 +331,8 @@ def _describe(project: Project) -> dict[str, Any]:
         "corpus": project.corpus_id,
         "subset": project.subset_id,
     }
-    return ids | {name: getattr(project, name) for name in shown}
+    scheme = {"preset": project.scheme.preset or None, "scheme": project.scheme_json}
+    return ids | {name: getattr(project, name) for name in shown} | scheme
 
 
 @endpoint(GET=Call("Read the audit log", query=Paging))

@@ -10,6 +10,8 @@ from annotation import access, hooks
 from annotation.access import hold_project
 from annotation.guidelines.services import current_version
 from annotation.kinds import WORD
+from annotation.kinds.presets import choose_scheme
+from annotation.kinds.schemes import scheme_of
 from annotation.models import Member, Project
 from annotation.pairs import NewTopic, Pair
 from annotation.projects.filling import DocumentRange, store_pairs
@@ -36,7 +38,9 @@ def create_project(
     *,
     name: str,
     corpus: int,
-    kind: str,
+    kind: str = "",
+    preset: str = "",
+    scheme: object = None,
     annotators: Collection[str],
     arbiters: Collection[str] = (),
     subset: int | None = None,
@@ -49,13 +53,17 @@ def create_project(
 ) -> Project:
     """Queue the job that creates its items. When it ends, the project is open or deleted.
 
+    `kind`, `preset` and `scheme` are as for `presets.choose_scheme`.
     `topics`, `pairs` and `depth` are as for `filling.add_pairs`. The sentences whose primary keys
     are `picked` come first, so calibration is done on them.
     """
-    require_valid(Project, kind=kind, **settings)
+    require_valid(Project, **settings)
+    chosen = choose_scheme(kind, preset, scheme)
+    kind, settings = chosen.kind.name, {"allow_neutral": chosen.allow_neutral} | settings
     source = _ready_corpus(actor, corpus)
     people = members_named(annotators, arbiters)
     project = Project(name=name, corpus=source, kind=kind, owner=actor, **settings)
+    project.scheme_json = scheme_of(chosen.kind)
     project.subset = _subset(source, subset)
     project.has_candidates = kind == WORD.name and bool(pairs)
     parameters: dict[str, Any] = {"picked": list(picked)} if picked else {}
