@@ -1,9 +1,13 @@
 """Display names for the stored names of kinds, labels, fields, void reasons and bases."""
 
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from annotation.kinds.fields import GRID, Field, Option, SpanField
+from annotation.kinds.answers import Scalar, Values
+from annotation.kinds.fields import CHOICES, GRID, NUMBER, Field, Option, SpanField
 
 KIND_NAMES = {
     "triple": _("Opinion triples"),
@@ -79,3 +83,32 @@ def option_title(field: Field, option: Option) -> str:
     if is_polar and isinstance(option.name, int):
         return str(POLARITY_NAMES[option.name])
     return str(LABEL_NAMES.get(str(option.name), option.name))
+
+
+class ShownValue(NamedTuple):
+    # The field's title, or a grid's row's.
+    title: str
+    text: str
+    # The option's name, for a grid's row.
+    option: Scalar | None = None
+
+
+def shown_values(fields: Iterable[Field], values: Values) -> Iterator[ShownValue]:
+    """In the scheme's order. A grid gives one for each row that is mentioned."""
+    given = dict(values)
+    for field in fields:
+        if not (cells := field.cells(given.get(field.name))):
+            continue
+        if field.type == NUMBER:
+            yield ShownValue(field_title(field), f"{cells[None]:.15g}")
+            continue
+        chosen = set(cells if field.type == CHOICES else cells.values())
+        titles: dict[Scalar, str] = {
+            each.name: option_title(field, each) for each in field.options if each.name in chosen
+        }
+        if field.type != GRID:
+            yield ShownValue(field_title(field), " / ".join(titles.values()))
+            continue
+        for row in field.rows:
+            if (option := cells.get(row.name)) is not None:
+                yield ShownValue(option_title(field, row), titles[option], option)

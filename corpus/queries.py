@@ -1,6 +1,6 @@
 """Queries for a corpus's documents and sentences, shared by all features."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from django.db.models import QuerySet
@@ -81,6 +81,23 @@ def contexts_of(sentence_ids: Iterable[int]) -> dict[int, dict[str, str]]:
         }
         for pk, document, number in rows
     }
+
+
+def columns_of(sentence_ids: Iterable[int], names: Sequence[str]) -> dict[int, dict[str, str]]:
+    """These columns of each sentence's document, as text. One that is missing is empty."""
+    if not names:
+        return {}
+    rows = Sentence.objects.filter(pk__in=sentence_ids).values_list(
+        "pk", "document__domain", "document__medium", "document__columns"
+    )
+    return {
+        pk: column_texts({"domain": domain, "medium": medium} | columns, names)
+        for pk, domain, medium, columns in rows
+    }
+
+
+def column_texts(columns: Mapping[str, object], names: Sequence[str]) -> dict[str, str]:
+    return {name: "" if columns.get(name) is None else str(columns[name]) for name in names}
 
 
 def excluded_documents(corpus: Corpus) -> QuerySet[Document]:

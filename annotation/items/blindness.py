@@ -11,6 +11,7 @@ class HiddenItems:
     """Covers every item that still accepts answers, even one that they answered and may revise."""
 
     def __init__(self, actor: User, project: Project) -> None:
+        self.project = project
         self.member = project.members.filter(user=actor, is_active=True).first()
         # Items that may have gold, but that the member holds or will get in calibration.
         self.upcoming: set[int] = set()

@@ -1,12 +1,13 @@
 """Items as rows for the page and the API, without the answers that the viewer must not see."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from annotation.items.blindness import HiddenItems
 from annotation.models import Assignment, Item, Member, Resolution, Suggestion
 from baobian.models import User
+from corpus.queries import columns_of
 
 Row = dict[str, Any]
 _MAX_SENTENCES = 100
@@ -14,7 +15,7 @@ _MAX_SENTENCES = 100
 
 def summaries(items: Sequence[Item], blindfold: HiddenItems, person: Member | None) -> list[Row]:
     """With a `person`, each row also has their answer."""
-    rows: dict[int, Row] = {item.pk: _summary(item, blindfold) | {"skips": []} for item in items}
+    rows = {row["id"]: row | {"skips": []} for row in _summaries(items, blindfold)}
     skips = Assignment.objects.filter(item__in=rows, state=Assignment.State.SKIPPED)
     for skip in skips.select_related("member__user").order_by("pk"):
         rows[skip.item_id]["skips"].append(_person(skip.member.user) | {"reason": skip.skip_reason})
@@ -41,13 +42,21 @@ def history(item: Item, blindfold: HiddenItems) -> Row:
         for resolution in item.resolutions.select_related("ruled_by").order_by("pk"):
             rounds[resolution.round]["resolutions"].append(_resolution(resolution, item))
     sentences = item.occurrences.order_by("sentence").values_list("sentence__key", flat=True)
-    return _summary(item, blindfold) | {
+    return next(_summaries([item], blindfold)) | {
         "document": document.key,
         "domain": (item.topic and item.topic.domain) or document.domain,
         "sentences": list(sentences[:_MAX_SENTENCES]),
         "suggestion": None if blind else _suggestion(item.suggestions.order_by("pk").last()),
         "rounds": [{"round": number} | rounds[number] for number in sorted(rounds)],
     }
+
+
+def _summaries(items: Sequence[Item], blindfold: HiddenItems) -> Iterator[Row]:
+    columns = columns_of((item.sentence_id for item in items), blindfold.project.scheme.context)
+    for item in items:
+        yield _summary(item, blindfold) | (
+            {"context": columns[item.sentence_id]} if columns else {}
+        )
 
 
 def _summary(item: Item, blindfold: HiddenItems) -> Row:

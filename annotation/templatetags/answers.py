@@ -1,14 +1,18 @@
 """Show an answer on a page, with the project's label names."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 from typing import Any
 
 from django import template
 from django.utils.translation import gettext_lazy as _
 
-from annotation.kinds.answers import Mark
-from annotation.models import Project
+from annotation.kinds import Kind
+from annotation.kinds.answers import Mark, MarkedSpan, Span, Values
+from annotation.kinds.fields import GRID, Field
+from annotation.models import Item, Project
+from annotation.titles import FIELD_NAMES, LABEL_NAMES, field_title, shown_values
+from corpus.queries import columns_of
 
 register = template.Library()
 
@@ -17,6 +21,7 @@ _POLARITIES = {
     -1: ("negative", "−", _("Negative")),
     0: ("neutral", "○", _("Neutral")),
 }
+_TONES: dict[object, str] = {polarity: tone for polarity, (tone, *_rest) in _POLARITIES.items()}
 
 
 @register.filter
@@ -24,39 +29,88 @@ def title_of(project: Project, name: str) -> str:
     return project.title_of(name)
 
 
+@register.filter
+def tone_of(label: str) -> str:
+    """The label's CSS class. A project's own label could be the name of any class."""
+    return label if label in LABEL_NAMES else ""
+
+
 @register.inclusion_tag("annotation/tags/answer.html")
-def answer(project: Project, row: Mapping[str, Any]) -> dict[str, Any]:
-    """The label, and a chip for each mark."""
-    loaded = project.scheme.load(row)
+def answer(project: Project, row: Mapping[str, Any], label: bool = True) -> dict[str, Any]:
+    """The label, and a chip for each value and each mark."""
+    kind = project.scheme
+    loaded = kind.load(row)
     return {
-        "label": loaded.label,
-        "title": project.title_of(loaded.label),
+        "label": tone_of(loaded.label),
+        "title": label and loaded.label and project.title_of(loaded.label),
         "reason": loaded.reason and project.title_of(loaded.reason),
-        "marks": [(mark, *_POLARITIES[mark.polarity]) for mark in loaded.marks],
+        "values": list(_value_chips(kind.fields, loaded.values)),
+        "marks": [_mark_chip(kind, mark) for mark in loaded.marks],
+        "is_empty": not (loaded.label or loaded.values or loaded.marks),
     }
+
+
+@register.inclusion_tag("annotation/tags/context.html")
+def context_columns(project: Project, item: Item | Mapping[str, Any]) -> dict[str, Any]:
+    """The corpus columns that the scheme shows with an item, or that a row has as `context`."""
+    if isinstance(item, Item):
+        columns = columns_of([item.sentence_id], project.scheme.context).get(item.sentence_id)
+    else:
+        columns = item.get("context")
+    shown = (columns or {}).items()
+    return {"columns": [(FIELD_NAMES.get(name, name), text) for name, text in shown if text]}
 
 
 @register.inclusion_tag("annotation/tags/marked_text.html")
 def marked_text(
     project: Project, text: str, row: Mapping[str, Any] | None, limit: int | None = None
 ) -> dict[str, Any]:
-    """The text up to `limit` characters, with phrases highlighted and targets underlined."""
+    """The text up to `limit` characters, with each mark highlighted and its other spans underlined.
+
+    A mark without a phrase is highlighted at its first span.
+    """
     marks, shown = project.scheme.load(row).marks if row else (), text[:limit]
-    spans = [span for mark in marks for span in (mark.span, mark.target_span) if span]
-    edges = sorted({0, len(shown), *(min(edge, len(shown)) for span in spans for edge in span)})
+    toned = [(anchor, _POLARITIES[mark.polarity]) for mark in marks if (anchor := mark.anchor)]
+    spans: list[tuple[Span, str]] = [(span, tone) for span, (tone, *_rest) in toned]
+    spans += [(mark.target_span, "target") for mark in marks if mark.target_span]
+    spans += [(each.span, "further") for mark in marks for each in mark.spans if each.span]
+    edges = {0, len(shown), *(min(edge, len(shown)) for span, _name in spans for edge in span)}
     pieces = [
-        (shown[start:end], _classes(marks, start), _signs(marks, end))
-        for start, end in pairwise(edges)
+        (
+            shown[start:end],
+            " ".join(sorted({name for span, name in spans if start in range(*span)})),
+            "".join(sorted({sign for span, (_tone, sign, _name) in toned if span[1] == end})),
+        )
+        for start, end in pairwise(sorted(edges))
     ]
     return {"pieces": pieces, "is_cut": len(shown) < len(text)}
 
 
-def _classes(marks: tuple[Mark, ...], at: int) -> str:
-    classes = {_POLARITIES[mark.polarity][0] for mark in marks if at in range(*mark.span)}
-    if any(mark.target_span and at in range(*mark.target_span) for mark in marks):
-        classes.add("target")
-    return " ".join(sorted(classes))
+def _mark_chip(kind: Kind, mark: Mark) -> dict[str, Any]:
+    tone, sign, polarity = _POLARITIES[mark.polarity]
+    spans = {each.name: each for each in mark.spans}
+    if mark.target:
+        spans["target"] = MarkedSpan("target", mark.target, mark.target_span)
+    return {
+        "tone": tone,
+        "sign": sign,
+        "polarity": polarity,
+        "target": spans.get("target"),
+        "phrase": mark.text,
+        "spans": [
+            (field_title(part), spans[part.name])
+            for part in kind.further_spans
+            if part.name in spans
+        ],
+        "values": list(shown_values(kind.mark_fields, mark.values)),
+    }
 
 
-def _signs(marks: tuple[Mark, ...], end: int) -> str:
-    return "".join(sorted({_POLARITIES[mark.polarity][1] for mark in marks if mark.span[1] == end}))
+def _value_chips(fields: Iterable[Field], values: Values) -> Iterator[tuple[str, str, str]]:
+    """Two grids may have the same rows, so then each row names its grid."""
+    has_grids = sum(field.type == GRID for field in fields) > 1
+    for field in fields:
+        prefix = f"{field_title(field)} · " if has_grids and field.type == GRID else ""
+        is_polar = all(option.name in _TONES for option in field.options)
+        for title, text, option in shown_values([field], values):
+            yield prefix + title, text, _TONES.get(option, "neutral") if is_polar else "neutral"
