@@ -5,8 +5,11 @@ from collections.abc import Callable, Iterable, Iterator
 from random import Random
 from typing import Any, NamedTuple, TypeVar
 
+from django.db.models import QuerySet
+
 from analysis.methods.interface import Progress
-from annotation.models import Project
+from analysis.methods.schemes import in_context
+from annotation.models import Item, Project
 from annotation.queue.counts import item_count
 from baobian.db import BATCH
 from corpus.models import Corpus
@@ -63,7 +66,15 @@ def item_rows(project: Project, *columns: str, progress: Progress, **only: Any) 
     for first in range(0, total, BATCH):
         progress(first / total)
         window = project.items.filter(position__gt=first, position__lte=first + BATCH, **only)
-        yield from window.order_by("position").values_list(*columns)
+        yield from rows_of(project, window.order_by("position"), *columns)
+
+
+def rows_of(project: Project, items: QuerySet[Item], *columns: str) -> list[Any]:
+    """The first of the `columns` is the text, which comes in its context."""
+    if not (kind := project.scheme).context:
+        return list(items.values_list(*columns))
+    rows = items.values_list("sentence__document__columns", *columns)
+    return [(in_context(kind, text, found), *rest) for found, text, *rest in rows]
 
 
 def _sentences(documents: dict[int, Passage]) -> Iterator[Passage]:

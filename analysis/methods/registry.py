@@ -1,13 +1,22 @@
 """The methods by name, and the one way to fit them."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
-from analysis.methods.interface import LabelledText, Predictor, Progress, Task, ignore_progress
+from analysis.methods.interface import (
+    LabelledText,
+    Method,
+    Predictor,
+    Progress,
+    Task,
+    ignore_progress,
+)
 from analysis.methods.learned import LEARNED
 from analysis.methods.lexicon import LEXICON
 from analysis.methods.network import METHODS as NETWORK_METHODS
 from analysis.methods.neural import NEURAL
 from analysis.methods.resources import Lexicon
+from analysis.methods.schemes import needs_examples, plain_labels
 from analysis.methods.topics import TOPIC_METHODS
 from annotation.kinds import Kind
 from annotation.kinds.cleaning import clean_label
@@ -31,6 +40,7 @@ def fit_method(
     parameters: object = None,
     dictionary: str = "",
     progress: Progress = ignore_progress,
+    allow_neutral: bool = False,
 ) -> Predictor:
     """Fit once, then predict in chunks. Every answer gets one of `labels`, if any are given."""
     if (method := METHODS.get(name)) is None:
@@ -39,14 +49,21 @@ def fit_method(
             name=name,
             methods=", ".join(METHODS),
         )
-    if kind.name not in method.kinds:
-        raise InputError(
-            gettext_noop("The method “%(name)s” cannot predict “%(kind)s”, only: %(kinds)s."),
-            name=name,
-            kind=kind.name,
-            kinds=", ".join(method.kinds),
-        )
+    if refusal := method.refusal(kind):
+        raise refusal
     wanted = {clean_label(label, kind.labels) for label in labels or kind.labels}
     allowed = tuple(label for label in kind.labels if label in wanted)
-    task = Task(kind, allowed, texts, examples, lexicons, seed, dictionary, progress)
+    if needs_examples(kind) and not (examples := list(examples)):
+        message = gettext_noop(
+            "The method “%(name)s” needs labelled texts to learn this scheme, and there are none."
+        )
+        raise InputError(message, name=name)
+    task = Task(kind, allowed, texts, examples, lexicons, seed, dictionary, progress, allow_neutral)
+    if not method.learns_schemes:
+        task = replace(task, kind=kind.base, labels=plain_labels(kind, allowed))
     return Predictor(kind, method.fit(task, parameters or method.parameters()))
+
+
+def methods_serving(kind: Kind) -> dict[str, Method]:
+    """The best one to start with comes first."""
+    return {name: method for name, method in METHODS.items() if method.serves(kind)}

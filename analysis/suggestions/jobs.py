@@ -13,11 +13,11 @@ from analysis.method_settings.services import read_lexicons
 from analysis.methods import METHODS, LabelledText, Prediction, Predictor, fit_method
 from analysis.methods.parameters import read_parameters
 from analysis.methods.resources import Lexicon
+from analysis.methods.schemes import in_steps
 from analysis.models import Preannotation
 from analysis.progress import ProgressReporter
-from analysis.samples import DEFAULT_TEXTS, item_rows, sample
+from analysis.samples import DEFAULT_TEXTS, item_rows, rows_of, sample
 from analysis.suggestions.services import PREANNOTATE_JOB
-from annotation.kinds.answers import Answer
 from annotation.models import Item, Project, Suggestion
 from annotation.queue.counts import item_count
 from baobian.batching import batches
@@ -32,6 +32,7 @@ _MIN_SHARE_SIZE, _MAX_SHARES = 500, 400
 # The largest part of the progress bar that training can take.
 _FITTING = 0.6
 _UNSURE = 0.5
+_COLUMNS = ("text", "pk", "candidate")
 
 
 class _ResplitError(Exception):
@@ -76,16 +77,17 @@ def _suggest(attempt: Attempt, lexicons: Sequence[Lexicon]) -> None:
     """Each worker trains its own model, from the same seed."""
     work, fitting = attempt.job.preannotation, ProgressReporter(attempt, 0, _FITTING)
     predictor, kind = _fit(work, lexicons, fitting), work.project.scheme
-    rows = _open_items(work.project).values_list("pk", "text", "candidate")
+    waiting = _open_items(work.project)
     for share in (shares := Shares(attempt, fitting.reached)):
-        items = list(rows.filter(position__range=share))
-        predictions = predictor.predict([text for _, text, _ in items])
+        items = rows_of(work.project, waiting.filter(position__range=share), *_COLUMNS)
+        predictions = predictor.predict([text for text, _, _ in items])
         suggestions = []
-        for (pk, _text, candidate), prediction in zip(items, predictions, strict=True):
+        for (_text, pk, candidate), prediction in zip(items, predictions, strict=True):
             answer, confidence = _of_candidate(prediction, candidate)
-            suggestions.append((pk, work.method, as_json(kind.dump(answer)), confidence))
+            row = kind.dump(in_steps(kind, answer))
+            suggestions.append((pk, work.method, as_json(row), confidence))
         with suppress(AlreadyDoneError, _ResplitError), shares.step(share):
-            here = Item.objects.filter(pk__in=[pk for pk, *_ in items]).order_by("pk")
+            here = Item.objects.filter(pk__in=[pk for _, pk, _ in items]).order_by("pk")
             if len(here.select_for_update(no_key=True).values_list("pk")) < len(items):
                 raise _ResplitError
             insert_rows(Suggestion, ("item_id", "method", "answer", "confidence"), suggestions)
@@ -110,7 +112,7 @@ def _fit(work: Preannotation, lexicons: Sequence[Lexicon], progress: ProgressRep
                 )
             )
         for text, row in sampled("gold__answer", gold__isnull=False):
-            if row["label"] not in project.hidden_labels:
+            if row.get("label") not in project.hidden_labels:
                 yield LabelledText(text, project.scheme.load(row))
 
     # Stored passes of `neural` have the removed `teach`. One that has it switched on must fail.
@@ -126,6 +128,7 @@ def _fit(work: Preannotation, lexicons: Sequence[Lexicon], progress: ProgressRep
         parameters=read_parameters(METHODS[work.method].parameters, values),
         dictionary=project.corpus.dictionary,
         progress=progress,
+        allow_neutral=project.allow_neutral,
     )
 
 
@@ -135,7 +138,7 @@ def _of_candidate(prediction: Prediction, candidate: list[int] | None) -> Predic
     if not (candidate and answer.marks):
         return prediction
     marks = tuple(mark for mark in answer.marks if list(mark.span) == candidate)
-    return Prediction(Answer(answer.label, marks), confidence if marks else _UNSURE)
+    return Prediction(answer._replace(marks=marks), confidence if marks else _UNSURE)
 
 
 def _suggestions_page(job: Job) -> str:

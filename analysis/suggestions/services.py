@@ -3,7 +3,7 @@ from typing import Any
 from django.db import transaction
 
 from analysis.method_settings.services import check_settings, queue_for
-from analysis.methods import DEFAULT_METHOD, METHODS, Method
+from analysis.methods import METHODS, Method, methods_serving
 from analysis.models import Preannotation
 from annotation.access import locked_project, require_prepared
 from annotation.models import Project
@@ -16,18 +16,20 @@ PREANNOTATE_JOB = "preannotate"
 
 
 def methods_for(project: Project) -> dict[str, Method]:
-    return {name: method for name, method in METHODS.items() if project.kind in method.kinds}
+    return methods_serving(project.scheme)
 
 
 @transaction.atomic
-def preannotate(
-    actor: User, project_id: int, method: str = DEFAULT_METHOD, **options: Any
-) -> Preannotation:
+def preannotate(actor: User, project_id: int, method: str = "", **options: Any) -> Preannotation:
     """`options` are as for `check_settings`. An identical active pass is reused."""
     project = locked_project(actor, project_id)
     require_prepared(project)
     if not (methods := methods_for(project)):
         raise InputError(gettext_noop("No method suggests answers for this kind of project."))
+    method = method or next(iter(methods))
+    if method in METHODS and project.kind in METHODS[method].kinds:
+        if refusal := METHODS[method].refusal(project.scheme):
+            raise refusal
     work = Preannotation(project=project, **check_settings(actor, methods, method, **options))
     for running in project.preannotations.filter(job__state__in=Job.ACTIVE):
         if _choices(running) == _choices(work):

@@ -23,7 +23,7 @@ def _fit(module: str, function: str, task: Task, parameters: Any) -> "TopicModel
 
 def _method(name: str, title: str, kind: Kind, parameters: type, module: str) -> Method:
     fit = partial(_fit, module, f"fit_{name.replace('-', '_')}")
-    seeds: Part = "emotions" if kind is EMOTION else "polarities"
+    seeds: Part = "emotions" if kind.name == EMOTION.name else "polarities"
     use = LexiconUse((seeds, "stop_words"), replacing=seeds)
     return Method(name, title, (kind.name,), parameters, fit, use)
 
