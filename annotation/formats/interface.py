@@ -1,17 +1,28 @@
 """What a format declares, and what its reader and writer are given."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
+from annotation.formats.holding import Part, parts_of
 from annotation.formats.label_names import LabelNames
 from annotation.formats.report import TransferReport
 from annotation.kinds import KINDS, Kind, Row
+from annotation.kinds.presets import PRESETS
 from corpus.formats import Source
 
 OFFSETS = ("utf16", "codepoints")
 UTF16, CODE_POINTS = OFFSETS
 SENTENCE_KINDS = ("word", "sentence", "triple", "emotion")
+# The key under which a row lists what its reader could not take, as (code, what) pairs.
+LOST = "(lost)"
+# The keys of a record's row that say who answered, how and about what. The rest are the answer.
+ABOUT_KEYS = frozenset(
+    {"annotator", "file_owner", "seat", "seconds", "note", "confidence", "basis", "preferred"}
+    | {"suggested", "suggestion", "reason", "strings", "other_id", "topic", "candidate"}
+    | {"domain", "medium"}
+)
 
 
 @dataclass
@@ -35,13 +46,26 @@ class ReadOptions:
     text_field: str = ""
     wants_predictions: bool = False
     report: TransferReport = field(default_factory=TransferReport)
+    # Whether `kind` is only a start, from which the file's own scheme is worked out.
+    infers: bool = False
+    label_column: str = ""
+    # Keys of a row that are fields, beside those of `kind`.
+    fields: Collection[str] = ()
+    # Keys, and codes of the report, that the user chose to do without.
+    ignored: Collection[str] = ()
+
+    def adopt(self, format: "Format") -> None:
+        """Start from the preset whose shape the format has, unless the user chose a scheme."""
+        if self.infers and format.preset and PRESETS[format.preset].kind.base == self.kind:
+            self.kind = self.names.kind = PRESETS[format.preset].kind
 
 
 class LabelRecord(NamedTuple):
     """One answer, or one unlabelled text, as a file gives it.
 
     `row` has Baobian's shape, but with its marks under `triples` whatever the kind, and none
-    of them checked yet. `id` or `text` may be empty, though not both.
+    of them checked yet. Further spans and fields are under their own names. `columns` belong
+    to the document, and hold the context. `id` or `text` may be empty, though not both.
     """
 
     file: str
@@ -49,6 +73,7 @@ class LabelRecord(NamedTuple):
     id: str
     text: str
     row: Row
+    columns: Mapping[str, Any] = MappingProxyType({})
 
     @property
     def place(self) -> str:
@@ -56,7 +81,11 @@ class LabelRecord(NamedTuple):
 
     @property
     def is_labelled(self) -> bool:
-        return "label" in self.row or "triples" in self.row
+        return not self.row.keys() <= ABOUT_KEYS
+
+    def lose(self, code: str, what: str = "") -> None:
+        """Part of the answer cannot be read. It is reported, and the row cannot become gold."""
+        self.row.setdefault(LOST, []).append((code, what))
 
 
 @dataclass(frozen=True)
@@ -71,3 +100,10 @@ class Format:
     kinds: tuple[str, ...] = tuple(KINDS)
     # Which of a project's exports it takes. A corpus's are `sentences` and `documents`.
     holds: tuple[str, ...] = ("gold", "judgments", "sentences")
+    # The preset whose shape it has.
+    preset: str = ""
+    # What it holds of a scheme, as `Part.is_among` reads it.
+    parts: tuple[str, ...] = ()
+
+    def lacks(self, kind: Kind) -> list[Part]:
+        return [part for part in parts_of(kind) if not part.is_among(self.parts)]

@@ -7,6 +7,7 @@ from typing import Any
 from baobian.errors import gettext_noop
 
 _MAX_EXAMPLES = 10
+_MAX_NAMED, _MAX_NAME_LENGTH = 50, 60
 
 DONE = {
     "rows": gettext_noop("Rows to export"),
@@ -32,6 +33,12 @@ LEFT_OUT = {
     "uncounted": gettext_noop("Skipped, revised or uncounted answers in the file"),
     "ignored": gettext_noop("Rows with a label that is to be ignored"),
     "marks": gettext_noop("Marks that this kind of project does not support"),
+    "keys": gettext_noop("Spans and fields that the scheme does not have"),
+    "values": gettext_noop("Values that the scheme does not allow"),
+    "incomplete": gettext_noop("Required values that are missing"),
+    "columns": gettext_noop("Values in other columns, which were not stored"),
+    "withheld": gettext_noop("Rows that lost part of their answer, whose items stay open"),
+    "parts": gettext_noop("Values that the format cannot store"),
     "no_phrase": gettext_noop("Targets with no phrase"),
     "no_words": gettext_noop("Opinion sentences whose words are not marked"),
     "neutral": gettext_noop("Neutral marks, which this project does not allow"),
@@ -53,12 +60,20 @@ class TransferReport:
     def __init__(self, stored: dict[str, Any] | None = None) -> None:
         self.counts: Counter[str] = Counter((stored or {}).get("counts", {}))
         self.places: dict[str, list[str]] = (stored or {}).get("places", {})
+        self._named: set[tuple[str, str]] = set()
 
-    def add(self, code: str, place: str = "", count: int = 1) -> None:
-        if count:
-            self.counts[code] += count
-            if place and len(places := self.places.setdefault(code, [])) < _MAX_EXAMPLES:
-                places.extend({place} - set(places))
+    def add(self, code: str, place: str = "", count: int = 1, *, what: str = "") -> None:
+        """`what` names a key or a value. Each gets an example, however late it first occurs."""
+        if not count:
+            return
+        self.counts[code] += count
+        if place:
+            places = self.places.setdefault(code, [])
+            is_new = what and (code, what) not in self._named
+            if len(places) < (_MAX_NAMED if is_new else _MAX_EXAMPLES):
+                self._named.add((code, what))
+                name = what[:_MAX_NAME_LENGTH].replace("\0", "")
+                places.extend({f"{place} “{name}”" if what else place} - set(places))
 
     def to_json(self) -> dict[str, Any]:
         return {"counts": dict(self.counts), "places": self.places}
