@@ -118,7 +118,7 @@ class DevelopmentDataset(Dataset):
     @property
     def stamp(self) -> str:
         """Depends on the rows too, because a new track or topic can remove some."""
-        kept = repr([row_key(row) for row in self._rows])
+        kept = repr([row_key(self.release.scheme, row) for row in self._rows])
         return f"{super().stamp}-{crc32(kept.encode())}"
 
     @property

@@ -224,7 +224,7 @@ class Kind:
         """The inverse of `dump`, for rows that are already clean."""
         marks = tuple(map(self._load_mark, row.get(self.marks_field or "", ())))
         values = load_values(self.fields, row) if self.fields else ()
-        return Answer(row.get("label") or NO_LABEL, marks, row.get("reason", ""), values)
+        return Answer(row.get("label") or NO_LABEL, marks, row.get("reason") or "", values)
 
     def _load_mark(self, row: Mapping[str, Any]) -> Mark:
         return Mark(

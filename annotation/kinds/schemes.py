@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NoReturn, TypeVar
 
-from annotation.kinds import KINDS, MARK_LISTS, Kind, Row
+from annotation.kinds import KINDS, MARK_LISTS, RETRIEVAL, Kind, Row
 from annotation.kinds.answers import OptionName
 from annotation.kinds.fields import CHOICE, CHOICES, GRID, NUMBER, TYPES, Field, Option, SpanField
 from baobian.errors import InputError, gettext_noop
@@ -27,6 +27,7 @@ MAX_NUMBER = 10**9
 RESERVED_ROW_KEYS = frozenset(
     {"id", "text", "label", "reason", "confidence", "basis", "annotator", "note", "seconds"}
     | {"revise", "stamp", "override", "item", "document", "candidate", "split", *MARK_LISTS}
+    | {"seat", "suggested"}
 )
 RESERVED_MARK_KEYS = frozenset({"word", "target", "phrase", "polarity", "confidence"})
 
@@ -124,9 +125,12 @@ def _check_names(kind: Kind) -> None:
     _check_distinct("spans", _names(kind.spans))
     _check_distinct("mark_fields", _names([*kind.further_spans, *kind.mark_fields]))
     message = gettext_noop("%(where)s: rows use the name “%(name)s” for something else.")
+    taken = RESERVED_ROW_KEYS | {"topic"} if kind.name == RETRIEVAL.name else RESERVED_ROW_KEYS
     for name in _names(kind.fields):
-        if name in RESERVED_ROW_KEYS:
+        if name in taken or name in ("domain", "medium"):
             _refuse("fields", message, name=name)
+    for name in taken.intersection(kind.context):
+        _refuse("context", message, name=name)
     for where, parts in (("spans", kind.further_spans), ("mark_fields", kind.mark_fields)):
         for name in _names(parts):
             if name in RESERVED_MARK_KEYS or str(name).endswith("_span"):

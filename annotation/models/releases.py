@@ -2,6 +2,8 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from annotation.kinds import Kind
+from annotation.kinds.schemes import with_scheme
 from annotation.models.projects import Project
 from baobian.models import Job
 
@@ -36,6 +38,11 @@ class Release(models.Model):
 
     def __str__(self) -> str:
         return f"{self.summary['name']}-v{self.number}"
+
+    @property
+    def scheme(self) -> Kind:
+        """As it was at the release. Those of version 0.1.0 have none."""
+        return with_scheme(self.summary["kind"], self.summary.get("scheme"))
 
     @property
     def folder(self) -> str:

@@ -64,7 +64,8 @@ class RowQuery(serializers.Serializer):
         NewRelease,
         reply=JOB,
         description="""The first release defaults to seed 1, with 10% for dev and 10% for test. A
-        later one defaults to the last one's choices, which keep each document in its split. The
+        later one defaults to the last one's choices, which keep each document in its split. A
+        corpus's `split` column is kept, and `summary.given_splits` says for how many rows. The
         reply is 409 if no item is settled, or another release is being created.""",
     ),
 )

@@ -6,24 +6,36 @@ from pathlib import Path
 from sys import intern
 from typing import Any
 
+import orjson
 from django.utils import timezone
 
 from annotation.exchange import rows
 from annotation.guidelines import guideline_markdown
 from annotation.kinds import RETRIEVAL, Row
+from annotation.kinds.schemes import scheme_of
 from annotation.models import Assignment
 from annotation.models.releases import Release
 from annotation.releases import card, columns, reading
 from annotation.releases.archive import Folder
 from annotation.releases.columns import row_key
-from annotation.releases.splits import SPLITS, Splitter
-from annotation.releases.summary import CHANGES, GoldCounts, differences, extend_pseudonyms
+from annotation.releases.given_splits import GivenSplits
+from annotation.releases.splits import SPLITS, SplitResult, Splitter
+from annotation.releases.summary import (
+    CHANGES,
+    GoldCounts,
+    differences,
+    extend_pseudonyms,
+    identity_of,
+)
 from annotation.statistics import agreement_statistics
 from baobian.db import BATCH
 from baobian.errors import ConflictError, gettext_noop
+from corpus.queries import column_texts
 
 # Only statistics of the whole team, because those of pairs contain names.
-_AGREEMENT = ("n", "raw", "identical", "alpha", "marks")
+_AGREEMENT = ("n", "raw", "identical", "alpha", "marks", "fields")
+# No name in a scheme begins with a space.
+_CELLS = " columns"
 _TOPIC = ("query", "description", "narrative", "domain")
 
 
@@ -35,7 +47,8 @@ class ReleaseBuilder:
         self.earlier = list(self.project.releases.order_by("-number"))
         release.number = self.earlier[0].number + 1 if self.earlier else 1
         self.spool, self.out = Folder(scratch), Folder(scratch / release.folder)
-        shape = self.project.scheme, self.project.has_candidates
+        self.kind, self.given = self.project.scheme, GivenSplits()
+        shape = self.kind, self.project.has_candidates
         self.columns = {
             reading.GOLD: columns.gold_columns(*shape),
             reading.JUDGMENTS: columns.judgment_columns(*shape),
@@ -49,6 +62,7 @@ class ReleaseBuilder:
         self.out.write(
             "GUIDELINE.md", guideline_markdown(project, release.job.parameters["language"])
         )
+        self.out.write(reading.SCHEME, reading.scheme_file(self.kind))
         topics = project.topics.order_by("pk").values_list("key", *_TOPIC)
         self.out.add_rows(
             reading.TOPICS, (dict(zip(("id", *_TOPIC), row, strict=True)) for row in topics)
@@ -62,17 +76,19 @@ class ReleaseBuilder:
         self.spool.add_rows(reading.JUDGMENTS, self._judgments())
 
     def write_rows(self) -> None:
-        document_splits, row_splits, withheld = self.splitter.assign(self._earlier_splits())
-        del self.splitter
-        self.release.summary["withheld"] = withheld
+        dealt = self.splitter.assign(self._earlier_splits(), self.given.documents)
+        self.release.summary |= {
+            "withheld": dealt.withheld,
+            "given_splits": self.given.summary(),
+            "overlapping": Counter(dealt.overlapping.values()),
+        }
+        del self.splitter, self.given
         self.out.add_rows(
             reading.DOCUMENTS,
-            ({"document": key, "split": document_splits[key]} for key in sorted(document_splits)),
+            ({"document": key, "split": dealt.documents[key]} for key in sorted(dealt.documents)),
         )
-        del document_splits
-        split_by_key = self._write_gold(row_splits)
-        self._write_judgments(split_by_key)
-        del split_by_key
+        dealt.documents.clear()
+        self._write_judgments(self._write_gold(dealt))
         self.release.summary["changes"] = self._write_changes() if self.earlier else None
 
     def pack(self) -> Path:
@@ -91,6 +107,8 @@ class ReleaseBuilder:
         return {
             "name": project.name,
             "kind": project.kind,
+            "scheme": scheme_of(self.kind),
+            "allow_neutral": project.allow_neutral,
             "has_candidates": project.has_candidates,
             "numbered": project.corpus.split != "none",
             "titles": project.titles,
@@ -102,7 +120,7 @@ class ReleaseBuilder:
             "subset": project.subset.name if project.subset else None,
             "methods": sorted(shown.values_list("suggestion__method", flat=True).distinct()),
             "agreement": {
-                group: {name: statistics[name] for name in _AGREEMENT}
+                group: {name: statistics[name] for name in _AGREEMENT if name in statistics}
                 for group, statistics in agreement_statistics(project).items()
             },
         }
@@ -126,16 +144,22 @@ class ReleaseBuilder:
             yield row
 
     def _gold(self) -> Iterator[Row]:
-        shaped = columns.shaper(self.columns[reading.GOLD])
-        for row in rows.gold_rows(
-            self.project, document="sentence__document__key", medium="sentence__document__medium"
-        ):
+        shaped = columns.shaper(self.kind, self.columns[reading.GOLD])
+        more: dict[str, Any] = {
+            "document": "sentence__document__key",
+            "medium": "sentence__document__medium",
+            _CELLS: rows.raw("sentence__document__columns"),
+        }
+        for row in rows.gold_rows(self.project, **more):
+            cells = orjson.loads(row[_CELLS])
+            self.given.add(row["document"], cells)
+            row |= column_texts(row | cells, self.kind.context)
             self.splitter.add(row["document"], intern(row.setdefault("domain", "")), row["text"])
             yield shaped(row)
 
     @property
     def _id_field(self) -> str:
-        is_whole = self.project.scheme is RETRIEVAL
+        is_whole = self.kind.name == RETRIEVAL.name
         return "sentence__document__key" if is_whole else "sentence__key"
 
     def _judgments(self) -> Iterator[Row]:
@@ -144,7 +168,7 @@ class ReleaseBuilder:
         }
         known = self.earlier[0].pseudonyms if self.earlier else {}
         pseudonyms = self.release.pseudonyms = extend_pseudonyms(known, members.values())
-        shaped = columns.shaper(self.columns[reading.JUDGMENTS])
+        shaped = columns.shaper(self.kind, self.columns[reading.JUDGMENTS])
         for row in rows.judgment_rows(self.project):
             row["annotator"] = pseudonyms[members[row["annotator"]]]
             yield shaped(row)
@@ -158,26 +182,35 @@ class ReleaseBuilder:
         )
         return reading.document_splits(previous) if previous else {}
 
-    def _write_gold(self, row_splits: list[str]) -> dict[Any, str]:
-        counts, split_by_key = GoldCounts(self.project.scheme), {}
+    def _write_gold(self, dealt: SplitResult) -> dict[Any, tuple[str, ...]]:
+        """Returns each row's split and context, by its key."""
+        kind, counts, settled = self.kind, GoldCounts(self.kind), {}
+        shared: dict[tuple[str, ...], tuple[str, ...]] = {}
 
         def named_rows() -> Iterator[tuple[str, Row]]:
-            for row, split in zip(self.spool.rows(reading.GOLD), row_splits, strict=True):
-                row["split"] = split_by_key[row_key(row)] = split
+            rows = zip(self.spool.rows(reading.GOLD), dealt.rows, strict=True)
+            for number, (row, split) in enumerate(rows):
+                row["split"], facts = split, (split, *(row[name] for name in kind.context))
+                settled[row_key(kind, row)] = shared.setdefault(facts, facts)
                 counts.add(row)
                 yield reading.split_file(reading.GOLD, split), row
+                if reason := dealt.overlapping.get(number):
+                    found = {"split": split, "overlap": reason}
+                    yield reading.OVERLAPS, identity_of(kind, row) | found
 
         self.out.route_rows(named_rows())
         self.release.summary |= counts.summary()
-        return split_by_key
+        return settled
 
-    def _write_judgments(self, split_by_key: dict[Any, str]) -> None:
+    def _write_judgments(self, settled: dict[Any, tuple[str, ...]]) -> None:
         """Answers on open items are left out, because their next annotator must answer blind."""
         counts: Counter[tuple[str, bool]] = Counter()
 
         def named_rows() -> Iterator[tuple[str, Row]]:
             for row in self.spool.rows(reading.JUDGMENTS):
-                if split := split_by_key.get(row_key(row)):
+                if found := settled.get(row_key(self.kind, row)):
+                    split, *context = found
+                    row.update(zip(self.kind.context, context, strict=True))
                     counts[row["annotator"], row["suggested"]] += 1
                     yield reading.split_file(reading.JUDGMENTS, split), row
 
@@ -192,7 +225,7 @@ class ReleaseBuilder:
         last, counts = self.earlier[0], dict.fromkeys(CHANGES, 0)
         files = (reading.split_file(reading.GOLD, split) for split in SPLITS)
         new = (row for name in files for row in self.out.rows(name))
-        found = differences(self.project.scheme, lambda: reading.release_rows(last), new)
+        found = differences(self.kind, lambda: reading.release_rows(last), new)
         self.out.add_rows(reading.CHANGES, found)
         for row in self.out.rows(reading.CHANGES):
             counts[row["change"]] += 1

@@ -10,9 +10,12 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
+from annotation.kinds import Kind
+from annotation.kinds.fields import NUMBER, Field
 from annotation.models import Item, Project
 from annotation.models.releases import Release
-from annotation.titles import BASIS_NAMES, KIND_NAMES
+from annotation.releases.splits import GIVEN
+from annotation.titles import BASIS_NAMES, KIND_NAMES, field_title, option_title
 
 _SPLIT_NAMES = {
     "train": pgettext_lazy("split", "Train"),
@@ -55,16 +58,20 @@ class Section:
 
 def sections_of(release: Release) -> list[Section]:
     """In the active language."""
-    summary = release.summary
+    summary, kind = release.summary, release.scheme
     sections = [
         _sizes(release),
+        _given_splits(summary),
         _withheld(summary),
         _by_split(_("Labels"), _label_counts(summary), summary),
         _by_split(_("Marks"), _named(_POLARITY_NAMES, summary["polarities"]), summary),
+        _spans(kind, summary),
+        *(_field(each, summary["fields"][each.name], summary) for each in kind.fields),
+        *(_field(each, summary["mark_fields"][each.name], summary) for each in kind.mark_fields),
         _by_split(_("Domains"), _or_other(summary["domains"]), summary),
         _by_split(_("Media"), _or_other(summary["media"]), summary),
         _bases(summary),
-        _agreement(summary),
+        _agreement(kind, summary),
         _suggestions(summary),
         _ordering(summary),
         _left_out(summary),
@@ -80,7 +87,8 @@ def splits_of(summary: Summary) -> dict[str, Any]:
 
 
 def _label_counts(summary: Summary) -> Counts:
-    project = Project(kind=summary["kind"], titles=summary["titles"])
+    scheme = summary.get("scheme", {})
+    project = Project(kind=summary["kind"], scheme_json=scheme, titles=summary["titles"])
     return _named(
         {name: project.title_of(name) for name in project.scheme.labels}, summary["labels"]
     )
@@ -112,9 +120,9 @@ def _escape(text: str) -> str:
 
 
 def _markdown(section: Section) -> Iterator[str]:
-    yield from (f"## {section.title}", "")
+    yield from (f"## {_escape(section.title)}", "")
     if section.rows:
-        yield f"| {' | '.join(map(str, section.head))} |"
+        yield f"| {' | '.join(_escape(str(cell)) for cell in section.head)} |"
         yield "| --- |" + " ---: |" * (len(section.head) - 1)
         for name, *cells in section.rows:
             yield f"| {_escape(str(name))} | {' | '.join(cells)} |"
@@ -129,6 +137,8 @@ def _file_meanings(summary: Summary) -> dict[str, str]:
             "The gold, one file for each split. Offsets count code points, and the end is excluded."
         ),
         "judgments": _("The annotators' answers, under pseudonyms (config “judgments”)."),
+        "scheme.json": _("The kind and the scheme, with each field's type and options."),
+        "overlaps.jsonl": _("The rows that keep their given split, but overlap a held-out text."),
         "topics.jsonl": _("The topics."),
         "documents.jsonl": _("The split of each document."),
         "unresolved.jsonl": _("The ids that have no gold yet."),
@@ -148,6 +158,8 @@ def _sizes(release: Release) -> Section:
     section = _by_split(_("Sizes"), counts, release.summary)
     # A document with withheld rows is counted in two columns, so their sum would be too large.
     section.rows[1][-1] = f"{release.summary['documents']:,}"
+    if (given := release.summary.get("given_splits")) and given["kept"] and not given["blank"]:
+        return section
     section.notes = [
         _(
             "Whole documents are assigned to splits within each domain, with seed %(seed)s. The "
@@ -158,6 +170,45 @@ def _sizes(release: Release) -> Section:
     return section
 
 
+def split_notes(summary: Summary) -> list[str]:
+    """What became of the corpus's own splits."""
+    if not (given := summary.get("given_splits")):
+        return []
+    values = {name: f"{given[name]:,}" for name in ("kept", "blank", "unknown")}
+    values |= {
+        "values": ", ".join(given["unknown_values"]),
+        "overlapping": f"{sum(summary['overlapping'].values()):,}",
+    }
+    if not given["kept"]:
+        note = _(
+            "The corpus's split column is not used, because none of its values is train, dev or "
+            "test. It has: %(values)s."
+        )
+        return [note % values]
+    notes = {
+        _("Rows that keep the split given in the corpus: %(kept)s."): True,
+        _(
+            "Rows with no value: %(blank)s. The seed assigns them, but never to a dev or test "
+            "split that the corpus gives."
+        ): given["blank"],
+        _(
+            "Rows with an unknown value (%(values)s): %(unknown)s. They are withheld, because "
+            "they may be test rows."
+        ): given["unknown"],
+        _(
+            "Train or dev rows that overlap a held-out text: %(overlapping)s. They stay as given, "
+            "and overlaps.jsonl lists them. They may reveal test answers, so a campaign does not "
+            "hand them out."
+        ): summary["overlapping"],
+    }
+    return [note % values for note, is_due in notes.items() if is_due]
+
+
+def _given_splits(summary: Summary) -> Section:
+    rows = _counted(OVERLAP_NAMES, summary.get("overlapping", {}))
+    return Section(_("The corpus's own splits"), split_notes(summary), ["", _("Rows")], rows)
+
+
 def _withheld(summary: Summary) -> Section:
     if not (count := summary["sizes"]["rows"].get("withheld")):
         return Section("")
@@ -166,8 +217,46 @@ def _withheld(summary: Summary) -> Section:
         "not train on them."
     )
     # An older release has no reasons. It withheld only identical texts.
-    rows = _counted(OVERLAP_NAMES, summary.get("withheld", {"same": count}))
-    return Section(_("Why rows are withheld"), [note], ["", _("Rows")], rows)
+    reasons = summary.get("withheld", {"same": count})
+    rows = _counted(OVERLAP_NAMES | {GIVEN: _("Its value in the split column")}, reasons)
+    notes = [note] if reasons.keys() - {GIVEN} else []
+    return Section(_("Why rows are withheld"), notes, ["", _("Rows")], rows)
+
+
+def _spans(kind: Kind, summary: Summary) -> Section:
+    titles = {span.name: field_title(span) for span in kind.mark_spans}
+    return _by_split(_("Marks with each span"), _named(titles, summary.get("spans", {})), summary)
+
+
+def _field(field: Field, counts: Mapping[str, Any], summary: Summary) -> Section:
+    title = field_title(field)
+    options = {str(each.name): option_title(field, each) for each in field.options}
+    if not counts:
+        return Section(title, [_("No gold answer has a value.")])
+    if field.type == NUMBER:
+        return _number(title, counts, summary)
+    if not field.rows:
+        return _by_split(title, _named(options, counts), summary)
+    rows = [
+        [name, *(f"{sum(each.get(option, {}).values()):,}" for option in options)]
+        for name, each in _named({str(r.name): option_title(field, r) for r in field.rows}, counts)
+    ]
+    return Section(title, head=["", *options.values()], rows=rows)
+
+
+def _number(title: str, counts: Mapping[str, Any], summary: Summary) -> Section:
+    def cells(parts: Sequence[Mapping[str, float]]) -> list[str]:
+        if not (count := sum(part["count"] for part in parts)):
+            return ["0", "–", "–", "–"]
+        mean = sum(part["sum"] for part in parts) / count
+        ends = min(part["min"] for part in parts), max(part["max"] for part in parts)
+        return [f"{count:,}", *(f"{each:.2f}" for each in (mean, *ends))]
+
+    splits = splits_of(summary)
+    columns = [cells([counts[split]] if split in counts else []) for split in splits]
+    names = [_("Values"), _("Mean"), _("Lowest"), _("Highest")]
+    rows = map(list, zip(names, *columns, cells(list(counts.values())), strict=True))
+    return Section(title, head=["", *splits.values(), _("Total")], rows=list(rows))
 
 
 def _by_split(title: str, counts: Counts, summary: Summary) -> Section:
@@ -207,7 +296,7 @@ def _bases(summary: Summary) -> Section:
     return Section(_("How the gold was settled"), notes, [_("Basis"), _("Rows")], rows)
 
 
-def _agreement(summary: Summary) -> Section:
+def _agreement(kind: Kind, summary: Summary) -> Section:
     agreement = summary["agreement"]
     if not agreement["all"]["n"]:
         return Section(_("Agreement"), [_("No item has two answers.")])
@@ -221,14 +310,15 @@ def _agreement(summary: Summary) -> Section:
         (_("Krippendorff's α of the labels"), "alpha"),
         (_("Same whole answer"), "identical"),
     ):
-        rows.append([title, *(_share(group[name]) for group in groups)])
+        if kind.has_labels or name == "identical":
+            rows.append([title, *(_share(group[name]) for group in groups)])
     for layer in sorted(agreement["all"]["marks"]):
         for title, name in (
             (_("%(marks)s: F1, exact"), "exact"),
             (_("%(marks)s: F1, overlapping"), "overlap"),
         ):
             shares = (_share(group["marks"][layer][name]) for group in groups)
-            rows.append([title % {"marks": _LAYER_NAMES[layer]}, *shares])
+            rows.append([title % {"marks": _LAYER_NAMES.get(layer, layer)}, *shares])
     note = _("Between each item's first two answers, in the whole project, settled or not.")
     return Section(_("Agreement"), [note], ["", *titles.values()], rows)
 

@@ -6,16 +6,21 @@ Without them it would guess types from the first rows, where a target may be nul
 from collections.abc import Callable, Hashable, Mapping
 from typing import Any
 
-from annotation.kinds import MARK_LISTS, RETRIEVAL, Kind, Row
+from annotation.kinds import RETRIEVAL, Kind, Row
 from annotation.kinds.answers import VOID
+from annotation.kinds.fields import CHOICE, CHOICES, NUMBER, Field
 
 Columns = dict[str, dict[str, Any]]
 _TEXT, _NUMBER, _SPAN = {"dtype": "string"}, {"dtype": "int64"}, {"list": "int64"}
 
 
-def row_key(row: Mapping[str, Any]) -> Hashable:
+def subject_key(kind: Kind) -> str:
     """One id has a row for each topic or candidate word that it was paired with."""
-    if subject := row.get("topic") or row.get("candidate"):
+    return "topic" if kind.name == RETRIEVAL.name else "candidate"
+
+
+def row_key(kind: Kind, row: Mapping[str, Any]) -> Hashable:
+    if subject := row.get(subject_key(kind)):
         return row["id"], str(subject)
     key: str = row["id"]
     return key
@@ -35,37 +40,51 @@ def features(columns: Mapping[str, Mapping[str, Any]]) -> list[dict[str, Any]]:
     return [{"name": name, **type_} for name, type_ in columns.items()]
 
 
-def shaper(columns: Columns) -> Callable[[Row], Row]:
+def shaper(kind: Kind, columns: Columns) -> Callable[[Row], Row]:
     """Returns a function that gives a row exactly these keys, in order.
 
-    PostgreSQL reorders the keys of a mark.
+    PostgreSQL reorders keys, and an answer lacks the fields that were added after it.
     """
-    lists = {
-        name: [part["name"] for part in columns[name]["list"]]
-        for name in MARK_LISTS
-        if name in columns
-    }
 
     def shaped(row: Row) -> Row:
-        kept = {name: row.get(name) for name in columns}
-        for name, parts in lists.items():
-            kept[name] = [{part: mark[part] for part in parts} for mark in row[name]]
-        return kept
+        whole = row | kind.dump(kind.load(row))
+        return {name: whole.get(name) for name in columns}
 
     return shaped
 
 
 def _shared(kind: Kind, has_candidates: bool) -> Columns:
-    columns: Columns = {"id": _TEXT, "text": _TEXT}
-    if kind is RETRIEVAL:
+    columns: Columns = dict.fromkeys(("id", "text", *kind.context), _TEXT)
+    if kind.name == RETRIEVAL.name:
         columns["topic"] = _TEXT
     if has_candidates:
         columns["candidate"] = _SPAN
-    columns["label"] = _TEXT
+    if kind.labels:
+        columns["label"] = _TEXT
     if kind.marks_field:
-        mark = {"target": _TEXT, "target_span": _SPAN} if kind.has_targets else {}
-        mark |= {kind.span_field: _TEXT, f"{kind.span_field}_span": _SPAN, "polarity": _NUMBER}
-        columns[kind.marks_field] = {"list": features(mark)}
+        columns[kind.marks_field] = {"list": features(_mark_columns(kind))}
+    columns |= {field.name: _type_of(field) for field in kind.fields}
     if VOID in kind.labels:
         columns["reason"] = _TEXT
     return columns
+
+
+def _mark_columns(kind: Kind) -> Columns:
+    columns: Columns = {}
+    target = ["target"] if kind.has_targets else []
+    for name in (*target, kind.span_field, *(span.name for span in kind.further_spans)):
+        columns |= {name: _TEXT, f"{name}_span": _SPAN}
+    return (
+        columns | {"polarity": _NUMBER} | {each.name: _type_of(each) for each in kind.mark_fields}
+    )
+
+
+def _type_of(field: Field) -> dict[str, Any]:
+    if field.type == NUMBER:
+        return {"dtype": "float64"}
+    option = _NUMBER if isinstance(field.options[0].name, int) else _TEXT
+    if field.type == CHOICE:
+        return option
+    if field.type == CHOICES:
+        return {"list": option["dtype"]}
+    return {"struct": features({str(row.name): option for row in field.rows})}

@@ -10,7 +10,8 @@ import orjson
 from django.core.files.storage import default_storage
 
 from annotation.formats import Format, Writing, formats_for, write_rows
-from annotation.kinds import KINDS
+from annotation.kinds import Kind
+from annotation.kinds.schemes import scheme_of
 from annotation.models.releases import Release
 from annotation.releases.columns import gold_columns, judgment_columns
 from annotation.releases.splits import SPLITS
@@ -20,13 +21,14 @@ Row = dict[str, Any]
 GOLD, JUDGMENTS = "data", "judgments"
 UNRESOLVED, DOCUMENTS = "unresolved.jsonl", "documents.jsonl"
 CHANGES, TOPICS = "changes.jsonl", "topics.jsonl"
+SCHEME, OVERLAPS = "scheme.json", "overlaps.jsonl"
 _CHUNK = 2**16
 
 
 def release_rows(release: Release, *splits: str) -> Iterator[Row]:
     """The gold of these splits, or all of it. Each row names its `document` and `split`.
 
-    "train" is safe to distribute. The withheld rows are also gold, but overlap held-out rows.
+    The withheld rows are also gold, but overlap held-out rows. So may those of a given split.
     """
     return _rows_of_splits(release, GOLD, splits)
 
@@ -53,6 +55,12 @@ def describe(release: Release) -> Row:
         **{name: getattr(release, name) for name in (*plain, "files", "summary")},
         "created_at": release.created_at.isoformat(),
     }
+
+
+def scheme_file(kind: Kind) -> str:
+    """As `POST projects/` takes them."""
+    content = {"kind": kind.name, "scheme": scheme_of(kind)}
+    return orjson.dumps(content, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE).decode()
 
 
 def split_file(folder: str, split: str) -> str:
@@ -105,7 +113,7 @@ def release_as(
             formats=", ".join(names),
         )
     summary, (read, columns_of) = release.summary, _PARTS[what]
-    kind = KINDS[summary["kind"]]
+    kind = release.scheme
     columns = list(columns_of(kind, summary["has_candidates"]))
     # A release's rows have every column. An export's rows omit the empty ones.
     rows = (

@@ -2,7 +2,7 @@
 
 Grouping all documents that share a sentence would make the corpus one group, through common
 sentences such as 好评！. Only a document and its near-duplicates are assigned together, and a row
-that still overlaps a more strictly held-out row is withheld.
+that still overlaps a more strictly held-out row is withheld, unless the corpus gave its split.
 """
 
 from array import array
@@ -17,7 +17,9 @@ from corpus.text.folding import fold
 TRAIN, DEV, TEST, WITHHELD = "train", "dev", "test", "withheld"
 SPLITS = (TRAIN, DEV, TEST, WITHHELD)
 # How strictly each is held out.
-RANKS = {TRAIN: 0, DEV: 1, TEST: 2}
+RANKS = {WITHHELD: 0, TRAIN: 0, DEV: 1, TEST: 2}
+# Why a row is withheld, if not for an overlap.
+GIVEN = "given"
 
 
 class SplitResult(NamedTuple):
@@ -25,6 +27,8 @@ class SplitResult(NamedTuple):
     # The split of each row in turn, and how many were withheld for each reason.
     rows: list[str]
     withheld: Counter[str]
+    # By row number, how a row that keeps its given split overlaps a held-out one.
+    overlapping: dict[int, str]
 
 
 class Splitter:
@@ -56,13 +60,15 @@ class Splitter:
         self.documents.append(number)
         self.text_numbers.append(self.texts.setdefault(text, len(self.texts)))
 
-    def assign(self, earlier: Mapping[str, str]) -> SplitResult:
-        """Documents in `earlier` keep their split."""
+    def assign(
+        self, earlier: Mapping[str, str], given: Mapping[str, str] | None = None
+    ) -> SplitResult:
+        """Documents in `given`, or else in `earlier`, keep their split."""
         # These load NumPy.
         from annotation.releases.overlap import NEAR, SAME, SIMILARITY, Overlaps
         from corpus.duplicates.minhash import find_copies, find_similar_to_higher_rank
 
-        keys, texts = list(self.numbers), list(self.texts)
+        keys, texts, given = list(self.numbers), list(self.texts), given or {}
         self.numbers.clear()
         self.texts.clear()
         wholes, overlaps = self._whole_documents(texts), Overlaps(texts)
@@ -71,7 +77,7 @@ class Splitter:
         for place, original, _ in find_copies((wholes[number] for number in order), SIMILARITY):
             self.contents[order[place]] = self.contents[order[original]]
         splits = self._document_splits(
-            keys, earlier, self._unfit_to_hold_out(set(overlaps.boilerplate()))
+            keys, earlier, given, self._unfit_to_hold_out(set(overlaps.boilerplate()))
         )
         ranks, highest = [RANKS[splits[key]] for key in keys], [0] * len(texts)
         for document, text in self._rows():
@@ -79,14 +85,18 @@ class Splitter:
         reasons = overlaps.reasons(highest)
         is_split = max(self.sizes, default=0) > 1
         copies = set(find_similar_to_higher_rank(wholes, ranks, SIMILARITY) if is_split else ())
-        result = SplitResult(splits, [], Counter())
+        result = SplitResult(splits, [], Counter(), {})
         for document, text in self._rows():
             reason = SAME if highest[text] > ranks[document] else reasons[text]
-            if reason or document in copies:
-                result.withheld[reason or NEAR] += 1
-                result.rows.append(WITHHELD)
-            else:
-                result.rows.append(splits[keys[document]])
+            reason, split = reason or (NEAR if document in copies else ""), splits[keys[document]]
+            if split == WITHHELD:
+                result.withheld[GIVEN] += 1
+            elif reason and keys[document] in given:
+                result.overlapping[len(result.rows)] = reason
+            elif reason:
+                result.withheld[reason] += 1
+                split = WITHHELD
+            result.rows.append(split)
         return result
 
     def _rows(self) -> Iterator[tuple[int, int]]:
@@ -106,9 +116,19 @@ class Splitter:
         return unfit if self._size(unfit) <= room / 2 else set()
 
     def _document_splits(
-        self, keys: Sequence[str], earlier: Mapping[str, str], unfit: set[int]
+        self,
+        keys: Sequence[str],
+        earlier: Mapping[str, str],
+        given: Mapping[str, str],
+        unfit: set[int],
     ) -> dict[str, str]:
-        splits = dict(earlier)
+        # A split that the corpus gives takes no other document, so its scores stay comparable.
+        closed = {*given.values(), WITHHELD}
+        self.percents = {
+            split: each for split, each in self.percents.items() if split not in closed
+        }
+        splits = {key: TRAIN if split in closed else split for key, split in earlier.items()}
+        splits.update(given)
         filled: Counter[str] = Counter()
         # The counts continue across domains, so that small domains do not all round down to zero.
         for numbers in self._numbers_by_domain():
@@ -116,8 +136,9 @@ class Splitter:
             for group in self._groups(numbers):
                 filled["all"] += self._size(group)
                 if known := [splits[keys[n]] for n in group if keys[n] in splits]:
+                    home = TRAIN if known[0] in closed else known[0]
                     for number in group:
-                        filled[splits.setdefault(keys[number], known[0])] += self.sizes[number]
+                        filled[splits.setdefault(keys[number], home)] += self.sizes[number]
                 else:
                     unassigned.extend(group)
             for group in self._groups(unassigned):

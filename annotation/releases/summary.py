@@ -7,7 +7,8 @@ from sys import intern
 from typing import Any
 
 from annotation.kinds import Kind, Row
-from annotation.releases.columns import row_key
+from annotation.kinds.fields import NUMBER, Field
+from annotation.releases.columns import row_key, subject_key
 
 _TOP_COUNT = 30
 
@@ -19,6 +20,10 @@ class GoldCounts:
 
     def __init__(self, kind: Kind) -> None:
         self.marks_field = kind.marks_field or ""
+        self.fields = [_FieldCounts(field) for field in kind.fields]
+        self.mark_fields = [_FieldCounts(field) for field in kind.mark_fields]
+        self.span_names = [span.name for span in kind.mark_spans] if kind.spans else []
+        self.spans: Counter[tuple[str, str]] = Counter()
         self.rows: Counter[tuple[str, ...]] = Counter()
         self.marks: Counter[tuple[str, int]] = Counter()
         self.characters: Counter[str] = Counter()
@@ -29,7 +34,8 @@ class GoldCounts:
 
     def add(self, row: Row) -> None:
         split = row["split"]
-        self.rows[split, row["label"], row["domain"], row["medium"], row["basis"]] += 1
+        label = row.get("label") or ""
+        self.rows[split, label, row["domain"], row["medium"], row["basis"]] += 1
         self.characters[split] += len(row["text"])
         if row["document"] != self.document:
             self.document, self.document_splits = row["document"], set()
@@ -37,8 +43,14 @@ class GoldCounts:
         if split not in self.document_splits:
             self.document_splits.add(split)
             self.documents[split] += 1
+        for field in self.fields:
+            field.add(split, row)
         for mark in row.get(self.marks_field, ()):
             self.marks[split, mark["polarity"]] += 1
+            for field in self.mark_fields:
+                field.add(split, mark)
+            for name in filter(mark.get, self.span_names):
+                self.spans[split, name] += 1
 
     def summary(self) -> dict[str, Any]:
         splits, labels, domains, media, bases = (_by_split(self.rows, n) for n in range(5))
@@ -50,12 +62,44 @@ class GoldCounts:
                 "documents": self.documents,
                 "characters": self.characters,
             },
-            "labels": labels,
+            "labels": {label: counts for label, counts in labels.items() if label},
+            "fields": {each.field.name: each.summary() for each in self.fields},
+            "mark_fields": {each.field.name: each.summary() for each in self.mark_fields},
+            "spans": _by_split(self.spans, 1),
             "polarities": _by_split(self.marks, 1),
             "domains": _most_common(domains),
             "media": _most_common(media),
             "bases": {basis: counts.total() for basis, counts in bases.items()},
         }
+
+
+class _FieldCounts:
+    def __init__(self, field: Field) -> None:
+        self.field = field
+        # By split, cell and value.
+        self.counts: Counter[tuple[str, Any, Any]] = Counter()
+
+    def add(self, split: str, holder: Row) -> None:
+        for cell, value in self.field.cells(holder[self.field.name]).items():
+            self.counts[split, cell, value] += 1
+
+    def summary(self) -> dict[str, Any]:
+        """By split: a number's count, sum and range, or else how often each option is used."""
+        if self.field.type == NUMBER:
+            numbers: dict[str, dict[str, float]] = {}
+            for (split, _, value), count in self.counts.items():
+                new = {"count": 0, "sum": 0, "min": value, "max": value}
+                found = numbers.setdefault(split, new)
+                found["count"] += count
+                found["sum"] += count * value
+                found["min"], found["max"] = min(found["min"], value), max(found["max"], value)
+            return numbers
+        if not self.field.rows:
+            return _by_split(self.counts, 2 if None in self.field.cell_names else 1)
+        rows: dict[str, dict[Any, int]] = defaultdict(dict)
+        for key, count in self.counts.items():
+            rows[key[1]][key] = count
+        return {row: _by_split(counts, 2) for row, counts in rows.items()}
 
 
 def _by_split(counts: Mapping[Any, int], place: int) -> dict[str, Counter[str]]:
@@ -85,22 +129,25 @@ def differences(kind: Kind, old: Callable[[], Iterable[Row]], new: Iterable[Row]
     """Answers are compared as votes are, so the same answer on another basis is no change."""
 
     def answer(row: Row) -> int:
-        return hash((row["text"], kind.load(row).key))
+        # As text, because the numbers -1 and -2 have the same hash.
+        label, marks, values = kind.load(row).key
+        return hash((row["text"], label, frozenset(map(repr, marks)), repr(values)))
 
-    before = {row_key(row): (answer(row), intern(row["split"])) for row in old()}
+    def change(row: Row, what: str) -> Row:
+        return identity_of(kind, row) | {"change": what}
+
+    before = {row_key(kind, row): (answer(row), intern(row["split"])) for row in old()}
     for row in new:
-        if not (was := before.pop(row_key(row), None)):
-            yield _change(row, "added")
+        if not (was := before.pop(row_key(kind, row), None)):
+            yield change(row, "added")
             continue
         if was[0] != answer(row):
-            yield _change(row, "changed")
+            yield change(row, "changed")
         if was[1] != row["split"]:
-            yield _change(row, "moved")
+            yield change(row, "moved")
     if before:
-        yield from (_change(row, "removed") for row in old() if row_key(row) in before)
+        yield from (change(row, "removed") for row in old() if row_key(kind, row) in before)
 
 
-def _change(row: Row, what: str) -> Row:
-    return {name: row[name] for name in ("id", "topic", "candidate") if name in row} | {
-        "change": what
-    }
+def identity_of(kind: Kind, row: Row) -> Row:
+    return {name: row[name] for name in ("id", subject_key(kind)) if name in row}

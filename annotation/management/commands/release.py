@@ -9,7 +9,7 @@ from django.http import Http404
 
 from annotation.access import project_to_organize
 from annotation.models.releases import Release
-from annotation.releases import reading
+from annotation.releases import card, reading
 from annotation.releases import services as releases
 from baobian import commands
 from baobian.accounts.commands import acting_user, add_user_argument
@@ -58,4 +58,6 @@ class Command(commands.Command):
             return [releases.release_for(actor, project, options["number"])]
         job = releases.start_release(actor, project, **{name: options[name] for name in _CHOICES})
         follow(job, self.stderr)
+        for note in card.split_notes(job.release.summary):
+            self.stderr.write(note)
         return [job.release]

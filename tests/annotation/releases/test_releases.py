@@ -142,9 +142,14 @@ def fits(value, feature):
         return list(value) == [each["name"] for each in feature] and all(
             fits(value[each["name"]], each) for each in feature
         )
+    if rows := feature.get("struct"):
+        return all(fits(each, next(r for r in rows if r["name"] == n)) for n, each in value.items())
     if inner := feature.get("list"):
         return all(fits(v, inner if isinstance(inner, list) else {"dtype": inner}) for v in value)
-    return type(value) is {"string": str, "int64": int, "bool": bool}[feature["dtype"]]
+    return (
+        type(value)
+        is {"string": str, "int64": int, "float64": float, "bool": bool}[feature["dtype"]]
+    )
 
 
 TEXT = "屏幕很亮"

@@ -14,7 +14,7 @@ def deal(documents, seed=1, dev=10, test=10, earlier=None, domain=lambda key: ""
     rows = [(key, text) for key, texts in documents.items() for text in texts]
     for key, text in rows:
         splitter.add(key, domain(key), text)
-    homes, splits, _ = splitter.assign(earlier or {})
+    homes, splits, *_ = splitter.assign(earlier or {})
     return homes, [(*row, split) for row, split in zip(rows, splits, strict=True)]
 
 
