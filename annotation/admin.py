@@ -9,7 +9,6 @@ from django.utils.translation import gettext_lazy as _
 
 from annotation.models import Project
 from annotation.models.releases import ProjectExport
-from annotation.titles import KIND_NAMES
 from baobian.accounts.admin import site
 
 Project._meta.app_config.verbose_name = _("Projects")
@@ -41,7 +40,7 @@ class ExportAdmin(admin.ModelAdmin):
 
     @admin.display(description=_("Kind"), ordering="kind")
     def kind_name(self, project: Project) -> str:
-        return str(KIND_NAMES[project.kind])
+        return project.scheme_title
 
     @admin.display(description=_("Gold"))
     def gold(self, project: Project) -> str:

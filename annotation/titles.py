@@ -6,8 +6,10 @@ from typing import NamedTuple
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from annotation.kinds import Kind
 from annotation.kinds.answers import Scalar, Values
 from annotation.kinds.fields import CHOICES, GRID, NUMBER, Field, Option, SpanField
+from annotation.kinds.presets import preset_of
 
 KIND_NAMES = {
     "triple": _("Opinion triples"),
@@ -15,6 +17,16 @@ KIND_NAMES = {
     "word": _("Opinion words"),
     "retrieval": _("Opinion retrieval"),
     "emotion": _("Emotion"),
+}
+PRESET_NAMES = KIND_NAMES | {
+    "quadruple": _("Opinion quadruples"),
+    "dimensional": _("Valence and arousal"),
+    "grid": _("Aspect grid"),
+    "targets": _("Opinion targets"),
+    "comparison": pgettext_lazy("preset", "Comparison"),
+    "stance": _("Stance"),
+    "emotions": _("Several emotions"),
+    "holder": _("Triples with holders"),
 }
 LABEL_NAMES = {
     "positive": _("Positive"),
@@ -69,6 +81,15 @@ POLARITY_NAMES = {
     -1: pgettext_lazy("mark", "Negative"),
     0: pgettext_lazy("mark", "Neutral"),
 }
+
+
+def scheme_title(kind: Kind) -> str:
+    """The name of the preset or kind, if it still describes the scheme."""
+    if preset := preset_of(kind):
+        return str(PRESET_NAMES[preset])
+    if kind.labels != kind.base.labels or kind.fields or kind.spans or kind.mark_fields:
+        return str(_("Custom scheme"))
+    return str(KIND_NAMES[kind.name])
 
 
 def field_title(field: Field | SpanField) -> str:

@@ -13,8 +13,12 @@ from django.utils import translation
 from django.utils.translation import gettext
 
 from annotation.guidelines.markdown import escape
-from annotation.kinds.answers import NEGATIVE, NEUTRAL, POSITIVE, Answer
+from annotation.kinds import Kind
+from annotation.kinds.answers import NEGATIVE, NEUTRAL, POSITIVE, Answer, Mark, Values
+from annotation.kinds.fields import Field
 from annotation.models import Item, Project
+from annotation.titles import field_title, shown_values
+from corpus.queries import columns_of
 
 _SIGNS = {POSITIVE: "＋", NEGATIVE: "－", NEUTRAL: "○"}
 _MAX_QUOTE_LENGTH = 300
@@ -33,17 +37,19 @@ class ExampleIndex:
                 self.first_points[found["quote"]].add(found["first"])
 
     def includes(self, item: Item) -> bool:
-        """An item with a topic or a candidate word has that as its first point."""
-        subject = escape(item.topic.query if item.topic else item.candidate_word)
+        """An item with a topic, a candidate word or context has that as its first point."""
+        if not (points := self.first_points.get(_quote(item.text))):
+            return False
+        subject = escape(item.topic.query if item.topic else item.candidate_word or _context(item))
         named = (f": {subject}", f"：{subject}") if subject else ""
-        return any(first.endswith(named) for first in self.first_points.get(_quote(item.text), ()))
+        return any(first.endswith(named) for first in points)
 
     def among(self, items: QuerySet[Item]) -> list[int]:
         if not self.first_points:
             return []
         rows = items.values_list("pk", Left("text", _MAX_QUOTE_LENGTH + 1))
         quoted = [pk for pk, text in rows.iterator() if _quote(text) in self.first_points]
-        found = Item.objects.select_related("topic").in_bulk(quoted).values()
+        found = Item.objects.select_related("topic", "project").in_bulk(quoted).values()
         return [item.pk for item in found if self.includes(item)]
 
 
@@ -81,13 +87,32 @@ def _example(project: Project, item: Item, gold: Answer, comment: str) -> str:
         points.append(gettext("Topic: %(query)s") % {"query": item.topic.query})
     if item.candidate:
         points.append(gettext("Candidate: %(word)s") % {"word": item.text[slice(*item.candidate)]})
+    kind = project.scheme
+    if context := _context(item):
+        points.append(gettext("Shown with: %(columns)s") % {"columns": context})
     points.append(" · ".join(project.title_of(name) for name in (gold.label, gold.reason) if name))
-    for mark in gold.marks:
-        points.append(
-            f"{' · '.join(filter(None, (mark.target, mark.text)))} {_SIGNS[mark.polarity]}"
-        )
+    points += _named(kind.fields, gold.values)
+    points += (_mark(kind, mark) for mark in gold.marks)
+    if not (gold.label or gold.values or gold.marks):
+        points.append(gettext("Nothing marked"))
     listed = "\n".join(f"- {escape(point)}" for point in (*points, comment) if point.strip())
     return f"> {_quote(item.text)}\n\n{listed}"
+
+
+def _mark(kind: Kind, mark: Mark) -> str:
+    titles = {span.name: field_title(span) for span in kind.further_spans}
+    signed = f"{' · '.join(filter(None, (mark.target, mark.text)))} {_SIGNS[mark.polarity]}"
+    spans = (f"{titles[span.name]} {span.text}" for span in mark.spans)
+    return " · ".join([signed.strip(), *spans, *_named(kind.mark_fields, mark.values)])
+
+
+def _named(fields: Iterable[Field], values: Values) -> list[str]:
+    return [f"{value.title} {value.text}" for value in shown_values(fields, values)]
+
+
+def _context(item: Item) -> str:
+    columns = columns_of([item.sentence_id], item.project.scheme.context).get(item.sentence_id, {})
+    return " · ".join(text[:_MAX_QUOTE_LENGTH].strip() or "–" for text in columns.values())
 
 
 def _quote(text: str) -> str:

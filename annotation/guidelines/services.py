@@ -12,6 +12,7 @@ from annotation.access import locked_project
 from annotation.guidelines import guideline_texts
 from annotation.guidelines.defaults import LANGUAGES, default_texts
 from annotation.guidelines.examples import ExampleIndex, with_example, without_examples
+from annotation.kinds import Kind
 from annotation.models import Guideline, Item, Project, Resolution
 from baobian.audit import record
 from baobian.errors import ConflictError, InputError, gettext_noop
@@ -66,11 +67,12 @@ def save_guideline(
         )
     # Drop an unedited default: its readers would get different rules from the edited text.
     # Version 1 is the default as it was worded when the project was created.
-    defaults = guideline_texts(project, 1)
+    defaults = guideline_texts(project, 1), default_texts(project.scheme)
     edited = {
         language: text
         for language, text in new.items()
-        if text != old.get(language) or without_examples(text, language) != defaults[language]
+        if text != old.get(language)
+        or all(without_examples(text, language) != each[language] for each in defaults)
     }
     guideline = _append(actor, project, _within_limit(edited or new))
     message = gettext_noop("Saved version %(version)s of the guideline.")
@@ -147,9 +149,24 @@ def _correct_example(project_id: int, item_id: int, former_id: int) -> None:
         record(actor, message, project=project.pk, item=item.key, version=version)
 
 
+def copy_guideline(actor: User, project: Project, original: Project) -> None:
+    """The caller is creating the project. Its first version stays the default."""
+    texts = guideline_texts(original)
+    if texts not in (guideline_texts(project), default_texts(original.scheme)):
+        _append(actor, project, texts)
+
+
+def follow_scheme(actor: User, project: Project, old: Kind) -> None:
+    """A default that nobody edited changes with the scheme. The caller holds the project's lock."""
+    texts = default_texts(project.scheme)
+    if guideline_texts(project) == default_texts(old) != texts:
+        message = gettext_noop("Saved version %(version)s of the guideline.")
+        record(actor, message, project=project.pk, version=_append(actor, project, texts).version)
+
+
 def current_version(project: Project) -> Guideline:
     """Stores the default if it is still the current text, so that upgrades cannot change it."""
-    first = {"texts": default_texts(project.kind), "author_id": project.owner_id}
+    first = {"texts": default_texts(project.scheme), "author_id": project.owner_id}
     return project.guidelines.get_or_create(version=project.guideline_version, defaults=first)[0]
 
 

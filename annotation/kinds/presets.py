@@ -104,3 +104,22 @@ def choose_scheme(kind: str = "", preset: str = "", scheme: object = None) -> Pr
     chosen = with_scheme(start.kind.name, scheme)
     # Where polarity follows from a number, the middle of its range is neutral.
     return Preset(start.name, chosen, start.allow_neutral or bool(chosen.polarity_from))
+
+
+def preset_of(kind: Kind) -> str:
+    """The preset that the scheme began as, unless it has lost a part of it. Otherwise empty."""
+    if kind.preset in KINDS or kind.preset not in PRESETS:
+        return ""
+    return kind.preset if _parts(PRESETS[kind.preset].kind) <= _parts(kind) else ""
+
+
+def _parts(kind: Kind) -> set[str]:
+    fields = (f"field {field.type}" for field in kind.fields)
+    mark_fields = (f"mark {field.type}" for field in kind.mark_fields)
+    spans = (f"span {span.name}" for span in kind.further_spans)
+    switches = {
+        "labels": kind.has_labels,
+        "context": kind.context,
+        "no phrase": kind.spans and kind.mark_spans[0].hidden,
+    }
+    return {kind.name, *fields, *mark_fields, *spans, *filter(switches.get, switches)}

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from annotation.kinds import RETRIEVAL, Kind, refuse_oversized
 from annotation.kinds.answers import VOID, Answer
 from annotation.kinds.schemes import with_scheme
-from annotation.titles import KIND_NAMES, LABEL_NAMES, LABEL_NAMES_IN, REASON_NAMES
+from annotation.titles import KIND_NAMES, LABEL_NAMES, LABEL_NAMES_IN, REASON_NAMES, scheme_title
 from baobian.errors import InputError, gettext_noop
 from baobian.models import Job
 from corpus.models import Corpus, Subset
@@ -82,6 +82,10 @@ class Project(models.Model):
         return with_scheme(self.kind, self.scheme_json)
 
     @property
+    def scheme_title(self) -> str:
+        return scheme_title(self.scheme)
+
+    @property
     def is_calibrating(self) -> bool:
         return self.calibration > 0 and not self.calibration_ended
 
@@ -106,14 +110,23 @@ class Project(models.Model):
         return str(self.titles.get(name) or usual or REASON_NAMES.get(name, name))
 
     def clean_answer(
-        self, text: str, row: Mapping[str, Any], *, given_at: datetime | None = None
+        self,
+        text: str,
+        row: Mapping[str, Any],
+        *,
+        given_at: datetime | None = None,
+        partial: bool = False,
     ) -> Answer:
         """An item that was assigned before labels were disabled may still use those labels."""
         wider = bool(given_at and self.narrowed_at and given_at < self.narrowed_at)
         refuse_oversized(row)
         self.scheme.refuse_foreign_marks(row)
         answer = self.scheme.clean(
-            text, row, allow_neutral=self.allow_neutral or wider, reasons=self.reasons
+            text,
+            row,
+            allow_neutral=self.allow_neutral or wider,
+            reasons=self.reasons,
+            partial=partial,
         )
         if answer.label in self.hidden_labels and not wider:
             raise InputError(

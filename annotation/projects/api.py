@@ -157,6 +157,11 @@ class NewProject(Workflow, Pairs):
         help_text="What an answer holds beyond its kind: `labels`, `fields`, `spans`, "
         "`mark_fields`, `polarity_from` and `context`. Each key replaces the preset's.",
     )
+    copy_from = serializers.IntegerField(
+        required=False,
+        help_text="The id of a project that you organize, in place of a kind or preset. Its "
+        "scheme, label settings and guideline are copied.",
+    )
     allow_neutral = model_field(
         Project,
         "allow_neutral",
@@ -182,6 +187,11 @@ class Changes(Workflow):
         help_text="`paused` gives out no items. `archived` also leaves the project list, and "
         "refuses revisions, rulings, reopening and withdrawing. Both still accept first "
         "answers to items that were given out.",
+    )
+    scheme = serializers.JSONField(
+        help_text="The whole new scheme. Once there are answers, gold or suggestions, you may only "
+        "add options and optional fields, and retitle, describe, reorder or hide. `context` "
+        "never changes."
     )
     labels = _names(
         help_text="The enabled labels. Items already given out may still get the others. Triple "

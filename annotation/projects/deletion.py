@@ -5,20 +5,14 @@ from django.db import models, transaction
 from annotation import hooks
 from annotation.access import locked_project, require_idle
 from annotation.models import (
-    Assignment,
-    Guideline,
-    Item,
     Member,
-    Occurrence,
     Project,
-    Suggestion,
-    Ticket,
     Topic,
 )
-from annotation.models.projects import SoughtWord
+from annotation.projects.dependents import PARTS, has_work_after_locking, is_depended_on
 from annotation.projects.filling import DocumentRange, start_filling
 from annotation.projects.settings import change_settings
-from annotation.queue.counts import assignments_in, workers_in
+from annotation.queue.counts import assignments_in
 from annotation.queue.rebuilding import rebuild_after
 from baobian.audit import record
 from baobian.db import WriteThrottle, delete_in_batches
@@ -30,18 +24,6 @@ from corpus.documents.statistics_cache import forget_project
 from corpus.queries import excluded_documents
 
 DELETE_JOB = "delete-project"
-# The models deleted with a project, in a safe order, and each one's look-up path to the project.
-_PARTS: dict[type[models.Model], str] = {
-    Assignment: "member__project",
-    Suggestion: "item__project",
-    Ticket: "project",
-    Occurrence: "project",
-    Item: "project",
-    Topic: "project",
-    SoughtWord: "project",
-    Guideline: "project",
-    Member: "project",
-}
 
 
 @transaction.atomic
@@ -56,7 +38,7 @@ def delete_project(actor: User, project_id: int, *, seen: str | None = None) -> 
         raise ConflictError(
             gettext_noop("Labels are being imported. Wait until the import has finished.")
         )
-    is_kept = is_depended_on(project) or _has_work_after_locking(project)
+    is_kept = is_depended_on(project) or has_work_after_locking(project)
     require_unchanged(seen, is_kept)
     if is_kept:
         change_settings(actor, project.pk, state=Project.State.ARCHIVED)
@@ -71,33 +53,6 @@ def delete_project(actor: User, project_id: int, *, seen: str | None = None) -> 
     return start_job(actor, DELETE_JOB, project.name, project=project.pk)
 
 
-def _has_work_after_locking(project: Project) -> bool:
-    """Wait for leases in progress (they lock a member) and answers (they lock an item)."""
-    list(project.members.select_for_update(no_key=True).order_by("pk").values_list("pk"))
-    given = Item.objects.filter(pk__in=assignments_in(project).values("item")).order_by("pk")
-    list(given.select_for_update(no_key=True).values_list("pk"))
-    return is_depended_on(project)
-
-
-def is_depended_on(project: Project) -> bool:
-    """Whether any answer, gold, release or row of another app protects it or a part of it."""
-    paths: dict[type[models.Model], tuple[str, object]] = {
-        model: (path, project.pk) for model, path in (_PARTS | {Project: "pk"}).items()
-    }
-    paths[Assignment] = "member__in", workers_in(project)
-    for model, (path, value) in paths.items():
-        for link in model._meta.get_fields(include_hidden=True):
-            if (
-                isinstance(link, models.ForeignObjectRel)
-                and link.on_delete is models.PROTECT
-                and link.related_model not in _PARTS
-            ):
-                rows = link.field.model._base_manager
-                if rows.filter(**{f"{link.field.name}__{path}": value}).exists():
-                    return True
-    return False
-
-
 def delete_project_rows(project: Project) -> None:
     """Delete a hidden project in short batches. It may be called again after a crash.
 
@@ -109,7 +64,7 @@ def delete_project_rows(project: Project) -> None:
     if is_depended_on(project):
         _restore(project)
         return
-    for model in _PARTS:
+    for model in PARTS:
         rows = _rows(model, project)
         if model in (Member, Topic):
             rows.delete()  # These are few, and may cascade to other apps.
@@ -148,4 +103,4 @@ def _recount_first_items(project: Project) -> None:
 
 
 def _rows(model: type[models.Model], project: Project) -> models.QuerySet:
-    return model._base_manager.filter(**{_PARTS[model]: project.pk})
+    return model._base_manager.filter(**{PARTS[model]: project.pk})

@@ -8,13 +8,14 @@ from django.shortcuts import get_object_or_404
 
 from annotation import access, hooks
 from annotation.access import hold_project
-from annotation.guidelines.services import current_version
-from annotation.kinds import WORD
-from annotation.kinds.presets import choose_scheme
+from annotation.guidelines.services import copy_guideline, current_version
+from annotation.kinds import WORD, Kind
+from annotation.kinds.presets import Preset, choose_scheme
 from annotation.kinds.schemes import scheme_of
 from annotation.models import Member, Project
 from annotation.pairs import NewTopic, Pair
 from annotation.projects.filling import DocumentRange, store_pairs
+from annotation.projects.settings import require_distinct_titles
 from annotation.queue.leases import end_leases
 from baobian.audit import record
 from baobian.errors import InputError, gettext_noop
@@ -23,6 +24,7 @@ from baobian.models import User
 from baobian.validation import require_valid
 from corpus.access import corpora_of
 from corpus.models import Corpus, Subset
+from corpus.queries import column_names, document_windows
 
 PREPARE_JOB = "prepare"
 
@@ -41,6 +43,7 @@ def create_project(
     kind: str = "",
     preset: str = "",
     scheme: object = None,
+    copy_from: int | None = None,
     annotators: Collection[str],
     arbiters: Collection[str] = (),
     subset: int | None = None,
@@ -53,18 +56,29 @@ def create_project(
 ) -> Project:
     """Queue the job that creates its items. When it ends, the project is open or deleted.
 
-    `kind`, `preset` and `scheme` are as for `presets.choose_scheme`.
+    `kind`, `preset` and `scheme` are as for `presets.choose_scheme`. The project `copy_from`
+    takes the place of a preset, and also gives its label settings and its guideline.
     `topics`, `pairs` and `depth` are as for `filling.add_pairs`. The sentences whose primary keys
     are `picked` come first, so calibration is done on them.
     """
     require_valid(Project, **settings)
-    chosen = choose_scheme(kind, preset, scheme)
-    kind, settings = chosen.kind.name, {"allow_neutral": chosen.allow_neutral} | settings
+    original = None if copy_from is None else _project_to_copy(actor, copy_from)
+    chosen = (
+        _copied(original, kind, preset, scheme) if original else choose_scheme(kind, preset, scheme)
+    )
+    inherited = _label_settings(original, chosen.kind) if original else {}
+    kind, settings = (
+        chosen.kind.name,
+        {"allow_neutral": chosen.allow_neutral} | inherited | settings,
+    )
     source = _ready_corpus(actor, corpus)
     people = members_named(annotators, arbiters)
     project = Project(name=name, corpus=source, kind=kind, owner=actor, **settings)
     project.scheme_json = scheme_of(chosen.kind)
     project.subset = _subset(source, subset)
+    _require_columns(project)
+    if chosen.kind.own_labels:
+        require_distinct_titles(project)
     project.has_candidates = kind == WORD.name and bool(pairs)
     parameters: dict[str, Any] = {"picked": list(picked)} if picked else {}
     if scope:
@@ -81,6 +95,10 @@ def create_project(
     current_version(project)
     message = gettext_noop("Created the project “%(name)s” on “%(corpus)s”.")
     record(actor, message, project=project.pk, name=name, corpus=project.subset or source)
+    if original:
+        copy_guideline(actor, project, original)
+        message = gettext_noop("Copied the scheme and guideline of “%(name)s”.")
+        record(actor, message, project=project.pk, name=original.name)
     for role, users in people.items():
         Member.objects.bulk_create(Member(project=project, user=user, role=role) for user in users)
         for user in users:
@@ -145,6 +163,50 @@ def _ready_corpus(actor: User, corpus_id: int) -> Corpus:
     if not corpus.is_ready:
         raise InputError(gettext_noop("The corpus is still being imported."))
     return corpus
+
+
+def _project_to_copy(actor: User, project_id: int) -> Project:
+    project = access.projects_of(actor).filter(pk=project_id).first()
+    if not (project and access.organizes(actor, project)):
+        raise InputError(gettext_noop("You organize no project with the id %(id)s."), id=project_id)
+    return project
+
+
+def _copied(original: Project, kind: str, preset: str, scheme: object) -> Preset:
+    if preset or kind not in ("", original.kind):
+        raise InputError(gettext_noop("A copy has the kind and preset of its original."))
+    if scheme is None or isinstance(scheme, dict):
+        scheme = original.scheme_json | (scheme or {})
+    return choose_scheme(original.kind, scheme=scheme)
+
+
+def _label_settings(original: Project, kind: Kind) -> dict[str, Any]:
+    is_alike = kind.labels == original.scheme.labels
+    named = {*kind.labels, *original.reasons}
+    return {
+        "allow_neutral": original.allow_neutral,
+        "added_reasons": original.added_reasons,
+        "hidden_labels": original.hidden_labels if is_alike else [],
+        "titles": {name: title for name, title in original.titles.items() if name in named},
+    }
+
+
+def _require_columns(project: Project) -> None:
+    """The first batch nearly always has them all. Some documents may lack a value."""
+    wanted = project.scheme.context
+    found: dict[str, None] = {}
+    for window in document_windows(project.corpus, project.subset_id) if wanted else ():
+        found.update((name, None) for _corpus, name in column_names(window))
+        if found.keys() >= set(wanted):
+            return
+    if missing := [name for name in wanted if name not in found]:
+        raise InputError(
+            gettext_noop("context: the corpus has no column “%(name)s”. It has: %(names)s.")
+            if found
+            else gettext_noop("context: the corpus has no column “%(name)s”, only texts."),
+            name=missing[0],
+            names=", ".join(found),
+        )
 
 
 def _subset(corpus: Corpus, subset_id: int | None) -> Subset | None:

@@ -12,6 +12,7 @@ from annotation.access import locked_project, require_prepared
 from annotation.items.bulk_changes import apply_arbitration
 from annotation.kinds.answers import VOID
 from annotation.models import Project
+from annotation.projects.scheme_changes import change_scheme
 from annotation.titles import LABEL_NAMES
 from baobian.audit import record
 from baobian.errors import InputError, gettext_noop
@@ -55,13 +56,16 @@ def change_settings(
     labels: Collection[str] | None = None,
     reasons: Collection[str] = (),
     titles: Mapping[str, str] | None = None,
+    scheme: object = None,
     seen: str | None = None,
+    seen_scheme: str | None = None,
     **settings: Any,
 ) -> tuple[Project, Job | None]:
     """`labels` are enabled, `reasons` are added, and an empty title restores the default.
 
-    `seen` is the stamp of the state that a page showed. Also returns the job that redirects the
-    waiting disagreements, if arbitration changed.
+    `scheme` replaces the whole scheme. `seen` and `seen_scheme` are the stamps of the state and
+    the scheme that a page showed. Also returns the job that redirects the waiting disagreements,
+    if arbitration changed.
     """
     project = locked_project(actor, project_id)
     changed = {name: new for name, new in settings.items() if new != getattr(project, name)}
@@ -80,16 +84,18 @@ def change_settings(
         setattr(project, name, new)
     if changed.get("allow_neutral") is False:
         project.narrowed_at = timezone.now()
+    require_unchanged(seen_scheme, project.scheme_json)
+    names = project.scheme.own_labels, project.reasons, project.titles
+    if scheme is not None:
+        change_scheme(actor, project, scheme)
     if labels is not None:
         _enable_labels(actor, project, labels)
-    names = project.reasons, project.titles
     _add_reasons(actor, project, reasons)
     _set_titles(actor, project, titles or {})
-    if names != (project.reasons, project.titles):
-        _require_distinct_titles(project)
-    project.save(
-        update_fields=[*changed, "hidden_labels", "added_reasons", "titles", "narrowed_at"]
-    )
+    if names != (project.scheme.own_labels, project.reasons, project.titles):
+        require_distinct_titles(project)
+    offered = ("scheme_json", "hidden_labels", "added_reasons", "titles", "narrowed_at")
+    project.save(update_fields=[*changed, *offered])
     return project, apply_arbitration(actor, project.pk) if "arbitration" in changed else None
 
 
@@ -106,7 +112,7 @@ def _enable_labels(actor: User, project: Project, labels: Collection[str]) -> No
             ),
             labels=", ".join(needed),
         )
-    if not kind.marks_field and len(set(labels)) < 2:
+    if kind.has_labels and not kind.fixed_labels and len(set(labels)) < min(2, len(kind.labels)):
         raise InputError(gettext_noop("At least two labels must be enabled."))
     if set(hidden) - set(project.hidden_labels):
         project.narrowed_at = timezone.now()
@@ -121,7 +127,7 @@ def _add_reasons(actor: User, project: Project, reasons: Collection[str]) -> Non
             raise InputError(gettext_noop("This kind of project has no void label."))
         if reason in project.reasons:
             continue
-        if reason in LABEL_NAMES:
+        if reason in LABEL_NAMES or reason in project.scheme.labels:
             raise InputError(gettext_noop("The name “%(name)s” is already in use."), name=reason)
         if len(project.reasons) >= MAX_REASONS:
             message = gettext_noop("A project can have at most %(most)s reasons.")
@@ -143,7 +149,7 @@ def _set_titles(actor: User, project: Project, titles: Mapping[str, str]) -> Non
             record(actor, message, project=project.pk, old=old, new=project.title_of(name))
 
 
-def _require_distinct_titles(project: Project) -> None:
+def require_distinct_titles(project: Project) -> None:
     """A custom title is shown in every language, so it must differ from each one's defaults."""
     for code, language in site_settings.LANGUAGES:
         with translation.override(code):

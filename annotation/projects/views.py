@@ -12,6 +12,7 @@ from annotation import access, hooks
 from annotation.items.disputes import count_disputes
 from annotation.models import Item, Project
 from annotation.projects import deletion, filling, services
+from annotation.projects.dependents import is_depended_on
 from annotation.projects.forms import PairsForm, ProjectForm, SettingsForm
 from annotation.projects.log import read_log
 from annotation.projects.settings import change_settings
@@ -159,7 +160,7 @@ def delete(request: UserRequest, project_id: int) -> HttpResponse:
             else:
                 messages.success(request, gettext("The project is archived, with all its work."))
             return redirect("projects")
-    is_kept = deletion.is_depended_on(project)
+    is_kept = is_depended_on(project)
     context = {
         "project": project,
         "current": "project-settings",

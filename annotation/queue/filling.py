@@ -9,9 +9,10 @@ from django.db.models import QuerySet
 from annotation.models import Item, Occurrence, Project
 from annotation.queue.counts import item_count
 from annotation.queue.state import issue_first_tickets
+from baobian.batching import batches
 from baobian.db import BATCH, insert_rows
 from corpus.models import Document
-from corpus.queries import SentenceText, sentences_from
+from corpus.queries import SentenceText, columns_of, sentences_from
 
 _SENTENCE_COLUMNS = ("sentence_id", "key", "text")
 
@@ -40,19 +41,30 @@ def item_rows(project: Project, *columns: str) -> Iterator[tuple[Any, ...]]:
         last = rows[-1][0]
 
 
+def identities_of(project: Project, sentences: Sequence[tuple[int, str]]) -> list[bytes | int]:
+    """For each (id, text), what the sentences of one item share: their text and their context."""
+    if not project.share_duplicates:
+        return [pk for pk, _text in sentences]
+    columns: dict[int, dict[str, str]] = {}
+    for batch in batches(sentences, BATCH) if (names := project.scheme.context) else ():
+        columns |= columns_of((pk for pk, _text in batch), names)
+    shown = (repr((text, columns.get(pk))) if columns else text for pk, text in sentences)
+    return [blake2b(each.encode(), digest_size=16).digest() for each in shown]
+
+
 class ItemMaker:
     """Remembers a digest of each text, which is far quicker than asking the database for it."""
 
     def __init__(self, project: Project) -> None:
         self.project = project
-        self.item_ids = {
-            self._identity(sentence, text): pk
-            for pk, sentence, text in item_rows(project, "pk", "sentence", "text")
-        }
+        self.item_ids: dict[bytes | int, int] = {}
+        for rows in batches(item_rows(project, "pk", "sentence", "text"), BATCH):
+            identities = identities_of(project, [row[1:] for row in rows])
+            self.item_ids.update(zip(identities, (row[0] for row in rows), strict=True))
 
     def add(self, sentences: Sequence[SentenceText]) -> None:
         """The caller is in a transaction, and is the only one adding to this project."""
-        identities = [self._identity(sentence.pk, sentence.text) for sentence in sentences]
+        identities = identities_of(self.project, [(each.pk, each.text) for each in sentences])
         new: dict[bytes | int, SentenceText] = {}
         for identity, sentence in zip(identities, sentences, strict=True):
             if identity not in self.item_ids:
@@ -60,11 +72,6 @@ class ItemMaker:
         added = _append(self.project, _SENTENCE_COLUMNS, new.values())
         self.item_ids.update(zip(new, added, strict=True))
         _add_occurrences(self.project, sentences, map(self.item_ids.__getitem__, identities))
-
-    def _identity(self, sentence_id: int, text: str) -> bytes | int:
-        if self.project.share_duplicates:
-            return blake2b(text.encode(), digest_size=16).digest()
-        return sentence_id
 
 
 def add_pair_items(project: Project, items: Sequence[PairItem]) -> None:

@@ -11,6 +11,7 @@ from django.db.models import ProtectedError
 
 from annotation.models import Assignment, Item, Project, Ticket
 from annotation.queue.counts import item_count
+from annotation.queue.filling import identities_of
 from annotation.queue.state import LockedItem, advance, issue_first_tickets, lock_items
 from baobian.errors import ConflictError, gettext_noop
 from corpus.models import Sentence
@@ -47,7 +48,7 @@ def replace_items(project: Project, old_ids: Sequence[int], new: Sequence[NewSen
     occurrences.delete()
     without_item = []
     for sentence in new:
-        if item_id := item_ids.get(sentence.formerly) or _shared_item(project, sentence.text):
+        if item_id := item_ids.get(sentence.formerly) or _shared_item(project, sentence):
             project.occurrences.create(sentence=sentence.row, item_id=item_id)
         else:
             without_item.append(sentence)
@@ -67,10 +68,13 @@ def replace_items(project: Project, old_ids: Sequence[int], new: Sequence[NewSen
         last -= 1
 
 
-def _shared_item(project: Project, text: str) -> int | None:
+def _shared_item(project: Project, sentence: NewSentence) -> int | None:
     if not project.share_duplicates:
         return None
-    return project.items.filter(text=text).order_by("position").values_list("pk", flat=True).first()
+    alike = project.items.filter(text=sentence.text).order_by("position")
+    items = dict(alike.values_list("sentence", "pk"))
+    own, *others = identities_of(project, [(pk, sentence.text) for pk in (sentence.row.pk, *items)])
+    return next((pk for pk, each in zip(items.values(), others, strict=True) if each == own), None)
 
 
 def _relink_or_delete(locked: LockedItem, old_ids: Sequence[int]) -> bool:

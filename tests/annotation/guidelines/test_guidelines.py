@@ -9,6 +9,7 @@ from annotation.guidelines.markdown import to_html
 from annotation.guidelines.services import add_example
 from annotation.items import bulk_changes
 from annotation.kinds import KINDS
+from annotation.kinds.presets import PRESETS
 from annotation.pairs import NewTopic
 from baobian.errors import InputError
 from tests.factories import answer, api, make_project, rule, run_jobs, take, triple
@@ -31,9 +32,9 @@ def settled(text, row):
     return team, team.project.items.get()
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", PRESETS)
 def test_each_default_renders_and_has_the_same_shape_in_both_languages(kind):
-    chinese, english = map(to_html, default_texts(kind).values())
+    chinese, english = map(to_html, default_texts(PRESETS[kind].kind).values())
     assert "**" not in chinese + english
     assert not any(letter.isascii() and letter.isalpha() for letter in strip_tags(chinese))
     for tag in ("<h2>", "<li>", "<tr>"):
@@ -64,13 +65,13 @@ def test_readers_get_their_language_and_earlier_versions_stay():
         assert guideline_html(team.project).strip() == "<p><strong>新规则</strong></p>"
     url, reader = f"/api/v1/projects/{team.project.pk}/guideline/", api(team.annotators[0])
     assert reader.get(url).json()["html"].strip() == "<p>New rule</p>"
-    assert reader.get(f"{url}?version=1").json()["texts"] == default_texts("triple")
+    assert reader.get(f"{url}?version=1").json()["texts"] == default_texts(KINDS["triple"])
     assert [reader.get(f"{url}?version={bad}").status_code for bad in (3, "x")] == [404, 404]
 
 
 def test_nobody_is_left_reading_a_default_that_was_rewritten_in_the_other_language():
     team = make_project(["很好"])
-    save(team, 1, zh="只标外观", en=default_texts("triple")["en"].replace("\n", "\r\n"))
+    save(team, 1, zh="只标外观", en=default_texts(KINDS["triple"])["en"].replace("\n", "\r\n"))
     assert guideline_markdown(team.project, "en") == "只标外观"
     save(team, 2, en="Looks only")
     save(team, 3, zh="只标外观。")
@@ -178,7 +179,8 @@ def test_an_example_follows_its_gold_and_stands_once(django_capture_on_commit_ca
             run_jobs()
         assert examples(team) == left
     assert (
-        guideline_markdown(team.project, "zh-hans") == default_texts("sentence")["zh-hans"].strip()
+        guideline_markdown(team.project, "zh-hans")
+        == default_texts(KINDS["sentence"])["zh-hans"].strip()
     )
 
 
