@@ -21,6 +21,7 @@ def meeting(request: ApiRequest, project_id: int) -> Response:
     """Replies `{calibrating, done, items}`. `done` counts each member's finished items, by user
     name. Each item has its `disagreement` (the share of pairs of people whose answers differ),
     its `gold` and its distinct `answers`, each with a `judgment` id and its `annotators`.
+    Answers whose numbers are all within the tolerance are listed once, with the medians.
     """
     project = access.project_to_organize(request.user, project_id)
     done = services.calibration_progress(project)
@@ -48,8 +49,8 @@ def end(request: ApiRequest, project_id: int) -> Response:
     """Opens the project, and replies `{calibrating: false}`. Repeating it changes nothing, and
     calibration cannot be started again.
 
-    Items that you ruled on keep their gold. Items with two or more answers, all equal, become
-    gold. The rest join the queue.
+    Items that you ruled on keep their gold. Items with two or more answers that all agree
+    become gold. The rest join the queue.
     """
     project = services.end_calibration(request.user, project_id)
     return Response({"calibrating": project.is_calibrating})

@@ -52,7 +52,9 @@ def split(request: ApiRequest, corpus_id: int, position: int) -> Response:
 @endpoint(GET="Read the gold's statistics", POST="Count the gold's statistics again")
 def gold_statistics(request: ApiRequest, project_id: int) -> Response:
     """Counts labels, and the 20 most frequent targets and opinion words or phrases by polarity.
-    Replies `{figures, current, counted_at, job}`.
+    Replies `{figures, current, counted_at, job}`. By name, `fields` and `mark_fields` count each
+    field's `options`, a grid's `rows`, or a number's `n`, `mean` and `bins` (from their lower
+    ends). `spans` has the most frequent strings of each further span.
 
     Above 5,000 items, a job counts and the result is stored, and is never `current`. `figures`
     is null until the first count ends. `GET` starts a new count if the last is ten minutes old,

@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
 from annotation.documents import services
+from annotation.documents.field_charts import field_charts
 from annotation.documents.splits import can_be_resplit, correct_split
 from baobian.http import UserRequest, errors_as_messages
 from baobian.paging import numbered_page
@@ -102,6 +103,7 @@ def gold_statistics(request: UserRequest, corpus: Corpus, project_id: int) -> Ht
             "labels": [
                 (project.title_of(name), count, name) for name, count in statistics["labels"]
             ],
+            "fields": list(field_charts(project.scheme, statistics)),
             "series": [(title, side) for side, title in sides.items()],
             "targets": [(name, [by[side] for side in sides]) for name, by in statistics["targets"]],
             "opinions": [

@@ -5,7 +5,7 @@ from rest_framework.response import Response
 
 from annotation import access
 from annotation.items import bulk_changes, services
-from annotation.items.filters import FILTER_NAMES, Filters
+from annotation.items.filters import FILTER_NAMES, REPEATED_FILTERS, Filters
 from annotation.items.history import summaries
 from annotation.queue.checks import check_items, checks_left
 from baobian.api.endpoints import JOB, ApiRequest, Call, endpoint, validated
@@ -23,6 +23,9 @@ _FILTER_HELP = {
     "skipped": "Someone skipped it. With `person`, that person did.",
     "stuck": "Nobody is left to ask.",
     "check": "Is a hidden check.",
+    "field": "A value of the gold: `NAME=OPTION`, `NAME>=NUMBER`, `NAME<=NUMBER`, or for a grid "
+    "`NAME.ROW=OPTION`. `NAME` or `NAME.ROW` alone asks for any value. May be repeated.",
+    "mark": "Like `field`, for a mark's fields and its `polarity`. One mark must meet them all.",
 }
 
 
@@ -35,6 +38,10 @@ class FilterQuery(serializers.Serializer):
             is_switch = isinstance(getattr(Filters, name), bool)
             field_class = serializers.BooleanField if is_switch else serializers.CharField
             fields[name] = field_class(required=False, help_text=_FILTER_HELP[name])
+        for name in REPEATED_FILTERS:
+            fields[name] = serializers.ListField(
+                child=serializers.CharField(), required=False, help_text=_FILTER_HELP[name]
+            )
         return fields
 
 
@@ -60,13 +67,18 @@ class CheckSelection(Selection):
 def items(request: ApiRequest, project_id: int) -> Response:
     """Lists the items that pass all the filters, as `{items: [{id, item, text, state, round,
     gold, basis, skips, blind}], after}`. Other calls name an item by the number in `id`; `item`
-    is the sentence's id. `after` is null on the last page.
+    is the sentence's id. `after` is null on the last page. If the scheme has
+    context columns, each item has them as `context`.
 
     If you also label in the project, `blind` marks the items on which other people's answers are
     hidden from you.
     """
     paging = validated(Paging, request.query_params)
-    filters = {name: value for name, value in request.query_params.items() if name not in paging}
+    filters = {
+        name: values if name in REPEATED_FILTERS else values[-1]
+        for name, values in request.query_params.lists()
+        if name not in paging
+    }
     search = services.search_items(request.user, project_id, filters)
     page = search.page(paging["limit"], after=paging["after"])
     rows = summaries(page.rows, search.blindfold, search.filters.person)

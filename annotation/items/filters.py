@@ -1,16 +1,19 @@
 """The filters that the page, the API and the bulk actions share."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, Self
 
 from django.core.cache import cache
 
+from annotation.items.value_filters import Condition, filtered_fields, read_condition
+from annotation.kinds.fields import Field
 from annotation.models import Item, Member, Project
 from annotation.titles import BASIS_NAMES
 from baobian.errors import InputError, gettext_noop
 
 _LONGEST = 200
+_MAX_CONDITIONS = 60
 _BOOLEANS = {"": False, "0": False, "false": False, "1": True, "true": True, "on": True}
 
 
@@ -26,6 +29,8 @@ class Filters:
     skipped: bool = False
     stuck: bool = False
     check: bool = False
+    field: tuple[Condition, ...] = ()
+    mark: tuple[Condition, ...] = ()
 
     @classmethod
     def read(cls, project: Project, given: Mapping[str, Any]) -> Self:
@@ -43,6 +48,9 @@ class Filters:
                     name=name,
                     names=", ".join(FILTER_NAMES),
                 )
+            if name in REPEATED_FILTERS:
+                values[name] = _conditions(name, raw, filtered_fields(project.scheme)[name])
+                continue
             value: Any = str(raw).strip()
             if not isinstance(raw, str | int) or len(value) > _LONGEST or "\0" in value:
                 value = None
@@ -55,16 +63,33 @@ class Filters:
             elif value not in choices.get(name, [value]):
                 value = None
             if value is None:
-                raise InputError(
-                    gettext_noop("The filter “%(name)s” cannot be “%(value)s” in this project."),
-                    name=name,
-                    value=raw,
-                )
+                raise _invalid(name, raw)
             values[name] = value
         return cls(**values)
 
 
 FILTER_NAMES = tuple(field.name for field in fields(Filters))
+REPEATED_FILTERS = ("field", "mark")
+
+
+def _conditions(name: str, raw: object, known: Sequence[Field]) -> tuple[Condition, ...]:
+    texts = raw if isinstance(raw, list) else [raw]
+    if not all(isinstance(text, str) for text in texts):
+        raise _invalid(name, raw)
+    if len(texts := [text.strip() for text in texts if text.strip()]) > _MAX_CONDITIONS:
+        message = gettext_noop("Give the filter “%(name)s” %(most)s times at most.")
+        raise InputError(message, name=name, most=_MAX_CONDITIONS)
+    found = []
+    for text in texts:
+        if not (condition := read_condition(known, text)):
+            raise _invalid(name, text)
+        found.append(condition)
+    return tuple(found)
+
+
+def _invalid(name: str, value: object) -> InputError:
+    message = gettext_noop("The filter “%(name)s” cannot be “%(value)s” in this project.")
+    return InputError(message, name=name, value=value)
 
 
 def domains_of(project: Project) -> list[str]:

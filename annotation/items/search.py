@@ -12,6 +12,7 @@ from django.db.models import Exists, Expression, F, Max, Min, OuterRef, Q, Query
 
 from annotation.items.blindness import HiddenItems
 from annotation.items.filters import Filters
+from annotation.items.value_filters import Meets
 from annotation.kinds import RETRIEVAL
 from annotation.models import Assignment, Item, Occurrence, Project, Resolution
 from annotation.models.items import LabelOf
@@ -178,8 +179,8 @@ class ItemSearch:
         filters = self.filters
         if filters.state:
             yield Q(state=filters.state)
-        if filters.label or filters.basis:
-            yield Q(Exists(_golds(filters.label, filters.basis).filter(pk=OuterRef("gold"))))
+        if on_gold := list(self._gold_conditions()):
+            yield from on_gold
             yield ~Q(pk__in=self.blindfold.upcoming)
         if filters.person or filters.skipped:
             # Adding 0 keeps SQLite from reading all of a person's work for each item.
@@ -192,6 +193,17 @@ class ItemSearch:
             yield Q(is_check=True)
         if filters.stuck:
             yield Q(pk__in=stuck_items(self.project).values("pk"))
+
+    def _gold_conditions(self) -> Iterator[Q]:
+        filters = self.filters
+        if filters.label or filters.basis:
+            yield Q(Exists(_golds(filters.label, filters.basis).filter(pk=OuterRef("gold"))))
+        if filters.field or filters.mark:
+            yield Q(gold__answer__isnull=False)  # So that the join is an inner one.
+        if filters.field:
+            yield Q(Meets("gold__answer", filters.field))
+        if filters.mark:
+            yield Q(Meets("gold__answer", filters.mark, self.project.scheme.marks_field or ""))
 
     def _documents(self) -> QuerySet[Document]:
         return Document.objects.filter(corpus=self.project.corpus_id, domain=self.filters.domain)

@@ -10,11 +10,11 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from annotation import access
 from annotation.items import bulk_changes, confirmed, services
-from annotation.items.filters import FILTER_NAMES, domains_of
+from annotation.items.filters import FILTER_NAMES, REPEATED_FILTERS, Filters
 from annotation.items.history import summaries
-from annotation.models import Item, Project
+from annotation.items.menus import filter_menus
+from annotation.models import Project
 from annotation.queue.checks import checks_left
-from annotation.titles import BASIS_NAMES
 from baobian.http import UserRequest, errors_as_messages
 from baobian.paging import number_in
 
@@ -26,9 +26,11 @@ _COUNTED_UP_TO = 100_000
 @require_safe
 def items(request: UserRequest, project_id: int) -> HttpResponse:
     project, given = access.project_to_organize(request.user, project_id), _filters_in(request)
-    context = {"project": project, "given": given, "query": urlencode(given)}
+    context = {"project": project, "given": given, "query": urlencode(given, doseq=True)}
+    filters = Filters()
     with errors_as_messages(request):
         search = services.search_items(request.user, project_id, given)
+        filters = search.filters
         after, before = number_in(request, "after") or 0, number_in(request, "before")
         page = search.page(PAGE_SIZE, after=after, before=before)
         count = None if given else search.size
@@ -37,12 +39,12 @@ def items(request: UserRequest, project_id: int) -> HttpResponse:
         elif given and search.size <= _COUNTED_UP_TO:
             count = search.everything().count()
         context |= {
-            "filters": search.filters,
-            "rows": summaries(page.rows, search.blindfold, search.filters.person),
+            "filters": filters,
+            "rows": summaries(page.rows, search.blindfold, filters.person),
             "page": page,
             "count": count,
         }
-    context["menus"] = _filter_menus(project, given)
+    context["menus"] = list(filter_menus(project, given, filters))
     return render(request, "annotation/items/list.html", context)
 
 
@@ -64,7 +66,7 @@ def item(request: UserRequest, item_id: int) -> HttpResponse:
 def change(request: UserRequest, project_id: int, change: str) -> HttpResponse:
     """Asks for confirmation, with the count. The URL names one `item`, or else has filters."""
     project, given = access.project_to_organize(request.user, project_id), _filters_in(request)
-    back, chosen = f"{reverse('items', args=[project_id])}?{urlencode(given)}", None
+    back, chosen = f"{reverse('items', args=[project_id])}?{urlencode(given, doseq=True)}", None
     with errors_as_messages(request):
         if "item" in request.GET:
             chosen = [number_in(request, "item") or 0]
@@ -102,22 +104,7 @@ def _confirmation_page(
     return render(request, "annotation/items/confirm.html", context)
 
 
-def _filters_in(request: UserRequest) -> dict[str, str]:
-    return {name: value for name in FILTER_NAMES if (value := request.GET.get(name, "").strip())}
-
-
-def _filter_menus(project: Project, given: dict[str, str]) -> list[tuple[str, str, str, Any]]:
-    members = project.members.select_related("user").order_by("user__username")
-    domains = sorted({*domains_of(project), given.get("domain", "")} - {""})
-    menus = {
-        "state": (_("State"), Item.State.choices),
-        "label": (_("Gold label"), [(one, project.title_of(one)) for one in project.scheme.labels]),
-        "basis": (_("Basis"), BASIS_NAMES.items()),
-        "person": (_("Answered by"), [(each.user.username, each.user.title) for each in members]),
-        "domain": (_("Domain"), [(domain, domain) for domain in domains]),
-    }
-    return [
-        (name, title, given.get(name, ""), choices)
-        for name, (title, choices) in menus.items()
-        if choices
-    ]
+def _filters_in(request: UserRequest) -> dict[str, Any]:
+    given: dict[str, Any] = {name: request.GET.get(name, "").strip() for name in FILTER_NAMES}
+    given |= {name: list(filter(None, request.GET.getlist(name))) for name in REPEATED_FILTERS}
+    return {name: value for name, value in given.items() if value}

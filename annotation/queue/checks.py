@@ -13,6 +13,8 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet, TextField
 from django.db.models.functions import Cast
 from django.utils import timezone
 
+from annotation.consensus import agree, combine
+from annotation.kinds.answers import Answer
 from annotation.models import Assignment, Item, Judgment, Member, Project
 from annotation.queue.seats import lock_member
 from baobian.db import insert
@@ -23,14 +25,22 @@ _BATCH = 16
 
 
 class AnswerGroup(NamedTuple):
-    """People who gave the same answer, each with their note."""
+    """People who all agree with each other, each with their note and answer.
+
+    `first` is the first one's judgment, but each of its numbers is the group's median.
+    """
 
     first: Judgment
     voices: list[tuple[User, str]]
+    answers: list[Answer]
 
     @property
     def size(self) -> int:
         return len(self.voices)
+
+    @property
+    def has_medians(self) -> bool:
+        return len({answer.key for answer in set(self.answers)}) > 1
 
     @property
     def lines(self) -> list[str]:
@@ -124,22 +134,32 @@ def among_checks(member: Member, batch: int) -> Iterator[None]:
 
 
 def calibration_groups(project: Project, items: Iterable[Item]) -> dict[int, list[AnswerGroup]]:
-    """For each item, its calibration answers in groups of equal ones, the largest first."""
+    """For each item, its calibration answers in groups that agree, the largest first."""
     answered = calibration_work().filter(item__in=[item.pk for item in items], state=State.NOTED)
     rows = answered.order_by("pk").values_list(
         "item", "member", "judgment", "judgment__note", Cast("judgment__answer", TextField())
     )
     users = {member.pk: member.user for member in project.members.select_related("user")}
-    key_of = cache(lambda answer: project.scheme.load(orjson.loads(answer)).key)
-    groups: dict[int, dict[Hashable, AnswerGroup]] = defaultdict(dict)
-    for item, member, judgment, note, answer in rows:
-        if not (group := groups[item].get(key := key_of(answer))):
-            first = Judgment(pk=judgment, answer=orjson.loads(answer), note=note)
-            group = groups[item][key] = AnswerGroup(first, [])
+    kind, groups = project.scheme, defaultdict[int, list[AnswerGroup]](list)
+    load = cache(lambda stored: kind.load(orjson.loads(stored)))
+    # A class has many answers, so each is tried only on the groups with the same marks' spans.
+    spans_of = cache(lambda stored: frozenset(mark.spans_key for mark in load(stored).marks))
+    similar: dict[Hashable, list[AnswerGroup]] = defaultdict(list)
+    joined: dict[Hashable, AnswerGroup] = {}
+    for item, member, judgment, note, stored in rows:
+        answer, near = load(stored), similar[item, spans_of(stored)]
+        fitting = (each for each in near if all(agree(kind, answer, a) for a in set(each.answers)))
+        if not (group := joined.get((item, stored)) or next(fitting, None)):
+            near.append(group := AnswerGroup(Judgment(pk=judgment, note=note), [], []))
+            groups[item].append(group)
+        joined[item, stored] = group
         group.voices.append((users[member], note))
-    return {
-        pk: sorted(found.values(), key=lambda group: -group.size) for pk, found in groups.items()
-    }
+        group.answers.append(answer)
+    for found in groups.values():
+        found.sort(key=lambda group: -group.size)
+        for group in found:
+            group.first.answer = kind.dump(combine(kind, group.answers))
+    return dict(groups)
 
 
 def _lease(member: Member, item_id: int, purpose: str) -> Assignment:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from typing import Any
 
-from annotation.consensus import Outcome, settle
+from annotation.consensus import Outcome, agree, settle
 from annotation.models import Assignment, Item, Judgment, Project, Resolution, Ticket
 from annotation.queue.seats import THIRD, ActiveMembers, encode_excluded
 from baobian.db import delete_rows, insert, insert_rows, select, slots, update
@@ -98,11 +98,11 @@ class LockedItem:
 
     def _has_two_supporters(self, gold: Resolution) -> bool:
         """Only answers given during calibration count: afterwards, people can see the gold."""
-        load = self.project.scheme.load
+        kind = self.project.scheme
 
         def gave_it(judgment: Judgment) -> bool:
             in_time = judgment.created_at <= gold.created_at
-            return in_time and load(judgment.answer).key == load(gold.answer).key
+            return in_time and agree(kind, kind.load(judgment.answer), kind.load(gold.answer))
 
         supporters = (
             each
@@ -175,8 +175,10 @@ def verdict(locked: LockedItem) -> tuple[Item.State, Outcome | None]:
 
 
 def has_gold(locked: LockedItem, outcome: Outcome) -> bool:
-    gold, row = locked.item.gold, locked.project.scheme.dump(outcome.answer)
-    return bool(gold and (gold.answer, gold.basis, gold.ruled_by_id) == (row, outcome.basis, None))
+    """Rows are not compared, as one that was stored before a field was added lacks its key."""
+    if not (gold := locked.item.gold) or gold.ruled_by_id:
+        return False
+    return Outcome(locked.project.scheme.load(gold.answer), gold.basis) == outcome
 
 
 def needless_leases(locked: LockedItem) -> list[Assignment]:

@@ -1,5 +1,6 @@
 """Rule on disputed items."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
@@ -8,13 +9,14 @@ from rest_framework import serializers
 from rest_framework.response import Response
 
 from annotation import access
-from annotation.consensus import group_marks, settled_label
+from annotation.consensus import Difference, Group, group_marks, settled_label, vote_fields
 from annotation.editor import next_items
 from annotation.editor.api import Row, explain_not_found, note_field
 from annotation.editor.presentation import document_around, edition_of, present
 from annotation.items import disputes as rulings
 from annotation.kinds import Kind
 from annotation.kinds.answers import Mark
+from annotation.kinds.fields import dump_values
 from annotation.models import Item
 from annotation.rulings import services
 from baobian.api.endpoints import ApiRequest, Call, endpoint, validated
@@ -51,6 +53,12 @@ def disputes(request: ApiRequest, project_id: int) -> Response:
     the number of `third_answers` that you may give, and the `edition` of the labels and
     guideline. Each dispute has its `stamp`, its `answers` without names, and their overlapping
     marks in `groups`.
+
+    `label` and `values` are what two people agree on. `differences` lists the rest as `{field,
+    cell, votes: [{answer, value}]}`. `cell` is a grid's row, or an option of `choices` (whose value
+    is 1 if chosen), and `answer` is an index into `answers`. If two people marked the same spans in
+    a group, its `drafts` are `{mark, differences}`: the mark with its settled values, and the rest,
+    which may include `polarity`. `same_spans` says that everyone did.
     """
     with explain_not_found():
         project = access.project_to_rule(request.user, project_id)
@@ -90,25 +98,54 @@ def ruling(request: ApiRequest, item_id: int) -> Response:
 
 
 def _describe(kind: Kind, dispute: services.Dispute) -> dict[str, Any]:
-    def rows(marks: Iterable[Mark]) -> list[dict[str, Any]]:
-        return [kind.dump_mark(mark) for mark in marks]
-
     item, shown = dispute.item, [] if dispute.is_blind else dispute.judgments
     answers = [kind.load(judgment.answer) for judgment in shown]
+    values, differences = vote_fields(kind, answers)
     return {
         "id": item.pk,
         "state": item.state,
         "flagged": item.flagged_at is not None,
         "stamp": dispute.stamp,
-        "gold": item.gold and item.gold.answer,
-        "answers": [judgment.answer | {"note": judgment.note} for judgment in shown],
-        "label": settled_label(answers),
-        "groups": [
-            {
-                "span": group.span,
-                "votes": [rows(vote or ()) for vote in group.votes],
-                "settled": None if group.settled is None else rows(group.settled),
-            }
-            for group in group_marks(kind, answers)
+        "gold": item.gold and kind.dump(kind.load(item.gold.answer)),
+        "answers": [
+            kind.dump(answer) | {"note": judgment.note}
+            for answer, judgment in zip(answers, shown, strict=True)
         ],
+        "label": settled_label(answers) or None,
+        "values": dump_values(kind.fields, values),
+        "differences": _differences(differences),
+        "groups": [_group(kind, group) for group in group_marks(kind, answers)],
     }
+
+
+def _group(kind: Kind, group: Group) -> dict[str, Any]:
+    def rows(marks: Iterable[Mark]) -> list[dict[str, Any]]:
+        return [kind.dump_mark(mark) for mark in marks]
+
+    drafts = [
+        {"mark": kind.dump_mark(mark), "differences": _differences(differences)}
+        for mark, differences in group.drafts or ()
+    ]
+    spans = [
+        Counter({mark.key: mark.spans_key for mark in vote}.values())
+        for vote in group.votes
+        if vote is not None
+    ]
+    return {
+        "span": group.span,
+        "votes": [rows(vote or ()) for vote in group.votes],
+        "settled": None if group.settled is None else rows(group.settled),
+        "drafts": None if group.drafts is None else drafts,
+        "same_spans": all(each == spans[0] for each in spans),
+    }
+
+
+def _differences(differences: Iterable[Difference]) -> list[dict[str, Any]]:
+    return [
+        {
+            "field": field,
+            "cell": cell,
+            "votes": [{"answer": index, "value": value} for index, value in votes.items()],
+        }
+        for field, cell, votes in differences
+    ]

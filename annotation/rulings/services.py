@@ -14,6 +14,7 @@ from annotation.access import hold_project
 from annotation.items.blindness import HiddenItems
 from annotation.items.disputes import awaiting_ruling
 from annotation.kinds import Row, refuse_oversized
+from annotation.kinds.answers import Answer
 from annotation.models import Assignment, Item, Judgment, Project, Resolution
 from annotation.queue.checks import calibration_groups
 from annotation.queue.seats import THIRD, lock_member
@@ -94,12 +95,22 @@ def rule(
     refuse_oversized(row)
     with transaction.atomic():
         locked = _lock_for_ruling(actor, item_id)
-        kind, answer = locked.project.scheme, locked.project.clean_answer(locked.item.text, row)
+        kind, answer = locked.project.scheme, _clean(locked, row)
         if override is False and kind.contradicts(answer.label, answer.marks):
             raise InputError(
                 gettext_noop("The label contradicts the marks. Change one of them, or override.")
             )
         _settle(actor, locked, kind.dump(answer), stamp, note)
+
+
+def _clean(locked: LockedItem, row: Mapping[str, Any]) -> Answer:
+    """An answer that used a field or option before it was hidden can still be chosen."""
+    project, kind = locked.project, locked.project.scheme
+    earlier = [each.judgment for each in locked.every_round if each.judgment]
+    stored = [each.answer for each in (*earlier, locked.item.gold) if each]
+    uses_hidden = any(list(kind.hidden_in(kind.load(answer))) for answer in stored)
+    given_at = project.created_at if uses_hidden else None
+    return project.clean_answer(locked.item.text, row, given_at=given_at)
 
 
 def _lock_for_ruling(actor: User, item_id: int) -> LockedItem:
