@@ -73,6 +73,7 @@ FIELD_NAMES = {
     "category": pgettext_lazy("field", "Category"),
     "valence": pgettext_lazy("field", "Valence"),
     "arousal": pgettext_lazy("field", "Arousal"),
+    "order": pgettext_lazy("field", "Order"),
     "aspects": pgettext_lazy("field", "Aspects"),
     "label2": pgettext_lazy("field", "Second emotion"),
 }

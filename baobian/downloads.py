@@ -16,6 +16,7 @@ CONTENT_TYPES = {
     "jsonl": "application/x-ndjson; charset=utf-8",
     "txt": "text/plain; charset=utf-8",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "xml": "application/xml",
     "zip": "application/zip",
 }
 _TABLE_WRITERS = {"csv": csv_chunks, "xlsx": xlsx_chunks}

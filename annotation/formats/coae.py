@@ -7,9 +7,10 @@ from typing import Any
 
 from annotation.formats.files import filled_lines, flatten, line_chunks, on_one_line, shaped
 from annotation.formats.interface import LabelRecord, ReadOptions, Writing
+from annotation.formats.label_names import IGNORE
 from annotation.formats.marks import count_lost, triples_of, with_labels
 from annotation.kinds import RETRIEVAL, WORD, Row
-from corpus.formats import Source
+from corpus.formats import Source, read_rows
 
 KEY_LINE = re.compile(r"(?:[1-4]|2\.2)(?:\t[^\t]*){3,}\t\s*[+-]?[012]\s*")
 CODES = {"positive": "1", "negative": "-1", "mixed": "0", "none": "2"}
@@ -27,8 +28,10 @@ def write_sentences(rows: Iterable[Row], writing: Writing) -> Iterator[bytes]:
 def write_qrels(rows: Iterable[Row], writing: Writing) -> Iterator[bytes]:
     def lines() -> Iterator[str]:
         for row in rows:
-            line = f"{row['topic']} 0 {row['id']} {GRADES[row['label']]}"
-            if len(line.split()) == 4:
+            line = f"{row['topic']} 0 {row['id']} {GRADES.get(row.get('label', ''))}"
+            if row.get("label") not in GRADES:
+                writing.tally.add("labels", row["id"])
+            elif len(line.split()) == 4:
                 yield line
             else:
                 writing.tally.add("spaced_ids", row["id"])
@@ -42,7 +45,7 @@ def write_key(rows: Iterable[Row], writing: Writing) -> Iterator[bytes]:
     def lines() -> Iterator[str]:
         for row in rows:
             count_lost(row, writing, "note")
-            if row["label"] not in (*CODES, "usable"):
+            if row.get("label") not in (*CODES, "usable") and not triples_of(row):
                 writing.tally.add("labels", row["id"])
                 continue
             for cells in _key_lines(row, writing, ranks):
@@ -53,17 +56,18 @@ def write_key(rows: Iterable[Row], writing: Writing) -> Iterator[bytes]:
 
 def _key_lines(row: Row, writing: Writing, ranks: Counter) -> Iterator[Sequence[Any]]:
     tag = row.get("annotator", _GOLD_TAG)
-    if writing.kind is RETRIEVAL:
+    if writing.kind and writing.kind.name == RETRIEVAL.name:
         ranks[tag, row["topic"]] += 1
         yield 4, tag, row["topic"], row["id"], ranks[tag, row["topic"]], 1, CODES[row["label"]]
         return
     found = writing.numbered and _NUMBERED.fullmatch(row["id"])
     document, number = found.groups() if found else (row["id"], 1)
-    if writing.kind is WORD:
+    if writing.kind and writing.kind.name == WORD.name:
         for word in row["words"]:
             yield 1, tag, document, word["word"], on_one_line(row, writing), word["polarity"]
         return
-    yield 2, tag, document, number, CODES[row["label"]]
+    if row.get("label"):
+        yield 2, tag, document, number, CODES[row["label"]]
     for each in triples_of(row):
         yield 3, tag, document, number, each["target"] or NULL, each["phrase"], each["polarity"]
 
@@ -116,6 +120,18 @@ def read_key(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:
             else:
                 entry.row.setdefault("triples", []).append(mark | options.names.coded(code))
     return iter(entries.values())
+
+
+def read_xml(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:
+    """COAE2016's aspects and keywords have no offsets or polarity, so they become columns."""
+    for line, key, text, _, fields in read_rows(source):
+        columns = {name: fields[name] for name in ("aspect", "keywords") if fields.get(name)}
+        entry = LabelRecord(source.name, line, key, text, {}, columns)
+        if "label" in fields:
+            entry = with_labels(entry, [fields["label"]], options)
+        elif "source_label" in fields:
+            entry = with_labels(entry, [fields["source_label"]], options, usual=IGNORE)
+        yield entry
 
 
 def _item_and_mark(fields: Row) -> tuple[Row, Row | None]:

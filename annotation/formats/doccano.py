@@ -16,6 +16,7 @@ from annotation.formats.marks import (
     with_no_marks,
 )
 from annotation.formats.offsets import check_offsets, from_utf16, to_utf16, whole
+from annotation.formats.sample import Sample
 from annotation.kinds import SENTENCE, Row
 from annotation.kinds.answers import NEUTRAL
 from baobian.errors import InputError, gettext_noop
@@ -40,14 +41,14 @@ def write(rows: Iterable[Row], writing: Writing) -> Iterator[bytes]:
 
 
 def write_uie(rows: Iterable[Row], writing: Writing) -> Iterator[bytes]:
-    records = _uie_labels if writing.kind is SENTENCE else _uie_triples
+    records = _uie_labels if writing.kind and writing.kind.name == SENTENCE.name else _uie_triples
     return jsonl_chunks(records(rows, writing))
 
 
 def _uie_labels(rows: Iterable[Row], writing: Writing) -> Iterator[Row]:
     for row in rows:
         count_lost(row, writing, "note")
-        if label := _UIE_LABELS.get(row["label"]):
+        if label := _UIE_LABELS.get(row.get("label", "")):
             yield {"id": row["id"], "text": row["text"], "label": [label]}
         else:
             writing.tally.add("labels", row["id"])
@@ -85,6 +86,13 @@ def _spans(text: str, nodes: dict[NamedSpan, int], relations: list[Relation], of
             for key, (source, destination, name) in enumerate(relations, 1)
         ],
     }
+
+
+def recognizes(sample: Sample) -> bool:
+    return any(
+        "entities" in record or isinstance(record.get("label", record.get("labels")), list)
+        for record in sample.records
+    )
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:

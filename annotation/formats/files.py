@@ -5,17 +5,19 @@ import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import orjson
 
-from annotation.formats.interface import Writing
 from annotation.kinds import Row
 from baobian.errors import InputError, gettext_noop, located
 from corpus.formats import Source
 from corpus.formats.decoding import open_text
 from corpus.formats.json_records import json_values
 from corpus.formats.limits import nul_error
+
+if TYPE_CHECKING:
+    from annotation.formats.interface import Writing
 
 _LINES_PER_CHUNK = 500
 _BREAKS = str.maketrans(dict.fromkeys("\t\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029", " "))
@@ -66,7 +68,7 @@ def string(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def on_one_line(row: Row, writing: Writing) -> str:
+def on_one_line(row: Row, writing: "Writing") -> str:
     """The text keeps its length, so that spans stay valid."""
     text: str = row["text"]
     if not text.isprintable() and (flat := text.translate(_BREAKS)) != text:
@@ -103,11 +105,13 @@ class _Pipe(io.RawIOBase):
         return len(data)
 
 
-def zip_chunks(files: Iterable[tuple[str, str]]) -> Iterator[bytes]:
+def zip_chunks(files: Iterable[tuple[str, str | Iterable[bytes]]]) -> Iterator[bytes]:
     pipe = _Pipe()
     with zipfile.ZipFile(pipe, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, text in files:
-            archive.writestr(name, text)
-            yield b"".join(pipe.pieces)
-            pipe.pieces.clear()
+        for name, content in files:
+            with archive.open(name, "w") as file:
+                for chunk in [content.encode()] if isinstance(content, str) else content:
+                    file.write(chunk)
+                    yield b"".join(pipe.pieces)
+                    pipe.pieces.clear()
     yield b"".join(pipe.pieces)

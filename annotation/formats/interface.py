@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from annotation.formats.holding import Part, parts_of
 from annotation.formats.label_names import LabelNames
 from annotation.formats.report import TransferReport
+from annotation.formats.sample import Sample
 from annotation.kinds import KINDS, Kind, Row
 from annotation.kinds.presets import PRESETS
 from corpus.formats import Source
@@ -104,6 +105,11 @@ class Format:
     preset: str = ""
     # What it holds of a scheme, as `Part.is_among` reads it.
     parts: tuple[str, ...] = ()
+    # Whether the scheme has what the format is for.
+    suits: Callable[[Kind], bool] = lambda kind: True
+    recognizes: Callable[[Sample], bool] = lambda sample: False
+    # Whether its reader takes a whole zip, because texts and labels are in separate files.
+    reads_folder: bool = False
 
     def lacks(self, kind: Kind) -> list[Part]:
         return [part for part in parts_of(kind) if not part.is_among(self.parts)]

@@ -14,6 +14,7 @@ from annotation.formats.marks import (
     with_labels,
 )
 from annotation.formats.offsets import check_offsets, from_utf16, whole, without_spaces
+from annotation.formats.sample import Sample
 from annotation.kinds import Row
 from annotation.kinds.answers import Span
 from baobian.errors import InputError, gettext_noop
@@ -55,6 +56,10 @@ def _annotation(row: Row, writing: Writing) -> Row:
 
 def _control(key: str, name: str, control_type: str, value: Row) -> Row:
     return {"id": key, "from_name": name, "to_name": "text", "type": control_type, "value": value}
+
+
+def recognizes(sample: Sample) -> bool:
+    return any(isinstance(record.get("data"), dict) for record in sample.records)
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:

@@ -43,11 +43,11 @@ def triples_only(
         if not implicit:
             kept = [triple for triple in triples if triple["target"]]
             writing.tally.add("implicit", row["id"], len(triples) - len(kept))
-        label = row.get("label", "none")
-        if not kept and label != "none":
+        label = row.get("label")
+        if not kept and (triples or label not in ("none", None)):
             writing.tally.add("labels", row["id"])
             continue
-        if label != label_from_polarities(triple["polarity"] for triple in kept):
+        if label and label != label_from_polarities(triple["polarity"] for triple in kept):
             writing.tally.add("sentence_labels", row["id"])
         yield row, kept
 

@@ -1,13 +1,16 @@
 """Every format for exporting or importing labels."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import islice
 
 from annotation.formats import brat, coae, doccano, label_studio, rows, tokenized
-from annotation.formats.files import filled_lines, json_objects
+from annotation.formats.fitting import without
+from annotation.formats.holding import GROUPS
 from annotation.formats.interface import SENTENCE_KINDS, Format, LabelRecord, ReadOptions, Writing
-from annotation.kinds import Row
+from annotation.formats.preset_formats import PRESET_FORMATS
+from annotation.formats.sample import Sample
+from annotation.kinds import KINDS, Kind, Row
 from baobian.errors import gettext_noop, located
 from corpus.formats import SUFFIXES, Source, unpack
 
@@ -15,11 +18,26 @@ LABEL_SUFFIXES = (*(each for each in SUFFIXES if not each.startswith(".htm")), "
 _ALL_EXPORTS = ("gold", "judgments", "history", "everything", "sentences", "documents")
 _LABELS_AND_TEXTS = ("gold", "judgments", "sentences", "documents")
 _SEMEVAL_LACKS = gettext_noop("Sentence labels, void sentences, domains and bases.")
+_SEMEVAL_PARTS = ("spans.holder", "mark_fields.intensity", "no_phrase")
+
+
+def _starts_like(line: re.Pattern[str]) -> Callable[[Sample], bool]:
+    return lambda sample: bool(sample.lines and line.fullmatch(sample.lines[0]))
+
 
 FORMATS = {
     each.name: each
     for each in (
-        Format("jsonl", "JSON Lines", "jsonl", "", rows.write_jsonl, rows.read, holds=_ALL_EXPORTS),
+        Format(
+            "jsonl",
+            "JSON Lines",
+            "jsonl",
+            "",
+            rows.write_jsonl,
+            rows.read,
+            holds=_ALL_EXPORTS,
+            parts=GROUPS,
+        ),
         Format(
             "csv",
             "CSV",
@@ -30,6 +48,7 @@ FORMATS = {
             ),
             rows.write_csv,
             rows.read,
+            parts=GROUPS,
             holds=_ALL_EXPORTS,
         ),
         Format(
@@ -39,8 +58,10 @@ FORMATS = {
             gettext_noop("Rows with a cell of over 32,767 characters."),
             rows.write_xlsx,
             rows.read,
+            parts=GROUPS,
             holds=_ALL_EXPORTS,
         ),
+        *PRESET_FORMATS,
         Format(
             "coae-text",
             gettext_noop("COAE-style sentences"),
@@ -56,6 +77,8 @@ FORMATS = {
             gettext_noop("Offsets, void and irrelevant items, and sentences with no opinion word."),
             coae.write_key,
             coae.read_key,
+            parts=("outside",),
+            recognizes=_starts_like(coae.KEY_LINE),
             kinds=("word", "sentence", "triple", "retrieval"),
             holds=("gold", "judgments"),
         ),
@@ -75,6 +98,7 @@ FORMATS = {
             gettext_noop("Bases, seats, notes, suggestions and a corpus's own columns."),
             label_studio.write,
             label_studio.read,
+            recognizes=label_studio.recognizes,
             holds=_LABELS_AND_TEXTS,
         ),
         Format(
@@ -84,6 +108,7 @@ FORMATS = {
             gettext_noop("Bases, suggestions and a corpus's own columns."),
             doccano.write,
             doccano.read,
+            recognizes=doccano.recognizes,
             holds=_LABELS_AND_TEXTS,
         ),
         Format(
@@ -106,6 +131,7 @@ FORMATS = {
             gettext_noop("Line breaks in a sentence, domains, reasons for void, bases and notes."),
             brat.write,
             brat.read,
+            reads_folder=True,
             kinds=SENTENCE_KINDS,
         ),
         Format(
@@ -115,6 +141,9 @@ FORMATS = {
             gettext_noop("Ids, sentence labels, void sentences and implicit targets."),
             tokenized.write_aste,
             tokenized.read_aste,
+            recognizes=lambda sample: (
+                sample.suffix == ".aste" or _starts_like(tokenized.ASTE_LINE)(sample)
+            ),
             kinds=("triple",),
             holds=("gold",),
         ),
@@ -125,6 +154,8 @@ FORMATS = {
             _SEMEVAL_LACKS,
             tokenized.write_semeval,
             tokenized.read_semeval,
+            parts=_SEMEVAL_PARTS,
+            recognizes=lambda sample: any("opinions" in each for each in sample.records),
             kinds=("triple",),
             holds=("gold",),
         ),
@@ -135,6 +166,7 @@ FORMATS = {
             gettext_noop("As above, and the official scorer cannot read it."),
             partial(tokenized.write_semeval, spaced=False),
             tokenized.read_semeval,
+            parts=_SEMEVAL_PARTS,
             kinds=("triple",),
             holds=("gold",),
         ),
@@ -143,13 +175,16 @@ FORMATS = {
 READABLE = [name for name, each in FORMATS.items() if each.read]
 
 
-def formats_for(what: str, kind: str | None, *, candidates: bool = False) -> list[Format]:
+def formats_for(what: str, kind: Kind | str | None, *, candidates: bool = False) -> list[Format]:
     """brat has nowhere to say which word of a sentence was the candidate."""
+    scheme = KINDS[kind] if isinstance(kind, str) else kind
     return [
         each
         for each in FORMATS.values()
         if what in each.holds
-        and (kind is None or kind in each.kinds or what == "sentences")
+        and (
+            not scheme or what == "sentences" or (scheme.name in each.kinds and each.suits(scheme))
+        )
         and not (candidates and each.name == "brat")
     ]
 
@@ -163,38 +198,38 @@ def write_rows(name: str, rows: Iterable[Row], writing: Writing) -> Iterator[byt
             yield row
         writing.tally.add("rows", count=count)
 
-    return FORMATS[name].write(counted(), writing)
+    format = FORMATS[name]
+    lacked = format.lacks(writing.kind) if writing.kind else []
+    return format.write(without(lacked, counted(), writing) if lacked else counted(), writing)
 
 
 def read_labels(source: Source, name: str, options: ReadOptions) -> Iterator[LabelRecord]:
     """A zip may hold a file for each person. Without a `name`, each file's format is detected."""
     with located(file=source.name):
-        files = list(unpack(source))
-        if name == "brat" or (not name and any(each.suffix == ".ann" for each in files)):
-            yield from brat.read(source, options)
+        files = [each for each in unpack(source) if each.data or each.suffix == ".ann"]
+        files = [each for each in files if each.suffix in (*LABEL_SUFFIXES, ".ann")]
+        if any(each.suffix == ".ann" for each in files):
+            name = name or "brat"
+        formats = [FORMATS[name] if name else format_of(file) for file in files]
+        if (whole := next((each for each in formats if each.reads_folder), None)) and whole.read:
+            options.adopt(whole)
+            yield from whole.read(source, options)
             return
-    for file in files:
-        if file.data and file.suffix in LABEL_SUFFIXES:
-            with located(file=file.name):
-                if file.suffix == ".xml":
-                    yield from rows.read_published(file, options)
-                elif read := FORMATS[name or _format_of(file)].read:
-                    yield from read(file, options)
+    for file, format in zip(files, formats, strict=True):
+        with located(file=file.name):
+            if file.suffix == ".xml" and format.suffix != "xml":
+                format = format_of(file)
+            options.adopt(format)
+            if file.suffix == ".xml" and format.suffix != "xml":
+                yield from coae.read_xml(file, options)
+            elif format.read and file.suffix != ".ann":
+                yield from format.read(file, options)
 
 
-def _format_of(source: Source) -> str:
-    if source.suffix in (".json", ".jsonl", ".ndjson"):
-        for _, record in islice(json_objects(source), 100):
-            if isinstance(record.get("data"), dict):
-                return "label-studio"
-            if "opinions" in record:
-                return "semeval"
-            if "entities" in record or isinstance(record.get("label", record.get("labels")), list):
-                return "doccano"
-    elif source.suffix in (".txt", ".tsv"):
-        _, line = next(filled_lines(source), (0, ""))
-        if tokenized.ASTE_LINE.fullmatch(line):
-            return "aste"
-        if coae.KEY_LINE.fullmatch(line):
-            return "coae"
-    return "aste" if source.suffix == ".aste" else "jsonl"
+def format_of(file: Source) -> Format:
+    """By its content. Anything else is taken for rows in a table or JSON."""
+    sample = Sample(file)
+    with located(file=file.name):
+        return next(
+            (each for each in FORMATS.values() if each.recognizes(sample)), FORMATS["jsonl"]
+        )

@@ -7,13 +7,12 @@ import orjson
 
 from annotation.formats.files import shaped
 from annotation.formats.interface import LabelRecord, ReadOptions, Writing
-from annotation.formats.label_names import IGNORE
 from annotation.formats.marks import as_triple, with_labels
 from annotation.formats.offsets import whole
 from annotation.kinds import Row
 from baobian.errors import InputError, gettext_noop
 from baobian.writing import MAX_CELL_LENGTH, csv_chunks, jsonl_chunks, unescape_formula, xlsx_chunks
-from corpus.formats import Source, read_rows, read_table
+from corpus.formats import Source, read_table
 from corpus.formats.columns import ROW_ROLES
 
 _COLUMNS: dict[str, Sequence[str]] = {
@@ -60,20 +59,6 @@ def write_xlsx(rows: Iterable[Row], writing: Writing) -> Iterator[bytes]:
                 yield line
 
     return xlsx_chunks(writing.columns, cells())
-
-
-def read_published(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:
-    """The NLPCC and COAE2016 XML, whose targets and keywords are not marks of any kind."""
-    for line, key, text, _, fields in read_rows(source):
-        entry = LabelRecord(source.name, line, key, text, {})
-        options.report.add("no_phrase", entry.place, len(fields.get("targets", ())))
-        others = fields.get("expressions") or fields.get("keywords") or ()
-        options.report.add("marks", entry.place, len(others))
-        if "label" in fields:
-            entry = with_labels(entry, [fields["label"]], options)
-        elif "source_label" in fields:
-            entry = with_labels(entry, [fields["source_label"]], options, usual=IGNORE)
-        yield entry
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:

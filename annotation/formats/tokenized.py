@@ -17,6 +17,7 @@ from annotation.formats.interface import LabelRecord, ReadOptions, Writing
 from annotation.formats.label_names import POLARITIES, POLARITY_NAMES
 from annotation.formats.marks import triples_only
 from annotation.formats.offsets import SPACE_TOKEN, Alignment, check_offsets, tokens_of
+from annotation.formats.published import others
 from annotation.kinds import Row
 from annotation.kinds.answers import Span
 from corpus.formats import Source
@@ -25,6 +26,10 @@ ASTE_LINE = re.compile(r"(.*)####\s*(\[[^#]*\])\s*")
 _MAX_LIST_LENGTH = 200_000
 _NEEDLESS_SPACE = re.compile(r"(?<=[^\0-\u2e7f]) +| +(?=[^\0-\u2e7f])")
 _Pieces = list[Span]
+_SEMEVAL = {"Source": "holder", "Target": "target", "Polar_expression": "phrase"}
+# Its spans by name, the name of its polarity, and its other values.
+_Opinion = tuple[dict[str, _Pieces], str, Row]
+_USUAL_INTENSITY = "Standard"
 
 
 def write_aste(rows: Iterable[Row], writing: Writing) -> Iterator[bytes]:
@@ -47,8 +52,8 @@ def read_aste(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:
         with shaped(source, line):
             spaced, listed = _aste_parts(content)
             tokens = dict(enumerate(token.span() for token in re.finditer(r"\S+", spaced)))
-            opinions = [
-                (_runs(tokens, target), _runs(tokens, phrase), polarity)
+            opinions: list[_Opinion] = [
+                ({"target": _runs(tokens, target), "phrase": _runs(tokens, phrase)}, polarity, {})
                 for target, phrase, polarity in listed
             ]
             entry = _entry(LabelRecord(source.name, line, "", spaced, {}), opinions, options)
@@ -82,11 +87,9 @@ def write_semeval(rows: Iterable[Row], writing: Writing, *, spaced: bool = True)
 
         opinions = [
             {
-                "Source": pair(None),
-                "Target": pair(triple["target_span"]),
-                "Polar_expression": pair(triple["phrase_span"]),
+                **{name: pair(triple.get(f"{key}_span")) for name, key in _SEMEVAL.items()},
                 "Polarity": POLARITY_NAMES[triple["polarity"]].title(),
-                "Intensity": "Standard",
+                "Intensity": triple.get("intensity", _USUAL_INTENSITY),
             }
             for triple in triples
         ]
@@ -96,20 +99,27 @@ def write_semeval(rows: Iterable[Row], writing: Writing, *, spaced: bool = True)
 
 
 def read_semeval(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:
+    """An intensity that is always Standard says nothing, and is what an export writes."""
+    entries = []
     for line, record in json_objects(source):
         with shaped(source, line):
-            text = string(record["text"])
-            opinions = [
-                (
-                    _pieces(text, *each["Target"]),
-                    _pieces(text, *each["Polar_expression"]),
-                    each["Polarity"],
-                )
-                for each in record["opinions"]
-            ]
-            entry = LabelRecord(source.name, line, string(record.get("sent_id")), text, {})
-            entry = _entry(entry, opinions, options, keeps_spaces=True)
-        yield entry
+            key, text = string(record.get("sent_id")), string(record["text"])
+            opinions = [_opinion(text, each) for each in record["opinions"]]
+            columns = others(record, "sent_id", "text", "opinions")
+            entry = LabelRecord(source.name, line, key, text, {}, columns)
+            entries.append(_entry(entry, opinions, options, keeps_spaces=True))
+    marks = [mark for entry in entries for mark in entry.row["triples"]]
+    is_constant = all(mark["intensity"] in (None, _USUAL_INTENSITY) for mark in marks)
+    if is_constant and "intensity" not in options.kind.mark_keys:
+        for mark in marks:
+            del mark["intensity"]
+    return iter(entries)
+
+
+def _opinion(text: str, given: Row) -> _Opinion:
+    spans = {key: _pieces(text, *given[name]) for name, key in _SEMEVAL.items() if name in given}
+    values = others(given, "Polarity", "Intensity", *_SEMEVAL)
+    return spans, given["Polarity"], values | {"intensity": given.get("Intensity")}
 
 
 def _pieces(text: str, strings: list[str], offsets: list[str]) -> _Pieces:
@@ -120,7 +130,7 @@ def _pieces(text: str, strings: list[str], offsets: list[str]) -> _Pieces:
 
 def _entry(
     entry: LabelRecord,
-    opinions: list[tuple[_Pieces, _Pieces, str]],
+    opinions: list[_Opinion],
     options: ReadOptions,
     *,
     keeps_spaces: bool = False,
@@ -138,8 +148,9 @@ def _entry(
         return list(alignment.move(min(pieces)[0], max(pieces)[1])) if pieces else None
 
     triples = [
-        {"target_span": joined(target), "phrase_span": joined(phrase), "polarity": polarity}
-        for target, phrase, name in opinions
+        {f"{key}_span": joined(pieces) for key, pieces in spans.items() if pieces}
+        | {"polarity": polarity, **values}
+        for spans, name, values in opinions
         if (polarity := POLARITIES.get(options.names.polarity(name) or "")) is not None
     ]
     return entry._replace(text=text, row={"triples": triples})

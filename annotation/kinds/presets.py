@@ -67,7 +67,21 @@ PRESETS = {
             {"spans": [_NO_PHRASE, {"name": "target", "outside": True}]},
             allow_neutral=True,
         ),
-        _preset("comparison", "triple", {"spans": [_NO_PHRASE, "entity"]}, allow_neutral=True),
+        _preset(
+            "comparison",
+            "triple",
+            {
+                "spans": [
+                    _NO_PHRASE,
+                    *({"name": n, "outside": True} for n in ("entity", "target")),
+                ],
+                # Pairs the two sides of a comparison, and keeps equal marks apart.
+                "mark_fields": [
+                    {"name": "order", "type": "number", "min": 1, "max": 200, "required": False}
+                ],
+            },
+            allow_neutral=True,
+        ),
         _preset(
             "stance", "sentence", {"labels": ["favor", "against", "neither"], "context": ["target"]}
         ),

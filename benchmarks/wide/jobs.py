@@ -80,7 +80,7 @@ DOWNLOADS = [
     *(
         get(f"{_PROJECT}export/?what=gold&as={name}")
         for name, each in FORMATS.items()
-        if "triple" in each.kinds and "gold" in each.holds
+        if "triple" in each.kinds and "gold" in each.holds and not each.preset
     ),
     get(f"{_PROJECT}export/?what=judgments"),
     get(f"{_CORPUS}export/"),

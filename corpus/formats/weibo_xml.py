@@ -13,7 +13,7 @@ ids, and its fields are:
   They have no offsets or polarity, so they are not marks.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import count
 from typing import Any, NamedTuple, TextIO
 from xml.etree.ElementTree import Element
@@ -91,12 +91,12 @@ def _weibo_sentences(post: Element) -> _Sentences:
     start = 0
     for element in elements:
         end = start + len(_text(element))
-        if element.get("opinionated") == "N":
+        if "N" in (element.get("opinionated"), element.get("emotion_tag")):
             yield element, {"label": "none"}
         elif "emotion-1-type" in element.attrib:
             yield element, _emotion(element)
         elif published_label := element.get("polarity"):
-            targets = list(_targets(element, whole, start, end))
+            targets = list(targets_in(element.attrib, whole, start, end))
             is_mixed = {target["polarity"] for target in targets} >= {1, -1}
             label = _LABELS.get(published_label, "mixed" if is_mixed else None)
             yield element, {**_label_fields(label, published_label), "targets": targets}
@@ -114,12 +114,14 @@ def _emotion(element: Element) -> dict[str, Any]:
     }
 
 
-def _targets(element: Element, post: str, start: int, end: int) -> Iterator[dict[str, Any]]:
+def targets_in(
+    sentence: Mapping[str, str], post: str, start: int, end: int
+) -> Iterator[dict[str, Any]]:
     """Published offsets count over the whole post. If they are wrong, use the nearest match."""
     for number in count(1):
-        if not (word := element.get(f"target_word_{number}")):
+        if not (word := sentence.get(f"target_word_{number}")):
             return
-        stated = element.get(f"target_begin_{number}", "").strip()
+        stated = sentence.get(f"target_begin_{number}", "").strip()
         near = int(stated[:9]) if stated.isdecimal() else start
         matches = {post.find(word, near), post.rfind(word, 0, near + len(word))} - {-1}
         at = min(matches, key=lambda match: abs(match - near), default=-1)
@@ -127,7 +129,7 @@ def _targets(element: Element, post: str, start: int, end: int) -> Iterator[dict
         yield {
             "target": word,
             "target_span": [at - start, at - start + len(word)] if is_here else None,
-            "polarity": _POLARITIES.get(element.get(f"target_polarity_{number}", ""), 0),
+            "polarity": _POLARITIES.get(sentence.get(f"target_polarity_{number}", ""), 0),
         }
 
 

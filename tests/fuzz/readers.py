@@ -90,6 +90,7 @@ _LABEL_FILES = {
         write_rows(name, _LABELLED, Writing(TRIPLE, COLUMNS, "utf16"))
     )
     for name in READABLE
+    if not FORMATS[name].preset
 }
 _LEXICONS = {
     "a.csv": "word,polarity,strength,emotion,senses\n背刺,-1,7,怒,Aa01A01\n便宜,0,,,\n",

@@ -95,7 +95,9 @@ def test_gold_has_one_answer_and_the_raw_file_three_each_attributed():
     assert download(team, "what=gold")[1] == {"rows": 1, "unsettled": 1}
 
 
-@pytest.mark.parametrize("name", [name for name in FORMATS if name != "qrels"])
+@pytest.mark.parametrize(
+    "name", [name for name, f in FORMATS.items() if name != "qrels" and not f.preset]
+)
 def test_memory_does_not_grow_with_the_rows(name):
     def peak(count):
         row = {"text": TEXT * 10, "label": "mixed", "triples": BOTH[:1]}

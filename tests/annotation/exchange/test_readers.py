@@ -169,7 +169,7 @@ def test_published_xml_gives_labels_and_reports_the_rest():
         ' polarity="OTHER">难说</sentence></weibo></Result>'
     )
     found = {"1-1": [("", Answer("negative"))]}
-    assert read("a.xml", content, SENTENCE) == (found, {"no_phrase": 1, "ignored": 1})
+    assert read("a.xml", content, SENTENCE) == (found, {"marks": 1, "ignored": 1})
 
 
 @pytest.mark.parametrize(

@@ -26,11 +26,12 @@ PIECES = [
     "'",
 ]
 COLUMNS = ["id", "text", "label", "triples", "words", "reason", "annotator"]
+PLAIN = [name for name in READABLE if not FORMATS[name].preset]
 NO_IMPLICIT = ("uie", "aste")
 NO_LABELS = (*NO_IMPLICIT, "semeval", "semeval-unspaced")
 CASES = [
     pytest.param(name, kind, id=f"{name}-{kind.name}")
-    for name in READABLE
+    for name in PLAIN
     for kind in (TRIPLE, WORD, SENTENCE, EMOTION)
     if kind.name in FORMATS[name].kinds and (kind is TRIPLE or name not in ("csv", "xlsx"))
 ]
@@ -93,7 +94,7 @@ def test_a_written_file_reads_back_the_same(name, kind, data):
     assert compared(found) == compared(expected)
 
 
-@pytest.mark.parametrize("name", [name for name in READABLE if name != "coae"])
+@pytest.mark.parametrize("name", [name for name in PLAIN if name != "coae"])
 def test_the_second_mention_of_a_target_survives_without_the_corpus(name):
     text = "👍 屏幕很亮，但屏幕太费电"
     answer = Answer("negative", (Mark("太费电", (10, 13), -1, "屏幕", (8, 10)),))

@@ -1,0 +1,137 @@
+"""The formats in which the presets' data sets are published. They are recognized in this order."""
+
+from dataclasses import replace
+from functools import partial
+
+from annotation.formats import asap, comparisons, dimabsa, nlpcc2012, nlpcc2014, quadruples, stance
+from annotation.formats.interface import Format
+from baobian.errors import gettext_noop
+
+_GOLD, _TRIPLE = ("gold",), ("triple",)
+_CATEGORY = ("mark_fields.category", "no_phrase")
+_VA = ("mark_fields.valence", "mark_fields.arousal", "no_phrase", "outside")
+_ONLY_STRINGS = gettext_noop("Offsets, sentence labels, void sentences and a corpus's own columns.")
+_DIMABSA = Format(
+    "dimabsa",
+    "DimABSA",
+    "jsonl",
+    _ONLY_STRINGS,
+    dimabsa.write,
+    dimabsa.read,
+    kinds=_TRIPLE,
+    holds=_GOLD,
+    preset="dimensional",
+    parts=(*_VA, "mark_fields.category"),
+    suits=dimabsa.suits,
+    recognizes=dimabsa.recognizes,
+)
+
+PRESET_FORMATS = (
+    _DIMABSA,
+    replace(
+        _DIMABSA,
+        name="dimabsa-triplet",
+        title=gettext_noop("DimABSA, triplets"),
+        write=partial(dimabsa.write, categories=False),
+        parts=_VA,
+    ),
+    Format(
+        "zhijiang",
+        gettext_noop("Zhijiang Cup 2019"),
+        "zip",
+        gettext_noop("Sentence labels, void sentences and a corpus's own columns."),
+        quadruples.write_zhijiang,
+        quadruples.read_zhijiang,
+        kinds=_TRIPLE,
+        holds=_GOLD,
+        preset="quadruple",
+        parts=_CATEGORY,
+        suits=quadruples.suits,
+        recognizes=quadruples.is_zhijiang,
+        reads_folder=True,
+    ),
+    Format(
+        "acos",
+        "PyABSA ACOS",
+        "jsonl",
+        gettext_noop("Ids, offsets, sentence labels, void sentences and a corpus's own columns."),
+        quadruples.write_acos,
+        quadruples.read_acos,
+        kinds=_TRIPLE,
+        holds=_GOLD,
+        preset="quadruple",
+        parts=(*_CATEGORY, "outside"),
+        suits=quadruples.suits,
+        recognizes=quadruples.is_acos,
+    ),
+    Format(
+        "coae2013",
+        gettext_noop("COAE2013 comparisons"),
+        "zip",
+        _ONLY_STRINGS,
+        comparisons.write,
+        comparisons.read,
+        kinds=_TRIPLE,
+        holds=_GOLD,
+        preset="comparison",
+        parts=("spans.entity", "mark_fields.order", "no_phrase", "outside"),
+        suits=comparisons.suits,
+        recognizes=comparisons.recognizes,
+        reads_folder=True,
+    ),
+    Format(
+        "nlpcc2016",
+        gettext_noop("NLPCC 2016 stance"),
+        "txt",
+        gettext_noop("Line breaks, and labels other than favour, against and neither."),
+        stance.write,
+        stance.read,
+        kinds=("sentence",),
+        holds=_GOLD,
+        preset="stance",
+        parts=("labels", "context"),
+        suits=stance.suits,
+        recognizes=stance.recognizes,
+    ),
+    Format(
+        "nlpcc2014",
+        gettext_noop("NLPCC 2014 emotions"),
+        "xml",
+        gettext_noop("Domains, bases and columns other than its own."),
+        nlpcc2014.write,
+        nlpcc2014.read,
+        kinds=("emotion",),
+        holds=_GOLD,
+        preset="emotions",
+        parts=("fields.label2",),
+        recognizes=nlpcc2014.recognizes,
+    ),
+    Format(
+        "nlpcc2012",
+        gettext_noop("NLPCC 2012 targets"),
+        "xml",
+        gettext_noop("Phrases, implicit targets, void sentences and columns other than its own."),
+        nlpcc2012.write,
+        nlpcc2012.read,
+        kinds=_TRIPLE,
+        holds=_GOLD,
+        preset="targets",
+        parts=("no_phrase", "outside"),
+        suits=nlpcc2012.suits,
+        recognizes=nlpcc2012.recognizes,
+    ),
+    Format(
+        "asap",
+        gettext_noop("ASAP, a column for each aspect"),
+        "csv",
+        gettext_noop("Sentence labels, void sentences, domains and bases."),
+        asap.write,
+        asap.read,
+        kinds=("sentence",),
+        holds=_GOLD,
+        preset="grid",
+        parts=("fields:grid", "context"),
+        suits=asap.suits,
+        recognizes=asap.recognizes,
+    ),
+)
