@@ -2,5 +2,12 @@
 
 from annotation.agreement.counts import AgreementCounts
 from annotation.agreement.labels import cohen_kappa, krippendorff_alpha, raw_agreement
+from annotation.agreement.numbers import interval_alpha
 
-__all__ = ["AgreementCounts", "cohen_kappa", "krippendorff_alpha", "raw_agreement"]
+__all__ = [
+    "AgreementCounts",
+    "cohen_kappa",
+    "interval_alpha",
+    "krippendorff_alpha",
+    "raw_agreement",
+]

@@ -5,8 +5,9 @@ Each is None where it would divide by zero: with no items, or with only one labe
 
 from collections import Counter
 from collections.abc import Mapping
+from typing import Any
 
-Table = Mapping[tuple[str, str], int]
+Table = Mapping[tuple[Any, Any], int]
 
 
 def raw_agreement(table: Table) -> float | None:

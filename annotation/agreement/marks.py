@@ -2,10 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from annotation.kinds import Kind
 from annotation.kinds.answers import Mark, Span
+from annotation.kinds.fields import NUMBER
 
 # What is compared, with the marks that say it. A target named twice is still one target.
 Units = Mapping[Hashable, list[Mark]]
@@ -27,23 +30,63 @@ def _near_targets(one: Mark, other: Mark) -> bool:
 
 
 def _near_spans(one: Mark, other: Mark) -> bool:
-    return _overlap(one.span, other.span)
+    return one.span == other.span or _overlap(one.span, other.span)
 
 
-def _near_marks(one: Mark, other: Mark) -> bool:
-    return one.polarity == other.polarity and _near_spans(one, other) and _near_targets(one, other)
+def _further(name: str) -> MarkLevel:
+    def part(mark: Mark) -> tuple[str | None, Span | None]:
+        return next((each[1:] for each in mark.spans if each.name == name), (None, None))
+
+    def is_near(one: Mark, other: Mark) -> bool:
+        ours, theirs = part(one), part(other)
+        return ours[0] == theirs[0] or _overlap(ours[1], theirs[1])
+
+    return MarkLevel(lambda mark: part(mark)[0], is_near)
+
+
+def _whole(kind: Kind, parts: Sequence[MarkLevel]) -> MarkLevel:
+    """Numbers are left out: they have a coefficient of their own."""
+    numbers = {field.name for field in kind.mark_fields if field.type == NUMBER}
+
+    def verdict(mark: Mark) -> Hashable:
+        return mark.polarity, tuple(each for each in mark.values if each[0] not in numbers)
+
+    def is_near(one: Mark, other: Mark) -> bool:
+        return verdict(one) == verdict(other) and all(part.is_near(one, other) for part in parts)
+
+    if not numbers:
+        return MarkLevel(attrgetter("key"), is_near)
+    return MarkLevel(lambda mark: (mark.spans_key, verdict(mark)), is_near)
 
 
 _TARGETS = MarkLevel(lambda mark: mark.target, _near_targets)
-_SPANS = MarkLevel(lambda mark: mark.span, _near_spans)
-_WHOLE = MarkLevel(lambda mark: mark.key, _near_marks)
+_SPANS = MarkLevel(lambda mark: mark.span if mark.text else None, _near_spans)
 
 
+@lru_cache(maxsize=16)
 def levels_of(kind: Kind) -> dict[str, MarkLevel]:
     """From the parts to the whole mark, which comes last."""
-    if kind.has_targets:
-        return {"targets": _TARGETS, "phrases": _SPANS, "triples": _WHOLE}
-    return {"words": _SPANS, "words_with_polarity": _WHOLE} if kind.marks_field else {}
+    if not kind.marks_field:
+        return {}
+    if not kind.has_targets:
+        return {"words": _SPANS, "words_with_polarity": _whole(kind, [_SPANS])}
+    parts = {"targets": _TARGETS, "phrases": _SPANS}
+    parts |= {f"{span.name}_spans": _further(span.name) for span in kind.further_spans}
+    return parts | {"triples": _whole(kind, list(parts.values()))}
+
+
+def on_same_spans(first: Sequence[Mark], second: Sequence[Mark]) -> Iterator[tuple[Mark, Mark]]:
+    """The pairs of marks whose fields can be compared. Equal marks pair first."""
+    ours, theirs = ({mark.key: mark for mark in marks} for marks in (first, second))
+    left = defaultdict(list)
+    for key, mark in theirs.items():
+        if key not in ours:
+            left[mark.spans_key].append(mark)
+    for key, mark in ours.items():
+        if key in theirs:
+            yield mark, theirs[key]
+        elif left[mark.spans_key]:
+            yield mark, left[mark.spans_key].pop(0)
 
 
 def match(level: MarkLevel, first: Sequence[Mark], second: Sequence[Mark]) -> tuple[int, int, int]:

@@ -10,7 +10,8 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from annotation.access import hold_project
-from annotation.kinds import refuse_oversized
+from annotation.editor.keys import refuse_unknown_keys
+from annotation.kinds import Kind, refuse_oversized
 from annotation.models import Assignment, Item, Judgment, Member, Project
 from annotation.queue.seats import lock_member
 from annotation.queue.state import LockedItem, advance, load_items
@@ -58,6 +59,7 @@ def submit_answer(
             _lock_membership(actor, assignment_id)
         member, locked = _lock_own_item(actor, assignment_id)
         assignment, project = locked.find(assignment_id), member.project
+        refuse_unknown_keys(project.scheme, locked.item, row)
         cleaned = project.clean_answer(locked.item.text, row, given_at=assignment.leased_at)
         judgment = Judgment(
             assignment=assignment, answer=project.scheme.dump(cleaned), note=note, seconds=seconds
@@ -65,7 +67,7 @@ def submit_answer(
         latest = project.guideline_version
         judgment.guideline_version = min(guideline_version or latest, latest)
         was_answered = bool(assignment.judgment_id)
-        if repeated := was_answered and _repeated(assignment, judgment, revise):
+        if repeated := was_answered and _repeated(project.scheme, assignment, judgment, revise):
             judgment = repeated
         else:
             if was_answered or assignment.state == State.SKIPPED:
@@ -145,11 +147,11 @@ def _lock_own_item(actor: User, assignment_id: int) -> tuple[Member, LockedItem]
     raise Http404
 
 
-def _repeated(assignment: Assignment, new: Judgment, revise: bool) -> Judgment | None:
+def _repeated(kind: Kind, assignment: Assignment, new: Judgment, revise: bool) -> Judgment | None:
     """The stored answer that the new one repeats, or None if the new one is a revision."""
     earlier = list(assignment.judgments.order_by("-pk"))
     for old in earlier[:1] if revise else earlier:
-        if (old.answer, old.note) == (new.answer, new.note):
+        if (kind.load(old.answer), old.note) == (kind.load(new.answer), new.note):
             return old
     if revise:
         return None

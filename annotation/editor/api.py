@@ -19,6 +19,7 @@ from annotation.editor.presentation import document_around, edition_of, present
 from annotation.models import Assignment, Member, Question
 from baobian.api.endpoints import ApiRequest, Call, Shape, endpoint, optional, validated
 from baobian.api.paging import cursor_field, limit_field, page_field
+from baobian.api.parameters import OpenSerializer
 from baobian.paging import numbered_page
 from corpus.text.tokens import word_ends
 
@@ -64,7 +65,8 @@ def _span() -> serializers.ListField:
         max_length=2,
         required=False,
         allow_null=True,
-        help_text="Code points, end excluded. Optional if the string occurs only once.",
+        help_text="Code points, end excluded. Without it, the string is placed nearest the "
+        "mark's other spans. A lone string that occurs twice needs it.",
     )
 
 
@@ -81,14 +83,16 @@ class Triple(serializers.Serializer):
         required=False, allow_null=True, help_text="Null for an implicit target."
     )
     target_span = _span()
-    phrase = serializers.CharField()
+    phrase = serializers.CharField(
+        required=False, allow_null=True, help_text="Needed, unless the scheme makes it optional."
+    )
     phrase_span = _span()
     polarity = serializers.ChoiceField(
         [1, -1, 0], help_text="0 only if the project allows neutral marks."
     )
 
 
-class Row(serializers.Serializer):
+class Row(OpenSerializer):
     # Only for the schema. The project's kind checks an answer, against the item's text.
     label = serializers.CharField(required=False, help_text="If left out, the marks imply it.")  # type: ignore[assignment]
     triples = Triple(many=True, required=False)
@@ -186,6 +190,8 @@ def next_item(request: ApiRequest, project_id: int) -> Response:
 @endpoint(POST=_call_with_next_item("Answer, and get your next item", Row, AnswerDetails))
 def answer(request: ApiRequest, assignment_id: int) -> Response:
     """Send a row's `label`, and its `triples` or `words`. Spans must agree with their strings.
+    A scheme's fields and further spans go under their own names, on the row or the mark. Any
+    other key gets 400, except those that Baobian gives out with a row, such as `id` and `text`.
     The labels 1 and -1 are read as `positive` and `negative`, and 0 is refused. An answer has
     200 marks at most, whose words, targets and phrases add up to 20,000 characters at most. The
     reply is what `POST projects/{project_id}/next/` would now give.

@@ -183,6 +183,22 @@ class Kind:
         spans = (key for span in self.mark_spans for key in (span.name, f"{span.name}_span"))
         return (*spans, "polarity", *(field.name for field in self.mark_fields))
 
+    def unknown_keys(self, row: Mapping[str, Any]) -> list[str]:
+        """The keys of a row that are no part of an answer. Its marks may have none."""
+        for mark in self.raw_marks(row):
+            for key in mark:
+                if key not in self.mark_keys and key != "confidence":
+                    raise self.unknown_key(key, self.mark_keys)
+        return [key for key in row if key not in self.row_keys]
+
+    @staticmethod
+    def unknown_key(key: str, known: Iterable[str]) -> InputError:
+        return InputError(
+            gettext_noop("This project’s scheme has no “%(key)s”. It has: %(keys)s."),
+            key=key,
+            keys=", ".join(known),
+        )
+
     def hidden_in(self, answer: Answer) -> Iterator[object]:
         """The names of the hidden fields, spans and options that the answer uses."""
         holders = [(self.fields, answer.values)]

@@ -25,9 +25,9 @@ MAX_DESCRIPTION_LENGTH = 500
 MAX_NUMBER = 10**9
 # Keys that rows, exports or the calls that take an answer use for something else.
 RESERVED_ROW_KEYS = frozenset(
-    {"id", "text", "label", "reason", "confidence", "basis", "annotator", "note", "seconds"}
-    | {"revise", "stamp", "override", "item", "document", "candidate", "split", *MARK_LISTS}
-    | {"seat", "suggested"}
+    {"id", "text", "label", "reason", *MARK_LISTS, "item", "document", "candidate", "split"}
+    | {"confidence", "basis", "annotator", "seat", "suggested", "suggestion"}
+    | {"note", "seconds", "revise", "guideline_version", "stamp", "override"}
 )
 RESERVED_MARK_KEYS = frozenset({"word", "target", "phrase", "polarity", "confidence"})
 

@@ -323,8 +323,6 @@ def member(request: ApiRequest, project_id: int, username: str) -> Response:
 def _change(request: ApiRequest, project_id: int) -> Response:
     changes = Changes(data=request.data, partial=True)
     changes.is_valid(raise_exception=True)
-    if fixed := {name.partition(".")[0] for name in request.data} - set(changes.fields):
-        raise InputError(gettext_noop("“%(field)s” cannot be changed."), field=min(fixed))
     changed, job = settings.change_settings(request.user, project_id, **changes.validated_data)
     return Response(_describe(changed) | {"rejudging": job and job.pk})
 

@@ -11,6 +11,7 @@ from django.shortcuts import get_object_or_404
 
 from annotation import access, hooks
 from annotation.access import hold_project
+from annotation.editor.keys import refuse_unknown_keys
 from annotation.items.blindness import HiddenItems
 from annotation.items.disputes import awaiting_ruling
 from annotation.kinds import Row, refuse_oversized
@@ -95,6 +96,7 @@ def rule(
     refuse_oversized(row)
     with transaction.atomic():
         locked = _lock_for_ruling(actor, item_id)
+        refuse_unknown_keys(locked.project.scheme, locked.item, row)
         kind, answer = locked.project.scheme, _clean(locked, row)
         if override is False and kind.contradicts(answer.label, answer.marks):
             raise InputError(

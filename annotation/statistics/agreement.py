@@ -7,6 +7,7 @@ from math import comb
 from typing import Any
 
 from annotation.agreement import AgreementCounts, cohen_kappa
+from annotation.agreement.labels import ratio
 from annotation.models import Project
 from annotation.statistics.queries import answer_reader, as_text, votes_in_batches
 
@@ -28,9 +29,9 @@ def agreement_statistics(project: Project) -> dict[str, Any]:
 
 
 def _count(project: Project) -> tuple[CountsByPair, set[int]]:
-    read = answer_reader(project)
+    read, kind = answer_reader(project), project.scheme
     by_pair: dict[tuple[bool, int, int], AgreementCounts] = defaultdict(
-        lambda: AgreementCounts(project.scheme)
+        lambda: AgreementCounts(kind)
     )
     voters = set()
     for votes in votes_in_batches(project):
@@ -54,7 +55,8 @@ def _count(project: Project) -> tuple[CountsByPair, set[int]]:
 def _describe(
     project: Project, by_pair: CountsByPair, shown: tuple[bool, ...], names: Mapping[int, str]
 ) -> dict[str, Any]:
-    team, order = AgreementCounts(project.scheme), {pk: number for number, pk in enumerate(names)}
+    kind = project.scheme
+    team, order = AgreementCounts(kind), {pk: number for number, pk in enumerate(names)}
     shared: dict[Pair, list[tuple[AgreementCounts, bool]]] = defaultdict(list)
     for (suggested, first, second), counts in by_pair.items():
         if suggested in shown:
@@ -64,13 +66,15 @@ def _describe(
             shared[(second, first) if mirrored else (first, second)].append((counts, mirrored))
 
     def counts_of(pair: Pair) -> AgreementCounts:
-        both = AgreementCounts(project.scheme)
+        both = AgreementCounts(kind)
         for counts, mirrored in shared.get(pair, ()):
             both.include(counts, mirrored=mirrored)
         return both
 
     def worst_first(pair: Pair) -> tuple[bool, float, int, int]:
-        kappa = cohen_kappa(counts_of(pair).table)
+        counts = counts_of(pair)
+        alike = ratio(counts.identical, counts.table.total())
+        kappa = cohen_kappa(counts.table) if kind.has_labels else alike
         return kappa is None, kappa or 0, order[pair[0]], order[pair[1]]
 
     unpaired = (pair for pair in combinations(names, 2) if pair not in shared)

@@ -59,11 +59,12 @@ agreement = _statistics_view(
     "the agreement between annotators",
     """Compares each item's first two counted answers. Replies with the groups `all`, `unaided`
     and `suggested` (either person saw a suggestion). Each has `n`, `raw`, `alpha`, `identical`,
-    `marks`, `labels`, `confusion`, `specific` and `pairs`.
+    `marks`, `labels`, `confusion`, `specific` and `pairs`. Its `fields` and `mark_fields` have
+    `n`, `raw`, `alpha` and `cells` (a grid's rows, or the options of `choices`) for each field.
 
-    `pairs` has `n`, `raw`, `identical`, `kappa` and `marks` for every two people who have
-    answered. It starts with the lowest `kappa` and stops at 300; `pairs_in_all` counts
-    them all.""",
+    `pairs` has `n`, `raw`, `identical`, `kappa`, `marks`, `fields` and `mark_fields` for every
+    two people who have answered. It starts with the lowest `kappa` and stops at 300;
+    `pairs_in_all` counts them all.""",
 )
 people = _statistics_view(
     "people",

@@ -12,12 +12,11 @@ from django.utils import timezone
 
 from annotation.agreement.labels import ratio
 from annotation.agreement.outliers import often_wrong, too_fast
-from annotation.kinds.answers import Answer
 from annotation.models import Assignment, Project
 from annotation.queue.checks import check_items, checks_left
 from annotation.queue.counts import assignments_in
 from annotation.queue.seats import THIRD
-from annotation.statistics.queries import answer_reader, as_text, first_answers, votes_in_batches
+from annotation.statistics.queries import answer_comparer, as_text, first_answers, votes_in_batches
 
 State, Purpose = Assignment.State, Assignment.Purpose
 ANSWER_CATEGORIES = ("counted", "calibration", "check", "late", "withdrawn")
@@ -94,21 +93,21 @@ def _seconds(project: Project) -> dict[int, array]:
 
 
 def _scores(project: Project) -> dict[str, Scores]:
-    read = answer_reader(project)
+    agree = answer_comparer(project)
     # Withdrawn answers count here, so the score that led to a withdrawal is still shown.
     answered = (State.NOTED, State.WITHDRAWN)
     checks = assignments_in(project).filter(state__in=answered, purpose=Purpose.CHECK)
     batches = list(votes_in_batches(project))
     return {
-        "partner": _against_partner((votes.filter(seat__lt=THIRD) for votes in batches), read),
-        "gold": _against_gold((votes.filter(seat__lt=THIRD) for votes in batches), read),
-        "gold_as_third": _against_gold((votes.filter(seat=THIRD) for votes in batches), read),
-        "checks": _against_gold([checks], read),
+        "partner": _against_partner((votes.filter(seat__lt=THIRD) for votes in batches), agree),
+        "gold": _against_gold((votes.filter(seat__lt=THIRD) for votes in batches), agree),
+        "gold_as_third": _against_gold((votes.filter(seat=THIRD) for votes in batches), agree),
+        "checks": _against_gold([checks], agree),
     }
 
 
 def _against_partner(
-    batches: Iterable[QuerySet[Assignment]], read: Callable[[str], Answer]
+    batches: Iterable[QuerySet[Assignment]], agree: Callable[[str, str], bool]
 ) -> Scores:
     """Agreement with the partner is unbiased while third answers are still missing.
 
@@ -123,12 +122,14 @@ def _against_partner(
             partner, theirs = firsts.setdefault(item, (member, answer))
             if partner != member:
                 paired.update((member, partner))
-                if answer == theirs or read(answer).key == read(theirs).key:
+                if agree(answer, theirs):
                     same.update((member, partner))
     return {member: (same[member], count) for member, count in paired.items()}
 
 
-def _against_gold(batches: Iterable[QuerySet[Assignment]], read: Callable[[str], Answer]) -> Scores:
+def _against_gold(
+    batches: Iterable[QuerySet[Assignment]], agree: Callable[[str, str], bool]
+) -> Scores:
     right: Counter[int] = Counter()
     answered: Counter[int] = Counter()
     for assignments in batches:
@@ -139,7 +140,7 @@ def _against_gold(batches: Iterable[QuerySet[Assignment]], read: Callable[[str],
         for member, answer, gold in rows.iterator():
             if gold:
                 answered[member] += 1
-                right[member] += answer == gold or read(answer).key == read(gold).key
+                right[member] += agree(answer, gold)
     return {member: (right[member], count) for member, count in answered.items()}
 
 

@@ -46,6 +46,7 @@ def _count_items(project: Project) -> dict[str, Any]:
         domains[domain][state] += count
         if basis:
             bases[basis] += count
+        if label:
             labels[label] += count
     largest_first = sorted(domains.items(), key=lambda each: (-each[1].total(), each[0]))
     return {

@@ -7,6 +7,7 @@ import orjson
 from django.db.models import Exists, F, OuterRef, QuerySet, TextField
 from django.db.models.functions import Cast
 
+from annotation.consensus import agree
 from annotation.kinds.answers import Answer
 from annotation.models import Assignment, Judgment, Project
 from annotation.queue.counts import assignments_on, item_count, workers_in
@@ -36,3 +37,8 @@ def as_text(field: str) -> Cast:
 def answer_reader(project: Project) -> Callable[[str], Answer]:
     load = project.scheme.load
     return lru_cache(maxsize=1024)(lambda text: load(orjson.loads(text)))
+
+
+def answer_comparer(project: Project) -> Callable[[str, str], bool]:
+    kind, read = project.scheme, answer_reader(project)
+    return lambda one, other: one == other or agree(kind, read(one), read(other))

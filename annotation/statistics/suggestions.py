@@ -2,11 +2,16 @@
 
 from array import array
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from math import sqrt
 from statistics import median
 from typing import Any, NamedTuple
 
 from annotation.agreement.labels import ratio
+from annotation.consensus import agree
+from annotation.kinds import Kind
+from annotation.kinds.answers import Answer, Values
+from annotation.kinds.fields import Field
 from annotation.models import Project
 from annotation.queue.seats import THIRD
 from annotation.statistics.queries import answer_reader, as_text, votes_in_batches
@@ -17,16 +22,15 @@ _Z_95 = 1.96
 
 
 class _Vote(NamedTuple):
-    """Answers are given by their keys."""
-
-    answer: object
-    suggestion: object
-    gold: object
+    answer: Answer
+    suggestion: Answer | None
+    gold: Answer | None
     seconds: float | None
 
 
 class _SuggestionCounts:
-    def __init__(self) -> None:
+    def __init__(self, kind: Kind) -> None:
+        self.kind = kind
         self.counts: Counter[str] = Counter()
         self.seconds: dict[str, array] = defaultdict(lambda: array("d"))
 
@@ -34,7 +38,9 @@ class _SuggestionCounts:
         aided = [vote for vote in votes if vote.suggestion]
         unaided = [vote for vote in votes if not vote.suggestion]
         self.counts["shown"] += len(aided)
-        self.counts["accepted"] += sum(vote.answer == vote.suggestion for vote in aided)
+        self.counts["accepted"] += sum(
+            self._follows(vote.answer, vote.suggestion) for vote in aided
+        )
         for name, group in (("with", aided), ("without", unaided)):
             self.seconds[name].extend(vote.seconds for vote in group if vote.seconds is not None)
         if aided and unaided:
@@ -43,31 +49,53 @@ class _SuggestionCounts:
     def _add_pair(self, aided: _Vote, unaided: _Vote) -> None:
         """The person without a suggestion shows how often the same answer is given anyway."""
         counts, suggestion = self.counts, aided.suggestion
+        followed, anyway = (self._follows(vote.answer, suggestion) for vote in (aided, unaided))
         counts["pairs"] += 1
-        counts["aided"] += aided.answer == suggestion
-        counts["unaided"] += unaided.answer == suggestion
-        counts["split"] += (aided.answer == suggestion) != (unaided.answer == suggestion)
+        counts["aided"] += followed
+        counts["unaided"] += anyway
+        counts["split"] += followed != anyway
         if aided.gold:
             counts["settled"] += 1
-            counts["gold"] += aided.gold == suggestion
-            counts["settled unaided"] += unaided.answer == suggestion
+            counts["gold"] += self._follows(aided.gold, suggestion)
+            counts["settled unaided"] += anyway
         if aided.seconds is not None and unaided.seconds is not None:
             self.seconds["paired with"].append(aided.seconds)
             self.seconds["paired without"].append(unaided.seconds)
+
+    def _follows(self, answer: Answer, suggestion: Answer | None) -> bool:
+        """Filling in a field that the suggestion left open is no departure from it."""
+        if not suggestion:
+            return False
+        if self.kind.fields or self.kind.mark_fields:
+            given = [each for mark in suggestion.marks for each in mark.values]
+            marks = tuple(
+                mark._replace(values=_suggested(self.kind.mark_fields, mark.values, given))
+                for mark in answer.marks
+            )
+            values = _suggested(self.kind.fields, answer.values, suggestion.values)
+            answer = answer._replace(marks=marks, values=values)
+        return agree(self.kind, answer, suggestion)
 
     def time(self, name: str) -> dict[str, Any]:
         taken = self.seconds[name]
         return {"n": len(taken), "median": round(median(taken), 2) if taken else None}
 
 
+def _suggested(
+    fields: Iterable[Field], values: Values, given: Iterable[tuple[str, object]]
+) -> Values:
+    left_open = {field.name for field in fields if field.required} - dict(given).keys()
+    return tuple(each for each in values if each[0] not in left_open)
+
+
 def suggestion_statistics(project: Project) -> dict[str, Any]:
-    read, totals = answer_reader(project), _SuggestionCounts()
+    read, totals = answer_reader(project), _SuggestionCounts(project.scheme)
     columns = map(as_text, ("judgment__answer", "suggestion__answer", "item__gold__answer"))
     columns_in_order: tuple[Any, ...] = ("item", "judgment__seconds", *columns)
     for votes in votes_in_batches(project):
         by_item = defaultdict(list)
         for item, seconds, *answers in votes.filter(seat__lt=THIRD).values_list(*columns_in_order):
-            answer, suggestion, gold = (text and read(text).key for text in answers)
+            answer, suggestion, gold = (text and read(text) for text in answers)
             by_item[item].append(_Vote(answer, suggestion, gold, seconds))
         for pair in by_item.values():
             totals.add(pair)

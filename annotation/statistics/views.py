@@ -1,7 +1,6 @@
 """A project's overview, agreement and people pages."""
 
 from datetime import date
-from math import ceil
 from typing import Any
 
 from django.contrib import messages
@@ -9,17 +8,16 @@ from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext
-from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from annotation import access
-from annotation.agreement.marks import levels_of
 from annotation.items import bulk_changes
 from annotation.models import Item, Member, Project
 from annotation.projects import services as projects
 from annotation.statistics import services
 from annotation.statistics.forms import MemberForm, PeriodForm
 from annotation.statistics.services import pending_for, statistics_for
+from annotation.statistics.tables import GROUP_NAMES, agreement_tables
 from annotation.titles import BASIS_NAMES
 from baobian.downloads import table_download
 from baobian.errors import ConflictError, gettext_noop
@@ -29,27 +27,13 @@ from baobian.paging import paginate
 from baobian.stamps import require_unchanged, stamp
 
 _MAX_DOMAINS = 12
+_PAIRS_PER_PAGE = 30
 _TONES = {
     Item.State.SETTLED: "accent",
     Item.State.DISPUTED: "negative",
     Item.State.THIRD: "warning",
     Item.State.CALIBRATION: "neutral",
     Item.State.OPEN: "void",
-}
-
-_PAIRS_PER_PAGE = 30
-_SHADES = 4
-_GROUP_NAMES = {
-    "all": _("All items"),
-    "unaided": _("Without a suggestion"),
-    "suggested": _("With a suggestion"),
-}
-_LEVEL_NAMES = {
-    "targets": _("Targets"),
-    "phrases": _("Phrases"),
-    "triples": _("Whole triples"),
-    "words": _("Opinion words"),
-    "words_with_polarity": _("Words with their polarity"),
 }
 
 
@@ -107,7 +91,7 @@ def _charts(project: Project, statistics: dict[str, Any]) -> dict[str, Any]:
         "labels": [
             (project.title_of(label), count, label)
             for label in project.scheme.labels
-            if (count := statistics["labels"][label]) or label in project.labels
+            if (count := statistics["labels"].get(label, 0)) or label in project.labels
         ],
         "days": [(day["date"][5:], day["answers"]) for day in statistics["days"]],
         "has_days": any(day["answers"] for day in statistics["days"]),
@@ -133,46 +117,15 @@ def agreement_page(request: UserRequest, project_id: int) -> HttpResponse:
     project = access.project_to_organize(request.user, project_id)
     context = statistics_context(request, project, "agreement")
     if (statistics := context["statistics"])["as_of"]:
-        chosen = request.GET["of"] if request.GET.get("of") in _GROUP_NAMES else "all"
-        group, levels = statistics[chosen], list(levels_of(project.scheme))
-        page = paginate(request, group["pairs"], _PAIRS_PER_PAGE)
-        titles = {
-            each.user.username: each.user.title for each in project.members.select_related("user")
-        }
-        context |= {
+        chosen = request.GET["of"] if request.GET.get("of") in GROUP_NAMES else "all"
+        page = paginate(request, statistics[chosen]["pairs"], _PAIRS_PER_PAGE)
+        context |= agreement_tables(project, statistics[chosen], page) | {
             "chosen": chosen,
-            "groups": [(name, title, statistics[name]) for name, title in _GROUP_NAMES.items()],
-            "group": group,
-            "layers": [(_LEVEL_NAMES[name], group["marks"][name]) for name in levels],
-            "confusion": _confusion(project, group),
+            "groups": [(name, title, statistics[name]) for name, title in GROUP_NAMES.items()],
+            "group": statistics[chosen],
             "page": page,
-            "pairs": [
-                (
-                    [titles.get(name, name) for name in pair["people"]],
-                    pair,
-                    pair["marks"][levels[-1]] if levels else None,
-                )
-                for pair in page
-            ],
         }
     return render_or_redirect(request, "annotation/statistics/agreement.html", context)
-
-
-def _confusion(project: Project, group: dict[str, Any]) -> list[dict[str, Any]]:
-    """Shades are relative to the most frequent disagreement, as the diagonal is far larger."""
-    rows = group["confusion"]
-    worst = max((n for y, row in enumerate(rows) for x, n in enumerate(row) if x != y), default=0)
-    return [
-        {
-            "title": project.title_of(label),
-            "specific": specific,
-            "cells": [
-                (n, "same" if x == y else f"shade-{n and ceil(_SHADES * n / worst)}")
-                for x, n in enumerate(rows[y])
-            ],
-        }
-        for y, (label, specific) in enumerate(zip(group["labels"], group["specific"], strict=True))
-    ]
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

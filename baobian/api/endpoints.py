@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass
-from functools import wraps
+from functools import cached_property, wraps
 from typing import Any, cast
 
 from django.http import HttpResponseBase
 from django.utils.translation import gettext as _
 from rest_framework.decorators import api_view
 from rest_framework.exceptions import AuthenticationFailed
+from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.serializers import ChoiceField, Field, Serializer
 
+from baobian.api.parameters import Known, names_in, refuse_unknown
 from baobian.models import User
 
 Shape = type[Serializer]
@@ -52,6 +54,24 @@ class Call:
     query: Shape | tuple[Shape, ...] = ()
     reply: Mapping[str, Any] | type | None = None
 
+    def refuse_unknown(self, request: Request) -> None:
+        """A misspelt filter or setting would otherwise do nothing, under a reply of 200."""
+        refuse_unknown(request.query_params, self._known_in_query)
+        if request.method not in SAFE_METHODS:
+            refuse_unknown(request.data, self._known_in_body)
+
+    @cached_property
+    def _known_in_query(self) -> Known:
+        return names_in(each_of(self.query))
+
+    @cached_property
+    def _known_in_body(self) -> Known:
+        return names_in((*each_of(self.body), *each_of(self.form or ())))
+
+
+def each_of(shapes: Shape | tuple[Shape, ...]) -> tuple[Shape, ...]:
+    return shapes if isinstance(shapes, tuple) else (shapes,)
+
 
 def optional(shape: Shape) -> Shape:
     """The same fields with none required, for a serializer that a view uses only sometimes."""
@@ -80,16 +100,20 @@ class ApiRequest(Request):
 def endpoint(**calls: Call | str) -> Callable[[View], View]:
     """DRF's `api_view`, given each method's `Call`, or just its summary."""
 
+    described = {
+        method: Call(call) if isinstance(call, str) else call for method, call in calls.items()
+    }
+
     def decorate(function: View) -> View:
         @wraps(function)
         def for_its_owner(request: Request, /, **ids: Any) -> HttpResponseBase:
             require_page_owner(request)
+            if call := described.get("GET" if request.method == "HEAD" else str(request.method)):
+                call.refuse_unknown(request)
             return function(request, **ids)
 
         view: Any = api_view(list(calls))(for_its_owner)
-        view.calls = {
-            method: Call(call) if isinstance(call, str) else call for method, call in calls.items()
-        }
+        view.calls = described
         return cast(View, view)
 
     return decorate

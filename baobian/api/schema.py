@@ -14,7 +14,7 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiResponse
 from rest_framework.serializers import FileField, Serializer
 
-from baobian.api.endpoints import FILE, Call, Shape
+from baobian.api.endpoints import FILE, Call, Shape, each_of
 
 _JSON, _FORM = "application/json", "multipart/form-data"
 _INTRODUCTION = """Every call takes and gives JSON, except that files are sent as multipart forms.
@@ -25,7 +25,8 @@ A call that replies with a `job` has finished when `GET jobs/{job_id}/` says `do
 
 Every refusal has a `detail` that can be shown as it is, in the language of `Accept-Language`.
 
-- 400: the input is invalid. For a malformed body, `fields` says where.
+- 400: the input is invalid, or has a parameter that the call does not take.
+  For a malformed body, `fields` says where.
 - 401: there is no valid token or login. Baobian's own pages name their user in the header
   `X-Page-Owner`; under another person's login, such a call gets `"code": "other_user"`.
 - 403: your role does not allow it.
@@ -65,10 +66,10 @@ class _Operation(AutoSchema):
         return _feature(type(serializer)).title().replace("_", "") + type(serializer).__name__
 
     def get_override_parameters(self) -> list[Any]:
-        return list(_each(self.call.query))
+        return list(each_of(self.call.query))
 
     def get_request_serializer(self) -> Any:
-        if not (shapes := _each(self.call.body)):
+        if not (shapes := each_of(self.call.body)):
             return None
         body = shapes[0] if len(shapes) == 1 else _joined(shapes, _fields(shapes))
         if self.call.form:
@@ -121,10 +122,6 @@ def _tag(view: type) -> str:
 
 def _feature(thing: type) -> str:
     return thing.__module__.split(".")[1]
-
-
-def _each(shapes: Shape | tuple[Shape, ...]) -> tuple[Shape, ...]:
-    return shapes if isinstance(shapes, tuple) else (shapes,)
 
 
 def _fields(shapes: tuple[Shape, ...]) -> dict[str, Any]:

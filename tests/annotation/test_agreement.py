@@ -111,7 +111,7 @@ def test_overlap_finds_the_best_matching_whoever_comes_first(ours, theirs):
         sum(a[0] < b[1] and b[0] < a[1] for a, b in zip(ours, order, strict=False))
         for order in permutations(theirs)
     )
-    first, second = ([Mark("", span, 1) for span in spans] for spans in (ours, theirs))
+    first, second = ([Mark("好", span, 1) for span in spans] for spans in (ours, theirs))
     expected = 2 * best / (len(ours) + len(theirs)) if theirs else None
     assert f1(first, second, WORD)["words"][1] == expected
     assert f1(second[::-1], first, WORD) == f1(first, second, WORD)

@@ -1,6 +1,7 @@
 """Every URL with every role. A new URL fails here until the table says who may use it."""
 
 import re
+from contextlib import suppress
 from copy import deepcopy
 from importlib import import_module
 from pkgutil import iter_modules
@@ -9,9 +10,10 @@ import pytest
 from django.core.files.base import ContentFile
 from django.db import transaction
 from django.test import Client
-from django.urls import URLResolver, get_resolver
+from django.urls import Resolver404, URLResolver, get_resolver, resolve
 
 from analysis.runs.services import submit_run
+from baobian.api.endpoints import each_of
 from tests.baobian import roles
 from tests.factories import answer, jsonl, make_project, make_user, run_jobs
 
@@ -74,11 +76,22 @@ def world(db):
     return clients, ids, team
 
 
+def declared(method, url, given, part):
+    """The table has one request for all of a URL's methods, and the API refuses what is extra."""
+    with suppress(Resolver404):
+        if call := getattr(resolve(url).func, "calls", {}).get(method):
+            shapes = each_of(getattr(call, part)) + (each_of(call.form or ()) * (part == "body"))
+            known = [name for shape in shapes for name in shape().fields]
+            return {name: value for name, value in given.items() if name in known}
+    return given
+
+
 def send(client, method, url, body):
     if method in ("GET", "DELETE"):
         query = {name: value for name, value in (body or {}).items() if isinstance(value, str)}
+        query = declared(method, url, query, "query")
         return client.generic(method, url, query_params=query)
-    data, options = dict(body or BODY), {}
+    data, options = declared(method, url, dict(body or BODY), "body"), {}
     if "file" in data:
         data["file"] = ContentFile(data["file"], "rows.jsonl")
     elif url.startswith("/api/"):

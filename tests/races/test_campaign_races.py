@@ -40,11 +40,12 @@ def test_uploads_at_one_moment_stay_within_the_quota():
 def test_nobody_joins_a_team_and_its_gold_project_at_one_moment():
     world = make_campaign()
     members = f"/api/v1/projects/{start_judging(world).pk}/members/"
+    teams = f"/api/v1/{world.path}teams/"
     for _ in range(4):
         user = make_user()
-        body = {"username": user.username, "name": user.username, "role": "annotator"}
+        body = {"username": user.username, "role": "annotator"}
         requests = [
-            lambda user=user, body=body: api(user).post(f"/api/v1/{world.path}teams/", body),
+            lambda user=user: api(user).post(teams, {"name": user.username}),
             lambda body=body: api(world.organizer).post(members, body),
         ]
         assert [status < 300 for status in statuses_at_once(requests)] == [True, False]

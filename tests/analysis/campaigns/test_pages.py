@@ -250,15 +250,19 @@ def test_strangers_are_throttled_by_address_with_room_for_a_class(monkeypatch, c
     world = make_campaign()
 
     def stranger(name):
-        return {"name": name, "username": name, "password": PASSWORD, "repeated": PASSWORD}
+        return login(name) | {"name": name}
+
+    def login(name):
+        return {"username": name, "password": PASSWORD}
 
     path = f"{world.path}teams/"
     join = f"teams/join/{call(None, 'post', path, stranger('a'))['key']}/"
-    call(None, "post", join, stranger("b"))
-    for each in (path, join):
-        call(None, "post", each, stranger("c"), 429)
+    call(None, "post", join, login("b"))
+    call(None, "post", path, stranger("c"), 429)
+    call(None, "post", join, login("c"), 429)
+    typed = stranger("c") | {"repeated": PASSWORD}
     for page in (f"/{world.path}register/", f"/{join}"):
-        assert "Too many attempts" in Client().post(page, stranger("c")).text
+        assert "Too many attempts" in Client().post(page, typed).text
     assert not User.objects.filter(username="c").exists()
     make_team(world)
     clock(minutes=11)

@@ -25,7 +25,8 @@ NEWCOMER = {"name": "福大", "username": "fzu", "password": PASSWORD}
 def test_a_stranger_signs_up_with_a_team_and_gains_nothing_else():
     world = make_campaign()
     project = start_judging(world)
-    team = call(None, "post", f"{world.path}teams/", NEWCOMER | {"is_organizer": True})
+    call(None, "post", f"{world.path}teams/", NEWCOMER | {"is_organizer": True}, status=400)
+    team = call(None, "post", f"{world.path}teams/", NEWCOMER)
     user = User.objects.get(username="fzu")
     assert (team["state"], user.organizes, user.created_by) == ("pending", False, None)
     assert call(user, "get", "projects/") == []
@@ -75,7 +76,8 @@ def test_teammates_join_by_a_link_that_ends_when_someone_is_removed():
     world = make_campaign()
     captain = make_team(world)
     join = f"teams/join/{call(captain, 'get', f'teams/{captain.team}/')['key']}/"
-    assert call(None, "post", join, NEWCOMER)["members"] == [captain.username, "fzu"]
+    login = {"username": "fzu", "password": PASSWORD}
+    assert call(None, "post", join, login)["members"] == [captain.username, "fzu"]
     mate = User.objects.get(username="fzu")
     run = hand_in(mate, world.track, PERFECT["sentence"])
     call(captain, "delete", f"teams/{captain.team}/members/fzu/")

@@ -94,7 +94,7 @@ def test_neutral_marks_can_be_allowed_and_those_under_way_outlast_a_ban():
         ("sentence", {"reasons": ["positive"]}, "already in use"),
         ("sentence", {"reasons": list(map(str, range(17)))}, "at most 20 reasons"),
         ("emotion", {"reasons": ["刷单"]}, "no void label"),
-        ("sentence", {"kind": "word"}, "“kind” cannot be changed"),
+        ("sentence", {"kind": "word"}, "kind: This call takes no such"),
         ("sentence", {"state": "preparing"}, "state"),
     ],
 )

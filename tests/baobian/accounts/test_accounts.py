@@ -160,7 +160,7 @@ def test_an_organizer_cannot_take_over_an_account(whose):
         add_member(other.organizer, other.project.pk, person.username, "annotator")
     url = f"/api/v1/users/{organizer.pk if whose == 'own' else person.pk}/"
     for call in ("password/", "reset-link/", ""):
-        assert api(organizer).post(url + call, {"active": False}).status_code == 403
+        assert api(organizer).post(url + call, {} if call else {"active": False}).status_code == 403
 
 
 def test_promotion_voids_a_password_that_an_organizer_gave():

@@ -45,7 +45,7 @@ def hand_out(way, admin):
         "list": ("/api/v1/users/class-list/", {"text": f"账号,密码\na1,{PASSWORD}"}),
         "admin": (f"{ADMIN}add/", LOGIN | twice),
         "form reset": (f"/people/{pk}/password/", LOGIN),
-        "api reset": (f"/api/v1/users/{pk}/password/", LOGIN),
+        "api reset": (f"/api/v1/users/{pk}/password/", {"password": PASSWORD}),
         "admin reset": (f"{ADMIN}{pk}/password/", twice),
     }[way]
     browser_of(admin).post(path, body)
