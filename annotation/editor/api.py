@@ -16,6 +16,7 @@ from annotation.editor import answering, next_items
 from annotation.editor import history as own_work
 from annotation.editor import questions as services
 from annotation.editor.presentation import document_around, edition_of, present
+from annotation.kinds import Kind
 from annotation.models import Assignment, Member, Question
 from baobian.api.endpoints import ApiRequest, Call, Shape, endpoint, optional, validated
 from baobian.api.paging import cursor_field, limit_field, page_field
@@ -142,6 +143,7 @@ class Assigned(TypedDict, total=False):
     id: int
     item: str
     text: str
+    columns: dict[str, Any]
     suggestion: dict[str, Any] | None
 
 
@@ -162,8 +164,8 @@ def _call_with_next_item(summary: str, *body: Shape) -> Call:
 @endpoint(POST=_call_with_next_item("Get your next item, the same one until it is answered"))
 def next_item(request: ApiRequest, project_id: int) -> Response:
     """Replies `{assignment: {id, item, text, suggestion}}`. An item also has `topic` in a
-    retrieval project, and `candidate`, a span, if it is a candidate word. Only calibration items
-    have `calibration`.
+    retrieval project, `candidate`, a span, if it is a candidate word, and `columns` if the scheme
+    has `context`. Only calibration items have `calibration`. A suggestion may lack required values.
 
     With no work, the reply is `{assignment: null, reason, message}`, and `disputes` counts any
     that wait for your ruling. `reason` is one of:
@@ -180,7 +182,7 @@ def next_item(request: ApiRequest, project_id: int) -> Response:
 
     - `held`: your items, each with the text `before` and `after` it.
     - `more`: whether some were left out, to keep the new text under 30,000 characters.
-    - `edition`: a value that changes when the labels or the guideline change.
+    - `edition`: a value that changes when the scheme, the labels or the guideline change.
     """
     with explain_not_found():
         member = access.member_for(request.user, project_id)
@@ -235,7 +237,9 @@ def _next_item_reply(member: Member, ahead: int = 0, have: str = "") -> dict[str
     new = [held for held in sent if str(held.id) not in known]
     rows = {
         held.id: row | _assignment_details(member, held)
-        for held, row in zip(new, present(new, in_context=bool(ahead)), strict=True)
+        for held, row in zip(
+            new, present(new, member.project.scheme, in_context=bool(ahead)), strict=True
+        )
     }
     shown = [{"id": held.id} | rows.get(held.id, {}) for held in sent]
     reply: dict[str, Any] = {"assignment": shown[0] if shown else None}
@@ -306,7 +310,7 @@ def history(request: ApiRequest, project_id: int) -> Response:
     """
     member = access.member_for(request.user, project_id)
     found = own_work.history_of(member, **validated(HistoryQuery, request.query_params))
-    rows = _describe(found)
+    rows = _describe(member.project.scheme, found)
     if not member.project.scheme.marks_field:
         for shown in (row["assignment"] for row in rows):
             if len(shown["text"]) > _EXCERPT:
@@ -318,7 +322,8 @@ def history(request: ApiRequest, project_id: int) -> Response:
 def assignment(request: ApiRequest, assignment_id: int) -> Response:
     """Replies `{assignment, answer}`, as in the list of your answers, with the whole text."""
     own = own_work.assignment_for(request.user, assignment_id)
-    return Response(_describe([own_work.HistoryEntry(own, own.judgments.order_by("pk").last())])[0])
+    entry = own_work.HistoryEntry(own, own.judgments.order_by("pk").last())
+    return Response(_describe(own.member.project.scheme, [entry])[0])
 
 
 @endpoint(GET="Read the document around your item")
@@ -337,8 +342,8 @@ def words(request: ApiRequest, project_id: int) -> Response:
     return Response({"ends": word_ends(texts, project.corpus.dictionary)})
 
 
-def _describe(found: list[own_work.HistoryEntry]) -> list[dict[str, Any]]:
-    shown = present([each.assignment.item for each in found])
+def _describe(kind: Kind, found: list[own_work.HistoryEntry]) -> list[dict[str, Any]]:
+    shown = present([each.assignment.item for each in found], kind)
     return [
         {
             "assignment": {"id": own.pk} | row,

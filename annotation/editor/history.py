@@ -22,7 +22,7 @@ class HistoryEntry(NamedTuple):
 
 def assignment_for(actor: User, assignment_id: int) -> Assignment:
     own = Assignment.objects.filter(member__user=actor, member__is_active=True)
-    return get_object_or_404(own.select_related("item", "member"), pk=assignment_id)
+    return get_object_or_404(own.select_related("item", "member__project"), pk=assignment_id)
 
 
 def history_of(member: Member, *, before: int, search: str, limit: int) -> list[HistoryEntry]:

@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Sequence
 from typing import Any, Protocol
 
+from annotation.kinds import Kind
 from annotation.models import Project, Topic
 from corpus.models import Sentence
 from corpus.queries import contexts_of
@@ -26,15 +27,19 @@ class ItemLike(Protocol):
     def candidate(self) -> Any: ...
 
 
-def present(items: Sequence[ItemLike], *, in_context: bool = True) -> list[dict[str, Any]]:
+def present(
+    items: Sequence[ItemLike], kind: Kind, *, in_context: bool = True
+) -> list[dict[str, Any]]:
     """A retrieval item is its whole document, so it has a topic and no neighbours."""
     topics = _topics({item.topic_id for item in items if item.topic_id})
     sentences = [item.sentence_id for item in items if in_context and not item.topic_id]
     contexts = contexts_of(sentences) if sentences else {}
+    columns = _columns(items, kind.context) if kind.context and items else {}
     return [
         {"item": item.key, "text": item.text}
         | ({"topic": topics[item.topic_id]} if item.topic_id else {})
         | ({"candidate": item.candidate} if item.candidate else {})
+        | ({"columns": columns.get(item.sentence_id, {})} if kind.context else {})
         | contexts.get(item.sentence_id, {})
         for item in items
     ]
@@ -49,10 +54,18 @@ def document_around(item: ItemLike) -> dict[str, Any]:
 
 
 def edition_of(project: Project) -> int:
-    """Changes with the enabled labels and the guideline, so that an open page can refresh them."""
+    """Changes with the scheme, labels and guideline, so that an open page can refresh them."""
     choices = project.hidden_labels, project.added_reasons, sorted(project.titles.items())
     switches = project.allow_neutral, project.guideline_version, project.calibration_ended
-    return zlib.crc32(repr((choices, switches)).encode())
+    return zlib.crc32(repr((choices, switches, project.scheme_json)).encode())
+
+
+def _columns(items: Sequence[ItemLike], names: Sequence[str]) -> dict[int, dict[str, Any]]:
+    """Only the named ones: another column may hold the answer, such as a review's stars."""
+    sentences = Sentence.objects.filter(pk__in=[item.sentence_id for item in items])
+    rows = sentences.values_list("pk", "document__domain", "document__medium", "document__columns")
+    found = {pk: {"domain": domain, "medium": medium} | rest for pk, domain, medium, rest in rows}
+    return {pk: {name: row.get(name, "") for name in names} for pk, row in found.items()}
 
 
 def _topics(ids: set[int]) -> dict[int, dict[str, Any]]:

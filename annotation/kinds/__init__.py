@@ -106,14 +106,18 @@ class Kind:
         """An opinion with no marks is not a contradiction: it may have no words to mark."""
         return bool(marks and self.fixed_labels) and label != self.implied_label(marks)
 
+    @cached_property
+    def neutral_band(self) -> tuple[float, float]:
+        """Its middle and half its width: an eighth of the range, from 4.5 to 5.5 on 1 to 9."""
+        field = next(field for field in self.mark_fields if field.name == self.polarity_from)
+        return (field.min + field.max) / 2, (field.max - field.min) / 16
+
     def implied_polarity(self, values: Values) -> int | None:
-        """Neutral in the middle eighth of the range: from 4.5 to 5.5, on 1 to 9."""
         number: Any = dict(values).get(self.polarity_from)
         if number is None:
             return None
-        field = next(field for field in self.mark_fields if field.name == self.polarity_from)
-        offset = number - (field.min + field.max) / 2
-        if abs(offset) <= (field.max - field.min) / 16:
+        middle, margin = self.neutral_band
+        if abs(offset := number - middle) <= margin:
             return NEUTRAL
         return POSITIVE if offset > 0 else NEGATIVE
 

@@ -67,7 +67,7 @@ def disputes(request: ApiRequest, project_id: int) -> Response:
         found = [services.dispute_for(request.user, project, chosen)]
     else:
         found = services.list_disputes(request.user, project, **query)
-    rows = zip(found, present([dispute.item for dispute in found]), strict=True)
+    rows = zip(found, present([dispute.item for dispute in found], project.scheme), strict=True)
     return Response(
         {
             "count": rulings.count_disputes(request.user, project),

@@ -3,7 +3,7 @@ import { find, findAll } from "./dom.js";
 
 const notice = find("#stopped");
 
-export const isStopped = () => !notice.hidden;
+export const isStopped = () => notice?.hidden === false;
 
 export function setStopped(stopped) {
   notice.hidden = !stopped;

@@ -31,11 +31,12 @@ export function onActions(root, actions) {
   });
 }
 
-export function withKey(button, key) {
+export function withKey(button, key, sign = key) {
   const hint = find("kbd", button);
-  hint.textContent = key ?? "";
+  hint.textContent = sign ?? "";
   hint.hidden = !key;
   if (key) button.dataset.key = key;
+  else delete button.dataset.key;
   return button;
 }
 

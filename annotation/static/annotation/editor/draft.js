@@ -1,42 +1,79 @@
 // An unfinished answer, with undo. `state` is plain data, so it can be stored directly.
 import { config } from "./dom.js";
-import { VOID, impliedLabel, isEnabled, marksOf, sameSpan } from "./marks.js";
-import { overlapRatio, overlap } from "./text.js";
+import { VOID, anchorOf, byName, furtherSpans, impliedLabel, isEmpty, isEnabled } from "./marks.js";
+import { isOffered, marksOf, own, placesOf, sameSpan, valuesOf, withValues } from "./marks.js";
+import { isSpan, overlapRatio, overlap } from "./text.js";
+import { named } from "./value-view.js";
 
-const NOTHING_PICKED = { target: null, phrase: null };
-const BLANK = { marks: [], override: null, reason: "", suggested: false, ...NOTHING_PICKED };
+// The selection, of which the next mark is made. `awaited` names the span that the next drag
+// gives, and `carried` has the values of a mark whose spans are being changed.
+const NOTHING_PICKED =
+  { target: null, phrase: null, spans: {}, implicit: false, awaited: null, carried: {} };
+const BLANK =
+  { marks: [], values: {}, override: null, reason: "", suggested: false, ...NOTHING_PICKED };
 
 export function stateOf(row, extra = {}) {
-  if (!row?.label) return { ...BLANK, note: "", ...extra };
+  if (!row) return { ...BLANK, note: "", ...extra };
   const marks = marksOf(row);
-  const override = marks.length && row.label === impliedLabel(marks) ? null : row.label;
-  return { ...BLANK, marks, override, reason: row.reason ?? "", note: row.note ?? "", ...extra };
+  const label = row.label ?? (config.hasLabels ? null : "");
+  const override = marks.length && label === impliedLabel(marks) ? null : label;
+  const [values, reason, note] = [valuesOf(row), row.reason ?? "", row.note ?? ""];
+  return { ...BLANK, marks, values, override, reason, note, ...extra };
 }
 
-/** For a candidate word, only the suggested mark on that word is used. */
+function offeredValues(fields, values) {
+  return byName(fields, ({ name, type, hidden, options, rows }) => {
+    const value = own(values, name);
+    const shown = (option) => !named(options, option).hidden;
+    if (hidden || isEmpty(value)) return null;
+    if (type === "choices") return value.filter(shown);
+    if (type !== "grid") return shown(value) ? value : null;
+    const kept = ([row, option]) => !named(rows, row).hidden && shown(option);
+    return Object.fromEntries(Object.entries(value).filter(kept));
+  });
+}
+
+const offeredMark = (mark) => ({
+  ...mark,
+  span: isOffered(config.spanField) ? mark.span : null,
+  target: isOffered("target") ? mark.target : null,
+  spans: byName(furtherSpans(), ({ name, hidden }) => (hidden ? null : mark.spans[name])),
+  values: offeredValues(config.markFields, mark.values),
+});
+
+/** Without what the project has hidden since. A candidate word takes only the mark on it. */
 export function suggestedState({ suggestion, candidate }) {
   const state = stateOf(suggestion, { suggested: Boolean(suggestion) });
-  if (!candidate || !state.marks.length) return state;
-  const marks = state.marks.filter((mark) => sameSpan(mark.span, candidate));
-  return marks.length ? { ...state, marks } : stateOf(null);
+  const kept = state.marks.filter((mark) => !candidate || sameSpan(mark.span, candidate));
+  if (kept.length < state.marks.length && !kept.length) return stateOf(null);
+  const values = offeredValues(config.fields, state.values);
+  return { ...state, marks: kept.map(offeredMark), values };
 }
 
 export class Draft {
   #past = [];
 
   constructor(state) {
-    this.state = state;
+    this.state = { ...BLANK, ...state };
   }
 
-  /** Null until the answer has a label that is enabled in the project. */
+  /** Null until the answer has a label that is enabled; "" where the scheme has no labels. */
   get label() {
     const { override, marks } = this.state;
+    if (!config.hasLabels && override !== VOID) {
+      return marks.length || override === "" || !config.marksField ? "" : null;
+    }
     const label = override ?? (marks.length ? impliedLabel(marks) : null);
     return isEnabled(label) ? label : null;
   }
 
   get hasPick() {
-    return Boolean(this.state.target || this.state.phrase);
+    const { target, phrase, spans, implicit } = this.state;
+    return [target, phrase, implicit, ...Object.values(spans)].some(Boolean);
+  }
+
+  get isMarkable() {
+    return config.needsPhrase ? Boolean(this.state.phrase) : this.hasPick;
   }
 
   get canUndo() {
@@ -47,26 +84,59 @@ export class Draft {
     this.state = { ...this.#past.pop(), note: this.state.note };
   }
 
-  /** The target and phrase once `span` is picked. Picking over either of them corrects it. */
+  /** The selection once `span` is picked. Picking over the target or phrase corrects it. */
   withPick(span) {
-    const { target, phrase } = this.state;
-    if (this.#correctsTarget(span)) return { target: span, phrase };
-    const wasTarget = config.hasTargets && !target && phrase && !overlap(phrase, span);
+    const { target, phrase, spans, awaited } = this.state;
+    if (awaited) return { spans: { ...spans, [awaited]: span }, awaited: null };
+    if (!isOffered(config.spanField)) {
+      const first = config.spans.find((each) => !each.hidden);
+      return this.#withSpan(first.name, span);
+    }
+    if (this.#correctsTarget(span)) return { target: span };
+    const wasTarget = isOffered("target") && !target && phrase && !overlap(phrase, span);
     return { target: wasTarget ? phrase : target, phrase: span };
+  }
+
+  #withSpan(name, place) {
+    return name === "target" ? { target: place } : { spans: { ...this.state.spans, [name]: place } };
   }
 
   /** Extending a one-character selection, as a double click does, is not a separate undo step. */
   pick(span) {
-    const old = this.#correctsTarget(span) ? this.state.target : this.state.phrase;
-    const grows = old && old[1] - old[0] === 1 && overlap(old, span);
-    if (grows) this.state = { ...this.state, ...this.withPick(span) };
-    else this.#change(this.withPick(span));
+    const { target, phrase, spans, awaited } = this.state;
+    const grows = (old) => isSpan(old) && old[1] - old[0] === 1 && overlap(old, span);
+    const further = !awaited && !this.#isSettled && Object.keys(spans).find((n) => grows(spans[n]));
+    const change = further ? this.#withSpan(further, span) : this.withPick(span);
+    if (further || (!awaited && grows(change.phrase ? phrase : target))) {
+      this.state = { ...this.state, ...change };
+    } else this.#change(change);
+    this.#isSettled = !awaited;
   }
+
+  // False only just after a further span was picked, while a double click may still extend it.
+  #isSettled = true;
 
   // A target without a phrase is not replaced, because a phrase may overlap its target.
   #correctsTarget(span) {
     const { target, phrase } = this.state;
-    return Boolean(target && phrase) && overlapRatio(target, span) > overlapRatio(phrase, span);
+    return isSpan(target) && phrase && overlapRatio(target, span) > overlapRatio(phrase, span);
+  }
+
+  /** A lone selection becomes this further span. Otherwise the next drag does. */
+  pickFurther(name) {
+    const { target, phrase, awaited } = this.state;
+    const slot = isOffered("phrase") ? !target && "phrase" : "target";
+    const lone = slot && { target, phrase }[slot];
+    if (isSpan(lone)) this.#change({ ...this.#withSpan(name, lone), [slot]: null, awaited: null });
+    else this.#change({ ...this.#withSpan(name, null), awaited: awaited === name ? null : name });
+  }
+
+  type(name, string) {
+    this.#change(this.#withSpan(name, string.trim() || null));
+  }
+
+  pickNothing() {
+    this.#change({ ...NOTHING_PICKED, implicit: true });
   }
 
   dropPick() {
@@ -85,15 +155,30 @@ export class Draft {
     this.#change({ target: targets[(index + 1) % targets.length] });
   }
 
-  /** Add a mark with the selection as its target, and the latest mark's phrase and polarity. */
+  /** Add a mark with the selection as its target, and all else as in the latest mark. */
   reusePhrase() {
-    const { target, phrase, marks } = this.state;
-    const { span, polarity } = marks.at(-1);
-    this.#add({ span, target: target ?? phrase, polarity });
+    const { target, phrase, marks, spans } = this.state;
+    const last = marks.at(-1);
+    this.#add({ ...last, target: target ?? phrase, spans: { ...last.spans, ...spans } });
   }
 
-  addMark(polarity) {
-    this.#add({ span: this.state.phrase, target: this.state.target, polarity });
+  addMark(polarity, values = {}) {
+    const { phrase: span, target, spans, carried } = this.state;
+    this.#add(withValues({ span, target, polarity, spans, values: carried }, values));
+  }
+
+  /** A candidate word has one mark at most. */
+  markCandidate(span, polarity, values = {}) {
+    const mark = { ...this.state.marks[0], span, target: null, polarity };
+    this.#changeMarks([withValues(mark, values)]);
+  }
+
+  /** Turn a mark back into the selection. */
+  reselect(index) {
+    const mark = this.state.marks[index];
+    const { span: phrase, target, spans = {}, values: carried } = mark;
+    const picked = { ...NOTHING_PICKED, phrase, target, spans, carried, implicit: !anchorOf(mark) };
+    this.#changeMarks(this.state.marks.filter((each) => each !== mark), picked);
   }
 
   removeMark(index) {
@@ -103,34 +188,50 @@ export class Draft {
   flipMark(index) {
     const { polarities } = config;
     const next = (polarity) => polarities[(polarities.indexOf(polarity) + 1) % polarities.length];
-    const flip = (mark) => ({ ...mark, polarity: next(mark.polarity) });
-    this.#changeMarks(this.state.marks.map((mark, each) => (each === index ? flip(mark) : mark)));
+    this.#changeMark(index, (mark) => ({ ...mark, polarity: next(mark.polarity) }));
   }
 
-  setLabel(label) {
-    const { marks } = this.state;
+  setMarkValues(index, values) {
+    this.#changeMark(index, (mark) => withValues(mark, values));
+  }
+
+  setValues(changes) {
+    const { values, override } = this.state;
+    const label = override === VOID ? null : override;
+    this.#change({ values: { ...values, ...changes }, override: label, suggested: false });
+  }
+
+  setLabel(label, marks = this.state.marks) {
     const follows = marks.length && label === impliedLabel(marks);
-    this.#change({ override: follows ? null : label, suggested: false });
+    this.#change({ override: follows ? null : label, marks, suggested: false });
   }
 
   clear() {
-    this.#change(BLANK);
+    this.#change({ ...BLANK, values: this.state.values });
   }
 
+  // Marking the same spans again corrects the mark, unless its values may tell the two apart.
   #add(mark) {
-    const differs = (m) => !(sameSpan(m.span, mark.span) && sameSpan(m.target, mark.target));
+    const isAlone = config.markFields.length || !placesOf(mark).some(Boolean);
+    const differs = (other) => isAlone || placesOf(other).join("|") !== placesOf(mark).join("|");
     this.#changeMarks([...this.state.marks.filter(differs), mark], NOTHING_PICKED);
   }
 
-  // When marks change, the label is kept only if the person chose it to override existing marks.
+  #changeMark(index, change) {
+    this.#changeMarks(this.state.marks.map((mark, each) => (each === index ? change(mark) : mark)));
+  }
+
+  // A label that follows from marks is kept only if the person chose it to override existing ones.
   #changeMarks(marks, extra = {}) {
     const { override, suggested, marks: before } = this.state;
-    const keep = before.length && !suggested && override !== VOID;
+    const isChosen = config.impliedLabels ? before.length && !suggested : override;
+    const keep = isChosen && override !== VOID;
     this.#change({ marks, override: keep ? override : null, suggested: false, ...extra });
   }
 
   #change(fields) {
     this.#past.push(this.state);
     this.state = { ...this.state, ...fields };
+    this.#isSettled = true;
   }
 }

@@ -65,8 +65,9 @@ export class History {
   #show(entries, state, hasOlder = false) {
     this.#entries = entries;
     const rows = entries.map((entry, index) => {
-      const { item, text, topic } = entry.assignment;
-      const row = copy("history-row", { item, text, topic: topic?.query });
+      const { item, text, topic, columns = {} } = entry.assignment;
+      const about = [topic?.query, ...Object.values(columns)].filter(Boolean).join(" · ");
+      const row = copy("history-row", { item, text, topic: about });
       withKey(action("revisit", row), index < 9 ? `${index + 1}` : null).value = index;
       const answer = latestAnswer(entry);
       if (answer) find(".answer", row).replaceChildren(...answerElements(entry.assignment, answer));

@@ -17,25 +17,34 @@ export function shortcutOf(event) {
   return name;
 }
 
+// Safari ends the composition before its last key arrives, but still gives that key code 229.
+export const isComposing = (event) => event.isComposing || event.keyCode === 229;
+
 function leaveField(event) {
-  // Safari ends the composition before its last key arrives, but still gives that key code 229.
-  if (event.isComposing || event.keyCode === 229) return;
-  if (event.key === "Escape" || event.key === "Enter") event.target.blur();
+  const { key, target } = event;
+  if (isComposing(event)) return;
+  if (key === "Escape" || (key === "Enter" && target.reportValidity())) target.blur();
 }
 
 function press(event) {
-  if (event.target.matches("#note, #history-search")) return leaveField(event);
+  if (event.target.matches("[data-leaves]")) return leaveField(event);
   const name = shortcutOf(event);
   if (!name) return;
   if (["Enter", "Space"].includes(name) && event.target.closest(CONTROLS)) {
     if (event.repeat) event.preventDefault();
     return;
   }
-  const buttons = findAll("[data-key]", find("dialog[open]") ?? document).filter(
-    (button) => button.dataset.key.split(" ").includes(name) && button.offsetParent,
+  if (!(event.shiftKey && pressKey(`Shift+${name}`, event))) pressKey(name, event);
+}
+
+/** Of several fields, only one has the keys. The others are `data-idle`. */
+export function pressKey(name, event) {
+  const buttons = findAll(`[data-key~="${name}"]`, find("dialog[open]") ?? document).filter(
+    (button) => !button.closest("[data-idle]") && button.offsetParent,
   );
   if (buttons.length) event.preventDefault();
-  if (!event.repeat) buttons.find((button) => !button.disabled)?.click();
+  if (!event.repeat) buttons.find((button) => !button.matches(":disabled"))?.click();
+  return buttons.length > 0;
 }
 
 export function listenForKeys() {

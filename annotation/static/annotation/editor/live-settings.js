@@ -1,4 +1,4 @@
-// Keeps the labels and the guideline current without a reload, which may fail on a slow connection.
+// Keeps the scheme and the guideline current without a reload, which may fail on a slow connection.
 import { TIMEOUT_MS } from "./api.js";
 import { action, config, find, findAll, onActions } from "./dom.js";
 import * as store from "./store.js";

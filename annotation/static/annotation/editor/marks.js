@@ -1,33 +1,77 @@
-// On the page a mark is `{span, target, polarity}`, where `target` is a span or null. These
-// functions convert to and from the API's rows, whose fields depend on the project's kind.
+// On the page a mark is `{span, target, polarity, spans, values}`. `span` is its phrase, or null.
+// `target` and each of the further `spans` is a span, a string that stands outside the text, or
+// null. These functions convert to and from the API's rows, whose keys depend on the scheme.
 import { config } from "./dom.js";
-import { slice } from "./text.js";
+import { isSpan, slice } from "./text.js";
 
 export const VOID = "void";
-export const TONES = { 1: "positive", "-1": "negative", 0: "neutral" };
-export const SIGNS = { 1: "+", "-1": "−", 0: "○" };
+export const TONES = { 1: "positive", "-1": "negative", 0: "neutral", null: "neutral" };
+export const SIGNS = { 1: "+", "-1": "−", 0: "○", null: "?" };
 
-export const readMark = (raw) => ({
-  span: raw[`${config.spanField}_span`],
-  target: raw.target_span ?? null,
-  polarity: raw.polarity,
-});
+export const byName = (parts, valueOf) =>
+  Object.fromEntries(parts.map((part) => [part.name, valueOf(part)]));
+/** A field may have the name of something that every object has, such as `constructor`. */
+export const own = (values, name) => (values && Object.hasOwn(values, name) ? values[name] : null);
+export const furtherSpans = () => config.spans.slice(2);
+export const isOffered = (name) => config.spans.some((span) => span.name === name && !span.hidden);
+
+export const isEmpty = (value) =>
+  (value ?? null) === null || (typeof value === "object" && !Object.keys(value).length);
+/** A list of options or a grid may be empty, even if it is required. */
+export const isMissing = ({ name, type, required }, values) =>
+  required && !["choices", "grid"].includes(type) && isEmpty(own(values, name));
+
+export const valuesOf = (row, fields = config.fields) =>
+  byName(fields, ({ name, type }) => own(row, name) ?? { choices: [], grid: {} }[type] ?? null);
+
+export function readMark(raw) {
+  const placeOf = ({ name }) => raw[`${name}_span`] ?? own(raw, name);
+  return {
+    span: raw[`${config.spanField}_span`] ?? null,
+    target: placeOf({ name: "target" }),
+    polarity: raw.polarity,
+    spans: byName(furtherSpans(), placeOf),
+    values: valuesOf(raw, config.markFields),
+  };
+}
 
 export const marksOf = (row) => (row[config.marksField] ?? []).map(readMark);
 export const sameSpan = (a, b) => String(a) === String(b);
+/** In the order of `config.spans`. */
+export const placesOf = ({ span, target, spans }) =>
+  [span, target, ...furtherSpans().map(({ name }) => own(spans, name))];
+export const anchorOf = (mark) => placesOf(mark).find(isSpan) ?? null;
 
-export function rowOf(text, label, marks) {
-  if (!config.marksField) return { label };
-  const write = ({ span, target, polarity }) => ({
-    ...(config.hasTargets && { target: slice(text, target), target_span: target }),
-    [config.spanField]: slice(text, span),
-    [`${config.spanField}_span`]: span,
-    polarity,
-  });
-  return { label, [config.marksField]: label === VOID ? [] : marks.map(write) };
+/** A polarity that follows from a number is null until that number is given. */
+export function withValues(mark, changes) {
+  const values = { ...mark.values, ...changes };
+  if (!config.polarityFrom) return { ...mark, values };
+  const { name, middle, margin } = config.polarityFrom;
+  const number = own(values, name);
+  const sign = Math.abs(number - middle) <= margin ? 0 : Math.sign(number - middle);
+  return { ...mark, values, polarity: number === null ? null : sign };
 }
 
-/** The label derived from the marks, or null if the kind has no marks. */
+function writeMark(text, mark) {
+  const places = placesOf(mark);
+  const spans = config.spans.flatMap(({ name }, index) => [
+    [name, slice(text, places[index]) ?? null],
+    [`${name}_span`, isSpan(places[index]) ? places[index] : null],
+  ]);
+  const values = valuesOf(mark.values, config.markFields);
+  return { ...Object.fromEntries(spans), polarity: mark.polarity, ...values };
+}
+
+export function rowOf(text, label, marks, values = {}) {
+  const written = label === VOID ? [] : marks.map((mark) => writeMark(text, mark));
+  return {
+    ...(label && { label }),
+    ...(config.marksField && { [config.marksField]: written }),
+    ...(label !== VOID && valuesOf(values)),
+  };
+}
+
+/** The label derived from the marks, or null if the scheme's labels do not follow from marks. */
 export function impliedLabel(marks) {
   const has = (polarity) => marks.some((mark) => mark.polarity === polarity);
   return config.impliedLabels?.[(has(1) ? "+" : "") + (has(-1) ? "-" : "")] ?? null;
@@ -35,4 +79,5 @@ export function impliedLabel(marks) {
 
 export const isEnabled = (label) => config.offered.includes(label);
 
-export const contradicts = (label, marks) => marks.length > 0 && label !== impliedLabel(marks);
+export const contradicts = (label, marks) =>
+  Boolean(config.impliedLabels) && marks.length > 0 && label !== impliedLabel(marks);

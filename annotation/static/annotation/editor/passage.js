@@ -1,6 +1,6 @@
 // Shows the sentence with its context, and draws marks as bands under it. The bands are in a
 // separate layer, so that marking never moves a character sideways.
-import { action, config, fill, find, findAll, onActions } from "./dom.js";
+import { action, config, copy, fill, find, findAll, onActions } from "./dom.js";
 import { blocksOf, hitsOf } from "./long-text.js";
 import { cellsOf, overlap } from "./text.js";
 
@@ -33,7 +33,7 @@ export class Passage {
     onActions(this.root, { "next-hit": () => this.#showNextHit() });
   }
 
-  show({ text, before, after, topic, candidate, partial }) {
+  show({ text, before, after, topic, candidate, partial, columns }) {
     const { sentence } = this;
     Object.assign(this, { text, candidate, cells: config.marksField ? cellsOf(text) : [] });
     const hits = hitsOf(text, topic?.terms);
@@ -47,6 +47,9 @@ export class Passage {
     const { key, query, description, narrative } = topic ?? {};
     fill(this.root, { before, after, key, query, description, narrative, hits: hits.length });
     find("#topic").hidden = !topic;
+    const named = config.context.map(({ name, title }) => ({ title, value: columns?.[name] }));
+    find("#columns").replaceChildren(...named.map((column) => copy("column", column)));
+    find("#columns").hidden = !named.length;
     find("#partial").hidden = !partial;
     action("next-hit").disabled = !hits.length;
     this.#hit = -1;
@@ -58,7 +61,8 @@ export class Passage {
       scrollTo(0, 0);
       sentence.scrollTop = 0;
       // With the focus, a document scrolls by the arrow and page keys.
-      if (isDocument) sentence.focus({ preventScroll: true });
+      const isTyping = document.activeElement.matches(".finder input");
+      if (isDocument && !isTyping && !config.example) sentence.focus({ preventScroll: true });
     });
   }
 

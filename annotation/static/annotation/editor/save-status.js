@@ -7,7 +7,7 @@ import { showError } from "./errors.js";
 function refusalElement({ key, assignment, verb, body, refusal }) {
   const element = copy("refusal", { text: assignment.text, detail: refusal.detail });
   element.dataset.entry = key;
-  const content = body.label ? answerElements(assignment, body) : [body.text ?? body.reason];
+  const content = verb === "answer" ? answerElements(assignment, body) : [body.text ?? body.reason];
   find(".answer", element).append(...content);
   action("reopen", element).hidden = verb === "question";
   return element;

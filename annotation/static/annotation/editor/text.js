@@ -14,7 +14,9 @@ function segment(segmenter, text) {
 }
 
 export const cellsOf = (text) => segment(graphemes, text);
-export const slice = (text, span) => span && [...text].slice(...span).join("");
+/** A target may be a string instead, if it stands outside the text. */
+export const isSpan = Array.isArray;
+export const slice = (text, span) => (isSpan(span) ? [...text].slice(...span).join("") : span);
 export const overlap = (a, b) => a[0] < b[1] && b[0] < a[1];
 /** The length of two spans' intersection, divided by the length that they cover together. */
 export const overlapRatio = (a, b) =>
