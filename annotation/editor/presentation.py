@@ -7,7 +7,7 @@ from typing import Any, Protocol
 from annotation.kinds import Kind
 from annotation.models import Project, Topic
 from corpus.models import Sentence
-from corpus.queries import contexts_of
+from corpus.queries import columns_of, contexts_of
 
 _TOPIC_FIELDS = ("key", "query", "terms", "description", "narrative", "domain")
 
@@ -34,7 +34,7 @@ def present(
     topics = _topics({item.topic_id for item in items if item.topic_id})
     sentences = [item.sentence_id for item in items if in_context and not item.topic_id]
     contexts = contexts_of(sentences) if sentences else {}
-    columns = _columns(items, kind.context) if kind.context and items else {}
+    columns = columns_of([item.sentence_id for item in items], kind.context)
     return [
         {"item": item.key, "text": item.text}
         | ({"topic": topics[item.topic_id]} if item.topic_id else {})
@@ -58,14 +58,6 @@ def edition_of(project: Project) -> int:
     choices = project.hidden_labels, project.added_reasons, sorted(project.titles.items())
     switches = project.allow_neutral, project.guideline_version, project.calibration_ended
     return zlib.crc32(repr((choices, switches, project.scheme_json)).encode())
-
-
-def _columns(items: Sequence[ItemLike], names: Sequence[str]) -> dict[int, dict[str, Any]]:
-    """Only the named ones: another column may hold the answer, such as a review's stars."""
-    sentences = Sentence.objects.filter(pk__in=[item.sentence_id for item in items])
-    rows = sentences.values_list("pk", "document__domain", "document__medium", "document__columns")
-    found = {pk: {"domain": domain, "medium": medium} | rest for pk, domain, medium, rest in rows}
-    return {pk: {name: row.get(name, "") for name in names} for pk, row in found.items()}
 
 
 def _topics(ids: set[int]) -> dict[int, dict[str, Any]]:

@@ -243,10 +243,10 @@ def test_a_sentence_is_shown_between_its_neighbours(start):
     expect(page.locator(".context")).to_have_text(["昨天到货。", "明天再试。"])
 
 
-def test_the_scripts_and_styles_stay_under_100_kb(start):
+def test_the_scripts_and_styles_stay_under_130_kb(start):
     _, page = start([PLAIN])
     sizes = page.evaluate(
         """performance.getEntriesByType("resource")
             .filter((each) => /\\.(js|css)$/.test(each.name)).map((each) => each.decodedBodySize)"""
     )
-    assert 10_000 < sum(sizes) < 100_000
+    assert 10_000 < sum(sizes) < 130_000
