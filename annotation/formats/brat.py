@@ -1,93 +1,29 @@
-"""brat's standoff files. A span of the type Sentence carries each sentence's id and label."""
+"""Reads brat's standoff files. A span of the type Sentence carries each sentence's id and label."""
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
-from itertools import count
+from collections.abc import Hashable, Iterator
+from contextlib import suppress
 from pathlib import PurePosixPath
 
-from annotation.formats.files import filled_lines, on_one_line, shaped, string, zip_chunks
-from annotation.formats.interface import LabelRecord, ReadOptions, Writing
-from annotation.formats.label_names import POLARITY_NAMES
-from annotation.formats.marks import (
+import orjson
+
+from annotation.formats.controls import VALUE, Control, with_controls
+from annotation.formats.files import filled_lines, shaped, string
+from annotation.formats.graphs import (
     NamedSpan,
     Relation,
-    count_lost,
-    triples_of,
     with_graph,
-    with_labels,
-    with_no_marks,
 )
+from annotation.formats.interface import LabelRecord, ReadOptions
+from annotation.formats.marks import with_no_marks
 from annotation.formats.offsets import check_offsets
 from annotation.kinds import Row
 from baobian.errors import InputError, gettext_noop, located
 from corpus.formats import Source, unpack
 from corpus.formats.decoding import open_text
 
-SENTENCES_PER_FILE = 100
-_SENTENCE = "Sentence"
-_CONFIGURATION = """[entities]
-Sentence
-Target
-Phrase
-
-[relations]
-Opinion\tArg1:Target, Arg2:Phrase
-<OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>
-
-[events]
-
-[attributes]
-Polarity\tArg:Phrase, Value:Positive|Negative|Neutral
-"""
-
-
-def write(rows: Iterable[Row], writing: Writing) -> Iterator[bytes]:
-    return zip_chunks(_files(rows, writing))
-
-
-def _files(rows: Iterable[Row], writing: Writing) -> Iterator[tuple[str, str]]:
-    labels = f"Label\tArg:Sentence, Value:{'|'.join(writing.kind.labels)}\n" if writing.kind else ""
-    yield "annotation.conf", _CONFIGURATION + labels
-    pending: dict[str, list[Row]] = defaultdict(list)
-    numbers = count(1)
-    for row in rows:
-        folder = row.get("annotator", "")
-        pending[folder].append(row)
-        if len(pending[folder]) == SENTENCES_PER_FILE:
-            yield from _pair(folder, next(numbers), pending.pop(folder), writing)
-    for folder, rest in pending.items():
-        yield from _pair(folder, next(numbers), rest, writing)
-
-
-def _pair(folder: str, number: int, rows: list[Row], writing: Writing) -> list[tuple[str, str]]:
-    texts: list[str] = []
-    lines: list[str] = []
-    offset, keys = 0, count(1)
-
-    def add_span(name: str, start: int, end: int) -> int:
-        key = next(keys)
-        lines.append(f"T{key}\t{name} {offset + start} {offset + end}\t{texts[-1][start:end]}\n")
-        return key
-
-    for row in rows:
-        count_lost(row, writing, "reason", "note")
-        texts.append(text := on_one_line(row, writing))
-        key = add_span(_SENTENCE, len(text) - len(text.lstrip()), len(text.rstrip()))
-        lines.append(f"#{key}\tAnnotatorNotes T{key}\t{' '.join(row['id'].splitlines())}\n")
-        if writing.kind:
-            lines.append(f"A{key}\tLabel T{key} {row['label']}\n")
-        targets: dict[tuple[int, ...], int] = {}
-        for triple in triples_of(row):
-            key = add_span("Phrase", *triple["phrase_span"])
-            lines.append(f"A{key}\tPolarity T{key} {POLARITY_NAMES[triple['polarity']].title()}\n")
-            if span := tuple(triple["target_span"] or ()):
-                targets[span] = targets.get(span) or add_span("Target", *span)
-                lines.append(f"R{key}\tOpinion Arg1:T{targets[span]} Arg2:T{key}\n")
-        offset += len(text) + 1
-    # A user name may be all dots.
-    stem = PurePosixPath(folder if folder.strip(".") else "_" * len(folder), f"{number:06}")
-    return [(f"{stem}.txt", "\n".join(texts) + "\n"), (f"{stem}.ann", "".join(lines))]
+SENTENCE = "Sentence"
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:
@@ -109,8 +45,9 @@ class _Document:
         self.nodes: dict[str, NamedSpan] = {}
         self.lines: dict[str, int] = {}
         self.notes: dict[str, str] = {}
+        self.columns: dict[str, Row] = defaultdict(dict)
         self.relations: list[Relation] = []
-        self.attributes: dict[str, list[str]] = defaultdict(list)
+        self.attributes: dict[str, list[Control]] = defaultdict(list)
         for line, content in filled_lines(source) if source.data else ():
             with shaped(source, line):
                 self._read_line(line, *content.split("\t", 2))
@@ -131,18 +68,31 @@ class _Document:
             source, destination = (part.partition(":")[2] for part in parts)
             self.relations.append(Relation(source, destination, name))
         elif key[0] in "AM":
-            self.attributes[parts[0]].append(parts[1] if parts[1:] else name)
+            self.attributes[parts[0]].append(Control(name, parts[1] if parts[1:] else name))
         elif key[0] == "#":
-            self.notes[parts[0]] = rest.strip()
+            self._read_note(parts[0], rest.strip())
+
+    def _read_note(self, key: str, note: str) -> None:
+        values = {"id": note}
+        if note.startswith("{"):
+            with suppress(orjson.JSONDecodeError):
+                values = orjson.loads(note)
+        self.notes[key] = string(values.pop("id", ""))
+        is_sentence = key in self.nodes and self.nodes[key].name == SENTENCE
+        for name, value in values.items():
+            if is_sentence and name in self.options.kind.context:
+                self.columns[key][name] = value
+            else:
+                self.attributes[key].append(Control(name, value, VALUE))
 
     def entries(self, path: PurePosixPath) -> Iterator[LabelRecord]:
-        found = sorted((node, key) for key, node in self.nodes.items() if node.name == _SENTENCE)
-        sentences = found or [(NamedSpan(0, len(self.text.rstrip()), _SENTENCE), "")]
+        found = sorted((node, key) for key, node in self.nodes.items() if node.name == SENTENCE)
+        sentences = found or [(NamedSpan(0, len(self.text.rstrip()), SENTENCE), "")]
         starts = [node.start for node, _ in sentences]
         inside: list[dict[Hashable, NamedSpan]] = [{} for _ in sentences]
         sentence_of: dict[Hashable, int] = {}
         for key, (start, end, name, _) in self.nodes.items():
-            if name != _SENTENCE:
+            if name != SENTENCE:
                 index = sentence_of[key] = bisect_right(starts, start) - 1
                 if index < 0 or end > sentences[index][0].end:
                     raise InputError(
@@ -163,9 +113,14 @@ class _Document:
             line, text = self.lines.get(key, 1), self.text[sentence.start : sentence.end]
             name = self.notes.get(key, "") if key else path.stem
             entry = LabelRecord(
-                self.source.name, line, name, text, {"file_owner": path.parent.name}
+                self.source.name,
+                line,
+                name,
+                text,
+                {"file_owner": path.parent.name},
+                self.columns[key],
             )
             with shaped(self.source, line):
                 entry = with_graph(entry, inside[index], relations[index], self.options)
-                entry = with_labels(entry, self.attributes[key], self.options)
+                entry = with_controls(entry, self.attributes[key], self.options)
             yield with_no_marks(entry, self.options)

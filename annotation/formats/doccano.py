@@ -3,19 +3,21 @@
 from collections.abc import Hashable, Iterable, Iterator
 from pathlib import PurePath
 
-from annotation.formats.files import json_objects, shaped, string
-from annotation.formats.interface import CODE_POINTS, UTF16, LabelRecord, ReadOptions, Writing
-from annotation.formats.marks import (
-    NamedSpan,
-    Relation,
-    count_lost,
-    graph_of,
-    triples_only,
-    with_graph,
-    with_labels,
-    with_no_marks,
+from annotation.formats.controls import (
+    VALUE,
+    Control,
+    as_names,
+    controls_of,
+    from_name,
+    is_value,
+    with_controls,
 )
+from annotation.formats.files import json_objects, shaped, string
+from annotation.formats.graphs import Graph, NamedSpan, Relation, graph_of, with_graph
+from annotation.formats.interface import CODE_POINTS, UTF16, LabelRecord, ReadOptions, Writing
+from annotation.formats.marks import count_lost, triples_only, with_no_marks
 from annotation.formats.offsets import check_offsets, from_utf16, to_utf16, whole
+from annotation.formats.published import others
 from annotation.formats.sample import Sample
 from annotation.kinds import SENTENCE, Row
 from annotation.kinds.answers import NEUTRAL
@@ -25,17 +27,24 @@ from corpus.formats import Source
 
 # doccano keeps other keys as a text's metadata, and gives them back.
 _METADATA = ("domain", "topic", "candidate", "reason", "annotator", "seat", "note")
+_OWN_KEYS = ("id", "label", "labels", "cats", "entities", "relations", "Comments")
 _UIE_POLARITIES = {1: "正向", -1: "负向", NEUTRAL: "中性"}
 _UIE_LABELS = {"positive": "正向", "negative": "负向"}
 
 
 def write(rows: Iterable[Row], writing: Writing) -> Iterator[bytes]:
+    kind = writing.kind
+    metadata = (*_METADATA, *(kind.context if kind else ()))
+
     def record(row: Row) -> Row:
-        written = {"id": row["id"], "text": row["text"]}
-        written["label"] = [row["label"]] if writing.kind else []
-        if writing.kind and writing.kind.marks_field:
-            written |= _spans(row["text"], *graph_of(row), writing.offsets or UTF16)
-        return written | {key: row[key] for key in _METADATA if key in row}
+        labels = [row["label"]] if kind and row.get("label") else []
+        for control in controls_of(kind.fields, row) if kind else ():
+            labels += as_names(control)
+        written = {"id": row["id"], "text": row["text"], "label": labels}
+        if kind and kind.marks_field:
+            graph = graph_of(row, kind, has_attributes=False)
+            written |= _spans(row["text"], graph, writing.offsets or UTF16)
+        return written | {key: row[key] for key in metadata if key in row}
 
     return jsonl_chunks(map(record, rows))
 
@@ -56,20 +65,19 @@ def _uie_labels(rows: Iterable[Row], writing: Writing) -> Iterator[Row]:
 
 def _uie_triples(rows: Iterable[Row], writing: Writing) -> Iterator[Row]:
     for row, triples in triples_only(rows, writing, implicit=False):
-        nodes: dict[NamedSpan, int] = {}
-        relations = []
+        graph = Graph()
         for triple in triples:
             (start, end), (first, last) = triple["target_span"], triple["phrase_span"]
             target = NamedSpan(start, end, f"评价维度##{_UIE_POLARITIES[triple['polarity']]}")
-            source = nodes.setdefault(target, len(nodes) + 1)
-            destination = nodes.setdefault(NamedSpan(first, last, "观点词"), len(nodes) + 1)
-            relations.append(Relation(source, destination, "观点词"))
+            source = graph.shared(target)
+            destination = graph.shared(NamedSpan(first, last, "观点词"))
+            graph.relations.append(Relation(source, destination, "观点词"))
         # UIE's own scripts are Python, and count code points.
-        spans = _spans(row["text"], nodes, relations, writing.offsets or CODE_POINTS)
+        spans = _spans(row["text"], graph, writing.offsets or CODE_POINTS)
         yield {"id": row["id"], "text": row["text"], **spans}
 
 
-def _spans(text: str, nodes: dict[NamedSpan, int], relations: list[Relation], offsets: str) -> Row:
+def _spans(text: str, graph: Graph, offsets: str) -> Row:
     shifted = offsets == UTF16 and to_utf16(text, len(text)) != len(text)
     return {
         "entities": [
@@ -79,11 +87,11 @@ def _spans(text: str, nodes: dict[NamedSpan, int], relations: list[Relation], of
                 "start_offset": to_utf16(text, start) if shifted else start,
                 "end_offset": to_utf16(text, end) if shifted else end,
             }
-            for (start, end, name, _), key in nodes.items()
+            for key, (start, end, name, _) in enumerate(graph.nodes, 1)
         ],
         "relations": [
             {"id": key, "from_id": source, "to_id": destination, "type": name}
-            for key, (source, destination, name) in enumerate(relations, 1)
+            for key, (source, destination, name) in enumerate(graph.relations, 1)
         ],
     }
 
@@ -103,7 +111,9 @@ def read(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:
             key = options.text_field or ("text" if "text" in record else "data")
             if not (text := string(record.get(key))):
                 raise InputError(gettext_noop("This record has no text."))
-            entry = LabelRecord(source.name, line, string(record.get("id")), text, row)
+            columns = others(record, key, *_OWN_KEYS, *_METADATA)
+            columns |= {name: record[name] for name in options.kind.context if name in record}
+            entry = LabelRecord(source.name, line, string(record.get("id")), text, row, columns)
             entry = _with_answer(entry, record, options)
         yield entry
 
@@ -127,10 +137,18 @@ def _with_answer(entry: LabelRecord, record: Row, options: ReadOptions) -> Label
     entry = with_graph(
         entry, _in_code_points(entry.text, nodes, options.offsets), relations, options
     )
-    entry = with_labels(entry, labels, options)
+    entry = with_controls(entry, [_control(name, options) for name in labels], options)
     if not labels and (options.kind.marks_field or "entities" in record):
         return with_no_marks(entry, options)
     return entry
+
+
+def _control(name: object, options: ReadOptions) -> Control:
+    if isinstance(name, str) and "=" in name and name not in options.kind.labels:
+        control = from_name(name)
+        if options.infers or is_value(control, options.kind.fields):
+            return control._replace(type=VALUE)
+    return Control("", name)
 
 
 def _in_code_points(

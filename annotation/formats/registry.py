@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from annotation.formats import brat, coae, doccano, label_studio, rows, tokenized
+from annotation.formats import brat, brat_writing, coae, doccano, label_studio, rows, tokenized
 from annotation.formats.fitting import without
 from annotation.formats.holding import GROUPS
 from annotation.formats.interface import SENTENCE_KINDS, Format, LabelRecord, ReadOptions, Writing
@@ -98,6 +98,7 @@ FORMATS = {
             gettext_noop("Bases, seats, notes, suggestions and a corpus's own columns."),
             label_studio.write,
             label_studio.read,
+            parts=GROUPS,
             recognizes=label_studio.recognizes,
             holds=_LABELS_AND_TEXTS,
         ),
@@ -108,6 +109,7 @@ FORMATS = {
             gettext_noop("Bases, suggestions and a corpus's own columns."),
             doccano.write,
             doccano.read,
+            parts=tuple(group for group in GROUPS if group != "outside"),
             recognizes=doccano.recognizes,
             holds=_LABELS_AND_TEXTS,
         ),
@@ -129,8 +131,9 @@ FORMATS = {
             "brat",
             "zip",
             gettext_noop("Line breaks in a sentence, domains, reasons for void, bases and notes."),
-            brat.write,
+            brat_writing.write,
             brat.read,
+            parts=GROUPS,
             reads_folder=True,
             kinds=SENTENCE_KINDS,
         ),
