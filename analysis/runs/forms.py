@@ -24,6 +24,6 @@ class RunForm(Form):
 
     def __init__(self, request: HttpRequest, project: Project) -> None:
         super().__init__(request)
-        tracks = tracks_for(project.kind)
+        tracks = tracks_for(project.scheme)
         self.set_choices("track", ((track.name, KIND_NAMES[track.name]) for track in tracks))
         self.initial = {"track": tracks[0].name}

@@ -10,7 +10,6 @@ from django.utils.translation import gettext_lazy as _
 from analysis.models import Run
 from analysis.runs.services import SCORE_JOB
 from analysis.scoring import (
-    TRACKS,
     Collection,
     CollectionDocument,
     Gold,
@@ -18,6 +17,7 @@ from analysis.scoring import (
     check_run,
     read_gold,
     score,
+    track_type,
 )
 from annotation.exchange.rows import gold_rows, sentence_rows
 from annotation.kinds import RETRIEVAL
@@ -33,7 +33,8 @@ from corpus.formats import Source
 
 def _score(attempt: Attempt) -> None:
     run = attempt.job.run
-    project, track, scored_at = run.project, TRACKS[run.track], timezone.now()
+    project, scored_at = run.project, timezone.now()
+    track = track_type(run.track, project.scheme)
     with snapshot():
         collection = _collection(project)
         checked = check_run(track, Source(run.file_name, read_upload(run.upload)), collection)

@@ -19,7 +19,7 @@ SCORE_JOB = "score"
 
 def submit_run(actor: User, project_id: int, *, file: File, name: str = "", track: str = "") -> Run:
     project = project_to_organize(actor, project_id)
-    tracks = [each.name for each in tracks_for(project.kind)]
+    tracks = [each.name for each in tracks_for(project.scheme)]
     if (track := track or tracks[0]) not in tracks:
         raise InputError(
             gettext_noop("This project's gold can score only: %(tracks)s."),

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 from analysis.models import Run
 from analysis.runs import services
 from analysis.runs.forms import RunForm
-from analysis.scoring import TRACKS, TrackType
+from analysis.scoring import TrackType, track_type
 from analysis.scoring.measures import statistic_title
 from analysis.scoring.tables import parts_of, statistics_of
 from annotation.access import project_to_organize
@@ -27,7 +27,7 @@ def runs(request: UserRequest, project_id: int) -> HttpResponse:
             return redirect("job", run.job_id)
     listed = list(project.runs.select_related("job").order_by("-track", "-pk"))
     tables = [
-        _track_table(TRACKS[name], list(group))
+        _track_table(track_type(name, project.scheme), list(group))
         for name, group in groupby(listed, lambda r: r.track)
     ]
     return render(
@@ -38,7 +38,7 @@ def runs(request: UserRequest, project_id: int) -> HttpResponse:
 @require_safe
 def run_page(request: UserRequest, run_id: int) -> HttpResponse:
     run = services.run_for(request.user, run_id)
-    track = TRACKS[run.track]
+    track = track_type(run.track, run.project.scheme)
     if not (run.scores or run.errors):
         return redirect("runs", run.project_id)
     parts = parts_of(run.scores, gettext) if run.scores else []
@@ -55,16 +55,21 @@ def run_page(request: UserRequest, run_id: int) -> HttpResponse:
 
 
 def _track_table(track: TrackType, listed: list[Run]) -> dict[str, Any]:
+    """A run that was scored before the scheme changed may lack some measures."""
     criterion = track.measures[track.primary].criterion
+    names = track.key_measures or [criterion.measure(name) for name in track.headlines]
+    measures = [track.measures[name] for name in names]
     return {
         "title": KIND_NAMES[track.name],
         "criterion": gettext(criterion.title),
-        "heads": [statistic_title(name, gettext) for name in track.headlines],
+        "heads": [
+            m.title(gettext) if track.key_measures else statistic_title(m.statistic, gettext)
+            for m in measures
+        ],
         "runs": [
             {
                 "run": run,
-                "values": run.scores
-                and [run.scores["overall"][criterion.measure(name)] for name in track.headlines],
+                "values": run.scores and [run.scores["overall"].get(name) for name in names],
                 "errors": services.errors_of(run)[:1],
             }
             for run in listed

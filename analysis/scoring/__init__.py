@@ -5,7 +5,10 @@ Importing this loads no heavy library; scoring and comparing load NumPy and trec
 Tracks
     `TRACKS[name]` is a `TrackType`. `track.pooled` says that it is judged from a pool,
     `track.kinds` which projects can feed it, and `track.primary` names its usual measure.
-    `track.measures[name]` is a `Measure`, with `title(translate)`, `depth` and `is_testable`.
+    `track.measures[name]` is a `Measure`, with `title(translate)`, `depth`, `is_testable`, and a
+    `sign` that is -1 if less is better. `track_type(name, kind, without)` gives the track for a
+    kind with a scheme, and `tracks_for(kind)` all that it feeds. A subtask is scored `without` some
+    of `optional_parts(name, kind)`.
 
 Checking, which needs no gold
     `Collection(sentences={id: text})` serves the sentence, triple and emotion tracks, and words
@@ -50,10 +53,11 @@ from analysis.scoring.mistakes import MISTAKES, Mistake, list_mistakes
 from analysis.scoring.pooling import measures_deeper_than, pool, pool_costs
 from analysis.scoring.records import check_run_size
 from analysis.scoring.runs import Collection, CollectionDocument, ParsedRun
+from analysis.scoring.schemes import optional_parts, track_type, tracks_for
 from analysis.scoring.scores import Scores, score
 from analysis.scoring.significance import RankedRun, compare
 from analysis.scoring.tables import ScoreTable, overview
-from analysis.scoring.tracks import TRACKS, TrackType, tracks_for
+from analysis.scoring.tracks import TRACKS, TrackType
 from analysis.scoring.units import UnitCounts
 from analysis.scoring.writing import run_from_predictions, sample_run, write_run
 
@@ -77,6 +81,7 @@ __all__ = [
     "compare",
     "list_mistakes",
     "measures_deeper_than",
+    "optional_parts",
     "overview",
     "pool",
     "pool_costs",
@@ -84,6 +89,7 @@ __all__ = [
     "run_from_predictions",
     "sample_run",
     "score",
+    "track_type",
     "tracks_for",
     "write_run",
 ]

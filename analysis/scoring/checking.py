@@ -105,10 +105,14 @@ class _Checker:
         answers = set(map(itemgetter(SCORE, ID), scored))
         tied = len(answers) - len(set(map(itemgetter(SCORE), scored)))
         self.run.claims.sort(key=itemgetter(SCORE), reverse=True)
-        return _warning(
+        return self._of_scheme() + _warning(
             gettext_noop("Answers tied with another: %(count)s. The earlier line ranks higher."),
-            tied if self.track.task else 0,
+            tied if "map" in self.track.criteria[0].statistics else 0,
         )
+
+    def _of_scheme(self) -> list[UserError]:
+        scheme = self.track.scheme
+        return scheme.warnings(self.run.claims, self.run.items) if scheme else []
 
     def _check_unique(self, key: object, name: str, line: int) -> None:
         if key in self.lines:
@@ -142,7 +146,10 @@ class _SentenceChecker(_Checker):
                 raise InputError(message, most=MAX_MARKS)
         else:
             self._check_unique(key, key, line)
-        return track.reader(track.row_kind, key, text, row)
+        claims = track.reader(track.row_kind, key, text, row)
+        if track.item_reader and self.marks[key] <= 1:
+            self.run.items.append(track.item_reader.read_item(key, row))
+        return claims
 
     def finish(self) -> list[UserError]:
         self.run.answered = list(self.lines | self.marks)
@@ -227,7 +234,11 @@ class _HitChecker(_Checker):
             if key not in self.collection.documents:
                 raise _no_document(key)
         self._check_unique((topic, key), key, line)
-        return [] if claims[0][VERDICT] == "irrelevant" else claims
+        if claims[0][VERDICT] == "irrelevant":
+            return []
+        if self.track.item_reader:
+            self.run.items.append(self.track.item_reader.read_item(key, row, topic))
+        return claims
 
     def finish(self) -> list[UserError]:
         """trec_eval keeps scores in single precision, and puts the greater of tied ids first."""
@@ -239,7 +250,7 @@ class _HitChecker(_Checker):
         self.run.claims = [scored[index] for index in order] + unscored
         tied = len(scored) - len(set(zip(scores, map(itemgetter(SUBJECT), scored), strict=True)))
         answered = set(map(itemgetter(SUBJECT), self.run.claims))
-        return _warning(
+        warnings = _warning(
             gettext_noop(
                 "Documents tied with another: %(count)s. As in trec_eval, the greater document id "
                 "ranks higher, whatever rank the file gives."
@@ -249,6 +260,7 @@ class _HitChecker(_Checker):
             gettext_noop("Topics with no document: %(count)s. Each scores 0."),
             len(self.collection.topics.keys() - answered),
         )
+        return self._of_scheme() + warnings
 
 
 def _shared_bigrams(context: str, sentence: str) -> int:

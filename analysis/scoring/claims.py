@@ -6,24 +6,27 @@ occurs twice.
 
 import gc
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, Final
 
-from annotation.kinds import MAX_MARKS, RETRIEVAL, TRIPLE, Kind
+from annotation.kinds import MAX_MARKS, Kind
 from annotation.kinds.answers import NEGATIVE, POSITIVE, VOID, label_from_polarities
 from annotation.kinds.cleaning import check_span, clean_label, clean_polarity
 from baobian.errors import InputError, gettext_noop
 
 # Plain tuples, since a large run holds hundreds of thousands. The subject is a word, a phrase or a
 # topic, and the verdict a polarity or a label. In retrieval's gold, the score is nDCG's gain.
-Claim = tuple[str, Any, Any, str | None, float]
+# With a scheme, a sixth part holds the further spans and the fields' values by name, as JSON.
+Claim = tuple[Any, ...]
 ID: Final = 0
 SUBJECT: Final = 1
 VERDICT: Final = 2
 TARGET: Final = 3
 SCORE: Final = 4
+VALUES: Final = 5
 Row = Mapping[str, Any]
+Reader = Callable[[Kind, str, str, Row], list[Claim]]
 
 UNRANKED = -math.inf
 OPINION_LABELS = frozenset({"positive", "negative", "mixed"})
@@ -48,7 +51,7 @@ def read_id(row: Row, field: str = "id") -> str:
         return trimmed
     if type(value) is int or (type(value) is float and value.is_integer()):
         return str(int(value))
-    raise _missing_field(field)
+    raise missing_field(field)
 
 
 def read_score(raw: Any, default: float = UNRANKED) -> float:
@@ -66,19 +69,43 @@ def read_score(raw: Any, default: float = UNRANKED) -> float:
 
 def is_one_mark(kind: Kind, row: Row) -> bool:
     """Whether the row is itself a word or a triple, so that its id may come again."""
-    return kind.marks_field not in row and kind.span_field in row
+    if kind.marks_field in row:
+        return False
+    return kind.span_field in row or (not kind.needs_phrase and {"target", "polarity"} <= set(row))
+
+
+def stated_label(kind: Kind, row: Row) -> str | None:
+    label: str | None = row.get("label")
+    if label in kind.labels:
+        return label
+    return None if label in (None, "") else clean_label(label, kind.labels)
+
+
+def listed_marks(
+    kind: Kind, row: Row, label_of: Callable[[Kind, Row], str | None] = stated_label
+) -> list[Any]:
+    marks = row.get(kind.marks_field or "")
+    if marks and type(marks) is list and len(marks) <= MAX_MARKS:
+        if "label" in row and label_of(kind, row) == VOID:
+            raise InputError(gettext_noop("A void item cannot have marks."))
+        return marks
+    if is_one_mark(kind, row):
+        if kind.has_targets and "target" not in row:
+            raise missing_field("target")
+        return [row if "polarity" in row else {**row, "polarity": row.get("label")}]
+    checked = kind.raw_marks(row)
+    kind.refuse_foreign_marks(row)
+    if label_of(kind, row) not in (VOID, kind.implied_label(())) and marks is None:
+        raise missing_field(kind.marks_field)
+    return checked
 
 
 def read_marks(kind: Kind, key: str, text: str, row: Row) -> list[Claim]:
     """An empty `text` is unknown, so only the row's shape is checked."""
-    marks: Any = row.get(kind.marks_field or "")
-    if not marks or type(marks) is not list or len(marks) > MAX_MARKS:
-        marks = _unlisted_marks(kind, row)
-    elif "label" in row and _stated_label(kind, row) == VOID:
-        raise InputError(gettext_noop("A void item cannot have marks."))
-    claims, score = [], read_score(row.get("confidence"))
+    marks, score = listed_marks(kind, row), read_score(row.get("confidence"))
+    claims: list[Claim] = []
     field, span_field, has_targets = kind.span_field, kind.span_field + "_span", kind.has_targets
-    check = check_span if text else _check_without_text
+    check = check_span if text else check_without_text
     target = None
     for mark in marks:
         if type(mark) is not dict:
@@ -97,13 +124,15 @@ def read_marks(kind: Kind, key: str, text: str, row: Row) -> list[Claim]:
     return claims
 
 
-def read_label(kind: Kind, key: str, text: str, row: Row) -> list[Claim]:
-    label = _stated_label(kind, row)
-    if kind is TRIPLE and row.get("triples") is not None:
-        marks = read_marks(kind, key, text, row)
+def read_label(
+    kind: Kind, key: str, text: str, row: Row, marks_of: Reader = read_marks
+) -> list[Claim]:
+    label = stated_label(kind, row)
+    if kind.has_targets and row.get("triples") is not None:
+        marks = marks_of(kind, key, text, row)
         label = label or label_from_polarities(mark[VERDICT] for mark in marks)
     elif label is None:
-        raise _missing_field("label")
+        raise missing_field("label")
     return [(key, None, label, None, read_score(row.get("confidence")))]
 
 
@@ -112,37 +141,16 @@ def read_hit(kind: Kind, key: str, text: str, row: Row) -> list[Claim]:
     score = read_score(row.get("confidence"))
     if score == UNRANKED:
         score = -read_score(row.get("rank"), math.inf)
-    return [(key, read_id(row, "topic"), _stated_label(RETRIEVAL, row), None, score)]
+    return [(key, read_id(row, "topic"), stated_label(kind, row), None, score)]
 
 
-def _unlisted_marks(kind: Kind, row: Row) -> list[Row]:
-    """For a row with no valid list of marks: it is one mark itself, has none, or is refused."""
-    if is_one_mark(kind, row):
-        if kind.has_targets and "target" not in row:
-            raise _missing_field("target")
-        return [row if "polarity" in row else {**row, "polarity": row.get("label")}]
-    marks = kind.raw_marks(row)
-    kind.refuse_foreign_marks(row)
-    is_empty = _stated_label(kind, row) in (VOID, kind.implied_label(()))
-    if row.get(kind.marks_field or "") is None and not is_empty:
-        raise _missing_field(kind.marks_field)
-    return marks
-
-
-def _stated_label(kind: Kind, row: Row) -> str | None:
-    label: str | None = row.get("label")
-    if label in kind.labels:
-        return label
-    return None if label in (None, "") else clean_label(label, kind.labels)
-
-
-def _missing_field(field: str | None) -> InputError:
+def missing_field(field: str | None) -> InputError:
     return InputError(
         gettext_noop("The row has no “%(field)s”. Is this file for another track?"), field=field
     )
 
 
-def _check_without_text(text: str, string: Any, span: Any, field: str) -> str | None:
+def check_without_text(text: str, string: Any, span: Any, field: str) -> str | None:
     """Where the text is unknown, a string needs only a span of its own length, or no span."""
     if type(string) is str and (trimmed := string.strip()):
         match span:

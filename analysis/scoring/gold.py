@@ -26,6 +26,8 @@ class Gold:
     track: TrackType
     is_pooled: bool = False
     claims: list[Claim] = field(default_factory=list)
+    # Where a scheme has own labels or fields, a claim for each whole item.
+    items: list[Claim] = field(default_factory=list)
     # The text of each item that has gold.
     texts: dict[Any, str] = field(default_factory=dict)
     unresolved: set[Any] = field(default_factory=set)
@@ -92,6 +94,7 @@ class GoldReader:
         if gold.is_pooled and gold.unresolved:
             # Beside one candidate, people may mark another whose own item is not settled.
             gold.claims = [claim for claim in gold.claims if claim[:2] not in gold.unresolved]
+            gold.items = [claim for claim in gold.items if claim[:2] not in gold.unresolved]
             gold.texts = {k: text for k, text in gold.texts.items() if k not in gold.unresolved}
         return gold
 
@@ -103,6 +106,8 @@ class GoldReader:
             if not text and row.get(track.row_kind.marks_field or ""):
                 raise InputError(gettext_noop("This gold row has marks but no text. Add its text."))
             gold.claims += track.reader(track.row_kind, key, text, row)
+            if track.item_reader and key not in gold.texts:
+                gold.items.append(track.item_reader.read_item(key, row))
         gold.texts[key], gold.domains[key] = text, domain
         gold.documents[key] = self._document(key, row)
 
@@ -127,6 +132,8 @@ class GoldReader:
         if gain >= 0:  # In qrels, a negative grade means unjudged.
             self.gold.claims.append((key, topic, label, None, gain))
             self.gold.texts[key, topic] = text[:_EXCERPT]
+        if gain > 0 and self.track.item_reader:
+            self.gold.items.append(self.track.item_reader.read_item(key, row, topic))
 
     def _item(self, row: Row) -> Any:
         key = read_id(row)

@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterable
 from itertools import repeat
 from typing import NamedTuple
 
-from analysis.scoring.measures import Key
-from analysis.scoring.units import Array
+from analysis.scoring.measures import Array, Key
 
 
 class Matches(NamedTuple):

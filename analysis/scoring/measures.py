@@ -10,8 +10,14 @@ from baobian.errors import gettext_noop
 Key = tuple[Any, ...]
 Keys = Callable[[Sequence[Claim]], Iterable[Key]]
 Translate = Callable[[str], str]
+Array = Any
+# Gives columns by name, from a `tallies.Sides`.
+Tally = Callable[[Any], dict[str, Array]]
 
 COUNTED = ("precision", "recall", "f1")
+CONTINUOUS = ("cprecision", "crecall", "cf1")
+# What a criterion reads: the claims that COAE2011 counts, every mark, or items' labels and fields.
+COAE, MARKS, ITEMS = "coae", "marks", "items"
 _STATISTIC_TITLES = {
     "precision": gettext_noop("Precision"),
     "recall": gettext_noop("Recall"),
@@ -22,20 +28,34 @@ _STATISTIC_TITLES = {
     "judged": gettext_noop("Share judged"),
     "accuracy": gettext_noop("Accuracy"),
     "macro_f1": gettext_noop("Macro F1"),
+    "micro_f1": gettext_noop("Micro F1"),
+    "cprecision": gettext_noop("Continuous precision"),
+    "crecall": gettext_noop("Continuous recall"),
+    "cf1": gettext_noop("Continuous F1"),
+    "rmse": "RMSE",
+    "pearson": gettext_noop("Pearson's r"),
+    "score": gettext_noop("Geometric mean"),
 }
 
 
 class Criterion(NamedTuple):
-    """What must be equal to count as a match. `title` is marked with `gettext_noop`."""
+    """What must be equal to count as a match. `title` is a message, or a field's own."""
 
     name: str
     title: str
-    keys: Keys
+    keys: Keys | None = None
     statistics: tuple[str, ...] = COUNTED
     # Where the gold's claims give keys by another rule than a run's.
     gold_keys: Keys | None = None
     # The credit, from 0 to 1, for two keys of one sentence that are not equal.
     similarity: Callable[[Key, Key], float] | None = None
+    reads: str = COAE
+    # In place of keys.
+    tally: Tally | None = None
+    # The criteria that it is a mean of, each with its statistic.
+    parts: tuple[tuple["Criterion", str], ...] = ()
+    # The range of a number.
+    width: float = 1
 
     def measure(self, statistic: str) -> str:
         return f"{self.name}_{statistic}" if self.name else statistic
@@ -47,6 +67,11 @@ class Measure(NamedTuple):
     statistic: str
     # Whether documents or topics can be resampled for it, as `compare` needs.
     is_testable: bool
+
+    @property
+    def sign(self) -> int:
+        """1 if more is better, and -1 if less is."""
+        return -1 if self.statistic == "rmse" else 1
 
     @property
     def depth(self) -> int | None:

@@ -45,9 +45,12 @@ class ParsedRun:
     # For pooled words, each document's domain.
     domains: dict[str, str] = field(default_factory=dict)
     rows: int = 0
+    # Where a scheme has own labels or fields, a claim for each whole item.
+    items: list[Claim] = field(default_factory=list)
 
     @property
     def track(self) -> TrackType:
+        """Without its scheme, which the gold has."""
         return TRACKS[self.track_name]
 
     def dumps(self) -> bytes:

@@ -10,13 +10,26 @@ from typing import Any, NamedTuple
 from analysis.scoring.claims import ID, SCORE, SUBJECT, Claim, without_garbage_collection
 from analysis.scoring.gold import Gold
 from analysis.scoring.matching import Matches, match
-from analysis.scoring.measures import COUNTED, Criterion, Key, Keys, cutoff
+from analysis.scoring.measures import (
+    COAE,
+    COUNTED,
+    ITEMS,
+    MARKS,
+    Array,
+    Criterion,
+    Key,
+    Keys,
+    cutoff,
+)
 from analysis.scoring.partial_credit import partial_matches
 from analysis.scoring.ranking import UNJUDGED, rank_measures
 from analysis.scoring.runs import ParsedRun
-from analysis.scoring.units import TOPICS, Array, UnitCounts, count_columns, share, value_of
+from analysis.scoring.tallies import MarkKeys, Sides
+from analysis.scoring.units import COUNTS, TOPICS, UnitCounts, share, value_of
 
 _pair = itemgetter(ID, SUBJECT)
+# The run's and the gold's.
+Claims = tuple[Sequence[Claim], Sequence[Claim]]
 
 
 class Scores(NamedTuple):
@@ -28,28 +41,29 @@ def score(
     run: ParsedRun, gold: Gold, *, keep_implicit: bool = False, keep_neutral: bool = False
 ) -> Scores:
     with without_garbage_collection():
-        given, wanted = scored_claims(run, gold, keep_implicit, keep_neutral)
-        scorer = _Scorer(run, gold, given, wanted)
+        scorer = _Scorer(run, gold, scored_claims(run, gold, keep_implicit, keep_neutral))
         for criterion in gold.track.criteria:
             scorer.add(criterion)
         domains = {name: scorer.measures(name) for name in sorted(scorer.domain_numbers) if name}
         overall = scorer.measures(None)
         parts = list(domains.values()) or [overall]
-        summary = {
+        summary: dict[str, Any] = {
             "overall": overall,
             "macro": {name: fmean(part[name] for part in parts) for name in overall},
             "domains": domains,
             "counts": _counts(run, gold),
         }
+    if gold.track.key_measures:
+        summary["main"] = gold.track.primary
     return Scores(summary, scorer.units)
 
 
 def scored_claims(
     run: ParsedRun, gold: Gold, keep_implicit: bool, keep_neutral: bool
-) -> tuple[Sequence[Claim], Sequence[Claim]]:
-    """The run's and the gold's. What is outside a pool stays, and is wrong, as in trec_eval."""
+) -> dict[str, Claims]:
+    """By what a criterion reads. What is outside a pool stays, and is wrong, as in trec_eval."""
     track, given = gold.track, run.claims
-    if run.track is not track:
+    if run.track_name != track.name:
         raise ValueError(f"A {run.track_name} run cannot be scored on {track.name} gold.")
     if track.has_topics:
         given = [claim for claim in given if claim[SUBJECT] in gold.domains]
@@ -60,19 +74,22 @@ def scored_claims(
             given = [c for c in given if c[ID] in known or run.domains.get(c[ID]) in domains]
     elif not gold.lists_only_opinions:
         given = [claim for claim in given if claim[ID] in gold.texts]
-    return (
-        track.counted(given, keep_implicit, keep_neutral),
-        track.counted(gold.claims, keep_implicit, keep_neutral),
-    )
+    keep = keep_implicit, keep_neutral
+    found = {COAE: (track.counted(given, *keep), track.counted(gold.claims, *keep))}
+    if track.scheme and track.has_marks:
+        found[MARKS] = given, gold.claims
+    if track.item_reader:
+        judged = set(map(_pair, gold.items))
+        found[ITEMS] = [claim for claim in run.items if _pair(claim) in judged], gold.items
+    return found
 
 
 class _Scorer:
-    def __init__(
-        self, run: ParsedRun, gold: Gold, given: Sequence[Claim], wanted: Sequence[Claim]
-    ) -> None:
+    def __init__(self, run: ParsedRun, gold: Gold, claims: Mapping[str, Claims]) -> None:
         import numpy as np
 
-        self.gold, self.track, self.given, self.wanted = gold, gold.track, given, wanted
+        self.gold, self.track, self.wanted = gold, gold.track, claims[COAE][1]
+        given = claims.get(MARKS, claims[COAE])[0]
         self.key_of: Callable[[Any], str] = itemgetter(SUBJECT if self.track.has_topics else ID)
         domains = dict(gold.domains)
         for place in filterfalse(domains.__contains__, map(self.key_of, given)):
@@ -94,11 +111,23 @@ class _Scorer:
         # For each ranking measure, each ranking's value and its weight in the micro average.
         self.ranked: dict[str, tuple[Array, Array]] = {}
         self.found: dict[tuple[Keys, Keys], Matches] = {}
+        keys = {MARKS: MarkKeys(self.track.row_kind)}
+        self.sides = {
+            name: Sides(*sides, self._units, len(numbers), keys.get(name))
+            for name, sides in claims.items()
+        }
 
     def add(self, criterion: Criterion) -> None:
+        if criterion.tally:
+            columns = criterion.tally(self.sides[criterion.reads])
+        else:
+            columns = self._count(criterion, criterion.keys) if criterion.keys else {}
+        self.units.columns |= {criterion.measure(name): each for name, each in columns.items()}
+
+    def _count(self, criterion: Criterion, keys: Keys) -> dict[str, Array]:
         import numpy as np
 
-        found, size = self._find(criterion), len(self.units.names)
+        found, size = self._find(criterion, keys), len(self.units.names)
         matched = np.bincount(found.given_units[found.is_right], minlength=size).astype(float)
         if criterion.similarity:
             wrong, missed = found.given[~found.is_right], found.wanted[~found.is_found]
@@ -106,18 +135,18 @@ class _Scorer:
             credits = [credit for *_, credit in near]
             matched += np.bincount(self._units([key for key, *_ in near]), credits, size)
         sides = (np.bincount(u, minlength=size) for u in (found.given_units, found.wanted_units))
-        self.units.columns.update(zip(count_columns(criterion), (matched, *sides), strict=True))
         if "map" in criterion.statistics:
             self._rank(criterion, found)
+        return dict(zip(COUNTS, (matched, *sides), strict=True))
 
     def measures(self, domain: str | None) -> dict[str, float]:
         number = self.domain_numbers.get(domain) if domain else None
         chosen = slice(None) if number is None else self.unit_domains == number
-        sums = {name: column[chosen].sum() for name, column in self.units.columns.items()}
+        sums = {name: column[chosen].sum(axis=0) for name, column in self.units.columns.items()}
         values = {}
         for name, measure in self.track.measures.items():
             if measure.is_testable:
-                values[name] = float(value_of(self.track, measure, sums))
+                values[name] = float(value_of(measure.criterion, measure.statistic, sums))
             elif number is None:
                 each, weights = self.ranked[name]
                 values[name] = float(share(each @ weights, weights.sum()))
@@ -125,10 +154,10 @@ class _Scorer:
                 values[name] = float(self.ranked[name][0][number])
         return values
 
-    def _find(self, criterion: Criterion) -> Matches:
-        rules = criterion.keys, criterion.gold_keys or criterion.keys
+    def _find(self, criterion: Criterion, keys: Keys) -> Matches:
+        rules, sides = (keys, criterion.gold_keys or keys), self.sides[criterion.reads]
         if rules not in self.found:
-            self.found[rules] = match(rules[0](self.given), rules[1](self.wanted), self._units)
+            self.found[rules] = match(rules[0](sides.given), rules[1](sides.wanted), self._units)
         return self.found[rules]
 
     def _units(self, keys: Iterable[Key]) -> Array:

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from operator import mul
 from statistics import median
 from typing import Any, NamedTuple
 from unicodedata import east_asian_width
@@ -103,23 +105,23 @@ def overview(
         for parts in zip(*(parts_of(summary, translate) for summary in summaries), strict=True):
             for criterion in track.criteria:
                 shown = set(track.headlines) & set(criterion.statistics)
-                found = [
+                found: list[Any] = [
                     [part[criterion.measure(name)] for _, part in parts] if name in shown else None
                     for name in statistics
                 ]
                 head: list[Cell] = [title, parts[0][0], translate(criterion.title), len(parts)]
-                for name, aggregate in _AGGREGATES if shown else ():
-                    rows.append(
-                        [*head, translate(name), *(aggregate(v) if v else None for v in found)]
-                    )
+                if shown:
+                    best = [
+                        v and max(v, key=partial(mul, track.measures[criterion.measure(name)].sign))
+                        for name, v in zip(statistics, found, strict=True)
+                    ]
+                    middle = [v and median(v) for v in found]
+                    rows.append([*head, translate(gettext_noop("Best")), *best])
+                    rows.append([*head, translate(gettext_noop("Median")), *middle])
     columns = [translate(name) for name in _OVERVIEW_COLUMNS]
     return ScoreTable(columns + [statistic_title(name, translate) for name in statistics], rows)
 
 
-_AGGREGATES: Sequence[tuple[str, Any]] = (
-    (gettext_noop("Best"), max),
-    (gettext_noop("Median"), median),
-)
 _OVERVIEW_COLUMNS = (
     gettext_noop("Track"),
     gettext_noop("Domain"),

@@ -1,6 +1,6 @@
 """The scored tasks: what each reads from a row, and what must be equal to count as a match."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from operator import itemgetter
@@ -13,13 +13,14 @@ from analysis.scoring.claims import (
     TARGET,
     VERDICT,
     Claim,
-    Row,
+    Reader,
     read_hit,
     read_label,
     read_marks,
 )
-from analysis.scoring.measures import COUNTED, Criterion, Keys, Measure
+from analysis.scoring.measures import COAE, COUNTED, Criterion, Keys, Measure
 from analysis.scoring.partial_credit import string_similarity, triple_similarity
+from analysis.scoring.values import SchemeReader
 from annotation.kinds import EMOTION, RETRIEVAL, SENTENCE, TRIPLE, WORD, Kind
 from annotation.kinds.answers import NEUTRAL
 from baobian.errors import gettext_noop
@@ -32,20 +33,28 @@ class TrackType:
     name: str
     kinds: tuple[str, ...]  # The kinds of project whose gold feeds this track.
     row_kind: Kind  # The widest shape that its rows may have.
-    reader: Callable[[Kind, str, str, Row], list[Claim]]
+    reader: Reader
     criteria: tuple[Criterion, ...]
     primary: str
     headlines: tuple[str, ...]  # The statistics of a short table.
     task: str = ""  # Its number in COAE-style lines.
     pooled: bool = False
+    # Set by `schemes.track_type`, where the kind has a scheme.
+    scheme: SchemeReader | None = None
+    # The main measure of each part of the answer, if `primary` is not the only one.
+    key_measures: tuple[str, ...] = ()
 
     @cached_property
     def has_topics(self) -> bool:
-        return self.row_kind is RETRIEVAL
+        return self.name == RETRIEVAL.name
 
     @cached_property
     def has_marks(self) -> bool:
-        return self.reader is read_marks
+        return self.name in (WORD.name, TRIPLE.name)
+
+    @cached_property
+    def item_reader(self) -> SchemeReader | None:
+        return self.scheme if self.scheme and self.scheme.has_items else None
 
     @cached_property
     def measures(self) -> dict[str, Measure]:
@@ -72,6 +81,17 @@ class TrackType:
             for claim in claims
             if (keep_neutral or claim[VERDICT] != NEUTRAL) and (keep_implicit or claim[TARGET])
         ]
+
+
+def label_criteria(titles: Iterable[tuple[str, str]], reads: str = COAE) -> tuple[Criterion, ...]:
+    """All labels together, then each one, given with its title."""
+    each = [
+        Criterion(label, title, _labelled(frozenset({label}), ID, VERDICT), reads=reads)
+        for label, title in titles
+    ]
+    title, parts = gettext_noop("All labels"), tuple((label, "f1") for label in each)
+    whole = Criterion("", title, _keys(ID, VERDICT), ("accuracy", "macro_f1"), reads=reads)
+    return whole._replace(parts=parts), *each
 
 
 def _keys(*fields: int) -> Keys:
@@ -148,13 +168,7 @@ _RETRIEVAL = (
         _with_gain(OPINION_GAIN),
     ),
 )
-_EMOTION = (
-    Criterion("", gettext_noop("All labels"), _keys(ID, VERDICT), ("accuracy", "macro_f1")),
-    *(
-        Criterion(label, title, _labelled(frozenset({label}), ID, VERDICT))
-        for label, title in zip(EMOTION.labels, _EMOTIONS, strict=True)
-    ),
-)
+_EMOTION = label_criteria(zip(EMOTION.labels, _EMOTIONS, strict=True))
 TRACKS = {
     track.name: track
     for track in (
@@ -192,9 +206,3 @@ TRACKS = {
         ),
     )
 }
-
-
-def tracks_for(kind_name: str) -> list[TrackType]:
-    """The tracks that a project of this kind feeds. The default, of the same name, is first."""
-    fed = [track for track in TRACKS.values() if kind_name in track.kinds]
-    return sorted(fed, key=lambda track: track.name != kind_name)

@@ -3,12 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from typing import Any
 
 from analysis.methods import Prediction
 from analysis.scoring.claims import Row
 from analysis.scoring.runs import Collection, document_of
 from analysis.scoring.tracks import TrackType
 from annotation.kinds.answers import NEUTRAL, POSITIVE
+from annotation.kinds.fields import NUMBER, Field
 from annotation.pairs import MAX_SUBJECT_LENGTH
 from baobian.writing import jsonl_chunks
 from corpus.formats import Source
@@ -43,20 +45,38 @@ def sample_run(track: TrackType, collection: Collection) -> Source:
 def _sample_rows(track: TrackType, collection: Collection) -> Iterator[Row]:
     kind = track.row_kind
     if track.has_topics:
+        label = next(label for label in (*kind.labels, None) if label != "irrelevant")
         for topic in collection.topics:
             for key in islice(collection.documents, 3):
-                yield {"topic": topic, "id": key, "label": "positive"}
+                yield {"topic": topic, "id": key, "label": label, **_sample_values(kind.fields)}
         return
     texts: Iterable[tuple[str, str]] = collection.sentences.items()
     if track.pooled and collection.documents:
         texts = ((key, document.text) for key, document in collection.documents.items())
     for key, text in texts:
         first, last = text.strip()[:2].strip(), text.strip()[-2:].strip()
+        row = {"id": key, **_sample_values(kind.fields)}
+        if kind.has_labels and not (track.has_marks and kind.fixed_labels):
+            row["label"] = kind.labels[0]
         if not track.has_marks:
-            yield {"id": key, "label": kind.labels[0]}
+            yield row
         elif first:
-            mark = {"target": first, "phrase": last} if kind.has_targets else {"word": first}
-            yield {"id": key, kind.marks_field or "": [{**mark, "polarity": POSITIVE}]}
+            spans = {s.name: last if s.name == "phrase" else first for s in kind.mark_spans}
+            mark: dict[str, Any] = {
+                name: spans[name] for name in sorted(spans, key="target".__ne__)
+            }
+            mark |= {span.name: None for span in kind.spans if span.hidden}
+            values = _sample_values(kind.mark_fields)
+            yield row | {kind.marks_field or "": [{**mark, "polarity": POSITIVE, **values}]}
+
+
+def _sample_values(fields: Iterable[Field]) -> dict[str, Any]:
+    """A number is the largest, so that a polarity which follows from it is positive."""
+    values = {}
+    for field in fields:
+        cell = field.max if field.type == NUMBER else field.options[0].name
+        values[field.name] = field.dump(field.join({field.cell_names[0]: cell}))
+    return values
 
 
 def _ranked_words(collection: Collection, predicted: Predicted) -> Iterator[Row]:
