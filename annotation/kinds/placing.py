@@ -1,12 +1,14 @@
 """Find where the strings of a mark stand, when a file, a run or a model gives no offsets."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
 from annotation.kinds.answers import Span
 
-# A string's later occurrences are not tried, so that a text of one repeated character is quick.
-_MAX_OCCURRENCES = 50
+# Only so many places are tried each way, so that a text of one repeated character is quick.
+_MAX_OCCURRENCES = 20
+_PAUSE = re.compile(r"[，。！？；,.!?;\s]")
 
 
 def placings(text: str, strings: Mapping[str, str], known: Sequence[Span]) -> list[dict[str, Span]]:
@@ -14,17 +16,18 @@ def placings(text: str, strings: Mapping[str, str], known: Sequence[Span]) -> li
 
     `known` are the mark's other spans. A string that occurs twice takes the place nearest them.
     """
-    found = {name: list(_occurrences(text, string, known)) for name, string in strings.items()}
-    first = next(name for name in sorted(found, key=lambda name: len(found[name]) == 1))
-    certain = [*known, *(spans[0] for spans in found.values() if len(spans) == 1)]
+    firsts = ((text.find(string), string) for string in strings.values())
+    certain = [*known, *((at, at + len(each)) for at, each in firsts if at == text.rfind(each))]
+    found = {name: list(_occurrences(text, string, certain)) for name, string in strings.items()}
+    first = min(found, key=lambda name: len(found[name]) == 1)
     ranked = []
     for place in found[first]:
         placed, others = {first: place}, [*certain, place]
         for name in found:
             if name != first:
-                placed[name] = min(found[name], key=lambda span: _cost(span, others))
+                placed[name] = min(found[name], key=lambda span: _cost(text, span, others))
         spans = [*known, *placed.values()]
-        cost = sum(_cost(span, spans[:index]) for index, span in enumerate(spans))
+        cost = sum(_cost(text, span, spans[:index]) for index, span in enumerate(spans))
         ranked.append((cost, placed))
     return [placed for _, placed in sorted(ranked, key=lambda each: each[0])]
 
@@ -48,7 +51,12 @@ def _starts_before(text: str, string: str, start: int) -> Iterator[int]:
         yield start
 
 
-def _cost(span: Span, others: Sequence[Span]) -> int:
-    """The gaps to the other spans. The 好 inside the target 好运 is seldom the one meant."""
-    gaps = (max(span[0] - other[1], other[0] - span[1]) for other in others)
-    return sum(gap if gap >= 0 else 1_000_000 for gap in gaps)
+def _cost(text: str, span: Span, others: Sequence[Span]) -> float:
+    """The gaps to the other spans. Of two equal gaps, the one within a clause is nearer."""
+    cost = 0.0
+    for other in others:
+        start, end = min(span[1], other[1]), max(span[0], other[0])
+        # The 好 inside the target 好运 is seldom the one meant.
+        cost += end - start if start <= end else len(text)
+        cost += 0.5 * bool(_PAUSE.search(text, start, min(end, start + 50)))
+    return cost
