@@ -6,15 +6,22 @@ from itertools import islice
 from django.db import transaction
 from django.db.models import Q
 
-from analysis.campaigns import access, phases
+from analysis.campaigns import access, phases, schemes
 from analysis.campaigns.datasets import Dataset, training_rows
 from analysis.campaigns.submissions import require_dataset
 from analysis.method_settings.services import queue_for
-from analysis.methods import DEFAULT_METHOD, METHODS, LabelledText, Prediction, fit_method
+from analysis.methods import (
+    METHODS,
+    LabelledText,
+    Prediction,
+    fit_method,
+    in_context,
+    methods_serving,
+)
 from analysis.methods.interface import Progress
 from analysis.models.campaigns import Submission, Track
 from analysis.scoring import run_from_predictions, write_run
-from annotation.kinds import KINDS
+from annotation.kinds.fields import Field, SpanField
 from baobian.audit import record
 from baobian.errors import InputError, gettext_noop
 from baobian.jobs.services import start_job
@@ -30,10 +37,13 @@ def baseline_methods(track: Track) -> dict[str, str]:
     """Untranslated titles by method name, with the default method first."""
     if track.task.has_topics:
         return {RETRIEVAL_METHOD: gettext_noop("BM25, reranked by opinion")}
-    suited = (method for method in METHODS.values() if track.kind in method.kinds)
-    return {
-        each.name: each.title for each in sorted(suited, key=lambda m: m.name != DEFAULT_METHOD)
-    }
+    return {name: each.title for name, each in methods_serving(track.scored_scheme).items()}
+
+
+def not_predicted(track: Track, method: str) -> list[Field | SpanField]:
+    """The parts that the track scores and the method gives no value for."""
+    kind = track.scored_scheme
+    return list(METHODS[method].leaves_out(kind) if method in METHODS else kind.fields)
 
 
 @transaction.atomic
@@ -44,6 +54,8 @@ def add_baseline(
     track = access.track_to_organize(actor, track_id)
     campaign, methods = access.lock_campaign(track.campaign_id), baseline_methods(track)
     if (method := method or next(iter(methods), "")) not in methods:
+        if not methods:
+            raise InputError(gettext_noop("No built-in method supports this track."))
         raise InputError(
             gettext_noop("There is no method “%(name)s”. Use one of: %(methods)s."),
             name=method,
@@ -79,12 +91,17 @@ def baseline_run(dataset: Dataset, method: str, progress: Progress) -> Source:
         documents = {each.id: each.text for each in dataset.texts()}
         queries = {topic["id"]: topic["query"] for topic in dataset.topics()}
         return write_run(retrieve(documents, queries, dictionary=dictionary, progress=progress))
-    kind, texts = KINDS[track.kind], list(dataset.to_label())
+    kind = track.scored_scheme
+    texts = [(each.id, in_context(kind, each.text, each.context)) for each in dataset.to_label()]
     predictor = fit_method(
         method,
         kind,
         texts=(text for _, text in texts),
-        examples=[LabelledText(row["text"], kind.load(row)) for row in training_rows(track)],
+        examples=[
+            LabelledText(in_context(kind, row["text"], row), kind.load(row))
+            for row in training_rows(track)
+        ],
+        allow_neutral=schemes.allows_neutral(track),
         dictionary=dictionary,
         progress=lambda share: progress(share / 2),
     )

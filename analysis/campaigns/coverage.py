@@ -22,7 +22,8 @@ def scope_of(*tracks: Track) -> DocumentRange:
 
 def count_missing(track: Track) -> int:
     """Count test sentences with no item in the project, within its subset if it has one."""
-    if track.task.pooled or not (project := track.project) or _is_filling(project):
+    is_whole = not (track.task.pooled or track.test_release_id)
+    if not is_whole or not (project := track.project) or _is_filling(project):
         return 0
     documents = texts.documents_in(track)
     if project.subset_id:

@@ -8,17 +8,18 @@ from functools import cached_property
 from itertools import islice
 from zlib import crc32
 
-from analysis.campaigns import texts
+from analysis.campaigns import schemes, texts
 from analysis.campaigns.texts import CampaignText
 from analysis.campaigns.training_data import kept_rows
 from analysis.models.campaigns import Track
-from analysis.scoring import Collection, CollectionDocument, Gold, read_gold
+from analysis.scoring import Collection, CollectionDocument, Gold, read_gold, track_type
 from annotation.models.releases import Release
 from annotation.releases import reading
 from annotation.releases.columns import row_key
 from annotation.releases.reading import Row
 from annotation.releases.splits import DEV, TRAIN
 from baobian.errors import ConflictError, InputError, gettext_noop
+from corpus.queries import column_texts
 
 # The state of a test sentence that is not in the release.
 MISSING = "missing"
@@ -39,10 +40,10 @@ class Dataset:
         """The texts that teams download, and that a run's ids refer to."""
         return (texts.documents if self.names_documents else texts.sentences)(self.track)
 
-    def to_label(self) -> Iterator[tuple[str, str]]:
+    def to_label(self) -> Iterator[CampaignText]:
         """Each sentence, with the id that a run uses for it."""
         for each in texts.sentences(self.track):
-            yield each.document if self.names_documents else each.id, each.text
+            yield each._replace(id=each.document) if self.names_documents else each
 
     def topics(self) -> list[Row]:
         return [{name: topic[name] for name in _TOPIC_FIELDS} for topic in self.track.topics]
@@ -70,7 +71,8 @@ class Dataset:
         return f"{self.release.pk}-{track.keep_implicit:d}{track.keep_neutral:d}"
 
     def gold_rows(self) -> Iterator[Row]:
-        return self._within(reading.release_rows(self.release))
+        rows = self._within(reading.release_rows(self.release))
+        return schemes.narrowed(self.track, self.release.scheme, rows)
 
     def unresolved_rows(self) -> Iterator[Row]:
         """In a fully judged track, these and the gold rows cover every sentence."""
@@ -94,7 +96,11 @@ class Dataset:
 
     def gold(self) -> Gold:
         domains = {topic["id"]: topic["domain"] for topic in self.judged_topics()}
-        return read_gold(self.task, self.gold_rows(), self.unresolved_rows(), topics=domains)
+        track, release = self.track, self.release
+        schemes.require_fit(track, release.scheme, release, is_gold=release == track.release)
+        # The gold may use options that were added after the track's scheme was fixed.
+        task = track_type(track.kind, track.scheme, track.without, is_open=True)
+        return read_gold(task, self.gold_rows(), self.unresolved_rows(), topics=domains)
 
     @cached_property
     def _documents(self) -> set[str]:
@@ -102,8 +108,13 @@ class Dataset:
 
     def _within(self, rows: Iterable[Row]) -> Iterator[Row]:
         """Keep only the track's rows, because the project may cover more."""
-        documents, topics = self._documents, {None, *(topic["id"] for topic in self.topics())}
-        return (row for row in rows if row["document"] in documents and row.get("topic") in topics)
+        if self.track.test_release_id:
+            ids = {each.id for each in self.texts()}
+            return (row for row in rows if row["id"] in ids)
+        if self.task.has_topics:
+            topics = {topic["id"] for topic in self.topics()}
+            rows = (row for row in rows if row["topic"] in topics)
+        return (row for row in rows if row["document"] in self._documents)
 
 
 class DevelopmentDataset(Dataset):
@@ -118,7 +129,7 @@ class DevelopmentDataset(Dataset):
     @property
     def stamp(self) -> str:
         """Depends on the rows too, because a new track or topic can remove some."""
-        kept = repr([row_key(self.release.scheme, row) for row in self._rows])
+        kept = repr([row_key(self.task.row_kind, row) for row in self._rows])
         return f"{super().stamp}-{crc32(kept.encode())}"
 
     @property
@@ -126,18 +137,20 @@ class DevelopmentDataset(Dataset):
         return self.task.has_topics or bool(self.release.summary["has_candidates"])
 
     def texts(self) -> Iterator[CampaignText]:
-        parts: dict[tuple[str, str, str], dict[str, None]] = {}
+        parts: dict[str, list[Row]] = {}
+        by, names = "document" if self.names_documents else "id", self.track.scheme.context
         for row in self._rows:
-            key = row["document" if self.names_documents else "id"]
-            parts.setdefault((key, row["document"], row["domain"] or ""), {})[row["text"]] = None
-        for (key, document, domain), found in parts.items():
-            yield CampaignText(key, "\n".join(found), document, domain)
+            parts.setdefault(row[by], []).append(row)
+        for key, rows in parts.items():
+            text, row = "\n".join(dict.fromkeys(each["text"] for each in rows)), rows[0]
+            context = column_texts(row, names)
+            yield CampaignText(key, text, row["document"], row["domain"] or "", context)
 
-    def to_label(self) -> Iterator[tuple[str, str]]:
-        return ((each.id, each.text) for each in self.texts())
+    def to_label(self) -> Iterator[CampaignText]:
+        return self.texts()
 
     def topics(self) -> list[Row]:
-        used = {row.get("topic") for row in self._rows}
+        used = {row["topic"] for row in self._rows if self.task.has_topics}
         return [row for row in reading.file_rows(self.release, reading.TOPICS) if row["id"] in used]
 
     def gold_rows(self) -> Iterator[Row]:
@@ -160,17 +173,6 @@ def training_rows(track: Track) -> list[Row]:
 
 
 def require_training_rows(track: Track, release: Release) -> None:
-    # Overlap is removed only with the same campaign's test texts.
-    secret = Track.objects.filter(project=release.project_id, campaign__was_published=False)
-    if other := secret.exclude(campaign=track.campaign_id).first():
-        raise InputError(
-            gettext_noop(
-                "“%(release)s” contains the test gold of “%(name)s”, whose results are not "
-                "published yet. Use a release of another project."
-            ),
-            release=str(release),
-            name=other.campaign.name,
-        )
     if not kept_rows(track, release, TRAIN, DEV):
         raise InputError(
             gettext_noop(

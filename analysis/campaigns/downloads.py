@@ -10,12 +10,12 @@ from django.http import Http404
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from analysis.campaigns import access, training_data
+from analysis.campaigns import access, phases, training_data
 from analysis.campaigns.datasets import Dataset, DevelopmentDataset, training_rows
-from analysis.models.campaigns import Track
+from analysis.models.campaigns import Phase, Track
 from analysis.scoring import sample_run
 from annotation.releases import reading
-from annotation.releases.splits import TEST
+from annotation.releases.splits import DEV, TEST
 from baobian.models import User
 from baobian.writing import jsonl_chunks
 
@@ -48,13 +48,7 @@ def downloads_for(actor: User, track: Track) -> dict[str, Download]:
         found["sample"] = Download(_("Sample run"), partial(_sample, test))
         if shows_gold and track.release_id:
             found["gold"] = Download(_("Test gold"), partial(_gold, test), "zip")
-    if track.training_id:
-        found["training"] = Download(_("Training data"), lambda: jsonl_chunks(training_rows(track)))
-    if is_organizer and (training := track.training):
-        found["left-out"] = Download(
-            _("Left out of the training and development data"),
-            lambda: jsonl_chunks(training_data.left_out_rows(track, training)),
-        )
+    found |= _labelled_rows(track, is_organizer=is_organizer)
     if track.training_id and any(phase.is_development for phase in begun):
         dev = DevelopmentDataset(track)
         found["dev-corpus"] = Download(_("Development texts"), partial(_texts, dev))
@@ -74,8 +68,30 @@ def download_for(actor: User, track: Track, name: str) -> Download:
     raise Http404
 
 
+def _labelled_rows(track: Track, *, is_organizer: bool) -> dict[str, Download]:
+    if not (training := track.training):
+        return {}
+    found = {"training": Download(_("Training data"), lambda: jsonl_chunks(training_rows(track)))}
+    has_dev = track.test_release_id and DEV in training.summary["sizes"]["rows"]
+    if has_dev and (is_organizer or _dev_is_over(track)):
+        rows = DevelopmentDataset(track).gold_rows
+        found["dev"] = Download(_("Development data, with answers"), lambda: jsonl_chunks(rows()))
+    if is_organizer:
+        found["left-out"] = Download(
+            _("Left out of the training and development data"),
+            lambda: jsonl_chunks(training_data.left_out_rows(track, training)),
+        )
+    return found
+
+
+def _dev_is_over(track: Track) -> bool:
+    """A development phase is scored on the dev split, so its answers wait for its end."""
+    found = Phase.objects.filter(campaign=track.campaign_id, is_development=True)
+    return all(phases.has_passed(phases.last_deadline(phase)) for phase in found)
+
+
 def _texts(dataset: Dataset) -> Iterable[bytes]:
-    return jsonl_chunks(each._asdict() for each in dataset.texts())
+    return jsonl_chunks(each.as_row() for each in dataset.texts())
 
 
 def _sample(dataset: Dataset) -> Iterable[bytes]:
@@ -93,6 +109,8 @@ def _gold(dataset: Dataset) -> Iterable[bytes]:
     }
     packed = BytesIO()
     with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
+        if dataset.track.scheme_json:
+            archive.writestr(reading.SCHEME, reading.scheme_file(dataset.track.scored_scheme))
         for name, rows in files.items():
             if data := b"".join(jsonl_chunks(rows)):
                 archive.writestr(name, data)

@@ -1,6 +1,5 @@
 """Forms for campaigns, tracks and teams. Times are read in the time zone that is active."""
 
-from collections.abc import Collection
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -10,16 +9,17 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from analysis.campaigns import judging, phases, services, tracks
+from analysis.campaigns import judging, phases, schemes, services, tracks
 from analysis.campaigns.api.campaigns import NewAnnouncement, NewCampaign, NewCorrection, NewPhase
 from analysis.campaigns.api.submissions import NewRun
 from analysis.campaigns.api.teams import NewTeam
-from analysis.campaigns.api.tracks import Depth
+from analysis.campaigns.api.tracks import Depth, TrackSettings
 from analysis.models.campaigns import DEFAULT_TIME_ZONE, Campaign, Phase, Track
-from analysis.scoring import TRACKS
+from analysis.scoring import TRACKS, optional_parts
 from annotation.projects.filling import with_files_read
 from annotation.projects.forms import MembersForm, sources_of
-from annotation.titles import KIND_NAMES
+from annotation.releases.splits import TEST
+from annotation.titles import KIND_NAMES, field_title
 from baobian.fields import form_field
 from baobian.forms import Form, KeepsOthersChanges
 from baobian.http import UserRequest
@@ -60,8 +60,21 @@ class TopicsForm(Form):
 
 
 class NewTracksForm(TopicsForm):
-    field_order = ["kinds", "pooled_texts", "judged_texts"]
+    field_order = ["test_split", "kinds", "track_name", "pooled_texts", "judged_texts"]
+    test_split = forms.ChoiceField(
+        label=_("Test texts"),
+        help_text=_(
+            "A release brings its scheme and its test gold. Teams get its train and dev splits."
+        ),
+        required=False,
+    )
     kinds = forms.MultipleChoiceField(label=_("Tracks"), widget=forms.CheckboxSelectMultiple)
+    track_name = form_field(
+        TrackSettings,
+        "name",
+        label=_("Track name"),
+        help_text=_("Needed for a second track of one kind, such as another subtask or domain."),
+    )
     pooled_texts = forms.ChoiceField(
         label=_("Texts for words and retrieval"),
         help_text=_("Only the teams' top answers are judged, so this can be large."),
@@ -73,40 +86,53 @@ class NewTracksForm(TopicsForm):
         ),
     )
 
-    def __init__(self, request: UserRequest, taken: Collection[str] = ()) -> None:
+    def __init__(self, request: UserRequest, *, is_first: bool = True) -> None:
         super().__init__(request)
         self.sources = sources_of(request.user)
-        self.set_choices(
-            "kinds", ((name, KIND_NAMES[name]) for name in TRACKS if name not in taken)
-        )
+        self.set_choices("kinds", ((name, KIND_NAMES[name]) for name in TRACKS))
+        title = _("The test split of %(release)s")
+        splits = [
+            (f"{each.project_id}:{each.number}", title % {"release": each})
+            for each in tracks.releases_to_test_on(request.user)
+        ]
+        self.set_choices("test_split", [("", _("From a corpus, to be judged")), *splits])
         self.set_choices("pooled_texts", self.sources.items())
         self.set_choices("judged_texts", self.sources.items())
         newest = next(iter(self.sources), "")
         subsets = [source for source in self.sources if source.startswith(f"{newest}:")]
         self.initial = {
-            "kinds": () if taken else tracks.COAE_TRACKS,
+            "kinds": tracks.COAE_TRACKS if is_first else (),
             "judged_texts": subsets[-1] if subsets else newest,
         }
-        available = [track for name, track in TRACKS.items() if name not in taken]
-        _keep_fields(
-            self,
-            pooled_texts=any(track.pooled for track in available),
-            judged_texts=not all(track.pooled for track in available),
-            topics_file=any(track.has_topics for track in available),
-        )
+        if self.data.get("test_split"):
+            for name in ("kinds", "pooled_texts", "judged_texts"):
+                self.fields[name].required = False
+        _keep_fields(self, test_split=bool(splits or self.data.get("test_split")))
 
     def planned(self) -> list[dict[str, Any]]:
+        name, kinds = self.cleaned_data["track_name"], self.cleaned_data["kinds"]
+        if chosen := self.cleaned_data.get("test_split"):
+            project, number = map(int, chosen.split(":"))
+            return [{"name": name, "project": project, "release": number, "split": TEST}]
         planned, topics = [], self.topics()
-        for kind in self.cleaned_data["kinds"]:
+        for kind in kinds:
             source = self.cleaned_data["pooled_texts" if TRACKS[kind].pooled else "judged_texts"]
             corpus, _colon, subset = source.partition(":")
             texts = {"corpus": int(corpus), "subset": int(subset) if subset else None}
-            planned.append({"kind": kind, "topics": topics, **texts})
+            own = f"{name[:70]} · {KIND_NAMES[kind]}" if name and len(kinds) > 1 else name
+            planned.append({"kind": kind, "name": own, "topics": topics, **texts})
         return planned
 
 
 class TrackForm(EditForm, TopicsForm):
-    field_order = ["training", "project", "release"]
+    field_order = ["name", "training", "project", "release", "without"]
+    name = form_field(TrackSettings, "name", label=_("Track name"))
+    without = forms.MultipleChoiceField(
+        label=_("Not scored in this track"),
+        help_text=_("This makes a subtask. It cannot be changed once the track has runs."),
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+    )
     training = forms.ChoiceField(
         label=_("Training data"),
         help_text=_(
@@ -139,13 +165,18 @@ class TrackForm(EditForm, TopicsForm):
             "release",
             [("", _("Always the latest release")), *((r.number, str(r)) for r in numbers)],
         )
+        parts = optional_parts(track.kind, track.scheme)
+        self.set_choices("without", {part.name: field_title(part) for part in parts}.items())
+        self.fields["without"].disabled = "without" not in self.data and schemes.is_fixed(track)
         _keep_fields(
             self,
+            project=not track.test_release_id,
+            without=bool(parts),
             topics_file=task.has_topics,
             keep_neutral=task.has_marks,
             keep_implicit=task.has_marks and task.row_kind.has_targets,
         )
-        self.initial = model_to_dict(track, ["project", "keep_implicit", "keep_neutral"])
+        self.initial = model_to_dict(track, ["name", "project", "without", *track.options])
         if track.training:
             self.initial["training"] = f"{track.training.project_id}:{track.training.number}"
         if track.release and not track.follows_releases:

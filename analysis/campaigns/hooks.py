@@ -3,7 +3,7 @@
 from django.db import transaction
 from django.db.models import Q
 
-from analysis.campaigns import texts
+from analysis.campaigns import schemes, texts
 from analysis.campaigns.access import lock_campaign
 from analysis.campaigns.leaderboards import refresh_track
 from analysis.campaigns.tracks import set_project
@@ -25,6 +25,8 @@ def score_again(release: Release) -> None:
         lock_campaign(campaign_id)
     following.update(release=release)
     for track in following:
+        schemes.adopt(track, release.scheme)
+        track.save()
         refresh_track(track)
 
 

@@ -7,11 +7,11 @@ from typing import Any
 from django.db import transaction
 from django.utils.translation import get_language
 
-from analysis.campaigns import access, texts
+from analysis.campaigns import access, schemes, texts
 from analysis.campaigns.conflicts_of_interest import lock_project, refuse_among
 from analysis.campaigns.coverage import add_missing_sentences, scope_of
 from analysis.campaigns.leaderboards import official_test_runs, parsed, refresh_track
-from analysis.campaigns.tracks import partner_of, set_project
+from analysis.campaigns.tracks import partners_of, set_project
 from analysis.models.campaigns import Submission, Track
 from analysis.scoring import Gold, measures_deeper_than, pool, pool_costs
 from annotation.kinds import TRIPLE
@@ -163,7 +163,7 @@ def _judge_in_full(actor: User, track: Track, people: dict[str, Any]) -> Job:
         if job := add_missing_sentences(actor, track):
             return job
         raise ConflictError(gettext_noop("This track already has a project."))
-    served = list(filter(None, (track, partner_of(track))))
+    served = [track, *partners_of(track)]
     named_after = next((each for each in served if each.kind == TRIPLE.name), track)
     project = _new_project(actor, named_after, scope=scope_of(*served), **people)
     for each in served:
@@ -174,6 +174,7 @@ def _judge_in_full(actor: User, track: Track, people: dict[str, Any]) -> Job:
 
 def _new_project(actor: User, track: Track, **values: Any) -> Project:
     name = f"{track.campaign.name[:150]} · {track.title}"
+    values |= {"scheme": track.scheme_json, "allow_neutral": schemes.allows_neutral(track)}
     return create_project(
         actor, name=name, corpus=track.corpus_id, subset=track.subset_id, kind=track.kind, **values
     )

@@ -4,7 +4,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext
 
-from analysis.campaigns import access, phases
+from analysis.campaigns import access, phases, secrecy
 from analysis.campaigns.leaderboards import (
     current_leaderboards,
     delete_unused_scores,
@@ -30,6 +30,8 @@ def require_ready(campaign: Campaign) -> None:
                 phase=phase.name,
                 time=campaign.show_time(deadline),
             )
+    if not campaign.was_published:
+        secrecy.refuse_to_reveal(campaign)
     for track in campaign.tracks.all():
         is_checking = track.submissions.filter(job__state__in=Job.ACTIVE).exists()
         is_ranking = current_leaderboards(track).filter(job__state__in=Job.ACTIVE).exists()
@@ -79,7 +81,8 @@ def publish(actor: User, campaign: Campaign, *, accept_gaps: bool, reason: str =
         message = gettext_noop("%(gap)s To publish anyway, send accept_gaps.")
         raise ConflictError(message, gap=gaps[0])
     if changed := changed_tracks(campaign):
-        campaign.corrections.create(reason=reason, kinds=[track.kind for track in changed])
+        named = [{"id": each.pk, "kind": each.kind, "name": each.name} for each in changed]
+        campaign.corrections.create(reason=reason, tracks=named)
         message = gettext_noop("Published a correction to the results of “%(name)s”.")
     else:
         message = gettext_noop("Published the results of “%(name)s”.")

@@ -178,7 +178,9 @@ class _Ranking:
             return [task.primary]
         wanted = _TESTED_STATISTICS if task.task else task.headlines
         return [
-            name for name, m in task.measures.items() if m.is_testable and m.statistic in wanted
+            name
+            for name, m in task.measures.items()
+            if m.is_testable and (m.statistic in wanted or name in task.key_measures)
         ]
 
 

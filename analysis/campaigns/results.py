@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext
 
 from analysis.campaigns import access
+from analysis.campaigns.baselines import not_predicted
 from analysis.campaigns.leaderboards import official_runs
 from analysis.models.campaigns import Board, Campaign, Correction, Phase, Score, Submission, Track
 from analysis.scoring import ScoreTable, overview
@@ -85,11 +86,14 @@ def leaderboard(
         scores = entry["scores"]
         values = scores["domains"][domain] if domain else scores["macro" if macro else "overall"]
         standing = tested.standings.get(str(entry["run"]), {}) if tested else {}
+        if entry["baseline"] and (lacking := not_predicted(track, entry["baseline"])):
+            standing = standing | {"not_predicted": [part.name for part in lacking]}
         return {**entry, **standing, "values": values, "value": values[measure]}
 
-    rows = sorted(map(row_of, board.entries), key=lambda row: -row["value"])
+    sign = track.task.measures[measure].sign
+    rows = sorted(map(row_of, board.entries), key=lambda row: -sign * row["value"])
     for row in rows:
-        row["rank"] = 1 + sum(other["value"] > row["value"] + 1e-12 for other in rows)
+        row["rank"] = 1 + sum(sign * (other["value"] - row["value"]) > 1e-12 for other in rows)
     unranked = list(map(row_of, board.unranked))
     return Leaderboard(shown, board, measure, domain, macro, domains, rows, bool(tested), unranked)
 
@@ -104,7 +108,7 @@ def corrections_for(
 ) -> list[Correction]:
     """Corrections are hidden with the results, because their reasons may reveal scores."""
     found = campaign.corrections.all() if access.may_see_gold(visitor, campaign) else ()
-    return [each for each in found if not track or track.kind in each.kinds]
+    return [each for each in found if not track or track.pk in each.track_ids]
 
 
 def leaderboard_table(track: Track, shown: Leaderboard) -> ScoreTable:

@@ -1,4 +1,4 @@
-"""Remove the training rows that would reveal a campaign's test data.
+"""Remove the training rows that would reveal test data, each time that they are handed out.
 
 Rows are compared with the test texts and topics, so no test gold is needed. The caller has checked
 permission.
@@ -9,9 +9,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
 
 from django.core.cache import cache
-from django.db.models import Count, Max, Sum
+from django.db.models import Count, Max, Q, QuerySet, Sum
 
 from analysis.campaigns import texts
+from analysis.campaigns.schemes import narrowed
 from analysis.campaigns.texts import CampaignText
 from analysis.models.campaigns import Campaign, Team, Track
 from annotation.models.releases import Release
@@ -26,11 +27,12 @@ _A_DAY = 24 * 60 * 60
 
 
 def kept_rows(track: Track, release: Release, *splits: str) -> list[Row]:
-    rows = [
+    kept = (
         row
         for row, reason in _rows_with_reasons(track, release)
         if row["split"] in splits and not reason
-    ]
+    )
+    rows = list(narrowed(track, release.scheme, kept))
     if not track.task.has_topics:
         return rows
     queries = _queries(release)
@@ -49,22 +51,35 @@ def count_left_out(track: Track) -> Counter[str]:
 
 
 def count_downloadable(campaign: Campaign) -> int:
-    """The number of rows that teams can download now, and so may already have."""
-    if not campaign.teams.filter(state=Team.State.APPROVED).exists():
-        return 0
-    return sum(_reasons(t, t.training).count("") for t in campaign.tracks.all() if t.training)
+    """The rows that the teams of its organizer's campaigns can download, and so may have."""
+    approved = Team.objects.filter(state=Team.State.APPROVED).values("campaign")
+    tracks = Track.objects.filter(campaign__owner=campaign.owner_id, campaign__in=approved)
+    return sum(_reasons(t, t.training).count("") for t in tracks if t.training)
+
+
+def held_out_tracks(track: Track, release: Release) -> QuerySet[Track]:
+    """Its campaign's tracks, and the unpublished ones of its organizer or the release's corpus."""
+    related = Q(campaign__owner=track.campaign.owner_id) | Q(corpus=release.project.corpus_id)
+    secret = related & Q(campaign__was_published=False)
+    return Track.objects.filter(Q(campaign=track.campaign_id) | secret)
 
 
 def _reasons(track: Track, release: Release) -> list[str]:
     """For each train row and then each dev row, why it is removed, or "" if it is kept."""
     # A retrieval track's test data is its topics. Training topics may use the same documents.
-    others = (t for t in track.campaign.tracks.all() if t.pk != track.pk or not t.task.has_topics)
-    tests = {(t.corpus_id, t.subset_id, t.document_count, *t.left_out): t for t in others}
+    tracks = list(held_out_tracks(track, release))
+    by_topic = [t for t in tracks if t.task.has_topics and track.task.has_topics]
+    tests = {
+        (t.corpus_id, t.subset_id, t.test_release_id, t.document_count, *t.left_out): t
+        for t in tracks
+        if t not in by_topic
+    }
+    asked = _test_topics(track, by_topic, release) if by_topic else set()
     splits = [_sentence_state(corpus) for corpus in sorted({t.corpus_id for t in tests.values()})]
-    inputs = release.archive, list(tests), splits, track.topics
+    inputs = release.archive, list(tests), splits, sorted(asked)
     key = f"cleared:{sha256(repr(inputs).encode()).hexdigest()}"
     if (found := cache.get(key)) is None:
-        cache.set(key, found := _find_overlaps(track, release, tests.values()), _A_DAY)
+        cache.set(key, found := _find_overlaps(release, tests.values(), asked), _A_DAY)
     return list(found)
 
 
@@ -78,7 +93,7 @@ def _sentence_state(corpus_id: int) -> object:
     return sentences.aggregate(Count("pk"), Max("pk"), Sum("start"))
 
 
-def _find_overlaps(track: Track, release: Release, tests: Iterable[Track]) -> list[str]:
+def _find_overlaps(release: Release, tests: Iterable[Track], asked: set[str]) -> list[str]:
     from annotation.releases.overlap import PART, Overlaps
     from annotation.releases.overlap import normalize_text as essence  # It loads NumPy.
 
@@ -86,7 +101,7 @@ def _find_overlaps(track: Track, release: Release, tests: Iterable[Track]) -> li
     for row in reading.release_rows(release, TRAIN, DEV):
         rows.append(CampaignText(row["id"], row["text"], row["document"], ""))
         ranks.append(RANKS[row["split"]])
-        topics.append(row.get("topic"))
+        topics.append(row["topic"] if asked else None)
     held_out: dict[str, None] = {}
     test_documents: set[int] = set()
     for test in tests:
@@ -96,7 +111,6 @@ def _find_overlaps(track: Track, release: Release, tests: Iterable[Track]) -> li
     found = overlaps.reasons(ranks + [RANKS[TEST]] * len(held_out))
     # Compare whole documents too, however short their sentences are.
     shared = {key for key, text in _documents(rows) if hash(essence(text)) in test_documents}
-    asked = _test_topics(track, release)
     return [
         TOPIC if topic in asked else reason or (PART if row.document in shared else "")
         for row, topic, reason in zip(rows, topics, found, strict=False)
@@ -110,13 +124,15 @@ def _documents(rows: Sequence[CampaignText]) -> Iterator[tuple[str, str]]:
     return ((key, "".join(found.values())) for key, found in parts.items())
 
 
-def _test_topics(track: Track, release: Release) -> set[str]:
+def _test_topics(track: Track, tests: Sequence[Track], release: Release) -> set[str]:
     def plain(query: str) -> str:
         return "".join(fold(query).split())
 
-    queries = {plain(topic["query"]) for topic in track.topics}
+    queries = {plain(topic["query"]) for test in tests for topic in test.topics}
     alike = (key for key, query in _queries(release).items() if plain(query) in queries)
-    return {*alike, *(topic["id"] for topic in track.topics)}
+    # Ids such as 1 and 2 recur from one campaign to the next.
+    own = (test for test in tests if test.campaign_id == track.campaign_id)
+    return {*alike, *(topic["id"] for test in own for topic in test.topics)}
 
 
 def _queries(release: Release) -> dict[str, str]:

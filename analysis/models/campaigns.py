@@ -1,4 +1,5 @@
 from copy import copy
+from dataclasses import replace
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, Self
 from zoneinfo import ZoneInfo
@@ -10,9 +11,12 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from analysis import scoring
+from annotation.kinds import Kind
+from annotation.kinds.schemes import with_scheme
 from annotation.models import Project
 from annotation.models.releases import Release
-from annotation.titles import KIND_NAMES
+from annotation.releases.splits import TEST
+from annotation.titles import FIELD_NAMES, KIND_NAMES, field_title
 from baobian.models import Job
 from corpus.models import Corpus, Subset
 
@@ -97,8 +101,8 @@ class Correction(models.Model):
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="corrections")
     reason = models.TextField(blank=True)
-    # The kinds of the tracks that changed.
-    kinds = models.JSONField()
+    # The id, kind and name of each track that changed.
+    tracks = models.JSONField()
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -106,7 +110,11 @@ class Correction(models.Model):
 
     @property
     def titles(self) -> list[str]:
-        return [str(KIND_NAMES[kind]) for kind in self.kinds]
+        return [track["name"] or str(KIND_NAMES[track["kind"]]) for track in self.tracks]
+
+    @property
+    def track_ids(self) -> list[int]:
+        return [track["id"] for track in self.tracks]
 
 
 class Phase(models.Model):
@@ -197,12 +205,19 @@ class Extension(models.Model):
 class Track(models.Model):
     campaign = models.ForeignKey(Campaign, models.PROTECT, related_name="tracks", db_index=False)
     kind = models.CharField(max_length=20)
+    # Without one, the track has its kind's title.
+    name = models.CharField(max_length=100, blank=True, default="", db_default="")
+    # The scheme of its gold, and the names of the fields and spans that it does not score.
+    scheme_json = models.JSONField(default=dict, db_default={})
+    without = models.JSONField(default=list, db_default=[])
     # The test texts are fixed when the track is created: the corpus's first `document_count`
     # documents, within the subset if there is one, without those that were excluded at that time.
     corpus = models.ForeignKey(Corpus, models.PROTECT, related_name="tracks")
     subset = models.ForeignKey(Subset, models.PROTECT, null=True, related_name="tracks")
     document_count = models.PositiveIntegerField()
     left_out = models.JSONField(default=list)
+    # If set, they are only the rows of this release's test split.
+    test_release = models.ForeignKey(Release, models.PROTECT, null=True, related_name="+")
     # Each has the fields of a `NewTopic`.
     topics = models.JSONField(default=list)
     # Where the test gold is made, and the release of it that runs are scored against.
@@ -224,20 +239,47 @@ class Track(models.Model):
     class Meta:
         ordering = ["pk"]
         constraints = [
-            models.UniqueConstraint(fields=["campaign", "kind"], name="one_track_a_kind")
+            models.UniqueConstraint(fields=["campaign", "kind", "name"], name="track_name")
         ]
 
     @property
+    def scheme(self) -> Kind:
+        return with_scheme(self.kind, self.scheme_json)
+
+    @property
     def task(self) -> scoring.TrackType:
-        return scoring.TRACKS[self.kind]
+        return scoring.track_type(self.kind, self.scheme, self.without)
+
+    @property
+    def scored_scheme(self) -> Kind:
+        """What a run holds."""
+        if not (task := self.task).scheme:
+            return self.scheme
+        return (
+            task.row_kind if task.has_marks else replace(self.scheme, fields=task.row_kind.fields)
+        )
+
+    @property
+    def split(self) -> str | None:
+        return TEST if self.test_release_id else None
 
     @property
     def title(self) -> "StrOrPromise":
-        return KIND_NAMES[self.kind]
+        return self.name or KIND_NAMES[self.kind]
 
     @property
     def hint(self) -> "StrOrPromise":
-        return TRACK_HINTS[self.kind]
+        if not self.scheme_json:
+            return TRACK_HINTS[self.kind]
+        kind = self.scored_scheme
+        names = [field_title(span) for span in kind.mark_spans if not span.hidden]
+        if kind.marks_field and not kind.polarity_from:
+            names.append(str(FIELD_NAMES["polarity"]))
+        names += map(field_title, kind.mark_fields)
+        if kind.has_labels and not kind.fixed_labels:
+            names.append(str(_("Label")))
+        names += map(field_title, kind.fields)
+        return _("To predict: %(parts)s") % {"parts": " · ".join(names)}
 
     @property
     def options(self) -> dict[str, bool]:
@@ -355,7 +397,7 @@ class Comparison(models.Model):
     """Intervals and tests for one measure: overall, as a macro average, or in a domain."""
 
     board = models.ForeignKey(Board, models.CASCADE, related_name="comparisons")
-    measure = models.CharField(max_length=40)
+    measure = models.TextField()
     domain = models.CharField(max_length=100, blank=True)
     is_macro = models.BooleanField(default=False)
     # By run id: `low`, `high`, `beats`, `level_with` and `p_values`.

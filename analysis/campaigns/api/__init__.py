@@ -62,8 +62,11 @@ def local_time(campaign: Campaign, moment: datetime) -> str:
 
 
 def describe_correction(found: Correction) -> dict[str, Any]:
-    return pick(found, "reason", "kinds") | {
-        "created_at": local_time(found.campaign, found.created_at)
+    return {
+        "reason": found.reason,
+        "tracks": found.track_ids,
+        "kinds": [track["kind"] for track in found.tracks],
+        "created_at": local_time(found.campaign, found.created_at),
     }
 
 

@@ -177,8 +177,8 @@ def campaign(request: ApiRequest, campaign_id: int) -> Response:
     POST=Call(
         "Publish a correction",
         NewCorrection,
-        description="""Replaces the published results. Replies with the `reason`, the `kinds` of the
-        changed tracks and `created_at`.
+        description="""Replaces the published results. Replies with the `reason`, the ids of the
+        changed `tracks`, their `kinds` and `created_at`.
         """,
     ),
 )
@@ -250,7 +250,7 @@ def _describe(request: ApiRequest, found: Campaign) -> dict[str, Any]:
         found, "id", "name", "state", "description", "terms", "time_zone", "takes_teams"
     ) | {
         "team": team.pk if team else None,
-        "tracks": list(found.tracks.values("id", "kind")),
+        "tracks": list(found.tracks.values("id", "kind", "name")),
         "phases": [_describe_phase(each) for each in found.phases.all()],
         "announcements": [
             _describe_announcement(each) for each in found.announcements.order_by("-pk")

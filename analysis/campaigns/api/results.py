@@ -48,7 +48,9 @@ def leaderboard(request: ApiRequest, track_id: int) -> HttpResponseBase:
         shown = results.leaderboard(request.user, track, **query)
     if format:
         return _download(
-            results.leaderboard_table(track, shown), f"{track.kind}-leaderboard", format
+            results.leaderboard_table(track, shown),
+            f"{track.name or track.kind}-leaderboard",
+            format,
         )
     board, corrections = shown.board, results.corrections_for(request.user, track.campaign, track)
     return Response(

@@ -16,10 +16,13 @@ from analysis.campaigns.next_steps import status_of
 from analysis.campaigns.submissions import runs_left
 from analysis.models.campaigns import Track
 from analysis.scoring import TRACKS
+from annotation.kinds.presets import PRESETS
+from annotation.kinds.schemes import MAX_FIELDS, MAX_SPANS, scheme_of
 from annotation.models import Project
 from annotation.pairs import MAX_TOPICS, NewTopic
 from annotation.projects.api import TopicRow
 from annotation.projects.filling import MAX_DEPTH, with_files_read
+from annotation.releases.splits import TEST
 from baobian.api.endpoints import FILE, JOB, ApiRequest, Call, endpoint, validated
 from baobian.downloads import CONTENT_TYPES, download
 from baobian.fields import model_field
@@ -37,25 +40,54 @@ class Topics(serializers.Serializer):
     )
 
 
-class NewTrack(Topics):
-    kind = serializers.ChoiceField(list(TRACKS))
-    corpus = id_field()
-    subset = id_field(allow_null=True, required=False)
-
-
 class Training(serializers.Serializer):
     project = id_field()
     release = serializers.IntegerField(min_value=1, max_value=_MAX_RELEASE)
 
 
-class TrackChange(Topics):
-    project = id_field(allow_null=True, help_text="The project that makes the test gold.")
+class TrackSettings(Topics):
+    name = model_field(
+        Track, "name", required=False, help_text="Needed for a second track of one kind."
+    )
+    project = id_field(
+        allow_null=True,
+        required=False,
+        help_text="The project that makes the test gold. The track takes its scheme.",
+    )
     release = serializers.IntegerField(
         min_value=1,
         max_value=_MAX_RELEASE,
         allow_null=True,
+        required=False,
         help_text="The number of the release to score against, or null for the latest.",
     )
+    split = serializers.ChoiceField(
+        [TEST],
+        allow_null=True,
+        required=False,
+        help_text="Test on that release's test split, and hand out its train and dev splits.",
+    )
+    without = serializers.ListField(
+        child=serializers.CharField(),
+        max_length=2 * MAX_FIELDS + MAX_SPANS,
+        required=False,
+        help_text="For a subtask: the names of the fields and spans that are not scored.",
+    )
+
+
+class NewTrack(TrackSettings):
+    kind = serializers.ChoiceField(
+        list(TRACKS), required=False, help_text="By default that of the project or the preset."
+    )
+    corpus = id_field(required=False, help_text="By default the project's.")
+    subset = id_field(allow_null=True, required=False)
+    preset = serializers.ChoiceField(
+        list(PRESETS), required=False, help_text="Without a project: as for `POST projects/`."
+    )
+    scheme = serializers.JSONField(required=False, help_text="The same.")
+
+
+class TrackChange(TrackSettings):
     training = serializers.DictField(
         allow_null=True, help_text="The training data, as `{project, release}`."
     )
@@ -88,8 +120,8 @@ class Baseline(serializers.Serializer):
 
 @endpoint(POST=Call("Add a track", NewTrack))
 def tracks(request: ApiRequest, campaign_id: int) -> Response:
-    """A retrieval track needs `topics` or `topics_file`. The test texts are fixed from now on.
-    Replies with the track.
+    """Give a `kind` and a `corpus`, or a `project`. A retrieval track needs `topics` or
+    `topics_file`. The test texts are fixed from now on. Replies with the track.
     """
     access.campaign_to_organize(request.user, campaign_id)
     values = _with_topics(validated(NewTrack, request.data))
@@ -100,10 +132,12 @@ def tracks(request: ApiRequest, campaign_id: int) -> Response:
 @endpoint(
     GET=Call(
         "Read a track",
-        description="""Gives the names of the `files` that you can download. A team also gets
+        description="""Gives its `name`, the `scheme` that runs follow, its main `measure`, and the
+        names of the `files` that you can download. A team also gets
         `phases`, each with `is_open`, its own `deadline` and `runs_left`.
 
-        The organizer gets the settings, the methods for `baselines`, any running `job`, and the
+        The organizer gets the settings, the methods for `baselines` with what is `not_predicted`
+        by each, any running `job`, and the
         `stage`: `unjudged`, `working`, `late`, `judging`, `settled`, `failed`, `partial` (scored
         with only `judged` of the `items`) or `scored`. While `is_calibrating` is true, judging
         waits for the organizer.
@@ -112,7 +146,9 @@ def tracks(request: ApiRequest, campaign_id: int) -> Response:
     PATCH=Call(
         "Change a track",
         TrackChange,
-        description="Send only the fields to change. Replies with the track.",
+        description="""Send only the fields to change. `split` and `without` are refused once the
+        track has runs. Replies with the track.
+        """,
     ),
     DELETE=Call(
         "Delete a track",
@@ -143,7 +179,9 @@ def file(request: ApiRequest, track_id: int, name: str) -> HttpResponseBase:
     """A track's `files` lists the names that are available to you now.
 
     - `training`: labelled rows, none of which is a test text. Available once the team is approved.
-    - `corpus`: `{id, text, document, domain}` for each test text, once the test phase opens.
+    - `dev`: with a test split, the labelled dev rows, once no development phase remains.
+    - `corpus`: `{id, text, document, domain}` and any context columns for each test text, once
+      the test phase opens.
     - `topics`: `{id, query, domain, description, narrative}`, for retrieval, at the same time.
     - `sample`: a short, valid run with made-up answers, at the same time.
     - `gold`: a zip for `baobian score`, once the results are published.
@@ -152,9 +190,8 @@ def file(request: ApiRequest, track_id: int, name: str) -> HttpResponseBase:
     """
     found = access.track_for(request.user, track_id)
     _, chunks, suffix = download_for(request.user, found, name)
-    return download(
-        stream_from_snapshot(chunks()), f"{found.kind}-{name}.{suffix}", CONTENT_TYPES[suffix]
-    )
+    file_name = f"{found.name or found.kind}-{name}.{suffix}"
+    return download(stream_from_snapshot(chunks()), file_name, CONTENT_TYPES[suffix])
 
 
 @endpoint(
@@ -217,10 +254,15 @@ def _with_topics(values: dict[str, Any]) -> dict[str, Any]:
     return with_files_read(values | {"topics": [NewTopic(**row) for row in rows]})
 
 
+def _describe(found: Track) -> dict[str, Any]:
+    scored = {"scheme": scheme_of(found.scored_scheme), "measure": found.task.primary}
+    return pick(found, "id", "kind", "name") | scored
+
+
 def _describe_for_team(request: ApiRequest, found: Track) -> dict[str, Any]:
     campaign, now = found.campaign, timezone.now()
     team = access.approved_team(request.user, campaign)
-    return pick(found, "id", "kind") | {
+    return _describe(found) | {
         "phases": [
             {
                 "id": phase.pk,
@@ -235,12 +277,18 @@ def _describe_for_team(request: ApiRequest, found: Track) -> dict[str, Any]:
 
 def _describe_for_organizer(found: Track) -> dict[str, Any]:
     status, training = status_of(found), found.training
-    return pick(found, "id", "kind", "follows_releases", "depth", *found.options) | {
+    methods = baselines.baseline_methods(found)
+    return _describe(found) | {
+        **pick(found, "split", "without", "follows_releases", "depth", *found.options),
         **{name: getattr(found, f"{name}_id") for name in ("corpus", "subset", "project")},
         "release": found.release and found.release.number,
         "training": training and {"project": training.project_id, "release": training.number},
         "left_out": training_data.count_left_out(found),
         **pick(status, "stage", "items", "judged", "is_calibrating"),
         "job": status.job and status.job.pk,
-        "baselines": list(baselines.baseline_methods(found)),
+        "baselines": list(methods),
+        "not_predicted": {
+            method: [part.name for part in baselines.not_predicted(found, method)]
+            for method in methods
+        },
     }

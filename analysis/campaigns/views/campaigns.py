@@ -21,7 +21,6 @@ from analysis.campaigns.forms import (
 from analysis.campaigns.next_steps import steps_of
 from analysis.campaigns.views import render_in
 from analysis.models.campaigns import Phase, Teammate
-from analysis.scoring import TRACKS
 from baobian.accounts.access import require_organizer
 from baobian.http import UserRequest, confirmation, errors_as_messages, errors_in
 from baobian.paging import paginate
@@ -77,7 +76,7 @@ def manage(request: UserRequest, campaign_id: int) -> HttpResponse:
         "manage",
         steps=steps,
         changed=publishing.changed_tracks(campaign),
-        can_add_track=len(steps.tracks) < len(TRACKS) and not campaign.is_published,
+        can_add_track=not campaign.is_published,
         phases=[
             (phase, phases.has_passed(phases.last_deadline(phase)))
             for phase in campaign.phases.all()

@@ -97,6 +97,7 @@ def _top_runs(request: HttpRequest, track: Track, phase: Phase, *, preview: bool
             (_run_label(row), row["value"], "neutral" if row["baseline"] else "accent")
             for row in shown.rows[:_RUNS_IN_CHART]
         ],
+        "most": max([1, *(row["value"] for row in shown.rows[:_RUNS_IN_CHART])]),
         "count": len(shown.rows),
         "board": shown.board,
     }
@@ -107,7 +108,7 @@ def _leaderboard_context(track: Track, shown: results.Leaderboard) -> dict[str, 
     criterion, ranks = chosen.criterion, {row["run"]: row["rank"] for row in shown.rows}
     names = [criterion.measure(each) for each in criterion.statistics if each != chosen.statistic]
     rows = [*shown.rows, *shown.unranked]
-    top = max((max(row["value"], row.get("high", 0)) for row in rows), default=0) or 1
+    top = max((max(row["value"], row.get("high", 0), 0) for row in rows), default=0) or 1
     is_pooled = track.depth and not shown.phase.is_development
     return {
         "title": chosen.title(_),
@@ -130,7 +131,8 @@ def _leaderboard_context(track: Track, shown: results.Leaderboard) -> dict[str, 
                 "cells": [row["values"][name] for name in names],
                 "level": _rank_ranges(ranks[run] for run in row.get("level_with", ())),
                 "at": {
-                    key: f"{100 * row.get(key, 0) / top:.2f}" for key in ("low", "value", "high")
+                    key: f"{100 * max(row.get(key, 0), 0) / top:.2f}"
+                    for key in ("low", "value", "high")
                 },
             }
             for row in rows

@@ -15,6 +15,7 @@ from analysis.campaigns import access, mistakes, phases, results, submissions
 from analysis.campaigns.datasets import dataset_for
 from analysis.campaigns.downloads import downloads_for
 from analysis.campaigns.forms import RunUploadForm
+from analysis.campaigns.run_format import keys_of_a_run
 from analysis.campaigns.views import render_in
 from analysis.models.campaigns import Phase, Score, Team, Track
 from analysis.scoring import MISTAKES
@@ -58,6 +59,8 @@ def entry(request: UserRequest, track_id: int) -> HttpResponse:
             open_parts=[part for part in parts if part["is_open"]],
             downloads=downloads_for(request.user, track),
             layouts=_run_layouts(track),
+            keys=keys_of_a_run(track),
+            measure=track.task.measures[track.task.primary].title(_),
         )
     return redirect("campaign-team", campaign.pk)
 
@@ -147,7 +150,9 @@ def _mistake_page(request: UserRequest, score: Score) -> HttpResponse:
 
 
 def _run_layouts(track: Track) -> dict[str, str]:
-    task = track.task
+    """These have no place for what a scheme adds."""
+    if (task := track.task).scheme:
+        return {}
     coae = {_("COAE-style lines"): LAYOUTS[task.task]} if task.task else {}
     return coae | ({"TREC": TREC_RUN} if task.has_topics else {})
 

@@ -9,12 +9,22 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from analysis.campaigns import access, baselines, judging, leaderboards, tracks, training_data
+from analysis.campaigns import (
+    access,
+    baselines,
+    judging,
+    leaderboards,
+    schemes,
+    secrecy,
+    tracks,
+    training_data,
+)
 from analysis.campaigns.coverage import count_missing
 from analysis.campaigns.downloads import downloads_for
 from analysis.campaigns.forms import JudgingForm, NewTracksForm, TrackForm
 from analysis.campaigns.next_steps import status_of
 from analysis.campaigns.phases import last_test_phase
+from analysis.campaigns.run_format import keys_of_a_run
 from analysis.campaigns.views import render_in
 from analysis.models.campaigns import Track
 from analysis.scoring.measures import statistic_title
@@ -31,7 +41,7 @@ _ORGANIZE_TAB = "campaign-manage"
 
 def new_tracks(request: UserRequest, campaign_id: int) -> HttpResponse:
     campaign = access.campaign_to_organize(request.user, campaign_id)
-    form = NewTracksForm(request, set(campaign.tracks.values_list("kind", flat=True)))
+    form = NewTracksForm(request, is_first=not campaign.tracks.exists())
     if form.is_valid():
         training_rows = training_data.count_downloadable(campaign)
         with errors_in(form):
@@ -63,7 +73,15 @@ def track_page(request: UserRequest, track_id: int) -> HttpResponse:
         status=status_of(track),
         page=paginate(request, runs, PAGE_SIZE),
         official={run.pk for phase in phases for run in leaderboards.official_runs(track, phase)},
-        methods={name: _(title) for name, title in baselines.baseline_methods(track).items()},
+        methods=[
+            (name, _(title), [part.name for part in baselines.not_predicted(track, name)])
+            for name, title in baselines.baseline_methods(track).items()
+        ],
+        keys=keys_of_a_run(track),
+        measure=track.task.measures[track.task.primary].title(_),
+        unscored=schemes.missing_from_track(track, track.release.scheme) if track.release else [],
+        revealed_by=secrecy.revealed_by(track),
+        also_held_out=_other_campaigns(track),
         phases=[phase for phase in phases[::-1] if track.training_id or not phase.is_development],
         usual_phase=last_test_phase(track.campaign),
         downloads=downloads_for(request.user, track),
@@ -103,7 +121,7 @@ def judge(request: UserRequest, track_id: int) -> HttpResponse:
         form=form,
         status=status_of(track),
         seen=stamp(track.project_id),
-        partner=tracks.partner_of(track),
+        partners=tracks.partners_of(track),
         costs=list(_pool_costs(track)) if track.pool_costs else [],
     )
 
@@ -162,6 +180,14 @@ def _left_out_counts(track: Track) -> list[tuple[object, int]]:
     titles = OVERLAP_NAMES | {training_data.TOPIC: _("On a test topic")}
     found = [(title, counts[reason]) for reason, title in titles.items() if counts[reason]]
     return [*found, (_("Total"), counts.total())]
+
+
+def _other_campaigns(track: Track) -> list[str]:
+    """Those whose test texts are held out of its training data."""
+    if not track.training:
+        return []
+    found = training_data.held_out_tracks(track, track.training).exclude(campaign=track.campaign_id)
+    return sorted(set(found.values_list("campaign__name", flat=True)))
 
 
 def _pool_costs(track: Track) -> Iterable[dict[str, object]]:
