@@ -12,7 +12,7 @@ from annotation import access
 from annotation.exchange import exporting, importing
 from annotation.exchange.rows import EXPORTS
 from annotation.formats import FORMATS, OFFSETS, READABLE, TransferReport
-from annotation.formats.interface import SENTENCE_KINDS
+from annotation.formats.interface import STARTS
 from annotation.formats.planning import USES
 from annotation.models import Project
 from annotation.models.exchange import Transfer
@@ -61,6 +61,12 @@ class _Mapping(serializers.JSONField):
         }
 
 
+class _Names(serializers.ListField):
+    def __init__(self, **options: Any) -> None:
+        name = serializers.CharField(max_length=200)
+        super().__init__(child=name, max_length=100, required=False, **options)
+
+
 class ImportOptions(serializers.Serializer):
     use = serializers.ChoiceField(USES, required=False)
     format = serializers.ChoiceField(
@@ -86,11 +92,34 @@ class ImportOptions(serializers.Serializer):
         required=False,
         help_text="A JSON object that gives each unknown label name a meaning: a label, `target`, "
         "`phrase`, `neutral`, `target-positive`, `target-negative`, `target-neutral` "
-        "or `ignore`. For doccano and brat, map `(no marks)` to `none` or `ignore`.",
+        "or `ignore`; in a new project also `keep`. "
+        "For doccano and brat, map `(no marks)` to `none` or `ignore`.",
     )
     people = _Mapping(
         required=False, help_text="A JSON object that maps names in the file to user names."
     )
+    label_column = serializers.CharField(
+        max_length=200, required=False, help_text="The column or key of the label."
+    )
+    ignore = _Names(
+        help_text="Keys to do without, and codes of the report, such as `neutral`, whose losses "
+        "do not keep a row from becoming gold."
+    )
+
+
+class NewProjectOptions(ImportOptions):
+    preview = serializers.BooleanField(
+        required=False,
+        help_text="Store nothing, and only give the transfer its `proposal`. To go on, post to "
+        "the transfer.",
+    )
+    context_columns = _Names(
+        source="context", help_text="Columns that are shown with each item, and tell items apart."
+    )
+
+    def get_fields(self) -> dict[str, serializers.Field]:
+        about = "Keys of a row that are fields of the answer. The others become corpus columns."
+        return super().get_fields() | {"fields": _Names(help_text=about)}
 
 
 class Labels(ImportOptions):
@@ -98,8 +127,8 @@ class Labels(ImportOptions):
     use = serializers.ChoiceField(USES)
 
 
-class LabelledTexts(Labels):
-    kind = serializers.ChoiceField(SENTENCE_KINDS)
+class LabelledTexts(Labels, NewProjectOptions):
+    kind = serializers.ChoiceField(STARTS, help_text="The kind or preset to start from.")
     name = model_field(
         Project, "name", default="", allow_blank=True, help_text="If empty, the file's name."
     )
@@ -118,6 +147,9 @@ def export(request: ApiRequest, project_id: int) -> HttpResponseBase:
     - `history`: every answer, revised and late ones too. JSONL, CSV or Excel only.
     - `sentences`: ids and texts.
     - `everything`: `sentences`, `judgments` and `gold` in one file. JSONL, CSV or Excel only.
+
+    Each row has the scheme's context columns, and all but those of `sentences` have their
+    document's other columns too. A column whose name rows use gets the prefix `corpus_`.
 
     A retrieval row has its document's id and a `topic`, and a candidate word's row has the span
     `candidate`. In both, an id can occur more than once.
@@ -183,8 +215,8 @@ def labels(request: ApiRequest, project_id: int) -> Response:
 @endpoint(POST=Call("Start a project from labelled texts", LabelledTexts, reply=STARTED))
 def from_labels(request: ApiRequest) -> Response:
     """Creates a corpus and a project, with you as its only annotator and no calibration. Each
-    row becomes an unsplit document. The options and the reply are those of `POST
-    projects/{project_id}/labels/`.
+    row becomes an unsplit document, and the scheme is worked out from the file. The other
+    options and the reply are those of `POST projects/{project_id}/labels/`.
     """
     require_organizer(request.user)
     given = validated(LabelledTexts, request.data)
@@ -194,26 +226,29 @@ def from_labels(request: ApiRequest) -> Response:
 @endpoint(
     GET=Call(
         "Read the report of an import or export",
-        description="""Replies `{id, job, project, corpus, file, report, names, people}`. `names`
-        and `people` are the label names and annotators that an import found, for use in
-        `mapping` and `people`.""",
+        description="""Replies `{id, job, project, corpus, file, report, names, people, proposal}`.
+        `names` and `people` are the label names and annotators that an import found, for use in
+        `mapping` and `people`. After a preview, `proposal` is `{kind, scheme, allow_neutral,
+        fields, columns, rows, labelled, report}`.""",
     ),
     POST=Call(
-        "Try a failed import with other options",
-        ImportOptions,
+        "Try a failed import with other options, or go on from a preview",
+        NewProjectOptions,
         reply=STARTED,
-        description="A failed import keeps its file for a day. Replies with a new transfer.",
+        description="Either keeps its file for a day. Replies with a new transfer.",
     ),
 )
 def transfer(request: ApiRequest, transfer_id: int) -> Response:
     found = exporting.transfer_for(request.user, transfer_id)
     if request.method == "GET":
         return Response(describe(found))
-    choices = validated(ImportOptions, request.data)
+    choices = validated(NewProjectOptions, request.data)
     return Response(describe(importing.try_again(request.user, transfer_id, **choices)), 201)
 
 
 def describe(transfer: Transfer) -> dict[str, Any]:
+    if proposal := transfer.found.get("proposal"):
+        proposal = proposal | {"report": TransferReport(proposal.get("report")).describe(gettext)}
     return {
         "id": transfer.pk,
         "job": transfer.job_id,
@@ -223,6 +258,7 @@ def describe(transfer: Transfer) -> dict[str, Any]:
         "report": transfer.report and TransferReport(transfer.report).describe(gettext),
         "names": {name: meaning for name, meaning, _ in transfer.found.get("names", ())},
         "people": transfer.found.get("people", []),
+        "proposal": proposal,
     }
 
 

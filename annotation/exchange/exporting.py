@@ -6,12 +6,15 @@ from typing import Any, NamedTuple
 import orjson
 from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext
 
 from annotation import access
 from annotation.exchange.rows import EXPORTS, Row, columns_of, raw
 from annotation.formats import Format, TransferReport, Writing, formats_for, write_rows
+from annotation.kinds import Kind
 from annotation.models import Item
 from annotation.models.exchange import Transfer
+from annotation.titles import field_title
 from baobian.accounts.access import require_organizer
 from baobian.downloads import CONTENT_TYPES
 from baobian.errors import InputError, gettext_noop
@@ -39,17 +42,21 @@ def export_project(
 ) -> Export:
     project = access.project_to_organize(actor, project_id)
     chosen = _find_format(
-        format, formats_for(what, project.kind, candidates=project.has_candidates)
+        format, formats_for(what, project.scheme, candidates=project.has_candidates)
     )
     writing = Writing(
         kind=None if what == "sentences" else project.scheme,
-        columns=columns_of(project, what),
         offsets=offsets,
         numbered=project.corpus.split != "none",
     )
 
     def read() -> Iterator[Row]:
         current = access.project_to_organize(actor, project_id)  # It may have been deleted.
+        if writing.kind:
+            writing.kind = current.scheme
+        has_header = chosen.suffix in ("csv", "xlsx") and what != "sentences"
+        more = _column_names(current.corpus, current.subset) if has_header else ()
+        writing.columns = columns_of(current, what, more)
         if what == "gold":
             writing.tally.add("unsettled", count=current.items.filter(state__in=_UNSETTLED).count())
         return EXPORTS[what](current)
@@ -73,7 +80,8 @@ def export_corpus(
             writing.columns = _SENTENCE_COLUMNS
             return _sentence_rows(current, part, writing.tally)
         if chosen.suffix in ("csv", "xlsx"):
-            writing.columns = _document_columns(current, part)
+            more = _column_names(current, part)
+            writing.columns = list(dict.fromkeys((*_DOCUMENT_COLUMNS, *more)))
         return _document_rows(current, part, writing.tally)
 
     stem = "-".join(str(name) for name in (corpus, part, what) if name)
@@ -84,6 +92,26 @@ def transfer_for(actor: User, transfer_id: int) -> Transfer:
     require_organizer(actor)
     mine = Q(actor=actor, project=None) | Q(project__owner=actor)
     return get_object_or_404(Transfer, Q() if actor.is_superuser else mine, pk=transfer_id)
+
+
+def lacked_titles(format: Format, kind: Kind) -> list[str]:
+    """The parts of this scheme that the format cannot store, in the reader's language."""
+    titles = {
+        (group, each.name): field_title(each)
+        for group in ("fields", "spans", "mark_fields")
+        for each in getattr(kind, group)
+    }
+    wording = {
+        "labels": gettext("The project's own labels"),
+        "context": gettext("The column “%(name)s”"),
+        "no_phrase": gettext("Marks without a phrase"),
+        "outside": gettext("%(name)s outside the text"),
+    }
+    return [
+        wording.get(group, "%(name)s")
+        % {"name": titles.get(("spans" if group == "outside" else group, name), name)}
+        for group, name, _ in format.lacks(kind)
+    ]
 
 
 def _find_format(name: str, available: list[Format]) -> Format:
@@ -140,11 +168,12 @@ def _document_rows(corpus: Corpus, subset: Subset | None, report: TransferReport
             yield row | orjson.loads(more) | row
 
 
-def _document_columns(corpus: Corpus, subset: Subset | None) -> list[str]:
-    columns = dict.fromkeys(_DOCUMENT_COLUMNS)
-    for window in _windows(corpus, subset, TransferReport()):
-        for more in window.values_list(raw("columns"), flat=True):
-            columns.update(orjson.loads(more))
+def _column_names(corpus: Corpus, subset: Subset | None) -> list[str]:
+    """Of excluded documents too: a project may have their items from before."""
+    columns: dict[str, Any] = {}
+    for window in document_windows(corpus, subset.pk if subset else None):
+        for medium, more in dict.fromkeys(window.values_list("medium", raw("columns"))):
+            columns.update(({"medium": medium} if medium else {}) | orjson.loads(more))
         if len(columns) > _MAX_COLUMNS:
             raise InputError(
                 gettext_noop("These documents have over %(most)s columns. Export them as JSONL."),

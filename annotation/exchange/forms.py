@@ -1,3 +1,4 @@
+import re
 from typing import Any
 
 from django import forms
@@ -6,12 +7,15 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from annotation.exchange import api
+from annotation.exchange.importing import starting_kind
+from annotation.exchange.proposals import field_summary
 from annotation.formats import FORMATS, LABEL_SUFFIXES, READABLE
-from annotation.formats.interface import SENTENCE_KINDS
+from annotation.formats.interface import STARTS
 from annotation.formats.label_names import NO_MARKS
+from annotation.kinds.schemes import scheme_of, with_scheme
 from annotation.models import Project
 from annotation.models.exchange import Transfer
-from annotation.titles import KIND_NAMES
+from annotation.titles import KIND_NAMES, PRESET_NAMES
 from baobian.accounts.api import MAX_USERNAME_LENGTH
 from baobian.fields import form_field
 from baobian.forms import Form
@@ -31,12 +35,28 @@ _MEANINGS = {
     "target-positive": _("Target, positive"),
     "target-negative": _("Target, negative"),
     "target-neutral": _("Target, neutral"),
+    "keep": _("A label of this name"),
     "ignore": _("Ignore"),
 }
 
 
+class _NamesField(forms.CharField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(required=False, max_length=2000, **options)
+
+    def prepare_value(self, value: Any) -> Any:
+        return ", ".join(value) if isinstance(value, list | tuple) else value
+
+    def clean(self, value: Any) -> list[str]:
+        names = (name.strip() for name in re.split("[,，、]", super().clean(value)))
+        return [name for name in names if name]
+
+
 class ImportOptionsForm(Form):
-    MORE = ("format", "annotator", "text_field", "offsets", "replace")
+    MORE: tuple[str, ...] = (
+        *("format", "annotator", "text_field", "label_column", "context", "ignore"),
+        *("offsets", "replace"),
+    )
 
     use = form_field(
         api.Labels,
@@ -64,6 +84,18 @@ class ImportOptionsForm(Form):
         help_text=_("Whose answers these are, if the file does not say."),
     )
     text_field = form_field(api.Labels, "text_field", label=_("Column or key of the text"))
+    label_column = form_field(api.Labels, "label_column", label=_("Column or key of the label"))
+    context = _NamesField(
+        label=_("Columns to show with each item"),
+        help_text=_("Such as the topic of a stance. Separate names with commas."),
+    )
+    ignore = _NamesField(
+        label=_("Keys to ignore"),
+        help_text=_(
+            "A row that loses part of its answer does not become gold, unless you name that part "
+            "here. Separate names with commas."
+        ),
+    )
     offsets = form_field(api.Labels, "offsets", label=_("doccano's offsets"), choices=_OFFSETS)
     replace = form_field(api.Labels, "replace", label=_("Replace gold that differs"))
 
@@ -81,8 +113,12 @@ class LabelsForm(ImportOptionsForm):
     )
 
 
+class ProjectLabelsForm(LabelsForm):
+    context = None  # type: ignore[assignment]
+
+
 class NewProjectForm(LabelsForm):
-    MORE = ("name", "texts", *LabelsForm.MORE)  # type: ignore[assignment]
+    MORE = ("name", "texts", *LabelsForm.MORE)
     field_order = ["file", "kind", "use", "name", "texts"]
 
     replace = None  # type: ignore[assignment]
@@ -92,7 +128,7 @@ class NewProjectForm(LabelsForm):
         label=_("Kind"),
         initial="triple",
         widget=forms.RadioSelect,
-        choices={kind: title for kind, title in KIND_NAMES.items() if kind in SENTENCE_KINDS},
+        choices={name: KIND_NAMES.get(name) or PRESET_NAMES[name] for name in STARTS},
     )
     name = form_field(
         api.LabelledTexts, "name", label=_("Name"), help_text=_("The file's name, if left empty.")
@@ -106,12 +142,17 @@ class NewProjectForm(LabelsForm):
 
 
 class RetryForm(ImportOptionsForm):
-    """A failed import's choices, and a field for each label name and person that it found."""
+    """An import's choices, and a field for each key, label name and person that it found."""
 
     def __init__(self, request: HttpRequest, transfer: Transfer, before: dict[str, Any]) -> None:
         super().__init__(request)
         self.initial = self.before = before["choices"]
-        project = transfer.project or Project(kind=before["project_kind"])
+        start = starting_kind(transfer, before["project_kind"])
+        project = transfer.project or Project(kind=start.name, scheme_json=scheme_of(start))
+        del self.fields["replace" if before["new_name"] else "context"]
+        self.ticks: dict[str, str] = {}
+        proposal = transfer.found.get("proposal", {})
+        self.columns = [self._column(proposal, each) for each in proposal.get("columns", ())]
         self.asked: dict[str, dict[str, str]] = {"mapping": {}, "people": {}}
         names = sorted(transfer.found.get("names", ()), key=lambda found: found[1] is not None)
         for name, meaning, meanings in names:
@@ -126,6 +167,18 @@ class RetryForm(ImportOptionsForm):
                 name,
                 forms.CharField(label=name, max_length=MAX_USERNAME_LENGTH, initial=renamed),
             )
+
+    def _column(
+        self, proposal: dict[str, Any], column: dict[str, Any]
+    ) -> tuple[str, forms.BoundField | None, str]:
+        """Its name, its box if it can be a field, and what it holds."""
+        name, key = column["name"], f"field{len(self.ticks)}"
+        if not column["field"]:
+            return name, None, column["example"]
+        self.ticks[key] = name
+        self.fields[key] = forms.BooleanField(required=False, initial=name in proposal["fields"])
+        [field] = with_scheme(proposal["kind"], {"fields": [column["field"]]}).fields
+        return name, self[key], field_summary(field)
 
     def _ask(self, group: str, name: str, field: forms.Field) -> None:
         key = f"{group}{len(self.asked[group])}"
@@ -142,4 +195,5 @@ class RetryForm(ImportOptionsForm):
             group: self.before[group] | {name: given.pop(key) for key, name in keys.items()}
             for group, keys in self.asked.items()
         }
-        return given | answers
+        fields = [name for key, name in self.ticks.items() if given.pop(key)]
+        return given | answers | ({"fields": fields} if self.ticks else {})

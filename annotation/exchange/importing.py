@@ -1,6 +1,6 @@
 """Start imports of existing labels, and decide whose answers an organizer may import."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import PurePath
 from typing import Any, NamedTuple
@@ -14,7 +14,8 @@ from annotation.access import hold_project
 from annotation.exchange.exporting import transfer_for
 from annotation.formats import LABEL_SUFFIXES
 from annotation.formats.label_names import meanings_for
-from annotation.kinds import KINDS
+from annotation.kinds import Kind
+from annotation.kinds.presets import PRESETS
 from annotation.models import Member, Project
 from annotation.models.exchange import Transfer
 from baobian.accounts.access import people_managed_by, require_organizer
@@ -39,6 +40,13 @@ class ImportOptions(NamedTuple):
     replace: bool = False
     mapping: Mapping[str, str] = {}
     people: Mapping[str, str] = {}
+    label_column: str = ""
+    # Keys to leave out, and codes of the report whose losses are accepted.
+    ignore: Sequence[str] = ()
+    # The rest is for a new project. With `preview`, the job only proposes its scheme.
+    fields: Sequence[str] | None = None
+    context: Sequence[str] = ()
+    preview: bool = False
 
 
 def import_labels(actor: User, project_id: int, *, file: File, **choices: Any) -> Transfer:
@@ -49,7 +57,10 @@ def import_labels(actor: User, project_id: int, *, file: File, **choices: Any) -
 def start_from_labels(
     actor: User, *, file: File, kind: str, name: str = "", texts: File | None = None, **choices: Any
 ) -> Transfer:
-    """Also creates a corpus and a project. `texts` is for answer files that contain no texts."""
+    """Also creates a corpus and a project, whose scheme starts from this kind or preset.
+
+    `texts` is for answer files that contain no texts.
+    """
     require_organizer(actor)
     files = {"file": file} | ({"texts": texts} if texts else {})
     name = (name or PurePath(file.name or "").stem)[:200]
@@ -58,9 +69,9 @@ def start_from_labels(
 
 @transaction.atomic
 def try_again(actor: User, transfer_id: int, **choices: Any) -> Transfer:
-    """Read a failed import's file again with other choices, without a second upload."""
+    """Read the file of a failed import or a preview again, without a second upload."""
     failed = Transfer.objects.select_for_update().get(pk=transfer_for(actor, transfer_id).pk)
-    if not (failed.job and failed.uploads) or failed.job.state != failed.job.State.FAILED:
+    if not (failed.job and can_go_on(failed)):
         raise ConflictError(gettext_noop("The file is no longer kept. Upload it again."))
     if failed.project_id:
         _project_to_fill(actor, failed.project_id)
@@ -68,9 +79,25 @@ def try_again(actor: User, transfer_id: int, **choices: Any) -> Transfer:
     again.file_name, again.uploads, failed.uploads = failed.file_name, failed.uploads, {}
     failed.save()
     before = failed.job.parameters
+    if is_proposal(failed):
+        choices = {"preview": False, "fields": failed.found["proposal"]["fields"]} | choices
     return _queue(
         again, before["project_kind"], {}, before["choices"] | choices, before["new_name"]
     )
+
+
+def is_proposal(transfer: Transfer) -> bool:
+    job = transfer.job
+    return bool(job and job.state == job.State.DONE and job.parameters["choices"].get("preview"))
+
+
+def can_go_on(transfer: Transfer) -> bool:
+    has_failed = transfer.job and transfer.job.state == transfer.job.State.FAILED
+    return bool(transfer.uploads and (has_failed or is_proposal(transfer)))
+
+
+def starting_kind(transfer: Transfer, name: str) -> Kind:
+    return transfer.project.scheme if transfer.project else PRESETS[name].kind
 
 
 def _project_to_fill(actor: User, project_id: int) -> Project:
@@ -90,7 +117,11 @@ def _queue(
     choices: dict[str, Any],
     new_name: str = "",
 ) -> Transfer:
-    chosen, meanings = ImportOptions(**choices), meanings_for(KINDS[kind])
+    chosen, meanings = ImportOptions(**choices), meanings_for(starting_kind(transfer, kind))
+    if not new_name and (chosen.fields or chosen.context or chosen.preview):
+        raise InputError(
+            gettext_noop("Fields, context and a preview are only for starting a new project.")
+        )
     if wrong := set(chosen.mapping.values()) - set(meanings):
         raise InputError(
             gettext_noop("A name cannot be mapped to %(wrong)s. Use one of: %(meanings)s."),

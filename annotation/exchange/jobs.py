@@ -3,9 +3,10 @@
 import time
 from collections import defaultdict
 from collections.abc import Iterator
+from copy import deepcopy
 from datetime import timedelta
 from functools import partial
-from itertools import groupby
+from typing import Any, cast
 
 from django.core.files.base import ContentFile
 from django.db import transaction
@@ -20,14 +21,22 @@ from annotation.exchange.importing import (
     ImportOptions,
     accounts_for,
     enrol,
+    is_proposal,
     require_fillable,
 )
+from annotation.exchange.proposals import proposal_of
 from annotation.exchange.targets import documents_in, sentences_in
-from annotation.formats import LabelNames, LabelRecord, ReadOptions, TransferReport, read_labels
-from annotation.formats.matching import ProjectSentence, ProjectText, match
-from annotation.formats.planning import SUGGESTIONS, ImportedAnswer, ImportPlanner, texts_of
-from annotation.kinds import KINDS
+from annotation.formats import LabelRecord, TransferReport
+from annotation.formats.label_names import require_meanings
+from annotation.formats.matching import ProjectText, match
+from annotation.formats.new_texts import NewTexts, as_wholes, new_texts
+from annotation.formats.planning import SUGGESTIONS, ImportedAnswer, ImportPlanner
+from annotation.formats.reading import LabelFile, read_file
+from annotation.kinds import Kind, Row
 from annotation.kinds.answers import VOID
+from annotation.kinds.fields import is_blank
+from annotation.kinds.presets import PRESETS
+from annotation.kinds.schemes import scheme_of
 from annotation.models import Assignment, Judgment, Member, Project, Resolution, Suggestion
 from annotation.models.exchange import Transfer
 from annotation.projects.services import create_project
@@ -57,24 +66,35 @@ class _Import:
     def __init__(self, attempt: Attempt) -> None:
         self.attempt, self.job, self.transfer = attempt, attempt.job, attempt.job.transfer
         self.choices = ImportOptions(**self.job.parameters["choices"])
-        self.kind = KINDS[self.job.parameters["project_kind"]]
+        self.is_new = bool(self.job.parameters["new_name"])
         self.report = TransferReport()
 
     def run(self) -> None:
-        entries = self._read()
-        labelled = [entry for entry in entries if entry.is_labelled]
-        if not labelled:
+        file = self._read()
+        self.report, records = file.report, file.records
+        if not any(record.is_labelled for record in records):
             raise InputError(
                 gettext_noop("No labels were found. Choose the format, or name a column “label”."),
                 file=self.transfer.file_name,
             )
-        if self.job.parameters["new_name"]:
-            self._make_project(entries, labelled)
+        if self.is_new:
+            texts = self._new_texts(file)
+            records = [record for record in texts.records if record.is_labelled]
+            wholes = as_wholes(texts.documents, file.kind.context)
+            draft, plan = self._try_out(file, records, wholes)
+            if self.choices.preview:
+                return
+            self._make_project(draft, texts.documents, _copies_agree(wholes, plan))
+        else:
+            records = [record for record in records if record.is_labelled]
+            _report_columns(records, file.kind, self.report)
         with snapshot():
             project = self._project()
             passes = [partial(sentences_in, project), partial(documents_in, project)]
-            matches = match(labelled, passes, has_subjects=project.holds_pairs)
-        self._store(project, self._plan(project, labelled, matches, self.report))
+            matches = match(
+                records, passes, has_subjects=project.holds_pairs, context=project.scheme.context
+            )
+        self._store(project, self._plan(project, records, matches, self.report))
 
     def _project(self) -> Project:
         """Read it again each time: it may be archived, or change its arbitration, between steps."""
@@ -86,32 +106,48 @@ class _Import:
         name, stored = self.transfer.uploads[role]
         return Source(name, read_upload(stored))
 
-    def _read(self) -> list[LabelRecord]:
-        choices, names = self.choices, LabelNames(self.kind, self.choices.mapping)
-        wants_predictions = choices.use == SUGGESTIONS
-        options = ReadOptions(
-            self.kind, names, choices.offsets, choices.text_field, wants_predictions, self.report
-        )
+    def _read(self) -> LabelFile:
+        choices, met = self.choices, cast(dict[str, Any], {})
+        start = PRESETS[self.job.parameters["project_kind"]].kind
         try:
-            entries = list(read_labels(self._source("file"), choices.format, options))
+            file = read_file(
+                self._source("file"),
+                start if self.is_new else self._project().scheme,
+                infer=self.is_new,
+                format=choices.format,
+                mapping=choices.mapping,
+                guess_fields=choices.preview and choices.fields is None,
+                context=choices.context,
+                met=met,
+                offsets=choices.offsets,
+                text_field=choices.text_field,
+                wants_predictions=choices.use == SUGGESTIONS,
+                label_column=choices.label_column,
+                fields=choices.fields or (),
+                ignored=choices.ignore,
+            )
         finally:
-            self._save_found(names=[[name, *rest] for name, rest in names.met.items()])
-        planner = self._planner(Project(kind=self.kind.name), self.report)
-        people = {planner.named_in(entry) for entry in entries} - {""}
+            self._save_found(names=[[name, *rest] for name, rest in met.items()])
+        planner = self._planner(Project(kind=file.kind.name), self.report)
+        people = {planner.named_in(record) for record in file.records} - {""}
         self._save_found(people=sorted(name.replace("\0", "") for name in people)[:MAX_PEOPLE])
-        names.require_all()
-        return entries
+        require_meanings(met)
+        if choices.preview:
+            self._save_found(proposal=proposal_of(file))
+        return file
 
-    def _save_found(self, **found: list) -> None:
+    def _save_found(self, **found: Any) -> None:
         self.transfer.found |= found
         self.transfer.save(update_fields=["found"])
 
     def _planner(self, project: Project, report: TransferReport) -> ImportPlanner:
         choices = self.choices
+        clean = partial(project.clean_answer, partial=choices.use == SUGGESTIONS)
         return ImportPlanner(
-            *(self.kind, project.clean_answer, project.allow_neutral, choices.use, report),
+            *(project.scheme, clean, project.allow_neutral, choices.use, report),
             annotator=choices.annotator,
             renamed=choices.people,
+            accepted=choices.ignore,
         )
 
     def _plan(
@@ -128,30 +164,53 @@ class _Import:
             )
         return self._planner(project, report).plan(entries, matches)
 
-    def _make_project(self, entries: list[LabelRecord], labelled: list[LabelRecord]) -> None:
-        """Plan the import on the texts first, so that a bad file creates no corpus."""
-        transfer, name = self.transfer, self.job.parameters["new_name"]
-        texts = texts_of(self._given_texts() if "texts" in transfer.uploads else entries)
-        if not texts:
+    def _new_texts(self, file: LabelFile) -> NewTexts:
+        context = file.kind.context
+        if "texts" in self.transfer.uploads:
+            _report_columns(file.records, file.kind, self.report)
+            given = new_texts(self._given_texts(), self.report, context)
+            texts = NewTexts(given.documents, file.records)
+        else:
+            texts = new_texts(file.records, self.report, context)
+        if not texts.documents:
             raise InputError(
                 gettext_noop("The file contains no texts. Also upload the file with the texts."),
-                file=transfer.file_name,
+                file=self.transfer.file_name,
             )
-        wholes = [
-            ProjectText(row["id"], row["text"], [ProjectSentence(number, row["text"])])
-            for number, row in enumerate(texts)
-        ]
-        void = (entry.row for entry in labelled if entry.row.get("label") == VOID)
+        return texts
+
+    def _try_out(
+        self, file: LabelFile, records: list[LabelRecord], wholes: list[ProjectText]
+    ) -> tuple[Project, Plan]:
+        """Plan the import on the texts first, so that a bad file creates no corpus."""
+        kind, report = file.kind, TransferReport(deepcopy(self.report.to_json()))
+        draft = Project(
+            kind=kind.name, scheme_json=scheme_of(kind), allow_neutral=file.allow_neutral
+        )
+        void = (record.row for record in records if record.row.get("label") == VOID)
         reasons = {str(row["reason"])[:_MAX_REASON_LENGTH] for row in void if row.get("reason")}
-        draft = Project(kind=self.kind.name, allow_neutral=True)
         draft.added_reasons = sorted(reasons - set(draft.reasons))[:_MAX_REASONS]
-        plan = self._plan(draft, labelled, match(labelled, [lambda: wholes]), TransferReport())
+        matches = match(records, [lambda: wholes], context=kind.context)
+        plan = self._plan(draft, records, matches, report)
         accounts_for(self.job.owner, _roles(plan))
+        if self.choices.preview:
+            self._save_found(
+                proposal=self.transfer.found["proposal"] | {"report": report.to_json()}
+            )
+        return draft, plan
+
+    def _make_project(self, draft: Project, texts: list[Row], share_duplicates: bool) -> None:
+        transfer, name = self.transfer, self.job.parameters["new_name"]
         if not (corpus := Corpus.objects.filter(pk=transfer.corpus_id or 0).first()):
             file = ContentFile(b"".join(jsonl_chunks(texts)), "texts.jsonl")
             with self.attempt.step(cursor=0, progress=0):
                 corpus = import_corpus(
-                    self.job.owner, file=file, name=name, split="none", encoding="utf-8"
+                    self.job.owner,
+                    file=file,
+                    name=name,
+                    split="none",
+                    encoding="utf-8",
+                    exact_names=True,
                 )
                 transfer.corpus_id = corpus.pk
                 transfer.save()
@@ -162,19 +221,21 @@ class _Import:
                     self.job.owner,
                     name=name,
                     corpus=corpus.pk,
-                    kind=self.kind.name,
+                    kind=draft.kind,
+                    scheme=draft.scheme_json,
                     annotators=[self.job.owner.username],
                     calibration=0,
                     added_reasons=draft.added_reasons,
-                    allow_neutral=_has_neutral_marks(plan),
-                    share_duplicates=_copies_agree(wholes, plan),
+                    allow_neutral=draft.allow_neutral,
+                    share_duplicates=share_duplicates,
                 )
                 transfer.save()
         _run_to_end(transfer.project.job)
 
     def _given_texts(self) -> Iterator[LabelRecord]:
-        for row in read_rows(self._source("texts")):
-            yield LabelRecord("", row.line, row.id, row.text, {"domain": row.domain})
+        for row in read_rows(source := self._source("texts")):
+            about = {"domain": row.domain, "medium": row.fields.pop("medium", "")}
+            yield LabelRecord(source.name, row.line, row.id, row.text, about, row.fields)
 
     def _store(self, project: Project, plan: Plan) -> None:
         job, transfer, roles = self.job, self.transfer, _roles(plan)
@@ -223,17 +284,25 @@ def _roles(plan: Plan) -> dict[str, str]:
     }
 
 
-def _has_neutral_marks(plan: Plan) -> bool:
-    answers = (imported.answer for each in plan.values() for imported in each)
-    return any(not mark.polarity for answer in answers for mark in answer.marks)
+def _report_columns(records: list[LabelRecord], kind: Kind, report: TransferReport) -> None:
+    """Each at its first value. Only a new corpus takes columns."""
+    known = set(kind.context)
+    for record in records:
+        for name, value in record.columns.items():
+            if name not in known and not is_blank(value):
+                known.add(name)
+                report.add("columns", record.place, what=name)
 
 
 def _copies_agree(wholes: list[ProjectText], plan: Plan) -> bool:
     """Identical texts can share an item only if the file has the same answers for each."""
-    ordered = sorted(range(len(wholes)), key=lambda number: wholes[number].text)
+    copies = defaultdict(list)
+    for number, whole in enumerate(wholes):
+        copies[whole.text, whole.context].append(number)
     return all(
-        len({frozenset((s.person, s.answer.key) for s in plan.get(n, ())) for n in copies}) == 1
-        for _text, copies in groupby(ordered, lambda number: wholes[number].text)
+        len({frozenset((each.person, each.answer) for each in plan.get(n, ())) for n in same}) == 1
+        for same in copies.values()
+        if len(same) > 1
     )
 
 
@@ -252,7 +321,7 @@ def _run_to_end(job: Job) -> None:
 
 
 def _close(job: Job) -> None:
-    if job.state != Job.State.FAILED:
+    if job.state != Job.State.FAILED and not is_proposal(job.transfer):
         _delete_uploads(job.transfer.pk)
 
 
@@ -265,8 +334,9 @@ def _delete_uploads(transfer_id: int) -> None:
 
 
 def delete_old_uploads() -> None:
-    failed = Transfer.objects.filter(job__state=Job.State.FAILED).exclude(uploads={})
-    for pk in failed.filter(created_at__lt=timezone.now() - _UPLOAD_LIFETIME).values_list(
+    ended = (Job.State.FAILED, Job.State.DONE)
+    kept = Transfer.objects.filter(job__state__in=ended).exclude(uploads={})
+    for pk in kept.filter(created_at__lt=timezone.now() - _UPLOAD_LIFETIME).values_list(
         "pk", flat=True
     ):
         _delete_uploads(pk)
@@ -275,6 +345,8 @@ def delete_old_uploads() -> None:
 def _result_url(job: Job) -> str:
     if project_id := job.transfer.project_id:
         return reverse("exchange", args=[project_id], query={"imported": job.transfer.pk})
+    if is_proposal(job.transfer):
+        return reverse("import-again", args=[job.transfer.pk])
     return reverse("new-from-labels")
 
 

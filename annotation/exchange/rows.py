@@ -1,7 +1,7 @@
 """A project's rows in corpus order, read in batches so that memory use stays constant."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -11,6 +11,7 @@ from django.db.models import F, Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
 from annotation.kinds import RETRIEVAL
+from annotation.kinds.schemes import RESERVED_ROW_KEYS
 from annotation.models import Assignment, Occurrence, Project
 from annotation.queue.counts import assignments_on
 from baobian.db import BATCH
@@ -18,39 +19,44 @@ from corpus.models import Sentence
 
 Row = dict[str, Any]
 _ORDER = ("sentence", "item")
+# What a reader of these rows would take for something else than a document's column.
+_TAKEN = (RESERVED_ROW_KEYS - {"split", "item", "document"}) | {"machine_labelled"}
+_RENAMED = "corpus_"
 _LAST_KEY = 2**63 - 1
 
 
-def sentence_rows(project: Project) -> Iterator[Row]:
+def sentence_rows(project: Project, *, with_columns: bool = False) -> Iterator[Row]:
     """One row for each sentence, or for each pair of a document and a topic or word."""
+    shape = _Shape(project, with_columns)
     for window in occurrence_windows(project):
-        for base in window.order_by(*_ORDER).values_list(*_base_columns(project)):
-            yield _row(project, base, "{}")
+        for base in window.order_by(*_ORDER).values_list(*shape.base):
+            yield shape.row(base, None)
 
 
-def gold_rows(project: Project, **more: str) -> Iterator[Row]:
+def gold_rows(project: Project, *, with_columns: bool = False, **more: Any) -> Iterator[Row]:
     """One row for each settled sentence. `more` maps extra keys to their field look-ups."""
-    more = {"basis": "item__gold__basis", **more}
+    shape, more = _Shape(project, with_columns), {"basis": "item__gold__basis", **more}
     at = len(more)
     for window in occurrence_windows(project):
         # The join drops unsettled items. A filter on state makes SQLite choose a slow index.
         settled = window.filter(item__gold__isnull=False).order_by(*_ORDER)
-        for cells in settled.values_list(
-            *more.values(), raw("item__gold__answer"), *_base_columns(project)
-        ):
-            yield _row(project, cells[at + 1 :], cells[at], zip(more, cells, strict=False))
+        for cells in settled.values_list(*more.values(), raw("item__gold__answer"), *shape.base):
+            yield shape.row(cells[at + 1 :], cells[at], zip(more, cells, strict=False))
 
 
-def judgment_rows(project: Project, *, with_suggestions: bool = False) -> Iterator[Row]:
+def judgment_rows(
+    project: Project, *, with_suggestions: bool = False, with_columns: bool = False
+) -> Iterator[Row]:
     """One row for each counted answer on each sentence."""
     names, counted = _names(project), Q(state=Assignment.State.COUNTED, round=F("item__round"))
+    shape = _Shape(project, with_columns)
     columns = (
         *(raw("judgment__answer"), "member", "seat", "judgment__note"),
         *(raw("suggestion__answer"), "suggestion__method", "suggestion__confidence"),
     )
-    for base, cells in _with_assignments(project, counted, "seat", columns):
+    for base, cells in _with_assignments(project, shape.base, counted, "seat", columns):
         answer, member, seat, note, shown, method, confidence = cells
-        row = _row(project, base, answer, {"annotator": names[member], "seat": seat})
+        row = shape.row(base, answer, {"annotator": names[member], "seat": seat})
         row["suggested"] = shown is not None
         if shown and with_suggestions:
             row["suggestion"] = dict(orjson.loads(shown), method=method, confidence=confidence)
@@ -61,26 +67,28 @@ def judgment_rows(project: Project, *, with_suggestions: bool = False) -> Iterat
 
 def history_rows(project: Project) -> Iterator[Row]:
     """Every answer, including revised and late ones."""
-    names, answered = _names(project), Q(judgments__isnull=False)
+    names, answered, shape = _names(project), Q(judgments__isnull=False), _Shape(project, True)
     columns = (
         *(raw("judgments__answer"), "item__round", "member", "round", "state", "judgment"),
         *(f"judgments__{name}" for name in ("pk", "note", "seconds", "created_at")),
     )
-    for base, cells in _with_assignments(project, answered, "judgments__pk", columns):
+    for base, cells in _with_assignments(project, shape.base, answered, "judgments__pk", columns):
         answer, current_round, member, round_, state, voting, pk, note, seconds, at = cells
         counted = (state, voting, round_) == (Assignment.State.COUNTED, pk, current_round)
         more = (names[member], round_, counted, note, seconds, at.isoformat())
-        yield _row(project, base, answer, zip(_COLUMNS["history"], more, strict=True))
+        yield shape.row(base, answer, zip(_COLUMNS["history"], more, strict=True))
 
 
 def all_rows(project: Project) -> Iterator[Row]:
     """What another server needs to have the same people, gold and agreement."""
-    return chain(*(EXPORTS[what](project) for what in ("sentences", "judgments", "gold")))
+    sentences = sentence_rows(project, with_columns=True)
+    return chain(sentences, EXPORTS["judgments"](project), EXPORTS["gold"](project))
 
 
+# A corpus's columns may hold labels. So `sentences`, which is for handing out, has none of them.
 EXPORTS: dict[str, Callable[[Project], Iterator[Row]]] = {
-    "gold": gold_rows,
-    "judgments": partial(judgment_rows, with_suggestions=True),
+    "gold": partial(gold_rows, with_columns=True),
+    "judgments": partial(judgment_rows, with_suggestions=True, with_columns=True),
     "history": history_rows,
     "sentences": sentence_rows,
     "everything": all_rows,
@@ -94,13 +102,15 @@ _COLUMNS = {
 }
 
 
-def columns_of(project: Project, what: str) -> list[str]:
+def columns_of(project: Project, what: str, of_documents: Collection[str] = ()) -> list[str]:
     """Every key that the rows may have, for a table's header."""
-    columns = ["id", "text", "domain", _subject(project)]
+    kind, shape = project.scheme, _Shape(project, True)
+    columns = ["id", "text", "domain", _subject(project), *map(shape.name_for, kind.context)]
     if what in _COLUMNS:
-        reason = "reason" if project.reasons else ""
-        columns += ["label", project.scheme.marks_field or "", reason, *_COLUMNS[what]]
-    return list(filter(None, columns))
+        absent = {"label": not kind.labels, "reason": not project.reasons}
+        columns += [key for key in kind.row_keys if not absent.get(key)]
+        columns += [*_COLUMNS[what], *map(shape.name_for, of_documents)]
+    return list(dict.fromkeys(filter(None, columns)))
 
 
 def raw(field: str) -> Cast:
@@ -123,7 +133,7 @@ def occurrence_windows(project: Project) -> Iterator[QuerySet[Occurrence]]:
 
 
 def _with_assignments(
-    project: Project, wanted: Q, order: str, columns: Sequence[Any]
+    project: Project, base_columns: Sequence[Any], wanted: Q, order: str, columns: Sequence[Any]
 ) -> Iterator[tuple[Sequence[Any], Sequence[Any]]]:
     """Each sentence's base columns, with these columns of each wanted assignment on its item."""
     for window in occurrence_windows(project):
@@ -132,7 +142,7 @@ def _with_assignments(
         for row in assignments.order_by("item", order).values_list("item", *columns):
             by_item[row[0]].append(row[1:])
         if by_item:
-            for row in window.order_by(*_ORDER).values_list("item", *_base_columns(project)):
+            for row in window.order_by(*_ORDER).values_list("item", *base_columns):
                 base = row[1:]
                 for cells in by_item.get(row[0], ()):
                     yield base, cells
@@ -169,20 +179,48 @@ def _subject(project: Project) -> str:
     return "candidate" if project.has_candidates else ""
 
 
-def _base_columns(project: Project) -> tuple[str, ...]:
-    """A retrieval item is a whole document, and uses the document's id."""
-    rest = ("item__text", "sentence__document__domain")
-    if project.kind == RETRIEVAL.name:
-        return "sentence__document__key", *rest, "item__topic__key"
-    return "sentence__key", *rest, *(["item__candidate"] if project.has_candidates else [])
+class _Shape:
+    """Makes rows. Each has its item's context, and with `with_columns` all of its document's."""
 
+    def __init__(self, project: Project, with_columns: bool) -> None:
+        self.kind, self.subject, self.with_columns = project.scheme, _subject(project), with_columns
+        fields = {field.name for field in self.kind.fields}
+        self.taken = (_TAKEN - {"candidate"}) | fields | {self.subject}
+        # An answer from before the scheme gained a field lacks its key.
+        self.may_lack_keys = bool(fields or self.kind.mark_fields or self.kind.further_spans)
+        is_whole = project.kind == RETRIEVAL.name
+        # A retrieval item is a whole document, and uses the document's id.
+        key = "sentence__document__key" if is_whole else "sentence__key"
+        self.base: list[Any] = [key, "item__text", "sentence__document__domain"]
+        if self.subject:
+            self.base.append("item__topic__key" if is_whole else "item__candidate")
+        self.has_columns = with_columns or bool(self.kind.context)
+        if self.has_columns:
+            self.base += ["sentence__document__medium", raw("sentence__document__columns")]
 
-def _row(project: Project, base: Any, answer: str, more: Any = ()) -> Row:
-    """`more` is a mapping or pairs."""
-    row = {"id": base[0], "text": base[1], **orjson.loads(answer)}
-    row.update(more)
-    if base[2]:
-        row["domain"] = base[2]
-    if len(base) > 3:
-        row[_subject(project)] = base[3]
-    return row
+    def name_for(self, column: str) -> str:
+        """The same in every row, and never the same for two columns."""
+        if column in ("domain", "medium"):
+            return column
+        stem = column
+        while stem.startswith(_RENAMED) and stem not in self.taken:
+            stem = stem.removeprefix(_RENAMED)
+        return _RENAMED + column if stem in self.taken else column
+
+    def row(self, base: Any, answer: str | None, more: Any = ()) -> Row:
+        """`more` is a mapping or pairs."""
+        given = orjson.loads(answer) if answer else {}
+        if answer and self.may_lack_keys:
+            given = self.kind.dump(self.kind.load(given))
+        row = {"id": base[0], "text": base[1], **given}
+        row.update(more)
+        if base[2]:
+            row["domain"] = base[2]
+        if self.subject:
+            row[self.subject] = base[3]
+        if self.has_columns and (base[-2] or base[-1] != "{}"):
+            columns = ({"medium": base[-2]} if base[-2] else {}) | orjson.loads(base[-1])
+            for name in columns if self.with_columns else self.kind.context:
+                if name in columns:
+                    row[self.name_for(name)] = columns[name]
+        return row

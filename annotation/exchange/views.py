@@ -10,9 +10,11 @@ from django.views.decorators.http import require_safe
 
 from annotation import access
 from annotation.exchange import exporting, importing
-from annotation.exchange.forms import LabelsForm, NewProjectForm, RetryForm
+from annotation.exchange.forms import NewProjectForm, ProjectLabelsForm, RetryForm
+from annotation.exchange.proposals import shown_proposal
 from annotation.exchange.rows import EXPORTS
 from annotation.formats import Format, TransferReport, formats_for
+from annotation.kinds import Kind
 from annotation.models.exchange import Transfer
 from baobian.accounts.access import require_organizer
 from baobian.http import UserRequest, errors_in
@@ -39,16 +41,16 @@ _OTHER_OFFSETS = {
 
 def exchange(request: UserRequest, project_id: int) -> HttpResponse:
     project = access.project_to_organize(request.user, project_id)
-    form = LabelsForm(request)
+    form = ProjectLabelsForm(request)
     if form.is_valid():
         with errors_in(form):
             started = importing.import_labels(request.user, project_id, **form.cleaned_data)
             return redirect("job", started.job_id)
     context = _tabs(request, EXPORTS)
-    suitable = formats_for(context["what"], project.kind, candidates=project.has_candidates)
-    has_spans = bool(project.scheme.marks_field) and context["what"] != "sentences"
+    suitable = formats_for(context["what"], project.scheme, candidates=project.has_candidates)
+    kind = None if context["what"] == "sentences" else project.scheme
     recent = _recent(project.transfers.all())
-    context |= {"project": project, "form": form, "formats": _listed(suitable, has_spans)}
+    context |= {"project": project, "form": form, "formats": _listed(suitable, kind)}
     shown = request.GET.get("imported")
     context["imported"] = next((each for each in recent if str(each["id"]) == shown), None)
     return render(request, "annotation/exchange/project.html", context | {"recent": recent})
@@ -65,7 +67,7 @@ def corpus_export(request: UserRequest, corpus_id: int) -> HttpResponse:
         "subset": next((s for s in subsets if str(s.pk) == request.GET.get("subset")), None),
         "recent": _recent(Transfer.objects.filter(corpus_id=corpus.pk, job=None)),
     }
-    context["formats"] = _listed(formats_for(context["what"], None), has_spans=False)
+    context["formats"] = _listed(formats_for(context["what"], None), None)
     return render(request, "annotation/exchange/corpus.html", context)
 
 
@@ -74,7 +76,7 @@ def new_from_labels(request: UserRequest) -> HttpResponse:
     form = NewProjectForm(request)
     if form.is_valid():
         with errors_in(form):
-            started = importing.start_from_labels(request.user, **form.cleaned_data)
+            started = importing.start_from_labels(request.user, preview=True, **form.cleaned_data)
             return redirect("job", started.job_id)
     return render(request, "annotation/exchange/new.html", {"form": form})
 
@@ -82,17 +84,21 @@ def new_from_labels(request: UserRequest) -> HttpResponse:
 def import_again(request: UserRequest, transfer_id: int) -> HttpResponse:
     transfer = exporting.transfer_for(request.user, transfer_id)
     job = transfer.job
-    if not (job and job.error and transfer.uploads):
+    if not (job and importing.can_go_on(transfer)):
         if transfer.project_id:
             return redirect("exchange", transfer.project_id)
         return redirect("new-from-labels")
     form = RetryForm(request, transfer, job.parameters)
     if form.is_valid():
         with errors_in(form):
-            started = importing.try_again(request.user, transfer_id, **form.choices)
+            asked = {"preview": True} if "preview" in request.POST else {}
+            started = importing.try_again(request.user, transfer_id, **form.choices, **asked)
             return redirect("job", started.job_id)
     needs_names = any(meaning is None for _name, meaning, _all in transfer.found.get("names", ()))
-    context = {"form": form, "transfer": transfer, "error": error_of(job)}
+    context = {"form": form, "transfer": transfer, "error": job.error and error_of(job)}
+    context["previews"] = job.parameters["choices"].get("preview")
+    if importing.is_proposal(transfer):
+        context["proposal"] = shown_proposal(transfer.found["proposal"])
     return render(request, "annotation/exchange/again.html", context | {"needs_names": needs_names})
 
 
@@ -103,13 +109,14 @@ def _tabs(request: UserRequest, names: Collection[str]) -> dict[str, Any]:
     return {"what": what, "tabs": tabs, "about": _EXPORTS[what][1]}
 
 
-def _listed(formats: list[Format], has_spans: bool) -> list[dict[str, Any]]:
+def _listed(formats: list[Format], kind: Kind | None) -> list[dict[str, Any]]:
     return [
         {
             "name": each.name,
             "title": gettext(each.title),
             "cannot_hold": each.cannot_hold and gettext(each.cannot_hold),
-            "other": _OTHER_OFFSETS.get(each.name) if has_spans else None,
+            "other": _OTHER_OFFSETS.get(each.name) if kind and kind.marks_field else None,
+            "lacks": ", ".join(exporting.lacked_titles(each, kind)) if kind else "",
         }
         for each in formats
     ]

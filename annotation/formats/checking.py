@@ -1,110 +1,259 @@
-"""Check a file's answer against the text that it is about, and keep what the kind can hold."""
+"""Check a file's answer against its text and the scheme. Only a whole answer is passed on."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
-from annotation.formats.interface import LabelRecord
+from annotation.formats.interface import LOST, LabelRecord
 from annotation.formats.label_names import OPINIONS
 from annotation.formats.matching import ProjectSentence, ProjectText
 from annotation.formats.offsets import Alignment
 from annotation.formats.report import TransferReport
-from annotation.kinds import EMOTION, WORD, Kind, Row
-from annotation.kinds.answers import NEUTRAL, Span, label_from_polarities
-from annotation.kinds.cleaning import clean_polarity, clean_span
+from annotation.kinds import TRIPLE, WORD, Kind, Row
+from annotation.kinds.answers import NEUTRAL, VOID, Span, label_from_polarities
+from annotation.kinds.cleaning import SpanCleaner, clean_polarity
+from annotation.kinds.fields import Field, SpanField, is_blank
 from baobian.errors import InputError, gettext_noop
 
-_Mark = tuple[Span | None, Span | None, int | None]  # Target, phrase, polarity.
+# The report's code, and the key or value that it is about.
+_Losses = list[tuple[str, str]]
+_NOT_ANSWERS = ("polarity", "confidence", "ignored")
 
 
-class _AmbiguousPositionError(Exception):
-    """A phrase is given as a string that occurs twice, or crosses from one sentence to the next."""
+class _Mark(NamedTuple):
+    raw: Row
+    # By name, counted in the project's text. A string that stands elsewhere has no span.
+    spans: dict[str, tuple[str, Span | None]]
+    polarity: int | None
+
+    @property
+    def anchor(self) -> Span | None:
+        own = self.spans.get("phrase", ("", None))[1]
+        return own or next((span for _, span in self.spans.values() if span), None)
 
 
-def fit_to_kind(
-    entry: LabelRecord, whole: ProjectText, kind: Kind, allow_neutral: bool, report: TransferReport
-) -> Iterator[tuple[ProjectSentence, Row]]:
-    """A row for each sentence, ready for `Kind.clean`."""
-    try:
-        marks = _marks(entry, whole.text, needs_spans=kind.marks_field is not None)
-        by_sentence = _marks_by_sentence(entry, marks, whole, report)
-    except _AmbiguousPositionError:
-        report.add("unplaced", entry.place)
-        return
-    for place, own_marks in by_sentence:
-        label = entry.row.get("label") if len(by_sentence) == 1 else None
-        polarities = [polarity for *_, polarity in own_marks if polarity is not None]
-        kept = [
-            mark for mark in own_marks if _is_supported(mark, kind, allow_neutral, entry, report)
-        ]
-        if not label and (kind is EMOTION or (own_marks and not polarities)):
-            report.add("ignored", entry.place)
-            continue
-        if kind is WORD and label in OPINIONS:
-            if not kept:  # As gold, it would claim that the sentence has no opinion word.
-                report.add("no_words", entry.place)
-                continue
-            label = None
-        row = {"label": label or ("usable" if kind is WORD else label_from_polarities(polarities))}
-        row["reason"] = entry.row.get("reason")
+@dataclass
+class Fitter:
+    kind: Kind
+    allow_neutral: bool
+    report: TransferReport
+    # A suggestion may lack values, and keeps whatever of it can be held.
+    partial: bool = False
+    # The codes of the losses that the user accepts.
+    accepted: Collection[str] = ()
+
+    def fit(
+        self, entry: LabelRecord, whole: ProjectText
+    ) -> Iterator[tuple[ProjectSentence, Row | None]]:
+        """For each sentence a row for `Kind.clean`, or None if it lost part of its answer."""
+        shared: _Losses = [*entry.row.get(LOST, ())]
+        given, label = entry.fields, entry.row.get("label")
+        values = {}
+        if given or self.kind.fields:
+            shared += _unknown(given, [field.name for field in self.kind.fields])
+            values = self._values(self.kind.fields, entry.row, shared, label == VOID)
+        by_sentence = _by_sentence(self._marks(entry, whole), whole)
+        if len(whole.places) > 1:
+            # A document's label goes to its sentences only through its marks.
+            has_marks = bool(entry.row.get("triples"))
+            can_divide = self._follows if has_marks else label in (None, "none", "usable")
+            if not can_divide or any(values.values()):
+                by_sentence = []
+            label = None if has_marks else label
+        if not by_sentence:
+            self.report.add("unplaced", entry.place)
+        is_whole = self._note(shared, entry)
+        for place, marks in by_sentence:
+            losses: _Losses = []
+            row = self._row(entry, place, marks, label, losses)
+            if not (self._note(losses, entry) and is_whole):
+                self.report.add("withheld", entry.place)
+                yield place, None
+            elif row is not None:
+                yield place, row | values
+
+    @cached_property
+    def _follows(self) -> bool:
+        """Whether a row with marks needs no label."""
+        kind = self.kind
         if kind.marks_field:
-            row[kind.marks_field] = [
-                {"target_span": target, f"{kind.span_field}_span": phrase, "polarity": polarity}
-                for target, phrase, polarity in kept
-            ]
-        yield place, row
+            return bool(kind.fixed_labels) or not kind.has_labels
+        return set(TRIPLE.fixed_labels) <= set(kind.labels)
 
+    @cached_property
+    def _spans(self) -> dict[str, SpanField]:
+        """By the names that files use, which call a word a phrase."""
+        held = (span for span in self.kind.mark_spans if not span.hidden)
+        return {"phrase" if span.name == "word" else span.name: span for span in held}
 
-def _marks(entry: LabelRecord, text: str, *, needs_spans: bool) -> list[_Mark]:
-    own = entry.text or text
-    alignment = None if own == text else Alignment(own, text)
-    marks: list[_Mark] = []
+    @cached_property
+    def _mark_keys(self) -> frozenset[str]:
+        spans = (key for name in self._spans for key in (name, f"{name}_span"))
+        return frozenset((*spans, *_NOT_ANSWERS, *(each.name for each in self.kind.mark_fields)))
 
-    def span_of(raw: Row, field: str) -> Span | None:
-        if not (found := clean_span(own, raw, field)):
+    @cached_property
+    def _placed(self) -> list[SpanField]:
+        """Any string but a phrase may prove to stand outside the text."""
+        names = dict.fromkeys(("phrase", "target", *self._spans))
+        return [SpanField(name, outside=name != "phrase") for name in names]
+
+    def _note(self, losses: _Losses, entry: LabelRecord) -> bool:
+        """Whether what is left may be used."""
+        for code, what in losses:
+            self.report.add(code, entry.place, what=what)
+        return self.partial or all(
+            code in self.accepted and code != "incomplete" for code, _ in losses
+        )
+
+    def _marks(self, entry: LabelRecord, whole: ProjectText) -> list[_Mark]:
+        if not (given := entry.row.get("triples")):
+            return []
+        own = entry.text or whole.text
+        alignment = None if own == whole.text else Alignment(own, whole.text)
+        cleaner, marks = SpanCleaner(own, guess=True), []
+        needs_spans = self.kind.marks_field or len(whole.places) > 1
+        for raw in given:
+            if raw.get("ignored"):
+                continue
+            spans = cleaner.clean(self._stated(raw), self._placed) if needs_spans else {}
+            for name, (string, span) in spans.items():
+                if isinstance(stated := raw.get(name), str) and stated != string:
+                    self.report.add("edge_spaces", entry.place)
+                if alignment and span:
+                    spans[name] = string, alignment.move(*span)
+            polarity = raw.get("polarity")
+            polarity = None if is_blank(polarity) else clean_polarity(polarity, allow_neutral=True)
+            marks.append(_Mark(raw, spans, polarity))
+        return marks
+
+    def _stated(self, raw: Row) -> Row:
+        """A null span means "elsewhere" only where the scheme allows that."""
+        idle = [
+            key
+            for part in self._placed
+            if raw.get(part.name)
+            and raw.get(key := f"{part.name}_span", ()) is None
+            and not (part.name in self._spans and self._spans[part.name].outside)
+        ]
+        return {key: value for key, value in raw.items() if key not in idle} if idle else raw
+
+    def _row(
+        self,
+        entry: LabelRecord,
+        place: ProjectSentence,
+        marks: list[_Mark],
+        label: str | None,
+        losses: _Losses,
+    ) -> Row | None:
+        kind = self.kind
+        row: Row = {"label": label, "reason": entry.row.get("reason")}
+        if not kind.marks_field:
+            # To choose a kind without marks is to ask for the labels alone.
+            self.report.add("marks", entry.place, len(marks))
+            polarities = [mark.polarity for mark in marks if mark.polarity is not None]
+            if not label and self._follows and "triples" in entry.row and (polarities or not marks):
+                row["label"] = label_from_polarities(polarities)
+        else:
+            kept = [new for mark in marks if (new := self._mark(entry, mark, place, losses))]
+            row[kind.marks_field] = kept
+            if kind.name == WORD.name and label in OPINIONS and label not in kind.labels:
+                if not kept:  # As gold, it would claim that the sentence has no opinion word.
+                    self.report.add("no_words", entry.place)
+                    return None
+                row["label"] = None
+            if self._follows:
+                return row
+        if not row["label"] and (kind.has_labels or not entry.fields):
+            self.report.add("ignored" if marks else "incomplete", entry.place, what="label")
             return None
-        return alignment.move(*found[1]) if alignment else found[1]
+        return row
 
-    for raw in entry.row.get("triples", ()):
-        if raw.get("ignored"):
-            continue
-        polarity = raw.get("polarity")
-        if polarity is not None:
-            polarity = clean_polarity(polarity, allow_neutral=True)
-        if entry.row.get("strings"):
-            raw = _with_spans(raw, own) if needs_spans or "phrase_span" in raw else {}
-        marks.append((span_of(raw, "target"), span_of(raw, "phrase"), polarity))
-    return marks
+    def _mark(
+        self, entry: LabelRecord, mark: _Mark, place: ProjectSentence, losses: _Losses
+    ) -> Row | None:
+        kind, raw = self.kind, mark.raw
+        if kind.needs_phrase and "phrase" not in mark.spans:
+            losses.append(("no_phrase", ""))
+            return None
+        if not raw.keys() <= self._mark_keys:
+            unknown = _unknown(raw, self._mark_keys)
+            if not kind.has_targets and ("keys", "target") in unknown:
+                # To choose opinion words is to ask for them without their targets.
+                unknown.remove(("keys", "target"))
+                self.report.add("marks", entry.place)
+            losses += unknown
+        row = self._values(kind.mark_fields, raw, losses) if kind.mark_fields else {}
+        for name, (string, span) in mark.spans.items():
+            if not (part := self._spans.get(name)):
+                continue
+            if (moved := _within(span, place)) or part.outside:
+                row[part.name], row[f"{part.name}_span"] = None if moved else string, moved
+            else:
+                losses.append(("far_targets", string))
+        return row if self._add_polarity(row, mark.polarity, losses) else None
+
+    def _add_polarity(self, row: Row, polarity: int | None, losses: _Losses) -> bool:
+        """False if the mark cannot be kept."""
+        kind, row["polarity"] = self.kind, polarity
+        if (number := row.get(kind.polarity_from)) is not None:
+            if polarity not in (
+                None,
+                kind.implied_polarity(((kind.polarity_from, float(number)),)),
+            ):
+                losses.append(("values", f"polarity: {polarity}"))
+            row["polarity"] = None
+        elif polarity is None:
+            if kind.polarity_from:
+                losses.append(("incomplete", "polarity"))
+                return False
+            raise InputError(
+                gettext_noop("A mark has no polarity. Map its name to positive or negative.")
+            )
+        elif polarity == NEUTRAL and not self.allow_neutral:
+            losses.append(("neutral", ""))
+            return False
+        return True
+
+    def _values(
+        self, fields: Iterable[Field], raw: Row, losses: _Losses, is_void: bool = False
+    ) -> Row:
+        """The values that the fields can hold, as the file gives them."""
+        held: Row = {}
+        for field in fields:
+            name, given = field.name, raw.get(field.name)
+            try:
+                value = field.clean(given)
+                fits = value is None or not (is_void or field.hidden_in(value) is not None)
+            except InputError:
+                fits = False
+            held[name] = given if fits else None
+            if not fits:
+                losses.append(("values", f"{name}: {given}"))
+            is_needed = field.is_needed and not (self.partial or is_void)
+            if is_needed and is_blank(held[name]) and (fits or "values" in self.accepted):
+                losses.append(("incomplete", name))
+        return held
 
 
-def _with_spans(raw: Row, text: str) -> Row:
-    """Any mention of a target will do, so take the nearest to its phrase."""
-    phrase, target = raw.get("phrase"), raw.get("target")
-    if not phrase:
-        return raw if "target_span" in raw or "phrase_span" in raw else {}
-    if "phrase_span" not in raw and text.find(phrase) != text.rfind(phrase):
-        raise _AmbiguousPositionError
-    if target and "target_span" not in raw:
-        at = raw["phrase_span"][0] if "phrase_span" in raw else max(0, text.find(phrase))
-        if starts := {text.rfind(target, 0, at + len(target)), text.find(target, at)} - {-1}:
-            start = min(sorted(starts), key=lambda start: abs(start - at))
-            return raw | {"target_span": [start, start + len(target)]}
-    return raw
+def _unknown(row: Row, known: Collection[str]) -> _Losses:
+    """An empty value loses nothing."""
+    keys = (key for key, value in row.items() if not (is_blank(value) or value in ([], {})))
+    names = (key.removesuffix("_span") for key in keys if key not in known)
+    return [("keys", name) for name in dict.fromkeys(names)]
 
 
-def _marks_by_sentence(
-    entry: LabelRecord, marks: list[_Mark], whole: ProjectText, report: TransferReport
+def _by_sentence(
+    marks: list[_Mark], whole: ProjectText
 ) -> list[tuple[ProjectSentence, list[_Mark]]]:
-    """A document's marks go to the sentences that hold them. A document's label cannot."""
-    if len(whole.places) > 1 and not marks and entry.row.get("label") not in (None, "none"):
-        raise _AmbiguousPositionError
+    """A document's marks go to the sentences that hold them. Empty if one is in no sentence."""
     by_sentence: list[tuple[ProjectSentence, list[_Mark]]] = [(place, []) for place in whole.places]
-    for target, phrase, polarity in marks:
-        anchor = phrase or target
-        holding = [each for each in by_sentence if not anchor or _within(anchor, each[0])]
+    for mark in marks:
+        anchor = mark.anchor
+        holding = [own for place, own in by_sentence if not anchor or _within(anchor, place)]
         if len(holding) != 1:
-            raise _AmbiguousPositionError
-        [(place, own_marks)] = holding
-        report.add("far_targets", entry.place, bool(target and not _within(target, place)))
-        own_marks.append((_within(target, place), _within(phrase, place), polarity))
+            return []
+        holding[0].append(mark)
     return by_sentence
 
 
@@ -112,23 +261,3 @@ def _within(span: Span | None, place: ProjectSentence) -> Span | None:
     if span and place.start <= span[0] and span[1] <= place.start + len(place.text):
         return span[0] - place.start, span[1] - place.start
     return None
-
-
-def _is_supported(
-    mark: _Mark, kind: Kind, allow_neutral: bool, entry: LabelRecord, report: TransferReport
-) -> bool:
-    target, phrase, polarity = mark
-    if not kind.marks_field:
-        report.add("marks", entry.place)
-    elif not phrase:
-        report.add("no_phrase", entry.place)
-    elif polarity is None:
-        raise InputError(
-            gettext_noop("A mark has no polarity. Map its name to positive or negative.")
-        )
-    elif polarity == NEUTRAL and not allow_neutral:
-        report.add("neutral", entry.place)
-    else:
-        report.add("marks", entry.place, bool(target and not kind.has_targets))
-        return True
-    return False

@@ -16,6 +16,8 @@ from corpus.formats import Source
 OFFSETS = ("utf16", "codepoints")
 UTF16, CODE_POINTS = OFFSETS
 SENTENCE_KINDS = ("word", "sentence", "triple", "emotion")
+# The kinds and presets that a labelled file can start a project of.
+STARTS = tuple(name for name, each in PRESETS.items() if each.kind.name in SENTENCE_KINDS)
 # The key under which a row lists what its reader could not take, as (code, what) pairs.
 LOST = "(lost)"
 # The keys of a record's row that say who answered, how and about what. The rest are the answer.
@@ -24,6 +26,7 @@ ABOUT_KEYS = frozenset(
     | {"suggested", "suggestion", "reason", "strings", "other_id", "topic", "candidate"}
     | {"domain", "medium"}
 )
+_NOT_FIELDS = ABOUT_KEYS | {"label", "triples", LOST}
 
 
 @dataclass
@@ -83,6 +86,16 @@ class LabelRecord(NamedTuple):
     @property
     def is_labelled(self) -> bool:
         return not self.row.keys() <= ABOUT_KEYS
+
+    @property
+    def is_answer(self) -> bool:
+        """Even with every field empty, a row that says whose or on what basis is an answer."""
+        return self.is_labelled or bool(self.row.get("basis") or self.row.get("annotator"))
+
+    @property
+    def fields(self) -> Row:
+        """The values for the whole item, whether or not the scheme has them."""
+        return {key: value for key, value in self.row.items() if key not in _NOT_FIELDS}
 
     def lose(self, code: str, what: str = "") -> None:
         """Part of the answer cannot be read. It is reported, and the row cannot become gold."""

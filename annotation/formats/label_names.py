@@ -1,8 +1,10 @@
 """What the label names in someone else's file mean here."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from annotation.kinds import Kind
+from annotation.kinds.fields import Names
 from baobian.errors import InputError, gettext_noop
 
 POLARITIES = {"positive": 1, "negative": -1, "neutral": 0}
@@ -10,6 +12,8 @@ POLARITY_NAMES = {polarity: name for name, polarity in POLARITIES.items()}
 SPAN_MEANINGS = ("target", "phrase", *POLARITIES, *(f"target-{name}" for name in POLARITIES))
 OPINIONS = ("positive", "negative", "mixed")
 IGNORE = "ignore"
+# In a new project, the name itself becomes a label.
+KEEP = "keep"
 # Stands for a text without spans, where the tool does not say whether anyone read it.
 NO_MARKS = "(no marks)"
 MAX_NAMES = 200
@@ -20,6 +24,8 @@ _USUAL_NAMES = {
     "neutral": "neu 中性 中立",
     "mixed": "混合 褒贬混合",
     "none": "无观点 无情绪 無觀點",
+    "favor": "favour 支持 赞成",
+    "against": "反对 反對",
     "void": "无效 無效",
     "usable": "可用",
     "irrelevant": "不相关",
@@ -37,27 +43,49 @@ _USUAL = {name: key for key, names in _USUAL_NAMES.items() for name in (key, *na
 
 
 def meanings_for(kind: Kind) -> list[str]:
-    return list(dict.fromkeys((*kind.labels, *SPAN_MEANINGS, IGNORE)))
+    return list(dict.fromkeys((*kind.labels, *SPAN_MEANINGS, KEEP, IGNORE)))
 
 
 class LabelNames:
     """Gathers every name that needs a meaning, so that the user is asked once for all."""
 
-    def __init__(self, kind: Kind, mapping: Mapping[str, str] | None = None) -> None:
-        self.kind = kind
-        self.mapping = {_fold(name): meaning for name, meaning in (mapping or {}).items()}
+    def __init__(
+        self, kind: Kind, mapping: Mapping[str, str] | None = None, *, may_keep: bool = False
+    ) -> None:
+        self.kind, self.may_keep = kind, may_keep
+        given = (mapping or {}).items()
+        self.mapping = {_fold(name): meaning for name, meaning in given if meaning != KEEP}
+        # Whether the user or the file has shown that its codes are not polarities.
+        self.keeps = any(meaning == KEEP for _, meaning in given)
+        # What each name would be called among the file's own labels.
+        self._own: dict[str, str] = {}
         # For each name seen: its meaning, if it has one, and the meanings that it could have.
         self.met: dict[str, tuple[str | None, tuple[str, ...]]] = {}
 
     def label(self, name: object, usual: str | None = None) -> str | None:
-        meaning = self.mapping.get(_fold(name)) or usual or _usual(name)
-        if meaning == "neutral":
-            meaning = "none"
+        labels, stated = self.kind.labels, self.mapping.get(_fold(name)) or usual
+        meaning = stated or _names(labels).find(name) or _usual(name)
+        if meaning in ("neutral", "none") and meaning not in labels:
+            meaning = "neither" if "neither" in labels else "none"
+        if self.may_keep and name != NO_MARKS:
+            own = "none" if stated == "neutral" else stated
+            self._own[str(name)] = own or str(name).strip().removesuffix(".0")
         if "usable" in self.kind.labels and meaning in (*OPINIONS, "none"):
             usable = self._record(name, "usable", self.kind.labels)
-            # An opinion is usable only together with its words, which `fit_to_kind` looks for.
+            # An opinion is usable only together with its words, which `Fitter` looks for.
             return meaning if meaning in OPINIONS else usable
-        return self._record(name, meaning, self.kind.labels)
+        can_keep = self.may_keep and name != NO_MARKS and "usable" not in labels
+        return self._record(name, str(meaning or ""), (*labels, KEEP) if can_keep else labels)
+
+    def own_labels(self) -> list[str]:
+        """The file's labels, if they are not the kind's. A 0 among the kind's is asked about."""
+        unknown = {_fold(name) for name in self._own} & set(self.unknown)
+        own = [name for name in dict.fromkeys(self._own.values()) if name != IGNORE]
+        if "usable" in self.kind.labels or not (self.keeps or unknown - {"0"}):
+            return []
+        is_enough = len(own) > 1 or self.kind.marks_field or self.kind.fields
+        are_numbers = all(name.removeprefix("-").isdecimal() for name in own)
+        return sorted(own, key=int if are_numbers else own.index) if is_enough else []
 
     def span(self, name: object) -> str | None:
         role, _, polarity = str(name).partition("##")
@@ -87,16 +115,7 @@ class LabelNames:
         return [name for name, (meaning, _) in self.met.items() if meaning is None]
 
     def require_all(self) -> None:
-        if self.unknown:
-            choices = dict.fromkeys(each for name in self.unknown for each in self.met[name][1])
-            raise InputError(
-                gettext_noop(
-                    "Say what these names in the file mean: %(names)s. "
-                    "Map each to one of: %(meanings)s."
-                ),
-                names=", ".join(self.unknown),
-                meanings=", ".join(choices),
-            )
+        require_meanings(self.met)
 
     def _record(self, name: object, meaning: str | None, choices: tuple[str, ...]) -> str | None:
         if meaning != IGNORE and meaning not in choices:
@@ -110,6 +129,24 @@ class LabelNames:
                     most=MAX_NAMES,
                 )
         return meaning
+
+
+def require_meanings(met: Mapping[str, tuple[str | None, tuple[str, ...]]]) -> None:
+    if unknown := [name for name, (meaning, _) in met.items() if meaning is None]:
+        choices = dict.fromkeys(each for name in unknown for each in met[name][1])
+        raise InputError(
+            gettext_noop(
+                "Say what these names in the file mean: %(names)s. "
+                "Map each to one of: %(meanings)s."
+            ),
+            names=", ".join(unknown),
+            meanings=", ".join(choices),
+        )
+
+
+@lru_cache(maxsize=64)
+def _names(labels: tuple[str, ...]) -> Names:
+    return Names(labels)
 
 
 def _usual(name: object) -> str | None:

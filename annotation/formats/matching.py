@@ -1,7 +1,7 @@
 """Find the items that a file's rows are about: by id where the text agrees, or else by text."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from annotation.formats.interface import LabelRecord
@@ -24,6 +24,7 @@ class ProjectText(NamedTuple):
     text: str
     places: Sequence[ProjectSentence]
     subject: str = ""
+    context: tuple[str, ...] = ()
 
 
 def subject_of(row: Row) -> str:
@@ -31,22 +32,36 @@ def subject_of(row: Row) -> str:
     return str(row.get("topic") or row.get("candidate") or "")
 
 
+def context_of(columns: Mapping[str, object], names: Sequence[str]) -> tuple[str, ...]:
+    return tuple("" if (cell := columns.get(name)) is None else str(cell).strip() for name in names)
+
+
+def stated_context(entry: LabelRecord, names: Sequence[str]) -> tuple[str, ...] | None:
+    """None if the row does not give it."""
+    given = {**entry.row, **entry.columns} if names else {}
+    return context_of(given, names) if all(name in given for name in names) else None
+
+
 def match(
     entries: Sequence[LabelRecord],
     passes: Iterable[Callable[[], Iterable[ProjectText]]],
     *,
     has_subjects: bool = False,
+    context: Sequence[str] = (),
 ) -> list[ProjectText | None]:
     """What each entry is about. Only the file is held in memory, not the project."""
     found: dict[int, ProjectText] = {}
     for wholes in passes:
         if unmatched := {n: entry for n, entry in enumerate(entries) if n not in found}:
-            found |= _match(unmatched, wholes(), has_subjects)
+            found |= _match(unmatched, wholes(), has_subjects, context)
     return [found.get(number) for number in range(len(entries))]
 
 
 def _match(
-    entries: dict[int, LabelRecord], wholes: Iterable[ProjectText], has_subjects: bool
+    entries: dict[int, LabelRecord],
+    wholes: Iterable[ProjectText],
+    has_subjects: bool,
+    context: Sequence[str],
 ) -> dict[int, ProjectText]:
     by_id: dict[Hashable, list[int]] = defaultdict(list)
     by_text: dict[Hashable, list[int]] = defaultdict(list)
@@ -61,14 +76,33 @@ def _match(
     for whole in wholes:
         text = without_spaces(whole.text)
         for number in by_id.get((whole.subject, whole.key), ()):
-            if without_spaces(entries[number].text) in ("", text):
+            is_same = stated_context(entries[number], context) in (None, whole.context)
+            if is_same and without_spaces(entries[number].text) in ("", text):
                 found[number] = whole
         if (whole.subject, text) in by_text:
             same_text[whole.subject, text].setdefault(whole.places[0].item, whole)
     for identity, copies in same_text.items():
         rest = {number: entries[number] for number in by_text[identity] if number not in found}
-        found |= _assign_copies(rest, list(copies.values()))
+        found |= _assign_in_context(rest, list(copies.values()), context)
     return found
+
+
+def _assign_in_context(
+    entries: dict[int, LabelRecord], copies: list[ProjectText], context: Sequence[str]
+) -> dict[int, ProjectText]:
+    """A row that does not give its context is clear only if its text has just one."""
+    by_context: dict[Hashable, list[ProjectText]] = defaultdict(list)
+    for copy in copies:
+        by_context[copy.context].append(copy)
+    if len(by_context) == 1:
+        by_context[None] = copies
+    rows: dict[Hashable, dict[int, LabelRecord]] = defaultdict(dict)
+    for number, entry in entries.items():
+        rows[stated_context(entry, context)][number] = entry
+    assigned: dict[int, ProjectText] = {}
+    for stated in rows.keys() & by_context.keys():
+        assigned |= _assign_copies(rows[stated], by_context[stated])
+    return assigned
 
 
 def _assign_copies(

@@ -1,15 +1,14 @@
 """Decide which answers each item gets from a file. Nothing is stored here."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import isfinite
 from typing import NamedTuple
 
-from annotation.formats.checking import fit_to_kind
+from annotation.formats.checking import Fitter
 from annotation.formats.interface import LabelRecord
 from annotation.formats.matching import ProjectText
-from annotation.formats.offsets import without_spaces
 from annotation.formats.report import TransferReport
 from annotation.kinds import Kind, Row
 from annotation.kinds.answers import Answer
@@ -52,6 +51,8 @@ class ImportPlanner:
     # Whose answers they are where the file does not say, and new names for those that it does.
     annotator: str = ""
     renamed: Mapping[str, str] = field(default_factory=dict)
+    # The codes of the losses that the user accepts.
+    accepted: Collection[str] = ()
 
     def named_in(self, entry: LabelRecord) -> str:
         """The file's own name for whoever gave this answer, if it is to be someone's."""
@@ -75,22 +76,25 @@ class ImportPlanner:
     ) -> dict[int, list[ImportedAnswer]]:
         """By item, with one answer at most from each person."""
         by_person: dict[tuple[int, str], list[ImportedAnswer]] = defaultdict(list)
+        is_partial, withheld = self.use == SUGGESTIONS, set()
+        fitter = Fitter(self.kind, self.allow_neutral, self.report, is_partial, self.accepted)
         for entry, whole in zip(entries, matches, strict=True):
             if not whole:
                 self.report.add("unmatched", entry.place)
                 continue
             with located(file=entry.file, line=entry.line):
                 person = self._person(entry)
-                for place, row in fit_to_kind(
-                    entry, whole, self.kind, self.allow_neutral, self.report
-                ):
-                    by_person[place.item, person].append(
-                        self._imported_answer(entry, place.text, row, person)
-                    )
+                for place, row in fitter.fit(entry, whole):
+                    if row is None:
+                        withheld.add((place.item, person))
+                    else:
+                        imported = self._imported_answer(entry, place.text, row, person)
+                        by_person[place.item, person].append(imported)
         plan: dict[int, list[ImportedAnswer]] = defaultdict(list)
-        for (item, _), answers in by_person.items():
+        for (item, person), answers in by_person.items():
             answers = [each for each in answers if each.is_preferred] or answers
-            if len({each.answer.key for each in answers}) == 1:
+            is_single = len(answers) == 1 or len({each.answer.key for each in answers}) == 1
+            if is_single and (item, person) not in withheld:
                 plan[item].append(answers[0])
             else:
                 for each in answers:
@@ -102,15 +106,19 @@ class ImportPlanner:
     ) -> ImportedAnswer:
         more, seen = entry.row, None
         if person and isinstance(shown := more.get("suggestion"), dict):
-            answer = self.kind.clean(text, shown, allow_neutral=True)
+            answer = self.kind.clean(text, shown, allow_neutral=True, partial=True)
             method = _text(shown.get("method"))[:40] or "imported"
             seen = Suggested(answer, method, _confidence(shown.get("confidence")))
         self.report.add(
             "suggested", entry.place, bool(person and more.get("suggested") and not seen)
         )
+        answer = self.clean(text, row)
+        listed = row.get(self.kind.marks_field or "", ())
+        self.report.add("repeated", entry.place, len(listed) - len(answer.marks))
+        self.report.add("notes", entry.place, bool(more.get("note") and not person))
         return ImportedAnswer(
             place=entry.place,
-            answer=self.clean(text, row),
+            answer=answer,
             person=person,
             is_preferred=bool(more.get("preferred")),
             basis=_text(more.get("basis")) if self.use == STATED else "",
@@ -120,29 +128,6 @@ class ImportPlanner:
             confidence=_confidence(more.get("confidence")),
             seen=seen,
         )
-
-
-def texts_of(entries: Iterable[LabelRecord]) -> list[Row]:
-    """The documents of a new corpus. One keeps its id unless another text has taken it."""
-    named: dict[str, Row] = {}
-    unnamed: dict[str, Row] = {}
-    rows = []
-    for entry in entries:
-        if not (text := without_spaces(entry.text)):
-            continue
-        row = {"id": entry.id.strip(), "text": entry.text}
-        row |= {key: entry.row[key] for key in ("domain", "medium") if entry.row.get(key)}
-        first = named.setdefault(row["id"], row) if row["id"] else None
-        if not first or without_spaces(first["text"]) != text:
-            first = unnamed.setdefault(text, row)
-        if first is row:
-            rows.append(row)
-    for number, row in enumerate(rows, 1):
-        if named.get(row["id"]) is not row:
-            row["id"] = str(number)
-            while row["id"] in named:
-                row["id"] += "_"
-    return rows
 
 
 def _text(value: object) -> str:

@@ -1,41 +1,34 @@
 """Baobian's own rows, in JSON Lines and tables, and tables with a mark on each row."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from typing import Any, cast
 
 import orjson
 
 from annotation.formats.files import shaped
 from annotation.formats.interface import LabelRecord, ReadOptions, Writing
-from annotation.formats.marks import as_triple, with_labels
+from annotation.formats.layouts import Layout, Layouts
+from annotation.formats.marks import with_labels
 from annotation.formats.offsets import whole
-from annotation.kinds import Row
+from annotation.kinds import MARK_LISTS, Row
+from annotation.kinds.answers import VOID
+from annotation.kinds.fields import CHOICES, GRID, Field, is_blank
 from baobian.errors import InputError, gettext_noop
 from baobian.writing import MAX_CELL_LENGTH, csv_chunks, jsonl_chunks, unescape_formula, xlsx_chunks
-from corpus.formats import Source, read_table
-from corpus.formats.columns import ROW_ROLES
+from corpus.formats import Source
+from corpus.formats.readers import cell_text, read_records
+from corpus.formats.rows import check_storable
 
-_COLUMNS: dict[str, Sequence[str]] = {
-    **{role: ranks[0] for role, ranks in ROW_ROLES.items()},
-    "polarity": [*ROW_ROLES["label"][1], "polarities"],
-    "triples": [*ROW_ROLES["triples"][0], "phrases"],
-    "annotator": ["标注员", "标注者", "标注人"],
-    "note": ["备注"],
-    "target": ["aspectterms", "aspectterm", "评价对象"],
-    "target_start": ["astart"],
-    "target_end": ["aend"],
-    "phrase": ["opinionterms", "opinionterm", "word", "评价短语"],
-    "phrase_start": ["ostart", "wordstart"],
-    "phrase_end": ["oend", "wordend"],
-    **dict.fromkeys(("reason", "basis", "topic", "candidate", "seat", "seconds", "counted"), ()),
-    **dict.fromkeys(("suggested", "suggestion"), ()),
-    "machine": ["machinelabelled"],
-}
-# Less usual names, tried only if no column has a usual one.
-_FALLBACKS = {"other_text": ROW_ROLES["text"][1], "other_id": ROW_ROLES["id"][1]}
-_PLAIN = ("domain", "medium", "annotator", "note", "reason", "basis", "topic")
+_PLAIN = ("domain", "medium", "annotator", "note", "basis", "topic")
 _NUMBERS = ("seat", "seconds", "confidence")
 _ABSENT = ("", "_", "NULL")
+_TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls")
+_BASES = ("agreed", "majority", "merged", "ruled", "imported")
+_AS_TRIPLE = {"word": "phrase", "word_span": "phrase_span"}
+_BETWEEN_OPTIONS = re.compile("[,;|，；、]")
+_MAX_LAYOUTS = 1000
 
 
 def write_jsonl(rows: Iterable[Row], writing: Writing) -> Iterator[bytes]:
@@ -62,36 +55,73 @@ def write_xlsx(rows: Iterable[Row], writing: Writing) -> Iterator[bytes]:
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:
-    columns = {**_COLUMNS, **_FALLBACKS}
-    if options.text_field:
-        columns |= {"chosen text": [options.text_field]}
+    layouts = Layouts(options)
+    records = list(_filled(source, layouts))
+    if records:
+        keys = dict.fromkeys(key for _, record in records for key in record)
+        layouts.survey(keys, is_export=any(_is_exported(record) for _, record in records))
     entries: list[LabelRecord] = []
-    marked: dict[tuple[str, ...], LabelRecord] = {}
-    for line, cells in read_table(source, columns, ["chosen text"] if options.text_field else []):
-        if source.suffix == ".csv":
-            cells = {key: unescape_formula(cell) for key, cell in cells.items()}
+    known: dict[tuple[str, ...], Layout] = {}
+    marked: dict[tuple[str, ...], list[LabelRecord]] = {}
+    for line, record in records:
         with shaped(source, line):
-            entry = _entry(source, line, cells, options)
-            if mark := _mark(cells, options):
-                identity = entry.id, entry.text, cells["annotator"]
-                first = marked.setdefault(identity, entry)
-                first.row.setdefault("triples", []).append(mark)
-                first.row["strings"] = True
-                if first is not entry:
+            if not (layout := known.get(names := tuple(record))):
+                known = known if len(known) < _MAX_LAYOUTS else {}
+                layout = known[names] = layouts.of(names)
+            entry = _entry(source, line, record, layout, options)
+            if layout.mark is not None and _add_flat_mark(entry, record, layout, options):
+                context = (str(entry.columns.get(name)) for name in options.kind.context)
+                identity = entry.id, entry.text, entry.row.get("annotator", ""), *context
+                marked.setdefault(identity, []).append(entry)
+                if len(marked[identity]) > 1:
                     continue
-            elif _has_mark(cells):
-                options.report.add("marks", entry.place)
         entries.append(entry)
+    _join_flat_marks(list(marked.values()))
     return iter(entries)
 
 
-def _entry(source: Source, line: int, cells: dict[str, str], options: ReadOptions) -> LabelRecord:
-    key = (cells["id"] or cells["other_id"]).strip()
-    text = cells.get("chosen text") or cells["text"] or cells["other_text"]
-    if not (key or text.strip()):
+def typed_cell(file: str, cell: object, field: Field | None = None) -> Any:
+    """A table's cells are text, in which a list, a grid or a number is written as JSON."""
+    if not (isinstance(cell, str) and file.lower().endswith(_TABLES)):
+        return cell
+    if not cell.strip():
+        return None
+    if not field or field.type in (CHOICES, GRID):
+        with suppress(orjson.JSONDecodeError):
+            value = orjson.loads(cell)
+            if type(value) in ((list, dict) if field else (list, dict, int, float)):
+                return value
+    if field and field.type == CHOICES:
+        is_one = any(cell.strip() == str(option.name) for option in field.options)
+        return [cell] if is_one else [each for each in _BETWEEN_OPTIONS.split(cell) if each.strip()]
+    return cell
+
+
+def _filled(source: Source, layouts: Layouts) -> Iterator[tuple[int, Row]]:
+    is_csv = source.suffix == ".csv"
+    for line, record in read_records(source, layouts.finder):
+        if not all(map(is_blank, record.values())):
+            check_storable(record, line)
+            if is_csv:
+                record = {unescape_formula(key): unescape_formula(record[key]) for key in record}
+            yield line, record
+
+
+def _is_exported(record: Row) -> bool:
+    is_answer = "annotator" in record and ("seat" in record or "counted" in record)
+    return (is_answer or record.get("basis") in _BASES) and "id" in record and "text" in record
+
+
+def _entry(
+    source: Source, line: int, record: Row, layout: Layout, options: ReadOptions
+) -> LabelRecord:
+    given = {role: cell for role, key in layout.roles.items() if not is_blank(cell := record[key])}
+    filled = {
+        role: cell_text(cell).strip() for role, cell in given.items() if role not in MARK_LISTS
+    }
+    if not ("id" in filled or "text" in filled):
         raise InputError(gettext_noop("This row has no “id” and no “text”. Give it either."))
-    filled = {name: cell.strip() for name, cell in cells.items() if cell and not cell.isspace()}
-    if filled.get("machine", "").lower() in ("true", "1") and not options.wants_predictions:
+    if _is_true(filled, "machine_labelled") and not options.wants_predictions:
         raise InputError(
             gettext_noop(
                 "These rows are marked as machine-labelled, so they can be imported only as "
@@ -101,17 +131,52 @@ def _entry(source: Source, line: int, cells: dict[str, str], options: ReadOption
     row: Row = {name: filled[name] for name in _PLAIN if name in filled}
     row |= {name: float(filled[name]) for name in _NUMBERS if name in filled}
     row |= {name: _json(filled[name]) for name in ("candidate", "suggestion") if name in filled}
-    row["suggested"] = filled.get("suggested", "").lower() in ("true", "1")
-    row["preferred"] = "basis" in row
-    entry = LabelRecord(source.name, line, key, text if text.strip() else "", row)
+    row["suggested"], row["preferred"] = _is_true(filled, "suggested"), "basis" in row
+    columns = {name: record[key] for name, key in layout.columns.items()}
+    text = cell_text(given.get("text"))
+    entry = LabelRecord(source.name, line, filled.get("id", ""), text, row, columns)
     if filled.get("counted", "").lower() in ("false", "0"):
         options.report.add("uncounted", entry.place)
-        return entry
-    _read_marks(entry, filled, options)
-    polarity = None if _has_mark(cells) else filled.get("polarity")
-    label = filled.get("label") or polarity
-    if polarity and options.names.are_opposite(label, polarity):
-        # Where label 1 means "is an opinion", reading it as positive would be wrong gold.
+    else:
+        _read_answer(entry, given, filled, layout, options)
+        if layout.fields:
+            _read_fields(entry, record, layout, options)
+    return entry
+
+
+def _read_answer(
+    entry: LabelRecord, given: Row, filled: Mapping[str, str], layout: Layout, options: ReadOptions
+) -> None:
+    row, columns = entry.row, cast(Row, entry.columns)
+    for name in MARK_LISTS:
+        if name in given and not _read_marks(entry, name, given[name], layout, options):
+            columns[layout.roles[name]] = given[name]
+    if label := filled.get("label"):
+        if layout.mark is None and "polarity" in layout.roles:
+            _compare(label, filled.get("polarity"), options)
+        with_labels(entry, [label], options)
+    if "reason" in filled and row.get("label") == VOID:
+        row["reason"] = filled["reason"]
+    elif "reason" in filled:
+        columns[layout.roles["reason"]] = given["reason"]
+
+
+def _is_true(filled: Mapping[str, str], name: str) -> bool:
+    return name in filled and filled[name].lower() in ("true", "1")
+
+
+def _compare(label: str, polarity: str | None, options: ReadOptions) -> None:
+    """Where label 1 means "is an opinion", reading it as positive would be wrong gold."""
+    names = options.names
+    if options.kind.own_labels and label in options.kind.labels:
+        return
+    is_opposite = polarity and names.are_opposite(label, polarity)
+    if options.infers and options.kind.name != "word":
+        is_code = label == "0" and not (polarity or "0" in names.mapping)
+        names.keeps |= bool(is_opposite or is_code)
+        if not names.mapping.get(label.lower()):
+            return
+    if is_opposite:
         raise InputError(
             gettext_noop(
                 "This row's label is %(label)s but its polarity is %(polarity)s. "
@@ -120,23 +185,38 @@ def _entry(source: Source, line: int, cells: dict[str, str], options: ReadOption
             label=label,
             polarity=polarity,
         )
-    return with_labels(entry, [] if label is None else [label], options)
 
 
-def _read_marks(entry: LabelRecord, filled: dict[str, str], options: ReadOptions) -> None:
-    for field in ("words", "triples"):
-        if field not in filled:
-            continue
-        if field != options.kind.marks_field and not filled[field].startswith(("[{", "[]")):
-            options.report.add("marks", entry.place)
-            continue
-        marks = _json(filled[field])
-        if options.kind.marks_field:
-            options.kind.refuse_foreign_marks({field: marks})
-        if not (isinstance(marks, list) and all(isinstance(mark, dict) for mark in marks)):
-            raise InputError(gettext_noop("“%(field)s” must be a list of objects."), field=field)
-        if marks or "triples" not in entry.row:
-            entry.row["triples"] = list(map(as_triple, marks)) if field == "words" else marks
+def _read_fields(entry: LabelRecord, record: Row, layout: Layout, options: ReadOptions) -> None:
+    fields = {} if options.infers else {field.name: field for field in options.kind.fields}
+    values = {
+        name: typed_cell(entry.file, record[key], fields.get(name))
+        for name, key in layout.fields.items()
+    }
+    if entry.is_answer or not all(map(is_blank, values.values())):
+        entry.row.update(values)
+
+
+def _read_marks(
+    entry: LabelRecord, name: str, cell: Any, layout: Layout, options: ReadOptions
+) -> bool:
+    """False if the cell is something else under a name that marks may have."""
+    is_expected = name == options.kind.marks_field and layout.roles[name].lower() != "targets"
+    is_json = isinstance(cell, str) and (is_expected or cell.strip().startswith(("[{", "[]")))
+    marks = _json(cell) if is_json else cell
+    if not (isinstance(marks, list) and all(isinstance(mark, dict) for mark in marks)):
+        if is_expected:
+            raise InputError(gettext_noop("“%(field)s” must be a list of objects."), field=name)
+        if name == options.kind.marks_field:
+            entry.lose("marks", layout.roles[name])
+        return False
+    if options.kind.marks_field:
+        options.kind.refuse_foreign_marks({name: marks})
+    if name == "words":
+        marks = [{_AS_TRIPLE.get(key, key): value for key, value in m.items()} for m in marks]
+    if marks or "triples" not in entry.row:
+        entry.row["triples"] = marks
+    return True
 
 
 def _json(cell: str) -> Any:
@@ -146,19 +226,55 @@ def _json(cell: str) -> Any:
         raise InputError(gettext_noop("“%(cell)s” is not valid JSON."), cell=cell) from None
 
 
-def _has_mark(cells: dict[str, str]) -> bool:
-    return any(cells[name].strip() not in _ABSENT for name in ("target", "phrase", "phrase_end"))
+def _add_flat_mark(entry: LabelRecord, record: Row, layout: Layout, options: ReadOptions) -> bool:
+    def cell(role: str) -> str:
+        return cell_text(record[layout.roles[role]]) if role in layout.roles else ""
 
-
-def _mark(cells: dict[str, str], options: ReadOptions) -> Row | None:
-    if not (_has_mark(cells) and (name := cells["polarity"].strip())):
-        return None
-    mark: Row = options.names.coded(name)
-    for field in ("target", "phrase"):
-        offsets = [cells[f"{field}_{side}"].strip() for side in ("start", "end")]
+    fields = {} if options.infers else {field.name: field for field in options.kind.mark_fields}
+    mark: Row = {
+        name: typed_cell(entry.file, record[key], fields.get(name))
+        for name, key in (layout.mark or {}).items()
+        if cell_text(record[key]).strip() not in _ABSENT
+    }
+    name = cell("polarity").strip()
+    if not mark and all(
+        cell(role).strip() in _ABSENT for role in ("target", "phrase", "phrase_end")
+    ):
+        if name and "label" not in entry.row:
+            with_labels(entry, [name], options)
+        return False
+    if name:
+        mark |= options.names.coded(name)
+    elif (options.kind.polarity_from or "valence") not in mark:
+        entry.lose("incomplete", "polarity")
+        return False
+    for part in ("target", "phrase"):
+        offsets = [cell(f"{part}_{side}").strip() for side in ("start", "end")]
         start = end = 0
         if set(offsets).isdisjoint((*_ABSENT, "-1")) and offsets != ["0", "0"]:
-            start, end = mark[f"{field}_span"] = list(map(whole, offsets))
-        if (string := cells[field]).strip() not in _ABSENT:
-            mark[field] = string if len(string) == end - start else string.strip()
-    return mark
+            start, end = mark[f"{part}_span"] = list(map(whole, offsets))
+        if (string := cell(part)).strip() not in _ABSENT:
+            mark[part] = string if len(string) == end - start else string.strip()
+    entry.row["triples"] = [mark]
+    return True
+
+
+def _join_flat_marks(sentences: list[list[LabelRecord]]) -> None:
+    """A column that differs between the rows of one sentence belongs to its marks."""
+    varying = {
+        name
+        for first, *others in sentences
+        for other in others
+        for name, cell in other.columns.items()
+        if not is_blank(cell) and cell != first.columns.get(name)
+    }
+    for rows in sentences:
+        first, marks = rows[0], []
+        for each in rows:
+            columns = cast(Row, each.columns)
+            more = {n: typed_cell(each.file, columns.pop(n)) for n in list(columns) if n in varying}
+            marks.append(more | each.row["triples"][0])
+            for name, value in ({"label": each.row.get("label")} | each.fields).items():
+                if not is_blank(value) and first.row.setdefault(name, value) != value:
+                    first.lose("contradicted", name)
+        first.row["triples"] = marks

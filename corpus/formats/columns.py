@@ -51,8 +51,11 @@ class Columns:
         roles: Mapping[str, Sequence[Collection[str]]],
         required: Collection[str],
         chosen: Mapping[str, str] | None = None,
+        *,
+        renames: bool = True,
     ) -> None:
-        self.required, self.chosen = required, chosen or {}
+        """Without `renames`, the roles only serve to find a table's header."""
+        self.required, self.chosen, self.renames = required, chosen or {}, renames
         ranked = [
             (rank, name, role)
             for role, ranks in roles.items()
@@ -73,13 +76,13 @@ class Columns:
         """Give columns with a role its name. The others keep theirs, made distinct."""
         columns = [name.strip() or f"column {number}" for number, name in enumerate(columns, 1)]
         self._note(dict.fromkeys(columns))
-        roles = self._assign(columns)
-        for role in self.required:
+        roles = self._assign(columns) if self.renames else {}
+        for role in self.required if self.renames else ():
             if role not in roles.values():
                 raise self.missing(role, columns)
         self._note({columns[index]: role for index, role in roles.items()})
         names = []
-        taken = {*roles.values(), *self.chosen}
+        taken = {*roles.values(), *self.chosen} if self.renames else set()
         for index, name in enumerate(columns):
             if index not in roles:
                 while name in taken:

@@ -8,6 +8,7 @@ from corpus.formats.decoding import detect_encoding, open_text
 from corpus.formats.source import Source
 
 UNITS = ("line", "file")
+_OWN_ROLES = ("text", "id", "domain", "medium")
 
 
 class Options(NamedTuple):
@@ -25,11 +26,12 @@ class Options(NamedTuple):
     # For the documents that state none.
     domain: str = ""
     medium: str = ""
+    # Whether the file was written here, so that every column keeps its name.
+    exact_names: bool = False
 
     @property
     def chosen_columns(self) -> dict[str, str]:
-        roles = ("text", "id", "domain", "medium")
-        return {role: name for role in roles if (name := getattr(self, f"{role}_column"))}
+        return {role: name for role in _OWN_ROLES if (name := getattr(self, f"{role}_column"))}
 
 
 @dataclass
@@ -56,7 +58,8 @@ class ReadState:
 
     @classmethod
     def of_documents(cls, options: Options, required: str = "text") -> Self:
-        return cls(options, Columns(ROW_ROLES, [required], options.chosen_columns))
+        roles = {role: [] for role in _OWN_ROLES} if options.exact_names else ROW_ROLES
+        return cls(options, Columns(roles, [required], options.chosen_columns))
 
     def progress(self, line: int) -> float:
         """About how much has been read on reaching this line of the present file."""

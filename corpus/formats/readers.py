@@ -38,19 +38,23 @@ def read_table(
     Every key is in every row, with "" where the file lacks it, and other columns are left out.
     Cells are not stripped. A JSON value that is not a string comes as JSON.
     """
-    check_source(source.name, len(source.data), TABLE_SUFFIXES)
     finder = Columns({key: [names] for key, names in columns.items()}, required)
-    state = ReadState(Options(), finder, has_answers=False)
     with located(file=source.name):
-        for line, record in TABLE_READERS[source.suffix](source, state):
-            cells = {key: _cell(record.get(key)) for key in columns}
+        for line, record in read_records(source, finder):
+            cells = {key: cell_text(record.get(key)) for key in columns}
             if any("\0" in cell for cell in cells.values()):
                 raise nul_error(line)
             if any(map(str.strip, cells.values())):
                 yield line, cells
 
 
-def _cell(value: Any) -> str:
+def read_records(source: Source, columns: Columns) -> Records:
+    """Every column of each row: text from a table, and any value from JSON."""
+    check_source(source.name, len(source.data), TABLE_SUFFIXES)
+    return TABLE_READERS[source.suffix](source, ReadState(Options(), columns, has_answers=False))
+
+
+def cell_text(value: Any) -> str:
     if value is None:
         return ""
     try:

@@ -146,7 +146,7 @@ def _check_records(
         if not (is_blank and may_rename):
             row_id = ids.claim(row_id, line, may_rename)
         if fields:
-            _check_storable(fields, line)
+            check_storable(fields, line)
         domain, medium = domain or options.domain, medium or options.medium
         yield DocumentRecord(file, line, row_id, bool(key), text, domain, medium, fields, sentences)
 
@@ -189,7 +189,7 @@ def _to_string(value: object, name: str, line: int) -> str:
     )
 
 
-def _check_storable(fields: dict[str, Any], line: int) -> None:
+def check_storable(fields: dict[str, Any], line: int) -> None:
     try:
         # Nested, to leave room for whatever wraps the fields when they are written out.
         written = orjson.dumps([[[fields]]])

@@ -7,7 +7,13 @@ from django.core.exceptions import PermissionDenied
 from django.core.management.base import CommandError
 from django.http import Http404
 
-from annotation.exchange.exporting import CORPUS_EXPORTS, Export, export_corpus, export_project
+from annotation.exchange.exporting import (
+    CORPUS_EXPORTS,
+    Export,
+    export_corpus,
+    export_project,
+    lacked_titles,
+)
 from annotation.exchange.rows import EXPORTS
 from annotation.formats import FORMATS, OFFSETS, TransferReport
 from baobian import commands
@@ -43,6 +49,10 @@ class Command(commands.Command):
             sys.stdout.buffer.flush()
         if unsupported := FORMATS[options["format"]].cannot_hold:
             self.stderr.write(f"This format cannot store: {unsupported}", str)
+        project = export.transfer.project
+        if project and options["what"] != "sentences":
+            for title in lacked_titles(FORMATS[options["format"]], project.scheme):
+                self.stderr.write(f"Nor, of this scheme: {title}", str)
         for line in TransferReport(export.transfer.report).lines():
             self.stderr.write(line, str)
 

@@ -9,7 +9,7 @@ from django.http import Http404
 
 from annotation.exchange.importing import ImportOptions, import_labels, start_from_labels
 from annotation.formats import LABEL_SUFFIXES, OFFSETS, READABLE, TransferReport
-from annotation.formats.interface import SENTENCE_KINDS
+from annotation.formats.interface import STARTS
 from annotation.formats.planning import USES
 from baobian import commands
 from baobian.accounts.commands import acting_user, add_user_argument
@@ -25,7 +25,7 @@ class Command(commands.Command):
         add("file", type=Path, help="a file, a zip or a folder")
         into = parser.add_mutually_exclusive_group(required=True)
         into.add_argument("--project", type=int, metavar="ID")
-        into.add_argument("--new", choices=SENTENCE_KINDS, help="start a project of this kind")
+        into.add_argument("--new", choices=STARTS, help="start a project of this kind or preset")
         add("--use", choices=USES, required=True)
         add("--format", choices=READABLE, default="", help="default: detected automatically")
         pairs: dict[str, Any] = {"type": _pair, "action": "append", "default": []}
@@ -33,6 +33,12 @@ class Command(commands.Command):
         add("--person", dest="people", metavar="OLD=NEW", help="rename an annotator", **pairs)
         add("--annotator", default="", help="whose answers, if the file does not say")
         add("--text-field", default="", help="the column or key of the text")
+        add("--label-column", default="", metavar="NAME", help="the column or key of the label")
+        keys: dict[str, Any] = {"action": "append", "default": [], "metavar": "KEY"}
+        add("--field", dest="fields", help="with --new, a key of a row that is a field", **keys)
+        add("--context", help="with --new, a column to show with each item", **keys)
+        add("--ignore", help="a key to do without, or a loss to accept, such as neutral", **keys)
+        add("--preview", action="store_true", help="with --new, only write the scheme")
         add("--offsets", choices=OFFSETS, default="", help="the unit of doccano's offsets")
         add("--replace", action="store_true", help="replace gold that differs")
         add("--name", default="", help="with --new; default: the file's name")
@@ -55,10 +61,14 @@ class Command(commands.Command):
         assert transfer.job
         follow(transfer.job, self.stderr)
         transfer.refresh_from_db()
-        report = TransferReport(transfer.report)
+        proposal = transfer.found.get("proposal")
+        report = TransferReport(proposal["report"] if proposal else transfer.report)
         for line in report.lines():
             self.stderr.write(line, str)
-        self.write_rows([{"project": transfer.project_id, **report.counts}])
+        if proposal:
+            self.write_rows([{key: proposal[key] for key in ("kind", "scheme", "allow_neutral")}])
+        else:
+            self.write_rows([{"project": transfer.project_id, **report.counts}])
 
 
 def _pair(argument: str) -> tuple[str, str]:

@@ -5,8 +5,9 @@ import zipfile
 from django.core.files.base import ContentFile
 
 from annotation.formats import LabelNames, ReadOptions, TransferReport, read_labels
-from annotation.formats.matching import ProjectSentence, ProjectText, match
-from annotation.formats.planning import ImportPlanner, texts_of
+from annotation.formats.matching import match
+from annotation.formats.new_texts import as_wholes, new_texts
+from annotation.formats.planning import ImportPlanner
 from annotation.kinds import TRIPLE
 from corpus.formats import Source
 from tests.factories import api, run_jobs
@@ -34,11 +35,9 @@ def read(name, content, kind=TRIPLE, *, texts=None, use="gold", mapping=None, **
     reading = ReadOptions(kind, names, report=report, **options)
     entries = list(read_labels(Source(name, as_bytes(content)), "", reading))
     names.require_all()
-    texts = texts or texts_of(entries)
-    wholes = [
-        ProjectText(r["id"], r["text"], [ProjectSentence(n, r["text"])])
-        for n, r in enumerate(texts)
-    ]
+    if not texts:
+        texts, entries = new_texts(entries, report)
+    wholes = as_wholes(texts)
     labelled = [entry for entry in entries if entry.is_labelled]
     planner = ImportPlanner(
         kind, lambda text, row: kind.clean(text, row, allow_neutral=True), True, use, report

@@ -149,7 +149,9 @@ def test_a_documents_marks_go_to_its_sentences():
     team = make_project([text, "很好。很快。"], split="auto")
     marks = [triple(text, "屏幕", "很亮", 1), triple(text, "屏幕", "太费电", -1)]
     result = give(team, [{"text": text, "triples": marks}, {"id": "D2", "label": "positive"}])
-    assert result["counts"] == {"gold": 3, "far_targets": 1, "unplaced": 1}
+    assert result["counts"] == {"gold": 2, "far_targets": 1, "withheld": 1, "unplaced": 1}
+    assert [row["id"] for row in export(team)] == ["D1-1", "D1-3"]
+    give(team, [{"text": text, "triples": marks}], ignore="far_targets")
     assert [row["triples"] for row in export(team)] == [
         marks[:1],
         [triple("就是太费电。", None, "太费电", -1)],

@@ -134,18 +134,15 @@ def test_coae2015s_codes_are_coaes():
     assert only("label.txt", "2\tANSWER\t0\tD1\t0\r\n", SENTENCE, texts=TEXTS).label == "mixed"
 
 
-def test_coae2013s_comparisons_give_a_label_but_no_triples():
+def test_coae2013s_comparisons_are_no_gold_where_a_phrase_is_needed():
     content = "2.2\tD1\tXXX\tNULL\t屏幕\t1\r\n2.2\tD1\tXXX\t别家\tNULL\t-1\r\n"
-    assert read("a.txt", content, texts=TEXTS) == (
-        {"D1": [("", Answer("mixed"))]},
-        {"no_phrase": 2},
-    )
+    assert read("a.txt", content, texts=TEXTS) == ({}, {"no_phrase": 2, "withheld": 1})
 
 
 def test_a_table_may_have_a_mark_on_each_row():
     content = (
-        "id,AspectTerms,A_start,A_end,OpinionTerms,O_start,O_end,Categories,Polarities\n"
-        "D1,_, , ,很清晰,2,5,整体,正面\nD1,电池,7,9,不耐用,9,12,功效,负面\n"
+        "id,AspectTerms,A_start,A_end,OpinionTerms,O_start,O_end,Polarities\n"
+        "D1,_, , ,很清晰,2,5,正面\nD1,电池,7,9,不耐用,9,12,负面\n"
     )
     marks = (CLEAR._replace(target=None, target_span=None), WEAK)
     assert only("a.csv", content, texts=TEXTS) == Answer("mixed", marks)
@@ -157,9 +154,9 @@ def test_offsets_may_be_written_as_data_frames_write_them():
     assert only("a.csv", table, texts=TEXTS).marks == (CLEAR,)
 
 
-def test_a_phrase_without_offsets_is_not_guessed_at():
+def test_a_phrase_without_offsets_takes_its_first_place():
     content = "text,phrase,polarity\n好，真好,好,1\n"
-    assert read("a.csv", content) == ({}, {"unplaced": 1})
+    assert only("a.csv", content).marks == (Mark("好", (0, 1), 1),)
 
 
 def test_published_xml_gives_labels_and_reports_the_rest():

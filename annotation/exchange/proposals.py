@@ -1,0 +1,90 @@
+"""The scheme that a labelled file holds, as it is shown before anything is stored."""
+
+from typing import Any
+
+from django.utils.translation import gettext
+
+from annotation.formats.inference import column_values
+from annotation.formats.reading import LabelFile, possible_fields
+from annotation.formats.report import TransferReport
+from annotation.kinds import Kind, Row
+from annotation.kinds.fields import CHOICE, CHOICES, NUMBER, Field, is_blank, listing
+from annotation.kinds.schemes import RESERVED_ROW_KEYS, scheme_of, with_scheme
+from annotation.models import Project
+from annotation.titles import field_title, scheme_title
+from corpus.formats.readers import cell_text
+
+MAX_COLUMNS = 200
+_EXAMPLE_LENGTH = 60
+
+
+def proposal_of(file: LabelFile) -> Row:
+    """Plain JSON. `columns` lists each further key of a row, with the field that it could be."""
+    scheme, possible = scheme_of(file.kind), possible_fields(file)
+    columns = [{"name": f["name"], "field": f, "example": ""} for f in scheme.get("fields", ())]
+    for name, values in list(column_values(file.records).items())[:MAX_COLUMNS]:
+        example = cell_text(next((value for value in values if not is_blank(value)), None))
+        is_free = name not in (*RESERVED_ROW_KEYS, *file.kind.context)
+        field = possible[name] if is_free else None
+        columns.append({"name": name, "field": field, "example": example[:_EXAMPLE_LENGTH]})
+    return {
+        "kind": file.kind.name,
+        "scheme": scheme,
+        "allow_neutral": file.allow_neutral,
+        "fields": [field.name for field in file.kind.fields],
+        "columns": columns,
+        "rows": len(file.records),
+        "labelled": sum(record.is_labelled for record in file.records),
+    }
+
+
+def shown_proposal(proposal: Row) -> dict[str, Any]:
+    kind = with_scheme(proposal["kind"], proposal["scheme"])
+    project = Project(kind=kind.name, scheme_json=proposal["scheme"])
+    facts = [
+        (gettext("Scheme"), scheme_title(kind)),
+        (gettext("Labelled rows"), f"{proposal['labelled']} / {proposal['rows']}"),
+        (gettext("Labels"), ", ".join(map(project.title_of, kind.labels)) or "—"),
+        *_mark_facts(kind, proposal["allow_neutral"]),
+    ]
+    if kind.context:
+        facts.append((gettext("Shown with each item"), ", ".join(kind.context)))
+    report = TransferReport(proposal.get("report")).describe(gettext)
+    return {"facts": facts, "left_out": report["left_out"]}
+
+
+def field_summary(field: Field) -> str:
+    if field.type == NUMBER:
+        summary = gettext("A number from %(min)s to %(max)s, with a tolerance of %(tolerance)s")
+    elif field.type == CHOICE:
+        summary = gettext("One of %(count)s: %(options)s")
+    elif field.type == CHOICES:
+        summary = gettext("Any of %(count)s: %(options)s")
+    else:
+        summary = gettext("For each of %(rows)s rows, one of: %(options)s")
+    return summary % {
+        **{key: f"{getattr(field, key):g}" for key in ("min", "max", "tolerance")},
+        "count": len(field.options),
+        "options": listing(field.options),
+        "rows": len(field.rows),
+    }
+
+
+def _mark_facts(kind: Kind, allow_neutral: bool) -> list[tuple[str, str]]:
+    if not kind.marks_field:
+        return []
+    spans = [
+        gettext("%(span)s (may be outside the text)") % {"span": field_title(span)}
+        if span.outside
+        else field_title(span)
+        for span in kind.mark_spans
+        if not span.hidden
+    ]
+    if kind.polarity_from:
+        polarity = gettext("Follows from “%(field)s”") % {"field": kind.polarity_from}
+    elif allow_neutral:
+        polarity = gettext("Positive, negative or neutral")
+    else:
+        polarity = gettext("Positive or negative")
+    facts = [(gettext("Spans of a mark"), ", ".join(spans)), (gettext("Polarity"), polarity)]
+    return facts + [(field_title(field), field_summary(field)) for field in kind.mark_fields]
