@@ -10,8 +10,8 @@ import orjson
 from django.db.models import F, Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
+from annotation.formats.layouts import HISTORY_KEYS, OWN_KEYS
 from annotation.kinds import RETRIEVAL
-from annotation.kinds.schemes import RESERVED_ROW_KEYS
 from annotation.models import Assignment, Occurrence, Project
 from annotation.queue.counts import assignments_on
 from baobian.db import BATCH
@@ -19,8 +19,6 @@ from corpus.models import Sentence
 
 Row = dict[str, Any]
 _ORDER = ("sentence", "item")
-# What a reader of these rows would take for something else than a document's column.
-_TAKEN = (RESERVED_ROW_KEYS - {"split", "item", "document"}) | {"machine_labelled"}
 _RENAMED = "corpus_"
 _LAST_KEY = 2**63 - 1
 
@@ -67,7 +65,8 @@ def judgment_rows(
 
 def history_rows(project: Project) -> Iterator[Row]:
     """Every answer, including revised and late ones."""
-    names, answered, shape = _names(project), Q(judgments__isnull=False), _Shape(project, True)
+    names, answered = _names(project), Q(judgments__isnull=False)
+    shape = _Shape(project, True, "history")
     columns = (
         *(raw("judgments__answer"), "item__round", "member", "round", "state", "judgment"),
         *(f"judgments__{name}" for name in ("pk", "note", "seconds", "created_at")),
@@ -104,7 +103,7 @@ _COLUMNS = {
 
 def columns_of(project: Project, what: str, of_documents: Collection[str] = ()) -> list[str]:
     """Every key that the rows may have, for a table's header."""
-    kind, shape = project.scheme, _Shape(project, True)
+    kind, shape = project.scheme, _Shape(project, True, what)
     columns = ["id", "text", "domain", _subject(project), *map(shape.name_for, kind.context)]
     if what in _COLUMNS:
         absent = {"label": not kind.labels, "reason": not project.reasons}
@@ -182,10 +181,15 @@ def _subject(project: Project) -> str:
 class _Shape:
     """Makes rows. Each has its item's context, and with `with_columns` all of its document's."""
 
-    def __init__(self, project: Project, with_columns: bool) -> None:
+    def __init__(self, project: Project, with_columns: bool, what: str = "") -> None:
         self.kind, self.subject, self.with_columns = project.scheme, _subject(project), with_columns
         fields = {field.name for field in self.kind.fields}
-        self.taken = (_TAKEN - {"candidate"}) | fields | {self.subject}
+        self.taken = {
+            *OWN_KEYS,
+            *fields,
+            self.subject,
+            *(HISTORY_KEYS if what == "history" else ()),
+        }
         # An answer from before the scheme gained a field lacks its key.
         self.may_lack_keys = bool(fields or self.kind.mark_fields or self.kind.further_spans)
         is_whole = project.kind == RETRIEVAL.name

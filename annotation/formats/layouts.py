@@ -28,7 +28,8 @@ _FLAT_MARK: dict[str, Sequence[Sequence[str]]] = {
     "phrase_end": [["oend", "wordend"]],
 }
 _POLARITY = {"polarity": [[*ROW_ROLES["label"][1], "polarities"]]}
-_HISTORY = ("round", "at")
+# The keys that an export's reader gives a meaning, and those that only a history has.
+OWN_KEYS, HISTORY_KEYS = frozenset(_OWN), ("round", "at")
 
 
 @dataclass
@@ -66,7 +67,8 @@ class Layouts:
 
     def of(self, keys: Sequence[str]) -> Layout:
         options, kind = self.options, self.options.kind
-        keys = [key for key in keys if not (self.is_export and key in _HISTORY)]
+        if self.is_export and "counted" in keys:
+            keys = [key for key in keys if key not in HISTORY_KEYS]
         names = [field.name for field in kind.fields]
         if not (options.infers or self.is_export):
             names += usual_fields(kind)
