@@ -7,6 +7,7 @@ urlpatterns = [
     path("", include("annotation.items.urls")),
     path("", include("annotation.calibration.urls")),
     path("", include("annotation.projects.urls")),
+    path("", include("annotation.schemes.urls")),
     path("", include("annotation.guidelines.urls")),
     path("", include("annotation.statistics.urls")),
     path("", include("annotation.team.urls")),

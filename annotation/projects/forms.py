@@ -1,27 +1,30 @@
+from functools import cached_property
 from typing import Any
 
 from django import forms
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
+from annotation import access
+from annotation.kinds.presets import PRESETS
+from annotation.kinds.schemes import scheme_of
 from annotation.models import Project
 from annotation.projects import api, settings
 from annotation.projects.filling import with_files_read
-from annotation.titles import KIND_NAMES
+from annotation.projects.scheme_changes import has_stored_answers
+from annotation.schemes.examples import EXAMPLES, preset_card
+from annotation.schemes.forms import SchemeField, builder_config, columns_by_corpus
+from annotation.titles import PRESET_NAMES
+from baobian.errors import InputError, gettext_noop
 from baobian.fields import form_field
 from baobian.forms import Form, KeepsOthersChanges
 from baobian.http import UserRequest
 from baobian.models import User
+from baobian.stamps import stamp
 from corpus.access import corpora_of
 from corpus.models import Subset
 
-KIND_HINTS = {
-    "triple": _("Opinion targets, opinion phrases and their polarity"),
-    "sentence": _("Whether a sentence is positive, negative, mixed or has no opinion"),
-    "word": _("The positive and negative words in a sentence"),
-    "retrieval": _("Whether a document is relevant to a topic, and its opinion on it"),
-    "emotion": _("Which of seven emotions a sentence shows, if any"),
-}
+COPY = "copy"
 _FILES_OF = {"retrieval": ("topics_file", "pairs_file"), "word": ("words_file",)}
 
 
@@ -113,9 +116,9 @@ class MembersForm(Form):
 
 class ProjectForm(MembersForm, PairsForm, WorkflowForm):
     corpus = forms.ChoiceField(label=_("Corpus"))
-    kind = form_field(
-        Project, "kind", label=_("What to label"), initial="triple", widget=forms.RadioSelect
-    )
+    kind = forms.ChoiceField(label=_("What to label"), initial="triple", widget=forms.RadioSelect)
+    copy_from = forms.TypedChoiceField(label=_("The project to copy"), coerce=int, required=False)
+    scheme = SchemeField()
     share_duplicates = form_field(
         Project, "share_duplicates", label=_("Label identical sentences once")
     )
@@ -125,16 +128,40 @@ class ProjectForm(MembersForm, PairsForm, WorkflowForm):
         super().__init__(request)
         self.sources = sources_of(request.user)
         self.set_choices("corpus", self.sources.items())
+        own = access.projects_of(request.user).defer("scheme_json").order_by("-pk")
+        self.originals = {each.pk: each for each in own if access.organizes(request.user, each)}
+        self.set_choices("copy_from", self.originals.items())
+        copy = [(COPY, _("Copy from a project"))] if self.originals else []
+        self.set_choices("kind", [*((name, PRESET_NAMES[name]) for name in EXAMPLES), *copy])
         self.is_alone = self.set_people(User.objects.all()) < 2
         subset = f":{request.GET.get('subset')}"
         chosen = (source for source in self.sources if source.endswith(subset))
         self.initial = {"corpus": next(chosen, request.GET.get("corpus"))}
 
-    def kinds(self) -> list[tuple[Any, Any]]:
-        return list(zip(self["kind"], map(KIND_HINTS.get, KIND_NAMES), strict=True))
+    def cards(self) -> list[tuple[Any, dict[str, Any] | None]]:
+        return [
+            (choice, None if (name := choice.data["value"]) == COPY else preset_card(name))
+            for choice in self["kind"]
+        ]
+
+    def builder(self) -> dict[str, Any]:
+        return builder_config(
+            columns=columns_by_corpus(int(each) for each in self.sources if each.isdecimal()),
+            originals={pk: each.kind for pk, each in self.originals.items()},
+        )
 
     def values(self) -> dict[str, Any]:
-        values = self.values_for(self.cleaned_data["kind"])
+        """The builder gives the whole scheme, so what it lacks is removed from the preset's."""
+        name, original = self.cleaned_data["kind"], self.cleaned_data["copy_from"]
+        if name == COPY and not original:
+            raise InputError(gettext_noop("Choose the project to copy."))
+        start = self.originals[original].scheme if name == COPY else PRESETS[name].kind
+        values = self.values_for(start.name) | {"kind": start.name}
+        values |= {} if name == COPY else {"preset": name, "copy_from": None}
+        if values["scheme"] is not None:
+            values["scheme"] = dict.fromkeys(scheme_of(start)) | values["scheme"]
+        elif not values["allow_neutral"]:
+            del values["allow_neutral"]
         corpus, _colon, subset = values["corpus"].partition(":")
         return values | {"corpus": int(corpus), "subset": int(subset) if subset else None}
 
@@ -160,20 +187,21 @@ class SettingsForm(KeepsOthersChanges, WorkflowForm):
         help_text=_("Choose the check items on the Items page. 0 switches checks off."),
     )
     allow_neutral = form_field(Project, "allow_neutral", label=_("Allow neutral marks"))
+    scheme = SchemeField()
     new_reason = forms.CharField(
         label=_("Add a reason"), max_length=settings.MAX_TITLE_LENGTH, required=False
     )
 
     def __init__(self, request: UserRequest, project: Project) -> None:
         super().__init__(request)
-        self.project, default = project, Project(kind=project.kind)
+        self.project = project
+        default = Project(kind=project.kind, scheme_json=project.scheme_json)
         if not project.scheme.marks_field:
             del self.fields["allow_neutral"]
         self.initial = {name: getattr(project, name, "") for name in self.fields}
-        # Added reasons are users' text, so fields are numbered. Reasons are only ever appended.
-        self.names = [*project.scheme.labels, *project.reasons]
-        for number, name in enumerate(self.names):
-            self.fields[f"title_{number}"] = forms.CharField(
+        self.initial["scheme"] = project.scheme_json
+        for name in (*project.scheme.labels, *project.reasons):
+            self.fields[title_field(name)] = forms.CharField(
                 label=default.title_of(name),
                 initial=project.titles.get(name),
                 max_length=settings.MAX_TITLE_LENGTH,
@@ -188,16 +216,50 @@ class SettingsForm(KeepsOthersChanges, WorkflowForm):
             )
 
     def label_rows(self) -> list[tuple[Any, Any]]:
-        labels = enumerate(self.project.scheme.labels)
-        return [(self[f"offer_{label}"], self[f"title_{number}"]) for number, label in labels]
+        labels = self.project.scheme.labels
+        return [(self[f"offer_{label}"], self[title_field(label)]) for label in labels]
 
     def reason_rows(self) -> list[Any]:
-        numbers = range(len(self.project.scheme.labels), len(self.names))
-        return [self[f"title_{number}"] for number in numbers]
+        return [self[title_field(reason)] for reason in self.project.reasons]
+
+    @cached_property
+    def is_kept(self) -> bool:
+        return has_stored_answers(self.project)
+
+    def builder(self) -> dict[str, Any]:
+        project = self.project
+        return builder_config(
+            kind=project.kind,
+            stored=project.scheme_json,
+            isKept=self.is_kept,
+            project=project.pk,
+            corpus=project.corpus_id,
+        )
 
     def values(self) -> dict[str, Any]:
-        values = dict(self.cleaned_data)
-        titles = {name: values.pop(f"title_{number}") for number, name in enumerate(self.names)}
-        labels = [label for label in self.project.scheme.labels if values.pop(f"offer_{label}")]
-        reasons = [reason] if (reason := values.pop("new_reason")) else []
-        return values | {"labels": labels, "titles": titles, "reasons": reasons}
+        """The rows of labels and reasons are the old scheme's, and the new one may lack some."""
+        project, values = self.project, dict(self.cleaned_data)
+        scheme = project.scheme_json if values["scheme"] is None else values["scheme"]
+        new = Project(kind=project.kind, scheme_json=scheme, added_reasons=project.added_reasons)
+        old_labels, kind = project.scheme.labels, new.scheme
+        typed = {name: values.pop(title_field(name)) for name in (*old_labels, *project.reasons)}
+        titles = {
+            name: title
+            for name, title in typed.items()
+            if title != project.titles.get(name, "") and name in (*kind.labels, *new.reasons)
+        }
+        hidden = [label for label in old_labels if not values.pop(f"offer_{label}")]
+        reason = values.pop("new_reason")
+        return values | {
+            "labels": [
+                each for each in kind.labels if each in kind.fixed_labels or each not in hidden
+            ],
+            "titles": titles,
+            "reasons": [reason] if reason else [],
+            "seen_scheme": stamp(project.scheme_json),
+        }
+
+
+def title_field(name: str) -> str:
+    """Names are users' text, and a label's place in the list may change while a page is open."""
+    return f"title_{stamp(name)}"

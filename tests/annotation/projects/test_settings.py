@@ -9,6 +9,7 @@ from annotation.projects.settings import change_settings
 from baobian.errors import InputError
 from baobian.models import Action
 from baobian.stamps import stamp
+from annotation.projects.forms import title_field
 from tests.factories import (
     answer,
     api,
@@ -111,7 +112,10 @@ def test_the_form_saves_and_logs_only_what_changed(client):
     url, before = f"/projects/{team.project.pk}/settings/", log(team)
     form = client.get(url).context["form"]
     body = {field.name: field.initial for field in form if field.initial}
-    assert client.post(url, body | {"lease_minutes": 5, "title_0": "好评"}).status_code == 302
+    assert (
+        client.post(url, body | {"lease_minutes": 5, title_field("positive"): "好评"}).status_code
+        == 302
+    )
     changes = ["Changed the lease from 30 to 5 minutes.", "Renamed “Positive” to “好评”."]
     assert log(team) == before + changes
 

@@ -7,6 +7,7 @@ ALLOWED = {
     "api/v1/log/": ADMIN,
     "": SIGNED_IN,
     "projects/new/": ORGANIZERS,
+    "projects/preview/": ORGANIZERS,
     "projects/<project_id>/guideline/": OWNER | MEMBERS,
     "projects/<project_id>/guideline/edit/": OWNER,
     "projects/<project_id>/settings/": OWNER,
