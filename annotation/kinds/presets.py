@@ -129,7 +129,7 @@ def preset_of(kind: Kind) -> str:
 
 def _parts(kind: Kind) -> set[str]:
     fields = (f"field {field.type}" for field in kind.fields)
-    mark_fields = (f"mark {field.type}" for field in kind.mark_fields)
+    mark_fields = (f"mark {field.type}" for field in kind.mark_fields if field.required)
     spans = (f"span {span.name}" for span in kind.further_spans)
     switches = {
         "labels": kind.has_labels,

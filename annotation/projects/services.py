@@ -11,7 +11,7 @@ from annotation.access import hold_project
 from annotation.guidelines.services import copy_guideline, current_version
 from annotation.kinds import WORD, Kind
 from annotation.kinds.presets import Preset, choose_scheme
-from annotation.kinds.schemes import scheme_of
+from annotation.kinds.schemes import scheme_of, with_scheme
 from annotation.models import Member, Project
 from annotation.pairs import NewTopic, Pair
 from annotation.projects.filling import DocumentRange, store_pairs
@@ -177,7 +177,7 @@ def _copied(original: Project, kind: str, preset: str, scheme: object) -> Preset
         raise InputError(gettext_noop("A copy has the kind and preset of its original."))
     if scheme is None or isinstance(scheme, dict):
         scheme = original.scheme_json | (scheme or {})
-    return choose_scheme(original.kind, scheme=scheme)
+    return Preset(original.kind, with_scheme(original.kind, scheme))
 
 
 def _label_settings(original: Project, kind: Kind) -> dict[str, Any]:

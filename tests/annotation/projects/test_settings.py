@@ -4,12 +4,12 @@ from django.test.utils import CaptureQueriesContext
 
 from annotation.models import Assignment, Item, Judgment, Project
 from annotation.pairs import NewTopic
+from annotation.projects.forms import title_field
 from annotation.projects.services import add_member, remove_member
 from annotation.projects.settings import change_settings
 from baobian.errors import InputError
 from baobian.models import Action
 from baobian.stamps import stamp
-from annotation.projects.forms import title_field
 from tests.factories import (
     answer,
     api,
