@@ -68,7 +68,7 @@ class Simulation:
                 for lease in leases:
                     answer = right[lease.item_id]
                     if rng.random() < rate:
-                        answer = Answer(project.scheme.implied_label(()))
+                        answer = Answer(project.scheme.implied_label(()) or project.labels[0])
                     submit_answer(member.user, lease.id, project.scheme.dump(answer))
 
     def _answers(
