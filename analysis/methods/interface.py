@@ -42,6 +42,8 @@ class Task:
     dictionary: str = ""
     progress: Progress = ignore_progress
     allow_neutral: bool = False
+    # The examples mark something else than a lexicon does, so its answer is no fallback.
+    ignores_lexicon: bool = False
 
 
 class Model(Protocol):

@@ -23,6 +23,10 @@ def in_context(kind: Kind, text: str, columns: Mapping[str, Any]) -> str:
     return with_context(text, tuple("" if value is None else str(value) for value in values))
 
 
+def shortened(text: str, length: int) -> str:
+    return with_context(text[:length], context_of(text))
+
+
 def with_context(text: str, context: tuple[str, ...]) -> str:
     if not context:
         return text
@@ -46,6 +50,12 @@ def foreign_labels(kind: Kind) -> tuple[str, ...]:
     if kind.marks_field and not kind.fixed_labels:
         return tuple(label for label in kind.labels if label != VOID)
     return tuple(label for label in kind.labels if label not in (*kind.base.labels, VOID))
+
+
+def has_parts(kind: Kind) -> bool:
+    """Whether an answer holds more than a model of a label, or of plain marks, can give."""
+    own_labels = kind.marks_field and kind.own_labels is not None
+    return bool(kind.fields or kind.spans or kind.mark_fields or own_labels)
 
 
 def needs_examples(kind: Kind) -> bool:

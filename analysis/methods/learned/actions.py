@@ -25,11 +25,12 @@ def actions_to_reach(kind: Kind, gold: Answer, suggestion: Answer | None = None)
 
 
 def default_threshold(kind: Kind) -> float:
-    """Marks are always worth showing, because each has already passed its own threshold.
+    """Marks are always worth showing, because each has already passed its own threshold, and so
+    are fields, which are seldom all right at once.
 
     A label takes only one key anyway, so its suggestion should be more likely right than wrong.
     """
-    return 0.0 if kind.marks_field else 0.5
+    return 0.0 if kind.marks_field or kind.fields else 0.5
 
 
 def _correcting(gold: tuple[Mark, ...], suggested: tuple[Mark, ...]) -> int:

@@ -5,6 +5,7 @@ adds weights for characters that are too rare in the gold.
 """
 
 from collections.abc import Sequence
+from zlib import crc32
 
 import numpy as np
 from scipy import sparse
@@ -14,6 +15,7 @@ from analysis.methods.learned import linear
 from analysis.methods.learned.features import GAP, ROWS, Array, codes_of, rows_of, shifted
 from analysis.methods.learned.linear import Instances, TrainingSettings
 from analysis.methods.learned.prior import SIGNALS, LexiconOutput
+from analysis.methods.schemes import context_of
 from annotation.kinds import EMOTION
 
 PENALTY = 0.05
@@ -112,15 +114,28 @@ def _log_odds(counts: Array) -> Array:
 
 
 def _grams(inputs: Sequence[LexiconOutput]) -> sparse.csr_array:
-    """Each text's character unigrams and bigrams. Text boundaries count as characters."""
+    """Each text's character unigrams and bigrams. Text boundaries count as characters.
+
+    In a context they count twice: alone, and as said in that context.
+    """
     codes, starts = codes_of([each.text for each in inputs])
     kept = np.flatnonzero(codes != ord(" "))
     codes = codes[kept]
-    rows = rows_of((codes,), (codes, shifted(codes, -1)))[GAP:]
+    templates: list[tuple[Array, ...]] = [(codes,), (codes, shifted(codes, -1))]
+    if (contexts := _contexts(inputs)).any():
+        context = np.repeat(contexts, np.diff([0, *starts[1:]]))[kept]
+        templates += [(*template, context) for template in templates]
+    rows = rows_of(*templates)[GAP:]
     bounds = (np.searchsorted(kept, starts) - GAP) * rows.shape[1]
     grams = sparse.csr_array((np.ones(rows.size, bool), rows.ravel(), bounds), (len(inputs), ROWS))
     grams.sum_duplicates()
     return grams.astype(np.float32)
+
+
+def _contexts(inputs: Sequence[LexiconOutput]) -> Array:
+    """A number for each text's context, which is 0 if it has none."""
+    joined = ("\0".join(context_of(each.text)).encode(errors="replace") for each in inputs)
+    return np.fromiter(map(crc32, joined), np.int64)
 
 
 def _instances(
@@ -130,6 +145,11 @@ def _instances(
     numbers = sparse.csr_array(np.hstack((signals, np.ones((len(inputs), 1)))) * SIGNAL_WEIGHT)
     scaled, sizes = grams.copy(), np.diff(grams.indptr)
     scaled.data /= np.repeat(np.sqrt(sizes), sizes)
+    if (contexts := _contexts(inputs)).any():
+        # Praise may be for one topic and against another.
+        places = rows_of(*[(contexts,)] * SIGNALS).ravel()
+        bounds = np.arange(len(inputs) + 1) * SIGNALS
+        scaled += sparse.csr_array((signals.ravel() * SIGNAL_WEIGHT, places, bounds), scaled.shape)
     matrix = sparse.hstack((scaled, numbers), format="csr", dtype=np.float32)
     known = _OPINION_PRIORS if _EMOTION_PRIORS.keys().isdisjoint(labels) else _EMOTION_PRIORS
     priors = [[known.get(label, {}).get(sign, 0.0) for label in labels] for sign in range(SIGNALS)]

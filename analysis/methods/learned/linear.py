@@ -49,15 +49,20 @@ def dense_instances(features: Array, weight: float, numbers: Array, prior: Array
     )
 
 
-def empty_table(classes: int) -> Array:
-    return np.zeros((ROWS + NUMBERS, classes), np.float32)
+def empty_table(classes: int, rows: int = ROWS + NUMBERS) -> Array:
+    return np.zeros((rows, classes), np.float32)
 
 
 def fit(
-    instances: Instances, y_true: Array, chosen: Array, penalty: float, settings: TrainingSettings
+    instances: Instances,
+    y_true: Array,
+    chosen: Array,
+    penalty: float,
+    settings: TrainingSettings,
+    rows: int = ROWS + NUMBERS,
 ) -> Array:
     """Train on the `chosen` instances. `y_true` has each instance's class."""
-    table = empty_table(instances.prior.shape[1])
+    table = empty_table(instances.prior.shape[1], rows)
     is_chosen = np.zeros(len(instances.prior), bool)
     is_chosen[chosen] = True
     used = instances.features[np.repeat(is_chosen, np.diff(instances.bounds))]

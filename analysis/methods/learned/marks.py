@@ -11,7 +11,7 @@ from analysis.methods.learned.linear import TrainingSettings
 from analysis.methods.learned.pairs import SpanPairs, pair_up, polarity_instances
 from analysis.methods.learned.spans import PHRASE, TARGET, Candidates, SpanWeights
 from annotation.kinds import MAX_MARKS
-from annotation.kinds.answers import NEGATIVE, POSITIVE, Answer, Mark, Span
+from annotation.kinds.answers import NEGATIVE, NEUTRAL, POSITIVE, Answer, Mark, Span
 
 # A correct mark saves two or three actions, and a wrong one costs one.
 MARK_THRESHOLD = 0.25
@@ -33,7 +33,7 @@ class ScoredMarks(NamedTuple):
     rest: float
 
 
-def mark(weights: MarkWeights, batch: FeatureBatch) -> list[ScoredMarks]:
+def mark(weights: MarkWeights, batch: FeatureBatch, allow_neutral: bool) -> list[ScoredMarks]:
     found = spans.candidates_of(batch)
     probs = np.empty(found.prior.shape)
     spans.predict_proba(found, SpanWeights(*weights[:2]), np.arange(len(batch.texts)), probs)
@@ -41,11 +41,15 @@ def mark(weights: MarkWeights, batch: FeatureBatch) -> list[ScoredMarks]:
     paired = linear.predict_proba(instances, weights.pairs)[:, 1]
     likely = SpanPairs(*(column[paired > MARK_THRESHOLD] for column in pairs))
     polarities = linear.predict_proba(polarity_instances(batch, likely), weights.polarities)
-    return _choose(batch, pairs, paired, polarities)
+    return _choose(batch, pairs, paired, polarities, allow_neutral)
 
 
 def learn(
-    batch: FeatureBatch, answers: Sequence[Answer], folds: Array, settings: TrainingSettings
+    batch: FeatureBatch,
+    answers: Sequence[Answer],
+    folds: Array,
+    settings: TrainingSettings,
+    allow_neutral: bool,
 ) -> tuple[MarkWeights, list[ScoredMarks]]:
     """Return the weights, and each text's out-of-fold marks.
 
@@ -76,24 +80,23 @@ def learn(
         POLARITY_PENALTY,
         settings,
     )
-    scored_marks = _choose(batch, pairs, paired[:, 1], polarities[len(classes) :])
+    scored_marks = _choose(batch, pairs, paired[:, 1], polarities[len(classes) :], allow_neutral)
     return MarkWeights(*span_weights, pair_table, polarity_table), scored_marks
 
 
 def _choose(
-    batch: FeatureBatch, pairs: SpanPairs, paired: Array, polarities: Array
+    batch: FeatureBatch, pairs: SpanPairs, paired: Array, polarities: Array, allow_neutral: bool
 ) -> list[ScoredMarks]:
     """The most likely compatible marks. `polarities` has a row for each likely pair."""
     owner = batch.owner[pairs.starts]
     expected = np.bincount(owner, paired, len(batch.texts)).tolist()
     likely = np.flatnonzero(paired > MARK_THRESHOLD)
-    negative, _, positive = polarities.T
-    probs = paired[likely] * np.maximum(negative, positive)
+    offered = np.array([POSITIVE, NEGATIVE, NEUTRAL] if allow_neutral else [POSITIVE, NEGATIVE])
+    chances = polarities[:, offered + 1]
+    probs = paired[likely] * chances.max(axis=1)
     offsets = batch.starts[owner[likely]]
     columns = (column[likely] - offsets for column in pairs)
-    table = np.column_stack(
-        (owner[likely], *columns, np.where(positive >= negative, POSITIVE, NEGATIVE))
-    )
+    table = np.column_stack((owner[likely], *columns, offered[chances.argmax(axis=1)]))
     order = np.argsort(-probs, kind="stable")[: np.count_nonzero(probs > MARK_THRESHOLD)]
     chosen: list[dict[Mark, float]] = [{} for _ in batch.texts]
     for row, prob in zip(table[order].tolist(), probs[order].tolist(), strict=True):

@@ -25,6 +25,7 @@ class LearnedModel:
     labels: tuple[str, ...]
     dictionary: str
     prior: LexiconPrior
+    allow_neutral: bool = False
     label_weights: Array | None = None
     mark_weights: MarkWeights | None = None
     calibration: Array = field(default_factory=UNCHANGED.copy)
@@ -40,7 +41,7 @@ class LearnedModel:
             table = self.label_weights
             probs = None if table is None else labels.predict_proba(table, inputs, self.classes)
             scored_marks = self.mark_weights and marks.mark(
-                self.mark_weights, self.feature_batch(inputs)
+                self.mark_weights, self.feature_batch(inputs), self.allow_neutral
             )
             raw = self.raw_predictions(inputs, probs, scored_marks)
             for prediction, confidence in zip(raw, confidences(self.calibration, raw), strict=True):
@@ -73,6 +74,8 @@ class LearnedModel:
 
     def _untrained(self, inputs: LexiconOutput) -> RawPrediction:
         answer, confidence = self.prior.answer(inputs)
+        if answer.label not in self.labels:
+            return RawPrediction(Answer(self.labels[0]), 0)
         return RawPrediction(answer, confidence * _LEXICON_PRECISION ** len(answer.marks))
 
     def _marked(self, inputs: LexiconOutput, scored: ScoredMarks) -> RawPrediction:

@@ -22,6 +22,7 @@ from analysis.methods.learned.marks import ScoredMarks
 from analysis.methods.learned.model import LearnedModel, in_batches
 from analysis.methods.learned.prior import LexiconOutput, prior_for
 from analysis.methods.lexicon.adapting import sample
+from analysis.methods.schemes import foreign_labels, shortened
 from annotation.kinds.answers import VOID, Answer, in_reading_order
 
 Item = TypeVar("Item")
@@ -44,7 +45,7 @@ class _CrossValidation(NamedTuple):
     scored_marks: list[ScoredMarks] | None
 
 
-class _Heartbeat:
+class Heartbeat:
     """Progress for work of unknown length: each call covers a little of the remainder."""
 
     def __init__(self, progress: Progress) -> None:
@@ -67,7 +68,7 @@ class _Heartbeat:
 
 def train(task: Task) -> LearnedModel:
     """The learned weights are kept only if they beat the lexicon in cross-validation."""
-    heartbeat = _Heartbeat(task.progress)
+    heartbeat = Heartbeat(task.progress)
     examples = _sample_examples(task, heartbeat)
     untrained, corpus = _untrained(task, heartbeat)
     if not examples:
@@ -82,14 +83,15 @@ def train(task: Task) -> LearnedModel:
     # is preferred.
     needed = LUCKY_ANSWERS / len(golds) - _ALL_FOLDS_BONUS
     model, raw = untrained, plain
-    if _gain(untrained, result.raw, plain, golds) > needed:
+    is_alone = task.ignores_lexicon or foreign_labels(task.kind)
+    if is_alone or _gain(untrained, result.raw, plain, golds) > needed:
         model, raw = result.model, result.raw
     return replace(model, calibration=calibrate(raw, golds))
 
 
 def find_errors(task: Task) -> Iterator[SuspectedError]:
     """Gold too large for one model is split at random, and each part is cross-validated."""
-    heartbeat = _Heartbeat(task.progress)
+    heartbeat = Heartbeat(task.progress)
     usable = [
         (position, example)
         for position, example in enumerate(task.examples)
@@ -127,7 +129,7 @@ def _strength(result: _CrossValidation, place: int, gold: Answer) -> float:
     return max((c for mark, c in probs if mark.key not in wanted), default=prediction.prob / 2)
 
 
-def _sample_examples(task: Task, heartbeat: _Heartbeat) -> list[LabelledText]:
+def _sample_examples(task: Task, heartbeat: Heartbeat) -> list[LabelledText]:
     """A random sample of the examples, within the limits on time and memory."""
     draw = random.Random(task.seed).random
     usable = (_shortened(e) for e in heartbeat.through(task.examples, 2000) if _is_usable(task, e))
@@ -136,10 +138,11 @@ def _sample_examples(task: Task, heartbeat: _Heartbeat) -> list[LabelledText]:
     return drawn[: bisect(sizes, _most_characters(task))]
 
 
-def _untrained(task: Task, heartbeat: _Heartbeat) -> tuple[LearnedModel, list[str]]:
+def _untrained(task: Task, heartbeat: Heartbeat) -> tuple[LearnedModel, list[str]]:
     corpus = sample(heartbeat.through(task.texts, 10_000), task.seed)
     prior = prior_for(replace(task, texts=corpus, examples=(), progress=heartbeat.hold))
-    return LearnedModel(task.kind, task.labels, task.dictionary, prior), corpus
+    model = LearnedModel(task.kind, task.labels, task.dictionary, prior, task.allow_neutral)
+    return model, corpus
 
 
 def _learn(
@@ -148,24 +151,24 @@ def _learn(
     golds: Sequence[Answer],
     corpus: list[str],
     seed: int,
-    heartbeat: _Heartbeat,
+    heartbeat: Heartbeat,
 ) -> _CrossValidation:
     """A copy of the model, with those weights for which there are enough examples."""
     model, texts = replace(untrained), [each.text for each in inputs]
     seed %= 2**32
-    # Folds are assigned by text, so that duplicates cannot leak between folds.
-    folds = np.array([crc32(t.encode(errors="replace"), seed) >> 8 for t in texts]) % FOLDS
+    folds = np.array([fold_of(text, seed) for text in texts])
     settings = TrainingSettings(np.random.default_rng(seed), heartbeat)
     probs = scored_marks = None
     classes = model.classes
     y_true = np.array([classes.index(g.label) if g.label in classes else 0 for g in golds])
-    if sum(count >= MIN_PER_LABEL for count in Counter(y_true.tolist()).values()) > 1:
+    common = sum(count >= MIN_PER_LABEL for count in Counter(y_true.tolist()).values())
+    if common > 1 or foreign_labels(model.kind):
         known = set(texts)
         others = _analyze(model, [text for text in corpus if text not in known], heartbeat)
         model.label_weights, probs = labels.learn(inputs, y_true, others, classes, folds, settings)
     if sum(len(gold.marks) for gold in golds) >= MIN_MARKS:
         model.mark_weights, scored_marks = marks.learn(
-            model.feature_batch(inputs), golds, folds, settings
+            model.feature_batch(inputs), golds, folds, settings, model.allow_neutral
         )
     heartbeat()
     return _CrossValidation(
@@ -173,8 +176,13 @@ def _learn(
     )
 
 
+def fold_of(text: str, seed: int) -> int:
+    """By text, so that duplicates cannot leak between folds."""
+    return (crc32(text.encode(errors="replace"), seed % 2**32) >> 8) % FOLDS
+
+
 def _analyze(
-    model: LearnedModel, texts: Sequence[str], heartbeat: _Heartbeat
+    model: LearnedModel, texts: Sequence[str], heartbeat: Heartbeat
 ) -> list[LexiconOutput]:
     batches = heartbeat.through(in_batches(texts, 10_000), 1)
     return [model.prior.analyze(text) for batch in batches for text in batch]
@@ -187,7 +195,7 @@ def _gain(
     golds: Sequence[Answer],
 ) -> float:
     """The score's gain minus any loss in balanced accuracy, to protect a rare polarity."""
-    gain = _score(raw, golds) - _score(plain, golds)
+    gain = _score(model, raw, golds) - _score(model, plain, golds)
     if "positive" not in model.classes:
         return gain
     y_true = np.array([model.classes.index(gold.label) for gold in golds])
@@ -196,8 +204,8 @@ def _gain(
     return gain + min(0, float(sample_weights @ (y_true == new) - sample_weights @ (y_true == old)))
 
 
-def _score(raw: Sequence[RawPrediction], golds: Sequence[Answer]) -> float:
-    return agreement(zip((prediction.answer for prediction in raw), golds, strict=True))
+def _score(model: LearnedModel, raw: Sequence[RawPrediction], golds: Sequence[Answer]) -> float:
+    return agreement(model.kind, zip((prediction.answer for prediction in raw), golds, strict=True))
 
 
 def _is_usable(task: Task, example: LabelledText) -> bool:
@@ -213,7 +221,7 @@ def _shortened(example: LabelledText) -> LabelledText:
     if len(text) <= MAX_TEXT_LENGTH:
         return example
     kept = (m for m in answer.marks if max(*m.span, *(m.target_span or ())) <= MAX_TEXT_LENGTH)
-    return LabelledText(text[:MAX_TEXT_LENGTH], answer._replace(marks=tuple(kept)))
+    return LabelledText(shortened(text, MAX_TEXT_LENGTH), answer._replace(marks=tuple(kept)))
 
 
 def _most_characters(task: Task) -> int:

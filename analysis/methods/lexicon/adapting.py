@@ -8,6 +8,7 @@ from itertools import repeat
 from math import log, sqrt
 from operator import add
 
+from analysis.methods.schemes import shortened
 from corpus.text.folding import fold
 
 SAMPLE_TEXTS = 2000
@@ -22,7 +23,7 @@ def sample(texts: Iterable[str], seed: int) -> list[str]:
     """Sample from the whole corpus, because files are often sorted by label."""
     draw = random.Random(seed).random
     return nsmallest(
-        SAMPLE_TEXTS, (text[:_MAX_TEXT_LENGTH] for text in texts), key=lambda _: draw()
+        SAMPLE_TEXTS, (shortened(text, _MAX_TEXT_LENGTH) for text in texts), key=lambda _: draw()
     )
 
 

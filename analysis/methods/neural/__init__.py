@@ -1,8 +1,11 @@
 """The `neural` method: a pretrained encoder, fine-tuned on gold. Only fitting loads PyTorch."""
 
+from dataclasses import replace
+from functools import partial
 from importlib.util import find_spec
 
 from analysis.methods.interface import Method, Model, Task
+from analysis.methods.learned import fit_scheme
 from analysis.methods.neural.settings import NeuralParameters
 from analysis.methods.resources import NO_LEXICON
 from baobian.errors import InputError, gettext_noop
@@ -20,7 +23,7 @@ def _fit(task: Task, parameters: NeuralParameters) -> Model:
         )
     from analysis.methods.neural.fitting import fine_tune
 
-    return fine_tune(task, examples, parameters)
+    return fit_scheme(replace(task, examples=examples), partial(fine_tune, parameters=parameters))
 
 
 NEURAL = Method(
@@ -30,4 +33,5 @@ NEURAL = Method(
     NeuralParameters,
     _fit,
     NO_LEXICON,
+    learns_schemes=True,
 )

@@ -1,14 +1,13 @@
 """Fine-tune an encoder on a task's examples."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import torch
 
-from analysis.methods.interface import LabelledText, Task, ignore_progress
+from analysis.methods.interface import Task, ignore_progress
 from analysis.methods.learned import LEARNED
 from analysis.methods.neural.loading import load_encoder
-from analysis.methods.neural.model import NeuralModel
+from analysis.methods.neural.model import NeuralModel, as_read
 from analysis.methods.neural.network import Layers, Network
 from analysis.methods.neural.settings import NeuralParameters
 from analysis.methods.neural.training import make_example, train
@@ -19,16 +18,15 @@ _WINDOW_TOKENS = 128
 _UNUSED_POSITIONS = 2
 
 
-def fine_tune(
-    task: Task, examples: Sequence[LabelledText], parameters: NeuralParameters
-) -> NeuralModel:
+def fine_tune(task: Task, parameters: NeuralParameters) -> NeuralModel:
+    examples = list(task.examples)
     encoder, tokenizer = load_encoder(parameters.encoder_name)
     positions = encoder.config.max_position_embeddings - _UNUSED_POSITIONS
     splitter = WindowSplitter(tokenizer, min(_WINDOW_TOKENS, positions))
     windows = [
         make_example(window, task.kind.labels.index(answer.label), answer.marks)
         for text, answer in examples
-        for window in splitter.cut(text)
+        for window in splitter.cut(as_read(task.kind, text))
     ]
     with torch.random.fork_rng():
         torch.manual_seed(task.seed)
@@ -42,4 +40,6 @@ def fine_tune(
             task, texts=(), examples=examples, lexicons=(), progress=ignore_progress
         )
         second = LEARNED.fit(second_task, LEARNED.parameters())
-    return NeuralModel(task.kind, task.labels, splitter, network, parameters.threshold, second)
+    return NeuralModel(
+        task.kind, task.labels, splitter, network, parameters.threshold, second, task.allow_neutral
+    )

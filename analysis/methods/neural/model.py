@@ -12,8 +12,9 @@ from analysis.methods.neural.network import OUTCOMES, Network, SpanLink
 from analysis.methods.neural.spans import PHRASE, TARGET, probabilities
 from analysis.methods.neural.training import BATCH
 from analysis.methods.neural.windows import Window, WindowSplitter
+from analysis.methods.schemes import context_of
 from annotation.kinds import Kind
-from annotation.kinds.answers import NEGATIVE, POSITIVE, Mark, Span
+from annotation.kinds.answers import NEGATIVE, NEUTRAL, POSITIVE, Mark, Span
 
 _LEAST_PROBABILITY = 0.05
 
@@ -29,6 +30,7 @@ class NeuralModel:
     network: Network
     threshold: float
     second: Model | None
+    allow_neutral: bool = False
 
     def guess(self, texts: Sequence[str]) -> list[Prediction]:
         found = self.find(texts)
@@ -41,7 +43,9 @@ class NeuralModel:
     def find(self, texts: Sequence[str]) -> list[NetworkOutput]:
         """A text's label is the mean of its windows' scores, weighted by their lengths."""
         windows = [
-            (n, window) for n, text in enumerate(texts) for window in self.splitter.cut(text)
+            (n, window)
+            for n, text in enumerate(texts)
+            for window in self.splitter.cut(as_read(self.kind, text))
         ]
         windows.sort(key=lambda each: len(each[1].ids))
         scores = torch.zeros(len(texts), len(self.kind.labels))
@@ -77,14 +81,19 @@ class NeuralModel:
                     links |= {SpanLink(row, phrase, span): prob * other for span, other in targets}
         if not links:
             return
+        # Neutral marks are always learned, to avoid confusing them with others.
+        offered = (POSITIVE, NEGATIVE, NEUTRAL) if self.allow_neutral else (POSITIVE, NEGATIVE)
         outcomes = heads.links(states, list(links)).softmax(-1).tolist()
         for ((row, phrase, target), prob), outcome in zip(links.items(), outcomes, strict=True):
             place = windows[row].place_of
-            # Neutral marks are learned to avoid confusing them with others, but are never
-            # suggested.
-            for polarity in (POSITIVE, NEGATIVE):
+            for polarity in offered:
                 if (whole := prob * outcome[OUTCOMES.index(polarity)]) >= _LEAST_PROBABILITY:
                     yield row, (place(phrase), target and place(target), polarity, whole)
+
+
+def as_read(kind: Kind, text: str) -> str:
+    """A label is read from the text after its context. Marks need the text's own offsets."""
+    return text if kind.marks_field else "：".join((*context_of(text), text))
 
 
 def _likely(probs: Tensor) -> list[tuple[Span, float]]:
