@@ -13,7 +13,7 @@ from annotation.models import Item, Project
 from annotation.queue.counts import item_count
 from baobian.db import BATCH
 from corpus.models import Corpus
-from corpus.queries import sentences_from, windows_between
+from corpus.queries import columns_of, sentences_from, windows_between
 
 Member = TypeVar("Member")
 
@@ -73,8 +73,9 @@ def rows_of(project: Project, items: QuerySet[Item], *columns: str) -> list[Any]
     """The first of the `columns` is the text, which comes in its context."""
     if not (kind := project.scheme).context:
         return list(items.values_list(*columns))
-    rows = items.values_list("sentence__document__columns", *columns)
-    return [(in_context(kind, text, found), *rest) for found, text, *rest in rows]
+    rows = list(items.values_list("sentence", *columns))
+    found = columns_of([row[0] for row in rows], kind.context)
+    return [(in_context(kind, text, found[sentence]), *rest) for sentence, text, *rest in rows]
 
 
 def _sentences(documents: dict[int, Passage]) -> Iterator[Passage]:

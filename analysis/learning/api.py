@@ -52,7 +52,8 @@ class OutsideSuggestions(serializers.Serializer):
         "Read the state of a project's model",
         description="""Gives the settings `on`, `threshold`, `active_ordering` and `lexicons`. Also
         gives the `model` in use, the learning `curve`, the number of settled items for the next
-        training (`next_fit_at`), `was_reordered` and the last `job`.
+        training (`next_fit_at`), `was_reordered` and the last `job`. `not_predicted` names the
+        scheme's fields and spans that the model in use leaves empty.
         """,
     ),
     POST=Call(

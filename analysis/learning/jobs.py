@@ -15,6 +15,7 @@ from analysis.learning.learners import load_lexicons, predictor_of, stored_lexic
 from analysis.learning.retraining import LEARN_JOB
 from analysis.learning.suspected_errors import ERROR_SEARCH_JOB, start_error_search
 from analysis.learning.training import (
+    GoldExample,
     Suggester,
     Trainer,
     learner_of,
@@ -22,17 +23,21 @@ from analysis.learning.training import (
     settled_gold,
     some_texts,
 )
-from analysis.methods import Predictor
+from analysis.methods import Predictor, in_context
 from analysis.methods.learned import suspected_errors
 from analysis.models.learning import Doubt
 from analysis.progress import ProgressReporter
 from analysis.samples import Passage, passages
+from annotation.kinds.answers import Answer
+from annotation.models import Project
+from baobian.errors import InputError
 from baobian.jobs.attempt import Attempt
 from baobian.jobs.registry import MODELS, JobKind
 from baobian.models import Job
 from baobian.uploads import stored
 from baobian.writing import jsonl_chunks
 from corpus.models import Corpus
+from corpus.queries import columns_of
 
 # A weak model disagrees with most of the gold, so only its strongest disagreements are listed.
 _LISTED_SHARE, _MIN_ERRORS, _MAX_ERRORS = 0.1, 10, 500
@@ -64,7 +69,9 @@ def _find_errors(attempt: Attempt) -> None:
         lexicons=load_lexicons(stored_lexicons(learner.lexicons)),
         dictionary=project.corpus.dictionary,
         progress=progress,
+        allow_neutral=project.allow_neutral,
     )
+    found = [each for each in found if _can_be_gold(project, golds[each.position], each.answer)]
     most = min(max(int(_LISTED_SHARE * len(golds)), _MIN_ERRORS), _MAX_ERRORS)
     with attempt.last_step():
         learner = learner_of(attempt, locked=True)
@@ -85,15 +92,25 @@ def _find_errors(attempt: Attempt) -> None:
         )
 
 
+def _can_be_gold(project: Project, gold: GoldExample, answer: Answer) -> bool:
+    """An arbiter may adopt it with one click, so it must be complete, and use nothing hidden."""
+    try:
+        project.clean_answer(gold.example.text, project.scheme.dump(answer))
+    except InputError:
+        return False
+    return True
+
+
 def _errors_page(job: Job) -> str:
     return reverse("suspected-errors", args=[job.parameters["project"]])
 
 
 def _label_corpus(attempt: Attempt) -> None:
     """A second attempt starts from the beginning."""
-    fit = learner_of(attempt).fit
+    learner = learner_of(attempt)
+    fit, kind = learner.fit, learner.project.scheme
     assert fit, "A learner never loses its model."
-    predictor, progress, count = predictor_of(fit), ProgressReporter(attempt, 0, 0.98), 0
+    predictor, progress, count = predictor_of(fit, kind), ProgressReporter(attempt, 0, 0.98), 0
     corpus = Corpus.objects.get(pk=attempt.job.parameters["corpus"])
     sentences = passages(corpus, None, whole=False, progress=progress)
     with TemporaryFile() as file:
@@ -109,13 +126,17 @@ def _label_corpus(attempt: Attempt) -> None:
 
 
 def _rows(predictor: Predictor, method: str, batch: list[Passage]) -> Iterator[dict[str, Any]]:
-    predictions = predictor.predict([each.text for each in batch])
+    kind = predictor.kind
+    columns = columns_of([each.pk for each in batch], kind.context)
+    texts = [in_context(kind, each.text, columns.get(each.pk, {})) for each in batch]
+    predictions = predictor.predict(texts)
     for sentence, (answer, confidence) in zip(batch, predictions, strict=True):
         yield {
             "id": sentence.id,
             "text": sentence.text,
             "domain": sentence.domain,
-            **predictor.kind.dump(answer),
+            **columns.get(sentence.pk, {}),
+            **kind.dump(answer),
             "confidence": confidence,
             "machine_labelled": True,
             "method": method,

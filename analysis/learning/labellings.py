@@ -10,9 +10,10 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.http import StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 
-from analysis.learning.learners import discard_files, locked_learner
+from analysis.learning.learners import discard_files, is_blank, locked_learner
 from analysis.models.learning import Labelling
 from annotation.access import project_to_organize
+from annotation.kinds.answers import NO_LABEL, Answer
 from baobian.audit import record
 from baobian.downloads import jsonl_download, table_download
 from baobian.errors import ConflictError, InputError, gettext_noop
@@ -30,11 +31,24 @@ def label_corpus(actor: User, project_id: int, corpus_id: int) -> Labelling:
     """When the job finishes, its result replaces the previous one for that corpus."""
     project = project_to_organize(actor, project_id)
     learner = locked_learner(project)
-    if not learner.fit_id:
+    if not learner.fit:
         raise ConflictError(gettext_noop("The project has no model yet. Switch learning on."))
+    if is_blank(learner.fit, project.scheme):
+        raise ConflictError(
+            gettext_noop("The model needs more settled items to learn this scheme.")
+        )
     if not corpora_of(actor).filter(pk=corpus_id).exists():
         raise InputError(gettext_noop("You have no corpus with the id %(id)s."), id=corpus_id)
     corpus = lock_corpus(actor, corpus_id)
+    for name in project.scheme.context:
+        if (
+            name not in ("domain", "medium")
+            and not corpus.documents.filter(columns__has_key=name).exists()
+        ):
+            message = gettext_noop(
+                "The model needs the column “%(name)s”, which this corpus lacks."
+            )
+            raise InputError(message, name=name)
     same = learner.labellings.filter(corpus_id=corpus.pk)
     if running := same.filter(job__state__in=Job.ACTIVE).first():
         return running
@@ -77,8 +91,9 @@ def download_labelling(
     stem, rows = f"{labelling.job.subject}-machine-labelled", _rows(labelling)
     if format == "jsonl":
         return jsonl_download(rows, stem)
-    marks = filter(None, [labelling.learner.project.scheme.marks_field])
-    columns = ["id", "text", "domain", "label", *marks, "confidence", "machine_labelled", "method"]
+    kind = labelling.learner.project.scheme
+    keys = ("id", "text", "domain", *kind.context, *kind.dump(Answer(NO_LABEL)))
+    columns = [*dict.fromkeys(keys), "confidence", "machine_labelled", "method"]
     return table_download(columns, (list(map(row.get, columns)) for row in rows), stem, format)
 
 

@@ -10,9 +10,11 @@ from analysis.lexicons.words import load_lexicon
 from analysis.methods import Predictor
 from analysis.methods.learned import LEARNED, load_model
 from analysis.methods.resources import Lexicon
+from analysis.methods.schemes import needs_examples
 from analysis.models.learning import Fit, Labelling, Learner
 from analysis.models.lexicons import StoredLexicon
 from annotation.access import require_prepared
+from annotation.kinds import Kind
 from annotation.models import Project
 from baobian.errors import InputError, gettext_noop
 from baobian.uploads import delete_upload, read_upload
@@ -52,12 +54,17 @@ def current_model(learner: Learner) -> Fit | None:
     )
 
 
-def predictor_of(fit: Fit) -> Predictor:
+def is_blank(fit: Fit, scheme: Kind) -> bool:
+    """Before its first training, a model is the lexicon, which cannot answer under every scheme."""
+    return not fit.trained_on and needs_examples(scheme)
+
+
+def predictor_of(fit: Fit, scheme: Kind) -> Predictor:
     lexicons = stored_lexicons([pk for pk, _ in fit.lexicons])
     if revisions_of(lexicons) != fit.lexicons:
         raise InputError(gettext_noop("This model's lexicons have changed. Train it again."))
     try:
-        return load_model(read_upload(fit.file), load_lexicons(lexicons))
+        return load_model(read_upload(fit.file), load_lexicons(lexicons), scheme)
     except (FileNotFoundError, IsADirectoryError) as error:
         message = gettext_noop("This model is damaged or from another version. Train it again.")
         raise InputError(message) from error

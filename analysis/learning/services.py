@@ -10,6 +10,7 @@ from analysis.learning.priority import demote, promoted_items
 from analysis.learning.retraining import start_retraining
 from analysis.method_settings.services import choose_lexicons
 from analysis.methods.learned import LEARNED, default_threshold
+from analysis.methods.schemes import added_parts
 from analysis.models.learning import Learner
 from annotation.access import locked_project, project_to_organize
 from annotation.models import Project
@@ -82,11 +83,13 @@ def describe_learning(actor: User, project_id: int) -> dict[str, Any]:
     project = project_to_organize(actor, project_id)
     found = Learner.objects.select_related("job").defer("served").filter(project=project).first()
     learner = found or Learner(project=project)
-    fits = found.fits.order_by("pk").values("pk", *_FIT_FACTS) if found else ()
+    fits = found.fits.order_by("pk").values("pk", "predicts", *_FIT_FACTS) if found else ()
     curve = [
         {name: fit[name] for name in _FIT_FACTS} | {"is_in_use": fit["pk"] == learner.fit_id}
         for fit in fits
     ]
+    predicted = next((fit["predicts"] for fit in fits if fit["pk"] == learner.fit_id), None)
+    parts = () if predicted is None else added_parts(project.scheme)
     job = learner.job
     will_fit = learner.is_on and 0 < learner.next_gold <= item_count(project)
     return {
@@ -99,6 +102,7 @@ def describe_learning(actor: User, project_id: int) -> dict[str, Any]:
         "next_fit_at": learner.next_gold if will_fit else None,
         "job": job and {"id": job.pk, "state": job.state, "error": error_of(job)},
         "model": next((fit for fit in curve if fit["is_in_use"]), None),
+        "not_predicted": [part.name for part in parts if part.name not in predicted],
         "curve": curve,
     }
 

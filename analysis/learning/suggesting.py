@@ -84,4 +84,4 @@ def _cleaned(project: Project, text: str, row: Mapping[str, Any]) -> Prediction:
     confidence = row.get("confidence", 1)
     if type(confidence) not in (int, float) or not 0 <= confidence <= 1:
         raise InputError(gettext_noop("“confidence” must be a number from 0 to 1."))
-    return Prediction(project.clean_answer(text, row), confidence)
+    return Prediction(project.clean_answer(text, row, partial=True), confidence)

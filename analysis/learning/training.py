@@ -14,6 +14,7 @@ from analysis.learning import priority
 from analysis.learning.learners import (
     current_model,
     discard_files,
+    is_blank,
     load_lexicons,
     predictor_of,
     revisions_of,
@@ -21,13 +22,14 @@ from analysis.learning.learners import (
 )
 from analysis.learning.retraining import gold_count, needs_predictions, next_gold_after
 from analysis.learning.suggesting import store_suggestions
-from analysis.methods import LabelledText, Predictor, fit_method
-from analysis.methods.learned import LEARNED, dump_model, informativeness, quality
+from analysis.methods import LabelledText, Prediction, Predictor, fit_method
+from analysis.methods.learned import LEARNED, blank_model, dump_model, informativeness, quality
 from analysis.methods.lexicon import LEXICON
 from analysis.methods.resources import Lexicon
+from analysis.methods.schemes import added_parts, as_suggestion, context_of, needs_examples
 from analysis.models.learning import Fit, Learner
 from analysis.progress import ProgressReporter
-from analysis.samples import DEFAULT_TEXTS, item_rows, sample
+from analysis.samples import DEFAULT_TEXTS, item_rows, rows_of, sample
 from annotation.formats.offsets import without_spaces
 from annotation.models import Item, Project
 from annotation.queue.counts import item_count
@@ -67,6 +69,11 @@ def fingerprint(text: str) -> int:
     return crc32(without_spaces(fold(text)).encode())
 
 
+def _item_print(text: str) -> int:
+    """A text in another context is another item."""
+    return fingerprint("".join((*context_of(text), text)))
+
+
 def settled_gold(project: Project, progress: ProgressReporter) -> list[GoldExample]:
     """All of it, or a sample of a large project's. Answers that are not gold are never read."""
     columns = ("text", "gold__answer", "pk", "gold")
@@ -75,7 +82,7 @@ def settled_gold(project: Project, progress: ProgressReporter) -> list[GoldExamp
     return [
         GoldExample(item, resolution, LabelledText(text, load(answer)))
         for text, answer, item, resolution in sample(rows, itemgetter(0), DEFAULT_TEXTS, 0)[0]
-        if answer["label"] in labels
+        if answer.get("label") in (*labels, None)
     ]
 
 
@@ -128,7 +135,7 @@ class Trainer:
                 fit.save()
                 Learner.objects.filter(pk=project.pk).update(**schedule)
             return False
-        fit.taught = list({fingerprint(each.text) for each in rest})
+        fit.taught = list({_item_print(each.text) for each in rest})
         self._adopt(fit, predictor, progress.reached, schedule)
         self.fit, self.predictor = fit, predictor
         return True
@@ -136,7 +143,11 @@ class Trainer:
     def _begin(self) -> tuple[Fit, Predictor]:
         """With no gold, `learned` answers as `lexicon` does, and can be stored."""
         progress = ProgressReporter(self._attempt, 0, 0.2)
-        predictor = _fit(self._project, (), self._lexicons, progress)
+        project = self._project
+        if needs_examples(project.scheme):
+            predictor = blank_model(project.scheme, project.labels)
+        else:
+            predictor = _fit(project, (), self._lexicons, progress)
         fit = self._draft(LEXICON.name, 0, _HELD_SHARE)
         self._adopt(fit, predictor, progress.reached, {"next_gold": 0, "count_at": 0})
         return fit, predictor
@@ -162,6 +173,8 @@ class Trainer:
             discard_files(learner.fits.all())
             learner.fits.exclude(file="").update(file="", taught=[])
             fit.file, fit.is_adopted = name, True
+            parts = added_parts(predictor.kind)
+            fit.predicts = [part.name for part in parts if part not in predictor.left_out]
             fit.save()
             Learner.objects.filter(pk=learner.pk).update(fit=fit, served=[], **schedule)
 
@@ -170,7 +183,7 @@ def _in_use(learner: Learner) -> tuple[Fit, Predictor] | None:
     """A model that no longer fits, or that an upgrade has outdated, is made again."""
     if fit := current_model(learner):
         with suppress(InputError):
-            return fit, predictor_of(fit)
+            return fit, predictor_of(fit, learner.project.scheme)
     return None
 
 
@@ -194,6 +207,7 @@ def _fit(
         lexicons=lexicons,
         dictionary=project.corpus.dictionary,
         progress=progress,
+        allow_neutral=project.allow_neutral,
     )
 
 
@@ -216,10 +230,11 @@ class Suggester:
             return
         depth, served = RESERVES * priority.reserve_of(project), set(learner.served)
         with suppress(_SwitchedError):
-            if learner.orders_actively:
+            answers = not is_blank(self._fit, project.scheme)
+            if answers and learner.orders_actively:
                 self._reorder(depth)
             coming = priority.coming_items(project, depth)
-            if project.suggest_to != Project.SuggestTo.NOBODY:
+            if answers and project.suggest_to != Project.SuggestTo.NOBODY:
                 self._suggest([item for item in coming if item not in served])
             ahead = set(coming)
             behind = [item for item in learner.served if item not in ahead][-_REMEMBERED:]
@@ -229,10 +244,14 @@ class Suggester:
     def _suggest(self, item_ids: Sequence[int]) -> None:
         # On a training text, such as a reopened item's, the model would repeat someone's answer.
         taught = set(self._fit.taught)
+        kind, allow_neutral = self._project.scheme, self._project.allow_neutral
         for batch in batches(item_ids, _ITEMS_PER_STEP):
-            texts = {pk: text for pk, text in _texts(batch) if fingerprint(text) not in taught}
+            texts = {pk: text for pk, text in self._texts(batch) if _item_print(text) not in taught}
             predictions = self._predictor.predict(list(texts.values()))
-            by_item = dict(zip(texts, predictions, strict=True))
+            by_item = {
+                pk: Prediction(as_suggestion(kind, answer, allow_neutral=allow_neutral), confidence)
+                for pk, (answer, confidence) in zip(texts, predictions, strict=True)
+            }
             with self._step():
                 store_suggestions(self._project, self._fit.method, by_item, gives_way=True)
 
@@ -241,7 +260,7 @@ class Suggester:
         before = priority.promoted_items(project)
         for batch in batches(list({*before, *self._candidates(depth)}), _ITEMS_PER_STEP):
             self._progress.pulse()
-            texts = dict(_texts(batch))
+            texts = dict(self._texts(batch))
             scores.update(
                 zip(texts, informativeness(self._predictor, [*texts.values()]), strict=True)
             )
@@ -282,6 +301,6 @@ class Suggester:
                 raise _SwitchedError
             yield
 
-
-def _texts(item_ids: Sequence[int]) -> list[tuple[int, str]]:
-    return list(Item.objects.filter(pk__in=item_ids).values_list("pk", "text"))
+    def _texts(self, item_ids: Sequence[int]) -> list[tuple[int, str]]:
+        rows = rows_of(self._project, Item.objects.filter(pk__in=item_ids), "text", "pk")
+        return [(pk, text) for text, pk in rows]

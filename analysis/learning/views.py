@@ -14,8 +14,9 @@ from analysis.learning import services, suspected_errors
 from analysis.learning.forms import LabellingForm, LearningForm
 from analysis.learning.labellings import label_corpus, labellings_of
 from analysis.learning.learners import can_learn, stored_lexicons
-from analysis.method_settings.services import lexicon_choices
+from analysis.method_settings.services import lexicon_choices, titles_of
 from analysis.methods.learned import LEARNED
+from analysis.methods.schemes import needs_examples
 from annotation import access
 from annotation.models import Project
 from annotation.statistics.views import render_or_redirect, statistics_context
@@ -120,6 +121,8 @@ def _context(request: UserRequest, project: Project) -> dict[str, Any]:
     return {
         "learning": state,
         "form": _settings_form(request, state),
+        "needs_examples": needs_examples(project.scheme),
+        "not_predicted": titles_of(project.scheme, state["not_predicted"]),
         "score": _latest_score(state["curve"]),
         "curve": _curve(state["curve"]),
         "suspected": suspected_errors.list_errors(request.user, project.pk).count(),

@@ -16,7 +16,6 @@ from analysis.models.lexicons import LexiconWord, StoredLexicon
 from analysis.models.studies import Study, study_rows
 from analysis.progress import ProgressReporter
 from analysis.samples import item_rows
-from annotation.kinds import WORD
 from annotation.kinds.answers import NEUTRAL, VOID
 from annotation.models import Project
 from baobian.db import BATCH, delete_in_batches, insert_rows, refresh_statistics
@@ -97,7 +96,7 @@ def _settled(attempt: Attempt) -> Lexicon:
     )
     for project in Project.objects.filter(pk=attempt.job.parameters["from_project"]):
         for text, span, row in item_rows(project, *columns, progress=progress, gold__isnull=False):
-            answer = WORD.load(row)
+            answer = project.scheme.load(row)
             for mark in answer.marks:
                 votes[spell(mark.text)][mark.polarity] += 1
             if span and answer.label != VOID and not answer.marks:

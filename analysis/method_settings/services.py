@@ -1,6 +1,6 @@
 """Method settings, shared by studies and pre-annotation: parameters, seed and lexicons."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict
 from functools import cache
 from hashlib import sha256
@@ -15,10 +15,13 @@ from analysis.methods import METHODS, Method
 from analysis.methods.neural import NEURAL
 from analysis.methods.parameters import Parameter, parameters_of, read_parameters
 from analysis.methods.resources import Lexicon, Part
+from analysis.methods.schemes import added_parts
 from analysis.methods.surveys import StudyMethod
 from analysis.methods.wordlists import builtin_lexicon, write_table
 from analysis.models.lexicons import StoredLexicon
 from analysis.models.studies import MethodSettings, Study
+from annotation.kinds import Kind
+from annotation.titles import field_title
 from baobian.errors import InputError, gettext_noop
 from baobian.jobs import registry
 from baobian.models import User
@@ -153,6 +156,11 @@ def present_settings(
             }
         )
     return presented
+
+
+def titles_of(kind: Kind, names: Collection[str]) -> list[str]:
+    """Of the scheme's fields and further spans with these names."""
+    return [field_title(part) for part in added_parts(kind) if part.name in names]
 
 
 def _entry(stored: StoredLexicon | None, lexicon: Lexicon) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from annotation.kinds import Kind
-from annotation.kinds.answers import NO_LABEL, NO_SPAN, VOID, Answer, Mark, Values
+from annotation.kinds.answers import NEUTRAL, NO_LABEL, NO_SPAN, VOID, Answer, Mark, Values
 from annotation.kinds.fields import NUMBER, Field, SpanField, as_values
 
 Part = Field | SpanField
@@ -95,8 +95,10 @@ def with_values(kind: Kind, mark: Mark, values: Values) -> Mark:
     return mark._replace(values=values, polarity=mark.polarity if implied is None else implied)
 
 
-def in_steps(kind: Kind, answer: Answer) -> Answer:
-    """With numbers that an annotator could have set in the editor."""
+def as_suggestion(kind: Kind, answer: Answer, *, allow_neutral: bool) -> Answer:
+    """With only the numbers and polarities that an annotator could have set in the editor."""
+    if not (allow_neutral or kind.polarity_from):
+        answer = relabelled(kind, answer, (m for m in answer.marks if m.polarity != NEUTRAL))
     if all(field.type != NUMBER for field in (*kind.fields, *kind.mark_fields)):
         return answer
     marks = (with_values(kind, m, _in_steps(kind.mark_fields, m.values)) for m in answer.marks)

@@ -43,6 +43,8 @@ class Fit(models.Model):
     # Its own score and that of the model then in use, on the same held-out gold.
     score = models.FloatField(null=True)
     rival_score = models.FloatField(null=True)
+    # The scheme's fields and spans that it predicts, by name.
+    predicts = models.JSONField(default=list, db_default=[])
     is_adopted = models.BooleanField(default=False)
     file = models.CharField(max_length=100, blank=True)
     # A fingerprint of each text that it trained on.

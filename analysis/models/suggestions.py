@@ -11,3 +11,5 @@ class Preannotation(MethodSettings):
     project = models.ForeignKey(Project, models.CASCADE, related_name="preannotations")
     job = models.OneToOneField(Job, models.PROTECT, related_name="preannotation")
     suggested = models.PositiveIntegerField(default=0)
+    # The scheme's fields and spans that its model left empty, by name.
+    not_predicted = models.JSONField(default=list, db_default=[])

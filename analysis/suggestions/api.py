@@ -16,7 +16,8 @@ from baobian.api.endpoints import JOB, ApiRequest, Call, endpoint, validated
     GET=Call(
         "List the passes of suggestions",
         description="""Gives each pass's `job`, `state`, the number of items `suggested`, and its
-        `method`, `parameters`, `seed` and `lexicons`.
+        `method`, `parameters`, `seed` and `lexicons`. `not_predicted` names the scheme's fields
+        and spans that it left empty.
         """,
     ),
     POST=Call(
@@ -41,4 +42,4 @@ def preannotate(request: ApiRequest, project_id: int) -> Response:
 
 def _describe(work: Preannotation) -> dict[str, Any]:
     facts = {"job": work.job_id, "state": work.job.state, "suggested": work.suggested}
-    return facts | describe_settings(work)
+    return facts | {"not_predicted": work.not_predicted} | describe_settings(work)

@@ -13,7 +13,7 @@ from analysis.method_settings.services import read_lexicons
 from analysis.methods import METHODS, LabelledText, Prediction, Predictor, fit_method
 from analysis.methods.parameters import read_parameters
 from analysis.methods.resources import Lexicon
-from analysis.methods.schemes import in_steps
+from analysis.methods.schemes import as_suggestion
 from analysis.models import Preannotation
 from analysis.progress import ProgressReporter
 from analysis.samples import DEFAULT_TEXTS, item_rows, rows_of, sample
@@ -77,6 +77,9 @@ def _suggest(attempt: Attempt, lexicons: Sequence[Lexicon]) -> None:
     """Each worker trains its own model, from the same seed."""
     work, fitting = attempt.job.preannotation, ProgressReporter(attempt, 0, _FITTING)
     predictor, kind = _fit(work, lexicons, fitting), work.project.scheme
+    Preannotation.objects.filter(pk=work.pk).update(
+        not_predicted=[part.name for part in predictor.left_out]
+    )
     waiting = _open_items(work.project)
     for share in (shares := Shares(attempt, fitting.reached)):
         items = rows_of(work.project, waiting.filter(position__range=share), *_COLUMNS)
@@ -84,7 +87,7 @@ def _suggest(attempt: Attempt, lexicons: Sequence[Lexicon]) -> None:
         suggestions = []
         for (_text, pk, candidate), prediction in zip(items, predictions, strict=True):
             answer, confidence = _of_candidate(prediction, candidate)
-            row = kind.dump(in_steps(kind, answer))
+            row = kind.dump(as_suggestion(kind, answer, allow_neutral=work.project.allow_neutral))
             suggestions.append((pk, work.method, as_json(row), confidence))
         with suppress(AlreadyDoneError, _ResplitError), shares.step(share):
             here = Item.objects.filter(pk__in=[pk for _, pk, _ in items]).order_by("pk")

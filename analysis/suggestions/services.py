@@ -27,9 +27,8 @@ def preannotate(actor: User, project_id: int, method: str = "", **options: Any) 
     if not (methods := methods_for(project)):
         raise InputError(gettext_noop("No method suggests answers for this kind of project."))
     method = method or next(iter(methods))
-    if method in METHODS and project.kind in METHODS[method].kinds:
-        if refusal := METHODS[method].refusal(project.scheme):
-            raise refusal
+    if method in METHODS and (refusal := METHODS[method].refusal(project.scheme)):
+        raise refusal
     work = Preannotation(project=project, **check_settings(actor, methods, method, **options))
     for running in project.preannotations.filter(job__state__in=Job.ACTIVE):
         if _choices(running) == _choices(work):

@@ -3,12 +3,14 @@ from django.shortcuts import redirect, render
 
 from analysis.learning.services import describe_learning
 from analysis.method_settings.forms import MethodForm
-from analysis.method_settings.services import lexicon_choices, present_settings
+from analysis.method_settings.services import lexicon_choices, present_settings, titles_of
 from analysis.methods import METHODS
 from analysis.methods.learned import LEARNED
 from analysis.methods.neural import NEURAL
+from analysis.methods.schemes import needs_examples
 from analysis.suggestions import services
 from annotation.access import project_to_organize
+from annotation.titles import field_title
 from baobian.http import UserRequest, errors_in
 from baobian.paging import paginate
 
@@ -29,11 +31,20 @@ def suggestions(request: UserRequest, project_id: int) -> HttpResponse:
             return redirect("job", work.job_id)
     passes = project.preannotations.select_related("job").order_by("-pk")
     page = paginate(request, passes, PAGE_SIZE)
+    presented = [
+        each | {"not_predicted": titles_of(project.scheme, each["of"].not_predicted)}
+        for each in present_settings(METHODS, page)
+    ]
     context = {
         "project": project,
         "form": form,
+        "choices": [
+            row | {"not_predicted": list(map(field_title, method.leaves_out(project.scheme)))}
+            for row, method in zip(form.methods(), methods.values(), strict=True)
+        ],
+        "needs_examples": needs_examples(project.scheme),
         "learning": describe_learning(request.user, project_id),
         "page": page,
-        "passes": present_settings(METHODS, page),
+        "passes": presented,
     }
     return render(request, "analysis/suggestions/suggestions.html", context)

@@ -50,7 +50,7 @@ def blank_model(kind: Kind, labels: Sequence[str]) -> Predictor:
 
 
 def dump_model(predictor: Predictor) -> bytes:
-    """Arrays and JSON, never a pickle. They include the scheme, the labels and the corpus's dictionary."""
+    """Arrays and JSON, never a pickle. They include the scheme and the corpus's dictionary."""
     from analysis.methods.learned.storage import dump
 
     return dump(predictor)

@@ -61,7 +61,8 @@ def _pack(model: Model) -> tuple[Row, dict[str, Array]]:
 
 
 def _pack_parts(model: SchemeModel, header: Row) -> tuple[Row, dict[str, Array]]:
-    header["finders"], arrays = [], {}
+    header["finders"] = []
+    arrays: dict[str, Array] = {}
     for number, finder in enumerate(model.finders):
         inner, tables = _pack(finder.model)
         header["finders"].append(inner | {"roles": list(finder.roles)})

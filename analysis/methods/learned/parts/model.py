@@ -49,10 +49,10 @@ class SchemeModel:
         found = []
         for place, given in enumerate(values):
             answers = (each[place].answer for each in guessed)
-            marks = merge_marks(
+            merged = merge_marks(
                 self.kind, zip((f.roles for f in self.finders), answers, strict=True)
             )
-            found.append([*marks, *map(mark_of, given.pop(SPANLESS, ()))][:MAX_MARKS])
+            found.append([*merged, *map(mark_of, given.pop(SPANLESS, ()))][:MAX_MARKS])
         completed = self.complete_marks(texts, found)
         for first, item, given, (marks, prob) in zip(firsts, items, values, completed, strict=True):
             if first.answer.label == VOID:

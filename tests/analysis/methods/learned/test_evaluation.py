@@ -59,8 +59,10 @@ def test_a_label_costs_one_key_whatever_is_suggested():
 
 
 def test_agreement_is_f1_over_marks_and_accuracy_over_labels():
-    assert agreement([(marked(SCREEN, DEAR), marked(SCREEN)), (marked(), marked())]) == 4 / 5
-    assert agreement([(YES, YES), (YES, NO), (NO, NO), (NO, NO)]) == 3 / 4
+    assert (
+        agreement(TRIPLE, [(marked(SCREEN, DEAR), marked(SCREEN)), (marked(), marked())]) == 4 / 5
+    )
+    assert agreement(SENTENCE, [(YES, YES), (YES, NO), (NO, NO), (NO, NO)]) == 3 / 4
     assert quality(trained("sentence"), []) == 0
 
 
