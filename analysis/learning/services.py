@@ -88,8 +88,8 @@ def describe_learning(actor: User, project_id: int) -> dict[str, Any]:
         {name: fit[name] for name in _FIT_FACTS} | {"is_in_use": fit["pk"] == learner.fit_id}
         for fit in fits
     ]
-    predicted = next((fit["predicts"] for fit in fits if fit["pk"] == learner.fit_id), None)
-    parts = () if predicted is None else added_parts(project.scheme)
+    predicted = {name for fit in fits if fit["pk"] == learner.fit_id for name in fit["predicts"]}
+    parts = added_parts(project.scheme) if learner.fit_id else ()
     job = learner.job
     will_fit = learner.is_on and 0 < learner.next_gold <= item_count(project)
     return {

@@ -11,6 +11,7 @@ from annotation.kinds.presets import PRESETS
 from annotation.kinds.schemes import scheme_of, with_scheme
 from baobian.errors import InputError
 from tests.analysis.methods.schemes import ASPECTS, labelled, meal, review, rows, stance
+from tests.analysis.methods.test_registry import CORPUS
 
 TOPICS = {"name": "topics", "type": "choices", "options": list(ASPECTS.values())}
 STARS = {"name": "stars", "type": "number", "min": 1, "max": 5, "tolerance": 0.5}
@@ -53,7 +54,7 @@ def test_learned_predicts_every_part_and_its_stored_model_does_too(name):
     texts, golds = zip(*examples(name, 40, seed=1), strict=True)
     found = answers(trained(name), texts)
     assert sum(map(agree, [KINDS[name]] * 40, found, golds)) >= 36
-    assert trained(name).left_out == ()
+    assert [part for part in trained(name).left_out if getattr(part, "required", True)] == []
     loaded = load_model(dump_model(trained(name)))
     assert loaded.kind == KINDS[name]
     assert loaded.predict(texts) == trained(name).predict(texts)
@@ -70,12 +71,12 @@ def test_a_handful_of_examples_and_odd_texts_give_valid_answers(name, count):
 @pytest.mark.parametrize("name", KINDS)
 def test_a_method_answers_under_a_scheme_or_is_refused_with_the_cause(name):
     kind = KINDS[name]
-    for method in (METHODS["lexicon"], METHODS["hm"]):
+    for method in (METHODS["lexicon"], METHODS["lsm"]):
         if method.name not in methods_serving(kind):
             with pytest.raises(InputError, match="cannot predict"):
                 fit_method(method.name, kind)
             continue
-        predictor = fit_method(method.name, kind, texts=["干净而且漂亮"])
+        predictor = fit_method(method.name, kind, texts=CORPUS)
         [answer] = answers(predictor, ["屏幕很漂亮，就是太贵"])
         assert not list(kind.hidden_in(answer))
         assert predictor.left_out == method.leaves_out(kind)

@@ -17,10 +17,15 @@ from analysis.methods.learned.parts.finders import (
     placed_spans,
     plan_finders,
 )
-from analysis.methods.learned.parts.model import SchemeModel
+from analysis.methods.learned.parts.model import (
+    POLARITY,
+    SchemeModel,
+    values_to_learn,
+    with_estimate,
+)
 from analysis.methods.learned.parts.training import ValueTrainer, stage
 from analysis.methods.learned.training import find_errors
-from analysis.methods.schemes import relabelled, with_values
+from analysis.methods.schemes import relabelled
 from annotation.kinds.answers import VOID, Answer, Mark, Values
 from annotation.kinds.fields import NUMBER, Field, as_values
 
@@ -45,10 +50,10 @@ def find_scheme_errors(task: Task) -> Iterator[SuspectedError]:
     if fitted := trainer.marks(kept):
         model.of_marks = fitted[0]
         owned = [(place, mark) for place in places for mark in examples[place].answer.marks]
-        golds = [mark.values for _, mark in owned]
-        for number, found in _corrections(*fitted, kind.mark_fields, golds).items():
+        golds = [values_to_learn(kind, m, allow_neutral=task.allow_neutral) for _, m in owned]
+        for number, found in _corrections(*fitted, (*kind.mark_fields, POLARITY), golds).items():
             place, old = owned[number]
-            gold, new = examples[place].answer, with_values(kind, old, found.values)
+            gold, new = examples[place].answer, with_estimate(kind, old, found.values)
             marks = (new if mark is old else mark for mark in gold.marks)
             yield SuspectedError(place, relabelled(kind, gold, marks), found.strength)
     task = replace(task, progress=stage(task.progress, 0.3, 0.7))
@@ -101,6 +106,8 @@ def _lifted(model: SchemeModel, roles: Roles, example: LabelledText, found: Answ
     for new in completed:
         spans = placed_spans(kind, new)
         same = seen.get((spans[roles.lead], spans.get(roles.second, ("",))[0]), [new])
-        marks += (with_values(kind, m._replace(polarity=new.polarity), m.values) for m in same)
+        if new.text and not kind.polarity_from:
+            same = [mark._replace(polarity=new.polarity) for mark in same]
+        marks += same
     label = kind.implied_label(marks) if gold.label in (VOID, *kind.fixed_labels) else gold.label
     return Answer(label, tuple(marks), values=gold.values)

@@ -13,12 +13,14 @@ from analysis.methods.learned.parts.finders import Finder, mark_of, merge_marks
 from analysis.methods.resources import Lexicon
 from analysis.methods.schemes import Part, with_values
 from annotation.kinds import MAX_MARKS, Kind
-from annotation.kinds.answers import NO_LABEL, VOID, Answer, Mark
+from annotation.kinds.answers import NEUTRAL, NO_LABEL, VOID, Answer, Mark, Values
 from annotation.kinds.fields import CHOICE, CHOICES, Field, SpanField, as_values
 
 # Two things are predicted as if they were fields of the item, under names that no field can have:
 # a label that does not follow from the marks, and the marks that have no span in the text.
 LABEL, SPANLESS = "label", "triples"
+# A finder reads the polarity from the phrase, so without one it is predicted as a field.
+POLARITY = Field("polarity", CHOICE)
 
 
 @dataclass
@@ -73,10 +75,10 @@ class SchemeModel:
             yield from ((tuple(marks), 1.0) for marks in found)
             return
         subjects = [each for group in map(self.reader.of_marks, texts, found) for each in group]
-        estimates = iter(self.of_marks.estimate(self.kind.mark_fields, subjects))
+        estimates = iter(self.of_marks.estimate((*self.kind.mark_fields, POLARITY), subjects))
         for marks in found:
             pairs = list(zip(marks, estimates, strict=False))
-            completed = tuple(with_values(self.kind, mark, each.values) for mark, each in pairs)
+            completed = tuple(with_estimate(self.kind, mark, each.values) for mark, each in pairs)
             yield completed, prod(each.prob for _, each in pairs)
 
     def _item_estimates(self, texts: Sequence[str], labels: Sequence[str]) -> list[Estimate]:
@@ -100,3 +102,18 @@ class SchemeModel:
             return stated
         implied = kind.implied_label(marks)
         return implied if marks and implied in self.labels else found
+
+
+def values_to_learn(kind: Kind, mark: Mark, *, allow_neutral: bool) -> Values:
+    is_learned = mark.anchor and not (mark.text or kind.polarity_from)
+    if is_learned and (allow_neutral or mark.polarity != NEUTRAL):
+        return (*mark.values, (POLARITY.name, mark.polarity))
+    return mark.values
+
+
+def with_estimate(kind: Kind, mark: Mark, values: Values) -> Mark:
+    given: dict[str, Any] = dict(values)
+    polarity = given.pop(POLARITY.name, mark.polarity)
+    if mark.anchor and not mark.text:
+        mark = mark._replace(polarity=polarity)
+    return with_values(kind, mark, as_values(given))

@@ -5,6 +5,7 @@ from bisect import bisect
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import accumulate
 from typing import Any
 
@@ -16,7 +17,13 @@ from analysis.methods.learned.linear import TrainingSettings
 from analysis.methods.learned.parts.estimator import Estimator, hashed
 from analysis.methods.learned.parts.finders import Finder, finder_task, plan_finders, shape_of
 from analysis.methods.learned.parts.fitting import Subject, fit_estimator
-from analysis.methods.learned.parts.model import LABEL, SPANLESS, SchemeModel
+from analysis.methods.learned.parts.model import (
+    LABEL,
+    POLARITY,
+    SPANLESS,
+    SchemeModel,
+    values_to_learn,
+)
 from analysis.methods.learned.training import (
     MAX_CHARACTERS,
     MAX_EXAMPLES,
@@ -94,14 +101,16 @@ class ValueTrainer:
         return fit_estimator(fields, subjects, self._settings)
 
     def marks(self, examples: Sequence[LabelledText]) -> tuple[Estimator, Array] | None:
-        if not (fields := self._task.kind.mark_fields):
+        task = self._task
+        values_of = partial(values_to_learn, task.kind, allow_neutral=task.allow_neutral)
+        if not any(values_of(mark) for _, gold in examples for mark in gold.marks):
             return None
         subjects = [
-            Subject(hashed(features), mark.values, fold_of(text, self._task.seed))
+            Subject(hashed(features), values_of(mark), fold_of(text, self._task.seed))
             for text, (_, marks, *_) in self._heartbeat.through(examples, 200)
             for mark, features in zip(marks, self.model.reader.of_marks(text, marks), strict=True)
         ]
-        return fit_estimator(fields, subjects, self._settings)
+        return fit_estimator((*task.kind.mark_fields, POLARITY), subjects, self._settings)
 
     def _extras(self, examples: Sequence[LabelledText]) -> Iterator[dict[str, Any]]:
         task, kind = self._task, self._task.kind
