@@ -16,8 +16,9 @@ def polarity(valence):
 
 def review(draw):
     clauses, triples = [], []
-    for target in draw.sample(list(CATEGORIES), 2):
-        phrase, holder = draw.choice(list(VALENCES)), draw.choice(HOLDERS)
+    pairs = zip(draw.sample(list(CATEGORIES), 2), draw.sample(HOLDERS, 2), strict=True)
+    for target, holder in pairs:
+        phrase = draw.choice(list(VALENCES))
         start = len("，".join([*clauses, ""])) + (3 if holder else 0)
         clauses.append(f"{holder + '说' if holder else ''}{target}{phrase}")
         triples.append(
