@@ -4,6 +4,7 @@ python benchmarks/round_trip.py DATA [--only NAME]... [--through csv|xlsx]
 
 Each set's train and dev rows are one file, and the commands run as a user would run them.
 `--through` exports that format, starts a second project from it, and compares the second's rows.
+Published files come out in their own format.
 """
 
 import argparse
@@ -17,6 +18,7 @@ from pathlib import Path
 from typing import Any
 
 import orjson
+from published_files import PUBLISHED
 
 Row = dict[str, Any]
 MANAGE = Path(__file__).parent.parent / "manage.py"
@@ -106,10 +108,31 @@ def check_rows(data: Path, name: str, folder: Path, through: str | None) -> bool
     return len(back) == len(rows) and all(each.startswith("equal") for each in found)
 
 
+def check_published(data: Path, name: str, folder: Path) -> bool:
+    """Compares the lines, tuples or sentences of the file and of its export in the same format."""
+    published = PUBLISHED[name]
+    file = (folder if published.make else data) / published.path
+    if published.make:
+        file.write_bytes(published.make(data).encode())
+    began, report = cpu_seconds(), start_project(file, [published.kind])
+    imported = cpu_seconds()
+    content = baobian("export", report.pop("project"), "--as", name)
+    times = f"labels {imported - began:.1f} s, export {cpu_seconds() - imported:.1f} s of CPU"
+    (out := folder / ("out.zip" if content.startswith(b"PK") else "out")).write_bytes(content)
+    given, back = Counter(published.values_in(file)), Counter(published.values_in(out))
+    print(
+        f"{name}: {(given & back).total():,} of {given.total():,} equal, {times}\n  report: {report}"
+    )
+    for title, differences in (("LOST", given - back), ("ADDED", back - given)):
+        for each in list(differences)[:10]:
+            print(f"  {title} {each}")
+    return given == back
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--only", action="append", choices=SETS)
+    parser.add_argument("--only", action="append", choices=[*SETS, *PUBLISHED])
     parser.add_argument("--through", choices=("csv", "xlsx"))
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
@@ -118,7 +141,9 @@ def main() -> None:
         baobian("createsuperuser", "--noinput", "--username", "admin")
         results = [
             check_rows(options.data, name, Path(folder), options.through)
-            for name in options.only or SETS
+            if name in SETS
+            else check_published(options.data, name, Path(folder))
+            for name in options.only or [*SETS, *PUBLISHED]
         ]
     sys.exit(0 if all(results) else "Some values differ.")
 

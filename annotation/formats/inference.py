@@ -182,6 +182,8 @@ def _shape(name: str, given: Sequence[Any]) -> Row | None:
     if all(isinstance(value, dict) for value in given):
         rows = list(dict.fromkeys(row for value in given for row in value))
         options = _options(each for value in given for each in value.values())
+        # A short file may happen to lack one of the three polarities.
+        options = [1, -1, 0] if set(options) <= {1, -1, 0} and options else options
         fits = options and len(rows) <= MAX_ROWS and all(map(_is_name, rows))
         return {"type": GRID, "rows": rows, "options": options} if fits else None
     if all(isinstance(value, list) for value in given):
