@@ -12,7 +12,7 @@ from analysis.runs import services
 from analysis.runs.forms import RunForm
 from analysis.scoring import TrackType, track_type
 from analysis.scoring.measures import statistic_title
-from analysis.scoring.tables import parts_of, statistics_of
+from analysis.scoring.tables import criteria_in_tables, parts_of, statistics_of
 from annotation.access import project_to_organize
 from annotation.titles import KIND_NAMES
 from baobian.http import UserRequest, errors_in
@@ -78,10 +78,8 @@ def _track_table(track: TrackType, listed: list[Run]) -> dict[str, Any]:
 
 
 def _score_tables(track: TrackType, values: Mapping[str, float]) -> list[dict[str, Any]]:
-    """Criteria share a table if they start with the same measure."""
     tables = []
-    for _, group in groupby(track.criteria, lambda criterion: criterion.statistics[0]):
-        criteria = list(group)
+    for criteria in criteria_in_tables(track):
         names = statistics_of(criteria)
         rows = [
             (gettext(criterion.title), [values.get(criterion.measure(name)) for name in names])

@@ -2,6 +2,7 @@
 
 from array import array
 from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -18,8 +19,9 @@ from analysis.scoring.claims import (
     read_id,
     without_garbage_collection,
 )
-from analysis.scoring.lines import TASK
-from analysis.scoring.records import only_file, read_records
+from analysis.scoring.imported import other_format, read_under
+from analysis.scoring.lines import TASK, Record
+from analysis.scoring.records import MAX_RUN_BYTES, only_file, read_records
 from analysis.scoring.runs import Collection, CollectionDocument, ParsedRun, document_of
 from analysis.scoring.tracks import TrackType
 from annotation.kinds import MAX_MARKS
@@ -47,26 +49,44 @@ class CheckedRun(NamedTuple):
 
 
 def check_run(track: TrackType, source: Source, collection: Collection) -> CheckedRun:
-    errors: list[UserError] = []
+    name = source.name
+
+    def own_rows() -> Iterator[Record]:
+        nonlocal name
+        name = (file := only_file(source)).name
+        return read_records(track, file)
+
     checker = _checker(track, collection)
     with without_garbage_collection():
-        try:
-            source = only_file(source)
-            _read(checker, source, errors)
-        except UserError as error:
-            errors.append(error)
-        if not (errors or checker.run.rows):
-            message = gettext_noop("The file has no rows to read. Choose one that does.")
-            errors.append(InputError(message, line=1))
+        errors = _errors(checker, own_rows)
+        if errors and not track.has_topics and 0 < len(source.data) <= MAX_RUN_BYTES:
+            # The importer knows other tools' formats, and more names for a scheme's columns.
+            is_other = bool(other_format(source))
+            if is_other or (track.scheme and checker.run.rows <= len(errors)):
+                second = _checker(track, collection)
+                found = _errors(second, lambda: read_under(source, track.row_kind))
+                checker, errors = (second, found) if is_other or not found else (checker, errors)
         warnings = [] if errors else checker.finish()
     for note in (*errors, *warnings):
-        note.file = note.file or source.name
+        note.file = note.file or name
     return CheckedRun(None if errors else checker.run, errors, warnings)
 
 
-def _read(checker: "_Checker", source: Source, errors: list[UserError]) -> None:
+def _errors(checker: "_Checker", records: Callable[[], Iterator[Record]]) -> list[UserError]:
+    errors: list[UserError] = []
+    try:
+        _read(checker, records(), errors)
+    except UserError as error:
+        errors.append(error)
+    if not (errors or checker.run.rows):
+        message = gettext_noop("The file has no rows to read. Choose one that does.")
+        errors.append(InputError(message, line=1))
+    return errors
+
+
+def _read(checker: "_Checker", records: Iterator[Record], errors: list[UserError]) -> None:
     run = checker.run
-    for line, row in read_records(checker.track, source):
+    for line, row in records:
         try:
             if isinstance(row, InputError):
                 raise row

@@ -1,9 +1,14 @@
 """Score files with no server: the gold is rows, a COAE-style key, qrels or a release."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import math
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path, PurePosixPath
+from typing import Any
+
+import orjson
 
 from analysis.scoring.checking import CheckedRun, check_run
 from analysis.scoring.claims import Row, without_garbage_collection
@@ -12,7 +17,13 @@ from analysis.scoring.lines import TASK, Record
 from analysis.scoring.records import only_file, read_records
 from analysis.scoring.runs import CollectionDocument, document_of
 from analysis.scoring.tracks import TrackType
+from analysis.scoring.imported import other_format, read_with_scheme, rows_of, shows_scheme
+from analysis.scoring.schemes import optional_parts, track_type, tracks_for
 from annotation.formats.coae import GRADES
+from annotation.formats.files import shaped
+from annotation.formats.interface import ABOUT_KEYS
+from annotation.kinds import KINDS, MARK_LISTS, TRIPLE, WORD, Kind
+from annotation.kinds.schemes import with_scheme
 from annotation.releases.splits import SPLITS
 from baobian.errors import InputError, UserError, gettext_noop
 from corpus.formats import SUFFIXES, Options, ReadState, Source, read_documents, read_rows, unpack
@@ -20,6 +31,15 @@ from corpus.formats.plain import named_after
 
 _LABELS = {grade: label for label, grade in GRADES.items()}
 _UNRESOLVED, _TOPICS, _DOCUMENTS = "unresolved.jsonl", "topics.jsonl", "documents.jsonl"
+_SCHEME = "scheme.json"
+_READ_KEYS = {"id", "text", "document", "label", "rank", *MARK_LISTS, *ABOUT_KEYS}
+_READ_KEYS |= {*TRIPLE.mark_keys, *WORD.mark_keys}
+# A row with its file and line.
+_Located = tuple[str, int, dict[str, Any] | InputError]
+
+
+class _HasSchemeError(Exception):
+    pass
 
 
 def open_file(path: Path) -> Source:
@@ -39,9 +59,19 @@ class OfflineScorer:
     # Whether qrels hold Baobian's grades for labels, and not degrees of relevance.
     labelled_qrels: bool = False
     warnings: list[UserError] = field(default_factory=list)
+    # Keys of the gold's rows that are fields, and the fields and spans that are not to be scored.
+    fields: Sequence[str] = ()
+    without: Sequence[str] = ()
+    # The fields and further spans of the gold's scheme.
+    parts: Collection[str] = field(default=(), init=False)
+    # The first row's keys that are neither read nor scored.
+    _columns: Collection[str] = field(default=(), init=False)
 
     def read_gold(self, path: Path, split: str | None = None) -> Gold:
-        """A split's file brings the rest of its release, which names the unresolved items."""
+        """A split's file brings the rest of its release, which names the unresolved items.
+
+        The scheme comes from the gold, so `track` may change. The gold has it too.
+        """
         root = path.resolve().parent.parent
         if path.parent.resolve().name == "data" and path.stem in SPLITS and _is_release(root):
             path, split = root, path.stem
@@ -52,7 +82,9 @@ class OfflineScorer:
                 return self._release(files, split)
             if split:
                 raise InputError(gettext_noop("Only a release has splits."), file=source.name)
-            return self._read([only_file(source) if len(files) == 1 else source])
+            if _SCHEME in files:
+                self._take_scheme(files.pop(_SCHEME))
+            return self._file(only_file(*files.values()) if len(files) == 1 else source)
 
     def check(self, source: Source, gold: Gold) -> CheckedRun:
         collection = gold.collection()
@@ -68,9 +100,77 @@ class OfflineScorer:
         if shares_no_id:
             message = gettext_noop("The run shares no id with the gold. Check its ids.")
             return CheckedRun(None, [InputError(message, file=source.name)], [])
+        if checked.run and self._columns:
+            checked.warnings.extend(self._unscored(source))
         return checked
 
+    def _unscored(self, run: Source) -> Iterator[UserError]:
+        with suppress(InputError):
+            for row in islice(self._rows(only_file(run)), 1):
+                if names := ", ".join(name for name in self._columns if name in row):
+                    message = gettext_noop(
+                        "Not scored: %(names)s. To score such a key as a field, add --field KEY."
+                    )
+                    yield UserError(message, names=names, file=run.name)
+
+    def _file(self, source: Source) -> Gold:
+        """Usual gold is read directly, which is several times quicker than finding a scheme."""
+        track, failure = self.track, None
+        if track.has_topics:
+            return self._read(self._located([source]), source.name)
+        if not (self.fields or (source.suffix in (".xml", ".zip") and other_format(source))):
+            try:
+                return self._read(self._without_scheme(source), source.name)
+            except _HasSchemeError:
+                pass
+            except InputError as error:
+                failure = None if other_format(source) else error
+        try:
+            return self._imported(source)
+        except InputError as error:
+            # The reader that got further has found the true fault.
+            is_further = not failure or (error.line or 0) > (failure.line or math.inf)
+            raise error if is_further or not failure else failure from None
+
+    def _without_scheme(self, source: Source) -> Iterator[_Located]:
+        kind = KINDS[self.track.name]
+        for number, (name, line, row) in enumerate(self._located([source])):
+            if not (isinstance(row, InputError) or TASK in row or self.track.scheme):
+                if shows_scheme(kind, row, is_first=not number):
+                    raise _HasSchemeError
+                if not number:
+                    self._columns = [key for key in row if key not in _READ_KEYS]
+            yield name, line, row
+
+    def _imported(self, source: Source) -> Gold:
+        file = read_with_scheme(source, self.track.name, self.fields)
+        if not (labelled := [record for record in file.records if record.is_labelled]):
+            message = gettext_noop(
+                "The gold has no labels or marks. If its answers are fields, add --field KEY."
+            )
+            raise InputError(message, file=source.name)
+        self._adopt(file.kind, is_open=True)
+        self._columns = [key for key in labelled[0].columns if key not in file.kind.context]
+        rows = list(zip(rows_of(file), file.records, strict=True))
+        unresolved = [r for (_, _, r), each in rows if not each.is_labelled and isinstance(r, dict)]
+        return self._read((row for row, each in rows if each.is_labelled), source.name, unresolved)
+
+    def _take_scheme(self, source: Source) -> None:
+        with shaped(source, 1):
+            stored = orjson.loads(source.data)
+            if stored["kind"] not in self.track.kinds:
+                message = gettext_noop("This project's gold can score only: %(tracks)s.")
+                names = (track.name for track in tracks_for(KINDS[stored["kind"]]))
+                raise InputError(message, tracks=", ".join(names))
+            self._adopt(with_scheme(stored["kind"], stored["scheme"]))
+
+    def _adopt(self, kind: Kind, *, is_open: bool = False) -> None:
+        self.track = track_type(self.track.name, kind, self.without, is_open=is_open)
+        self.parts = [part.name for part in optional_parts(self.track.name, kind)]
+
     def _release(self, files: Mapping[str, Source], split: str | None) -> Gold:
+        if _SCHEME in files:
+            self._take_scheme(files[_SCHEME])
         parts = {name: files[path] for name in SPLITS if (path := f"data/{name}.jsonl") in files}
         if split and split not in parts:
             raise InputError(gettext_noop("The release has no “%(split)s” split."), split=split)
@@ -78,7 +178,7 @@ class OfflineScorer:
         others = chain.from_iterable(map(self._rows, parts.values()))
         topics = {row["id"]: row.get("domain", "") for row in self._rows(files.get(_TOPICS))}
         unresolved = list(self._rows(files.get(_UNRESOLVED)))
-        return self._read(chosen, unresolved, others, topics)
+        return self._read(self._located(chosen), chosen[0].name, unresolved, others, topics)
 
     def _rows(self, source: Source | None) -> Iterator[Row]:
         for _, row in read_records(self.track, source) if source and source.data else ():
@@ -88,35 +188,38 @@ class OfflineScorer:
 
     def _read(
         self,
-        sources: list[Source],
+        rows: Iterable[_Located],
+        file: str,
         unresolved: Iterable[Row] = (),
         other_splits: Iterable[Row] = (),
         topics: Mapping[str, str] | None = None,
     ) -> Gold:
         reader, grades, key_labels = GoldReader(self.track, self.documents), set(), set()
-        for source in sources:
-            for line, row in self._records(source):
-                try:
-                    if isinstance(row, InputError):
-                        raise row
-                    if TASK in row:
-                        key_labels.add(row.get("label") or row.get("verdict"))
-                        self._add_domain(row)
-                    elif "grade" in row and "label" not in row:
-                        grades.add(self._read_grade(row))
-                    reader.add(row)
-                except InputError as error:
-                    error.file, error.line = source.name, line
-                    raise
+        for name, line, row in rows:
+            try:
+                if isinstance(row, InputError):
+                    raise row
+                if TASK in row:
+                    key_labels.add(row.get("label") or row.get("verdict"))
+                    self._add_domain(row)
+                elif "grade" in row and "label" not in row:
+                    grades.add(self._read_grade(row))
+                reader.add(row)
+            except InputError as error:
+                error.file, error.line = name, line
+                raise
         if reader.gold.is_pooled:
             unresolved = chain(unresolved, other_splits)
         gold = reader.finish(unresolved, topics or {})
         if not gold.texts:
             message = gettext_noop("The file has no rows to read. Choose one that does.")
-            raise InputError(message, file=sources[0].name)
+            raise InputError(message, file=file)
         gold.lists_only_opinions = bool(key_labels) and "none" not in key_labels
-        self._warn_of_grades(grades, sources[0].name)
+        self._warn_of_grades(grades, file)
         return gold
+
+    def _located(self, sources: Iterable[Source]) -> Iterator[_Located]:
+        return ((each.name, line, row) for each in sources for line, row in self._records(each))
 
     def _records(self, source: Source) -> Iterator[Record]:
         """A file with no ids is numbered as `predict` numbers it."""

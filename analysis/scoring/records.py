@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import PurePath
+from typing import Any
 
 from analysis.scoring.lines import COAE_START, Line, Record, read_lines
 from analysis.scoring.tracks import TrackType
@@ -51,7 +52,7 @@ def only_file(source: Source) -> Source:
 
 def read_records(track: TrackType, source: Source, *, is_gold: bool = False) -> Iterator[Record]:
     """An error in one line is yielded in place of its row. An error in the file is raised."""
-    reading = ReadState(Options(), Columns(_ROLES, ["id"]))
+    reading = ReadState(Options(), Columns(_roles(track), ["id"]))
     with located(file=source.name):
         if source.suffix in TABLE_READERS and source.suffix not in _DETECTED_SUFFIXES:
             yield from TABLE_READERS[source.suffix](source, reading)
@@ -69,6 +70,16 @@ def read_records(track: TrackType, source: Source, *, is_gold: bool = False) -> 
             for line, row in reader(source, reading):
                 cells = {k: unescape_formula(v) if type(v) is str else v for k, v in row.items()}
                 yield line, cells
+
+
+def _roles(track: TrackType) -> dict[str, list[Any]]:
+    """A field keeps its name, even if that is another name of a role, such as `score`."""
+    kind = track.row_kind
+    own = {field.name.lower() for field in (*kind.fields, *kind.mark_fields)}
+    return {
+        role: [[name for name in names if name not in own] for names in ranks]
+        for role, ranks in _ROLES.items()
+    }
 
 
 def _has_header(top: list[Line], columns: Columns) -> bool:

@@ -1,6 +1,7 @@
 """Scores as tables: for the terminal, a spreadsheet or a paper."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from operator import mul
@@ -80,8 +81,16 @@ def statistics_of(criteria: Iterable[Criterion]) -> list[str]:
     return list(dict.fromkeys(name for criterion in criteria for name in criterion.statistics))
 
 
-def score_table(track: TrackType, summary: Summary) -> ScoreTable:
-    statistics = statistics_of(track.criteria)
+def criteria_in_tables(track: TrackType) -> list[list[Criterion]]:
+    """Criteria share a table if they start with the same statistic."""
+    tables = defaultdict(list)
+    for criterion in track.criteria:
+        tables[criterion.statistics[0]].append(criterion)
+    return list(tables.values())
+
+
+def score_table(criteria: Sequence[Criterion], summary: Summary) -> ScoreTable:
+    statistics = statistics_of(criteria)
     rows: list[list[Cell]] = [
         [
             "" if index else title,
@@ -89,7 +98,7 @@ def score_table(track: TrackType, summary: Summary) -> ScoreTable:
             *(values.get(criterion.measure(statistic)) for statistic in statistics),
         ]
         for title, values in parts_of(summary)
-        for index, criterion in enumerate(track.criteria)
+        for index, criterion in enumerate(criteria)
     ]
     return ScoreTable(["Domain", "Criterion", *map(statistic_title, statistics)], rows)
 

@@ -18,6 +18,7 @@ from analysis.scoring.claims import (
     read_score,
     stated_label,
 )
+from annotation.formats.rows import typed_cell
 from annotation.kinds import Kind
 from annotation.kinds.answers import VOID
 from annotation.kinds.cleaning import check_span, clean_polarity
@@ -95,7 +96,9 @@ class SchemeReader:
                 given = [
                     claim[VALUES][field.name] for claim in claims if field.name in claim[VALUES]
                 ]
-                lacking[field.name] += (len(claims) - len(given)) * field.required
+                # An optional number is scored wherever the gold has it.
+                is_due = field.required or (field.type == NUMBER and not given)
+                lacking[field.name] += (len(claims) - len(given)) * is_due
                 unknown[field.name] += _count_unknown(field, given) if self.is_open else 0
         notes = (
             (
@@ -131,6 +134,8 @@ class SchemeReader:
         return {field.name: self._value(field, raw) for field, raw in given if not is_blank(raw)}
 
     def _value(self, field: Field, raw: Any) -> Any:
+        if field.type in (CHOICES, GRID):
+            raw = typed_cell(".csv", raw, field)
         try:
             return field.dump(field.clean(raw))
         except InputError:

@@ -7,7 +7,7 @@ from django.core.management import CommandError
 from analysis.scoring import TRACKS, score
 from analysis.scoring.claims import without_garbage_collection
 from analysis.scoring.offline import OfflineScorer, open_file, read_corpus
-from analysis.scoring.tables import score_table
+from analysis.scoring.tables import criteria_in_tables, score_table
 from annotation.releases.splits import SPLITS
 from baobian import commands
 from corpus.formats import Source
@@ -29,6 +29,9 @@ class Command(commands.Command):
         add("--json", action="store_true", help="write one JSON object")
         add("--split", choices=SPLITS, help="score on this part of a release only")
         add("--corpus", metavar="FILE", type=Path, help="the documents, for texts and domains")
+        many: dict[str, Any] = {"metavar": "KEY", "action": "append", "default": []}
+        add("--field", **many, help="a key of the gold's rows to score as a field")
+        add("--without", **many, help="a field or further span to leave out, as in a subtask")
         add("--keep-implicit", action="store_true", help="score triples with no target too")
         add("--keep-neutral", action="store_true", help="score neutral triples and words too")
         add("--labelled-qrels", action="store_true", help="the qrels were exported by Baobian")
@@ -37,8 +40,10 @@ class Command(commands.Command):
     def handle(self, *args: Any, **options: Any) -> None:
         track, run = TRACKS[options["track"]], open_file(options["run"])
         documents = read_corpus(Source.from_path(options["corpus"])) if options["corpus"] else {}
-        offline = OfflineScorer(track, documents, options["labelled_qrels"])
+        offline = OfflineScorer(track, documents, options["labelled_qrels"], fields=options["field"], without=options["without"])
         gold = offline.read_gold(options["gold"], options["split"])
+        for name in sorted({*options["field"], *options["without"]} - set(offline.parts)):
+            raise CommandError(f"The gold has no field or further span named {name}.")
         checked = offline.check(run, gold)
         if checked.run is None:
             raise CommandError("\n".join(map(str, checked.errors)))
@@ -49,5 +54,7 @@ class Command(commands.Command):
         if options["json"]:
             self.write_rows([summary])
         else:
-            table = score_table(track, summary).plain()
+            table = "\n\n".join(score_table(each, summary).plain() for each in criteria_in_tables(gold.track))
+            if main := summary.get("main"):
+                table += f"\n\nMain measure: {main} = {summary['overall'][main]:.4f}"
             self.stdout.write(f"{table}\n\n{_COUNTS.format_map(summary['counts'])}")
