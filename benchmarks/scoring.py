@@ -57,11 +57,21 @@ def with_faults(gold: Iterable[Row], share: float) -> Iterator[Row]:
         yield {**row, "triples": triples, "confidence": round(chance.random(), 6)}
 
 
+def with_values(rows: list[Row]) -> list[Row]:
+    def valued(mark: Row) -> Row:
+        valence = 5 + mark["polarity"] * chance.uniform(0.6, 4)
+        category, arousal = f"C{chance.randrange(100)}", chance.uniform(1, 9)
+        return mark | {"category": category, "valence": valence, "arousal": arousal}
+
+    return [row | {"triples": list(map(valued, row["triples"]))} for row in rows]
+
+
 def cases(gold: list[Row]) -> Iterator[tuple[str, str, Iterable[Row | str], Iterable[Row | str]]]:
     """Each case's track and title, and the lines of its run and of its gold."""
     run, size = list(with_faults(gold, 0.4)), len(gold)
     marks = [(*row["id"].split("-"), row, each) for row in run for each in row["triples"]][:size]
     yield "triple", "JSONL", run, gold
+    yield "triple", "JSONL, dimensional", with_values(run), with_values(gold)
     triple_lines = (
         f"3\tx\t{key}\t{number}\t{t['target'] or 'NULL'}\t{t['phrase']}\t{t['polarity']}"
         for key, number, _, t in marks

@@ -60,12 +60,13 @@ def check_run(track: TrackType, source: Source, collection: Collection) -> Check
     with without_garbage_collection():
         errors = _errors(checker, own_rows)
         if errors and not track.has_topics and 0 < len(source.data) <= MAX_RUN_BYTES:
-            # The importer knows other tools' formats, and more names for a scheme's columns.
-            is_other = bool(other_format(source))
-            if is_other or (track.scheme and checker.run.rows <= len(errors)):
+            # The importer knows other tools' formats, and more names for columns.
+            is_other, is_unread = bool(other_format(source)), checker.run.rows <= len(errors)
+            if is_other or is_unread:
                 second = _checker(track, collection)
-                found = _errors(second, lambda: read_under(source, track.row_kind))
-                checker, errors = (second, found) if is_other or not found else (checker, errors)
+                found = _errors(second, lambda: read_under(source, track.row_kind, is_other))
+                if not found or (is_other and is_unread):
+                    checker, errors = second, found
         warnings = [] if errors else checker.finish()
     for note in (*errors, *warnings):
         note.file = note.file or name

@@ -60,9 +60,12 @@ def read_with_scheme(source: Source, name: str, fields: Collection[str]) -> Labe
     return read_file(source, kind, fields=fields, guess_fields=True, wants_predictions=True)
 
 
-def read_under(source: Source, kind: Kind) -> Iterator[Record]:
+def read_under(source: Source, kind: Kind, lists_texts: bool) -> Iterator[Record]:
+    """In a format that `lists_texts`, one with no answer is omitted from the run, and no error."""
     file = read_file(source, kind, infer=False, wants_predictions=True)
-    return ((line, row) for _, line, row in rows_of(file))
+    for (_, line, row), record in zip(rows_of(file), file.records, strict=True):
+        if record.is_labelled or not lists_texts:
+            yield line, row
 
 
 def rows_of(file: LabelFile) -> Iterator[tuple[str, int, dict[str, Any] | InputError]]:

@@ -13,12 +13,12 @@ import orjson
 from analysis.scoring.checking import CheckedRun, check_run
 from analysis.scoring.claims import Row, without_garbage_collection
 from analysis.scoring.gold import Gold, GoldReader
+from analysis.scoring.imported import other_format, read_with_scheme, rows_of, shows_scheme
 from analysis.scoring.lines import TASK, Record
 from analysis.scoring.records import only_file, read_records
 from analysis.scoring.runs import CollectionDocument, document_of
-from analysis.scoring.tracks import TrackType
-from analysis.scoring.imported import other_format, read_with_scheme, rows_of, shows_scheme
 from analysis.scoring.schemes import optional_parts, track_type, tracks_for
+from analysis.scoring.tracks import TrackType
 from annotation.formats.coae import GRADES
 from annotation.formats.files import shaped
 from annotation.formats.interface import ABOUT_KEYS

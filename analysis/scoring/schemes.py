@@ -66,8 +66,10 @@ def tracks_for(kind: Kind | str) -> list[TrackType]:
 
 def optional_parts(name: str, kind: Kind) -> list[Field | SpanField]:
     """The fields and further spans that the track scores, unless it is told to leave them out."""
-    marked = [*kind.further_spans, *kind.mark_fields] if TRACKS[name].has_marks else []
-    return [part for part in (*marked, *kind.fields) if not part.hidden]
+    marked: list[Field | SpanField] = (
+        [*kind.further_spans, *kind.mark_fields] if TRACKS[name].has_marks else []
+    )
+    return [part for part in marked + list(kind.fields) if not part.hidden]
 
 
 @lru_cache(maxsize=64)

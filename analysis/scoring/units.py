@@ -102,7 +102,7 @@ def _wanted_columns(criterion: Criterion) -> list[str]:
 
 def _mean(criterion: Criterion, is_geometric: bool, sums: Mapping[str, Array]) -> Array:
     """Over the parts that the gold has. An RMSE counts as 1 less its share of the range."""
-    total, product, count = 0, 1, 0
+    total, product, count = 0.0, 1.0, 0.0
     for part, statistic in criterion.parts:
         value = value_of(part, statistic, sums)
         if statistic == "rmse":

@@ -149,7 +149,7 @@ def _beyond(field: Field, raw: Any) -> Any:
     if field.type == NUMBER:
         number = as_number(raw)
         return number if number is not None and abs(number) <= MAX_NUMBER else None
-    if not isinstance(raw, {CHOICES: list, GRID: dict}.get(field.type, object)):
+    if field.type != CHOICE and type(raw) is not (dict if field.type == GRID else list):
         return None
     given = _chosen(field, raw)
     if not all(isinstance(each, str | int | float | None) for each in given):

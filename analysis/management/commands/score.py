@@ -40,7 +40,13 @@ class Command(commands.Command):
     def handle(self, *args: Any, **options: Any) -> None:
         track, run = TRACKS[options["track"]], open_file(options["run"])
         documents = read_corpus(Source.from_path(options["corpus"])) if options["corpus"] else {}
-        offline = OfflineScorer(track, documents, options["labelled_qrels"], fields=options["field"], without=options["without"])
+        offline = OfflineScorer(
+            track,
+            documents,
+            options["labelled_qrels"],
+            fields=options["field"],
+            without=options["without"],
+        )
         gold = offline.read_gold(options["gold"], options["split"])
         for name in sorted({*options["field"], *options["without"]} - set(offline.parts)):
             raise CommandError(f"The gold has no field or further span named {name}.")
@@ -54,7 +60,9 @@ class Command(commands.Command):
         if options["json"]:
             self.write_rows([summary])
         else:
-            table = "\n\n".join(score_table(each, summary).plain() for each in criteria_in_tables(gold.track))
+            table = "\n\n".join(
+                score_table(each, summary).plain() for each in criteria_in_tables(gold.track)
+            )
             if main := summary.get("main"):
                 table += f"\n\nMain measure: {main} = {summary['overall'][main]:.4f}"
             self.stdout.write(f"{table}\n\n{_COUNTS.format_map(summary['counts'])}")

@@ -133,3 +133,18 @@ def test_the_command_scores_a_release_just_as_the_app_does(shape, client, tmp_pa
     for gold in (tmp_path / "gold.zip", next(tmp_path.glob("*/data/test.jsonl"))):
         call_command("score", kind, tmp_path / "run.jsonl", gold, "--json")
         assert json.loads(capsys.readouterr().out) == run["scores"]
+
+
+def test_a_schemes_fields_are_scored_and_shown(client):
+    team = make_project(TEXTS[1:2], preset="dimensional")
+    for user, valence in zip(team.annotators, (6.5, 7.5), strict=True):
+        values = {"category": "价格", "valence": valence, "arousal": 6}
+        answer(user, team.project, {"triples": [FAIR | values]})
+    given = {"Aspect": "价格", "Opinion": "合理", "Category": "价格", "VA": "4.00#2.00"}
+    run = scored(team, [{"ID": "D1", "Quadruplet": [given]}])
+    assert run["scores"]["overall"]["quadruplet_cf1"] == pytest.approx(1 - 5 / 128**0.5)
+    client.force_login(team.organizer)
+    for page in (f"/runs/{run['id']}/", f"/projects/{team.project.pk}/runs/"):
+        assert all(value in client.get(page).text for value in ("0.558", "3.000", "4.000"))
+    [error] = scored(team, [{"ID": "D1", "Quadruplet": [given | {"Category": "天气"}]}])["errors"]
+    assert "天气" in error

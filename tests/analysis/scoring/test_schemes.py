@@ -131,6 +131,7 @@ def test_an_omitted_field_earns_nothing_and_is_told():
     assert [str(warning).split("“")[1].split("”")[0] for warning in check(track, run).warnings] == [
         "category",
         "valence",
+        "arousal",
     ]
 
 
