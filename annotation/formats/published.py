@@ -6,9 +6,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 import orjson
 
 from annotation.formats.files import string, zip_chunks
-from annotation.formats.interface import Writing
+from annotation.formats.interface import ReadOptions, Writing
+from annotation.formats.sample import Sample
 from annotation.kinds import Row
 from baobian.writing import csv_chunks, escape_formula
+from corpus.formats import Source, unpack
 
 NULL = "NULL"
 
@@ -44,6 +46,19 @@ def two_files(
 
         passes = zip(writers.items(), (first(), second()), strict=True)
         yield from zip_chunks((name, write(each)) for (name, write), each in passes)
+
+
+def data_files(
+    source: Source, options: ReadOptions, is_data: Callable[[Sample], bool]
+) -> list[Source]:
+    """A published folder has notes too, which are reported and not read."""
+    files = []
+    for file in unpack(source):
+        if file is source or (file.data and is_data(Sample(file))):
+            files.append(file)
+        else:
+            options.report.add("files", file.name)
+    return files
 
 
 def unless_null(value: object, null: str = NULL) -> str | None:

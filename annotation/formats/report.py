@@ -33,6 +33,7 @@ LEFT_OUT = {
     "rounded": gettext_noop("Numbers rounded to two decimals"),
     "spaced_ids": gettext_noop("Rows whose id holds a space"),
     "long": gettext_noop("Rows too long for an Excel cell"),
+    "files": gettext_noop("Files that are not in the format of the others"),
     "unmatched": gettext_noop("Rows that match no item"),
     "vanished": gettext_noop("Rows whose sentence was split again during the import"),
     "uncounted": gettext_noop("Skipped, revised or uncounted answers in the file"),
