@@ -1,4 +1,4 @@
-"""Key-to-paint time, actions for a triple and page weight: python benchmarks/editor.py
+"""Key-to-paint time, actions for an answer and page weight: python benchmarks/editor.py
 
 It serves a temporary data folder on loopback and drives Chromium. The time runs from the key
 event that submits an answer to the end of the first frame that shows the next item. On a busy
@@ -28,20 +28,43 @@ DOCUMENTS = 8
 # 400 kbit/s each way, and 400 ms there and back.
 SLOW_LINK = {"latency": 400, "downloadThroughput": 50_000, "uploadThroughput": 50_000}
 
+ENTITIES = ["整机", "屏幕", "电池", "键盘", "外壳", "硬盘", "内存", "系统", "物流", "客服"]
+ATTRIBUTES = ["概括", "价格", "质量", "性能", "外观", "易用", "便携", "连接", "速度", "其他"]
+CATEGORIES = [f"{entity}#{attribute}" for entity in ENTITIES for attribute in ATTRIBUTES]
+CHOICE = {"name": "category", "type": "choice", "options": CATEGORIES}
+GRID = {"name": "aspects", "type": "grid", "rows": CATEGORIES[:18], "options": [1, -1, 0]}
+STARS = {"name": "stars", "type": "number", "min": 1, "max": 5}
+SCHEMES: dict[str, tuple[dict[str, Any], str]] = {
+    "One quadruple": ({"preset": "quadruple"}, "drag 1 2 Enter"),
+    "A hundred categories": (
+        {"kind": "triple", "scheme": {"mark_fields": [CHOICE]}},
+        "drag 1 p m z 1 Enter",
+    ),
+    "Valence and arousal": ({"preset": "dimensional"}, "drag plane 2 Enter"),
+    "Two of 18 rows": (
+        {"kind": "sentence", "scheme": {"labels": [], "fields": [GRID]}},
+        "Shift+KeyB 1 Shift+KeyM 2 Enter",
+    ),
+    "A number": ({"kind": "sentence", "scheme": {"labels": [], "fields": [STARS]}}, "4"),
+    "Stance": ({"preset": "stance"}, "1"),
+}
+
 WATCH = """
 window.paints = [];
+window.steps = [];
 window.actions = 0;
 addEventListener("pointerdown", () => actions++, true);
 addEventListener("keydown", (event) => {
+  if (event.key === "Shift") return;
   actions++;
-  if (!["Enter", "Space"].includes(event.code)) return;
+  const [times, isLast] = [window.submitting ? paints : steps, window.submitting];
   const name = () => document.querySelector("#item-name").textContent;
   const before = name();
   const look = () => requestAnimationFrame(() => {
-    if (name() === before || document.querySelector("#item").hidden) return look();
+    if (isLast && (name() === before || document.querySelector("#item").hidden)) return look();
     // A message posted in a frame callback is handled once that frame has been painted.
     const { port1, port2 } = new MessageChannel();
-    port1.onmessage = () => paints.push(performance.now() - event.timeStamp);
+    port1.onmessage = () => times.push(performance.now() - event.timeStamp);
     port2.postMessage(null);
   });
   look();
@@ -84,7 +107,10 @@ def post(api: APIRequestContext, path: str, **body: Any) -> Any:
 
 
 def make_project(api: APIRequestContext, texts: list[str], **settings: Any) -> int:
-    rows = (orjson.dumps({"id": f"D{n}", "text": f"{text}{n}"}) for n, text in enumerate(texts))
+    rows = (
+        orjson.dumps({"id": f"D{n}", "text": f"{text}{n}", "target": "手机"})
+        for n, text in enumerate(texts)
+    )
     file = {"name": "rows.jsonl", "mimeType": "text/plain", "buffer": b"\n".join(rows)}
     corpus = post(api, "corpora/", multipart={"name": "corpus", "split": "none", "file": file})
     usual = {"name": "editor", "corpus": corpus["id"], "annotators": ["admin"], "calibration": 0}
@@ -98,34 +124,47 @@ def drag(page: Page, first: int, last: int) -> None:
         press()
 
 
+def act(page: Page, key: str) -> None:
+    if key == "drag":
+        drag(page, 0, 1)
+        drag(page, 2, 4)
+    elif key == "plane":
+        page.click(".plane")
+    else:
+        page.keyboard.press(key)
+
+
 def processor_ms(devtools: CDPSession) -> float:
     metrics = devtools.send("Performance.getMetrics")["metrics"]
     return float(next(each["value"] for each in metrics if each["name"] == "TaskDuration")) * 1000
 
 
 def measure(
-    page: Page, devtools: CDPSession, count: int, *, marking: bool, reading_seconds: float
+    page: Page, devtools: CDPSession, count: int, keys: str, reading_seconds: float = 0.5
 ) -> str:
+    """`keys` may have `drag`, for a target and a phrase, and `plane`. The last key submits."""
+    *first, last = keys.split()
     costs = []
-    page.evaluate("paints.length = actions = 0")
+    page.evaluate("paints.length = steps.length = actions = 0")
     for done in range(count):
         page.locator("#editor[data-ready] #sentence").wait_for()
         page.wait_for_timeout(reading_seconds * 1000)
-        if marking:
-            drag(page, 0, 1)
-            drag(page, 2, 4)
-            page.keyboard.press("1")
-        page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+        page.evaluate("submitting = false")
+        for key in first:
+            act(page, key)
+            page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+        page.evaluate("submitting = true")
         start = processor_ms(devtools)
-        page.keyboard.press("Enter" if marking else "Space")
+        page.keyboard.press(last)
         while page.evaluate("paints.length") <= done:
             page.wait_for_timeout(100)
         costs.append(processor_ms(devtools) - start)
     page.locator("#saving[data-unsaved='0']").wait_for()
-    paints, actions = page.evaluate("[paints, actions]")
+    paints, steps, actions = page.evaluate("[paints, steps, actions]")
+    others = f", other keys {median(steps):.0f} ms" if steps else ""
     slowest = quantiles(paints, n=10, method="inclusive")[-1]
     return (
-        f"median {median(paints):.0f} ms, 90th percentile {slowest:.0f} ms, "
+        f"median {median(paints):.0f} ms, 90th percentile {slowest:.0f} ms{others}, "
         f"processor {median(costs):.0f} ms, actions {actions / count:g} (n = {count})"
     )
 
@@ -168,13 +207,16 @@ def main() -> None:
             page.fill(f"[name={name}]", value)
         with page.expect_navigation():
             page.press("[name=password]", "Enter")
-        report(page, triples, "One triple", options.answers, marking=True, reading_seconds=0.5)
+        report(page, triples, "One triple", options.answers, keys="drag 1 Enter")
         # Read on the first visit: what comes from the cache reports no size.
         sizes = page.evaluate(WEIGHTS)
         print(f"Scripts and styles: {sum(sizes) / 1000:.0f} KB in {len(sizes)} files, uncompressed")
+        for title, (settings, keys) in SCHEMES.items():
+            project = make_project(api, [SENTENCE] * (2 * options.answers + 1), **settings)
+            report(page, project, title, options.answers, keys=keys)
         # The slow link takes three seconds over each of these.
         title = "Documents of 50,000 characters"
-        report(page, retrieval, title, DOCUMENTS, marking=False, reading_seconds=4)
+        report(page, retrieval, title, DOCUMENTS, keys="Space", reading_seconds=4)
 
 
 if __name__ == "__main__":

@@ -2,26 +2,17 @@
 
 from typing import Any
 
-from django.utils.translation import pgettext_lazy
+from django.utils.translation import gettext
 
+from annotation.editor.controls import NUMBER_KEYS, POLARITIES, describe, form_of
 from annotation.kinds import RETRIEVAL, Kind
 from annotation.kinds.answers import NEGATIVE, NEUTRAL, POSITIVE, VOID, Mark
-from annotation.kinds.fields import Field, Option, SpanField
+from annotation.kinds.fields import CHOICE, Field, SpanField
 from annotation.kinds.modifiers import MODIFIERS
 from annotation.models import Project
-from annotation.titles import LABEL_NAMES, POLARITY_NAMES, field_title, option_title
+from annotation.titles import LABEL_NAMES
 
-_POLARITIES = [
-    {"value": value, "tone": tone, "sign": sign, "title": POLARITY_NAMES[value]}
-    for value, tone, sign in [
-        (POSITIVE, "positive", "+"),
-        (NEGATIVE, "negative", "−"),
-        (NEUTRAL, "neutral", "○"),
-    ]
-]
 _TONED = {*LABEL_NAMES, "neutral"}
-# More labels than this are searched for, as a field's options are.
-_NUMBER_KEYS = 9
 # For the further spans, in order. No other control uses these.
 _SPAN_KEYS = ("W", "Y", "L", "P", "Semicolon", "Comma")
 _KEY_SIGNS = {"Semicolon": ";", "Comma": ","}
@@ -31,15 +22,19 @@ def composer_context(project: Project) -> dict[str, Any]:
     kind = project.scheme
     further = zip(kind.further_spans, _SPAN_KEYS, strict=False)
     shown = [span.name for span in kind.mark_spans if not span.hidden]
+    config = _config(project)
+    label_fields = [config["labelField"]] if config["labelField"] else []
     return {
-        "config": _config(project),
+        "config": config,
+        "item_form": form_of([*label_fields, *config["fields"]]),
+        "mark_form": form_of(config["markFields"], kind.polarity_from),
         "label_buttons": _label_buttons(project),
         "void_title": project.title_of(VOID) if VOID in project.labels else None,
-        "polarities": _POLARITIES,
+        "polarities": POLARITIES,
         "picks_phrase": kind.span_field in shown,
         "picks_target": "target" in shown,
         "span_buttons": [
-            _named(span) | {"key": key, "sign": _KEY_SIGNS.get(key, key)}
+            describe(span) | {"key": key, "sign": _KEY_SIGNS.get(key, key)}
             for span, key in further
             if not span.hidden
         ],
@@ -53,11 +48,11 @@ def _config(project: Project) -> dict[str, Any]:
         "spanField": kind.span_field,
         "hasTargets": kind.has_targets,
         "hasTopics": kind.name == RETRIEVAL.name,
-        "spans": [_named(span) | {"outside": span.outside} for span in kind.mark_spans],
+        "spans": [describe(span) for span in kind.mark_spans],
         "needsPhrase": kind.needs_phrase,
-        "fields": [_field(field) for field in kind.fields],
-        "markFields": [_field(field) for field in kind.mark_fields],
-        "context": [_named(SpanField(name)) for name in kind.context],
+        "fields": [describe(field) for field in kind.fields],
+        "markFields": [describe(field) for field in kind.mark_fields],
+        "context": [describe(SpanField(name)) for name in kind.context],
         "polarities": [POSITIVE, NEGATIVE, *([NEUTRAL] if project.allow_neutral else [])],
         "polarityFrom": _polarity_rule(kind),
         "hasLabels": kind.has_labels,
@@ -69,36 +64,6 @@ def _config(project: Project) -> dict[str, Any]:
         "reasons": [{"name": name, "title": project.title_of(name)} for name in project.reasons],
         "modifiers": MODIFIERS if kind.marks_field and not kind.has_targets else None,
     }
-
-
-def _named(part: Field | SpanField) -> dict[str, Any]:
-    return {
-        "name": part.name,
-        "title": field_title(part),
-        "description": part.description,
-        "hidden": part.hidden,
-    }
-
-
-def _field(field: Field) -> dict[str, Any]:
-    return _named(field) | {
-        "type": field.type,
-        "required": field.is_needed,
-        "options": [_option(field, each) for each in field.options],
-        "rows": [_option(field, each) for each in field.rows],
-        **{key: getattr(field, key) for key in ("min", "max", "step", "tolerance")},
-    }
-
-
-def _option(field: Field, option: Option) -> dict[str, Any]:
-    title = option_title(field, option)
-    shown = {"name": option.name, "title": title, "description": option.description}
-    polarity = next(
-        (each for each in _POLARITIES if each["value"] == option.name and each["title"] == title),
-        None,
-    )
-    look = {"tone": polarity["tone"], "sign": polarity["sign"]} if polarity else {}
-    return shown | {"hidden": option.hidden} | look
 
 
 def _polarity_rule(kind: Kind) -> dict[str, Any] | None:
@@ -142,17 +107,17 @@ def _numbered_labels(project: Project) -> list[dict[str, Any]]:
 
 
 def _label_field(project: Project) -> dict[str, Any] | None:
-    if len(labels := _numbered_labels(project)) <= _NUMBER_KEYS:
+    """More labels than number keys are searched for, as a field's options are."""
+    if len(labels := _numbered_labels(project)) <= NUMBER_KEYS:
         return None
-    title = pgettext_lazy("field", "Label")
-    return {"name": "label", "type": "choice", "title": title, "required": True, "options": labels}
+    return describe(Field("label", CHOICE, title=gettext("Label"))) | {"options": labels}
 
 
 def _label_buttons(project: Project) -> list[dict[str, Any]]:
     """When a label is hidden, the others keep the keys that annotators are used to."""
     empty, numbered = _empty_label(project.scheme), _numbered_labels(project)
     buttons = [label | {"key": str(number)} for number, label in enumerate(numbered, start=1)]
-    if len(buttons) > _NUMBER_KEYS:
+    if len(buttons) > NUMBER_KEYS:
         buttons = []
     if empty is not None:
         label = next((each for each in _labels(project) if each["name"] == empty), {"name": empty})

@@ -8,6 +8,7 @@ from django.db.models import Count
 from django.shortcuts import get_object_or_404
 
 from annotation import access
+from annotation.editor.offering import without_hidden
 from annotation.items.disputes import count_disputes
 from annotation.models import Assignment, Item, Member, Project
 from annotation.queue.checks import lease_calibration
@@ -99,7 +100,7 @@ def count_third_answers(actor: User, project: Project) -> int:
 def shown_suggestion(project: Project, held: Lease) -> dict[str, Any] | None:
     if not held.suggestion or held.seat == THIRD or project.suggest_to == Project.SuggestTo.NOBODY:
         return None
-    return held.suggestion | {"confidence": held.confidence}
+    return without_hidden(project.scheme, held.suggestion) | {"confidence": held.confidence}
 
 
 def _leases_of(member: Member) -> list[Lease]:

@@ -28,8 +28,8 @@ export class Composer {
       debounce.release();
       onEdit(this.draft.state);
     });
-    this.root.addEventListener("change", ({ target: { dataset, value } }) => {
-      if (dataset.span && this.draft) this.#edit((draft) => draft.type(dataset.span, value));
+    this.root.addEventListener("input", ({ target: { dataset, value } }) => {
+      if (dataset.span) this.#edit((draft) => draft.type(dataset.span, value));
     });
     this.root.addEventListener("click", () => this.picker.settle(), true);
     const markOf = (button) => Number(button.closest("li").dataset.index);
@@ -70,8 +70,8 @@ export class Composer {
    */
   get formMark() {
     const { isMarkable, state } = this.draft;
-    const isNew = config.polarityFrom && (this.passage.candidate ? !state.marks.length : isMarkable);
-    return isNew ? state.marks.length : this.#chosenMark;
+    const isNew = this.passage.candidate ? !state.marks.length : isMarkable;
+    return config.polarityFrom && isNew ? state.marks.length : this.#chosenMark;
   }
 
   open(state) {
@@ -82,7 +82,7 @@ export class Composer {
     this.note.value = state.note;
     this.root.hidden = false;
     this.picker.reset();
-    this.questions.reset();
+    for (const row of findAll(".rows [aria-current]")) row.ariaCurrent = null;
     const { missing, shown } = this.questions;
     const isUnmarked = config.marksField && !state.marks.length;
     this.#ask(missing ?? shown[0], Boolean(missing) && !isUnmarked);
@@ -119,7 +119,7 @@ export class Composer {
   }
 
   #leaveBox() {
-    find(".fields input:focus")?.blur();
+    find("input:focus:not(#note)", this.root)?.blur();
   }
 
   /** Change the draft. `nextOf()` then gives the question to go on to, if any. */
@@ -152,7 +152,7 @@ export class Composer {
   #choosePolarity(polarity) {
     const { candidate } = this.passage;
     const { questions } = this;
-    if (candidate && !questions.isAsked && questions.shown.length === 0) {
+    if (candidate && !questions.of(0).length && !questions.of(null).length) {
       const marks = [{ span: candidate, target: null, polarity }];
       return this.#answer(new Draft({ marks }).label, marks);
     }

@@ -1,14 +1,13 @@
 // An unfinished answer, with undo. `state` is plain data, so it can be stored directly.
 import { config } from "./dom.js";
-import { VOID, anchorOf, byName, furtherSpans, impliedLabel, isEmpty, isEnabled } from "./marks.js";
-import { isOffered, marksOf, own, placesOf, sameSpan, valuesOf, withValues } from "./marks.js";
+import { VOID, anchorOf, impliedLabel, isEnabled, isOffered, marksOf } from "./marks.js";
+import { placesOf, sameSpan, valuesOf, withValues } from "./marks.js";
 import { isSpan, overlapRatio, overlap } from "./text.js";
-import { named } from "./value-view.js";
 
 // The selection, of which the next mark is made. `awaited` names the span that the next drag
 // gives, and `carried` has the values of a mark whose spans are being changed.
 const NOTHING_PICKED =
-  { target: null, phrase: null, spans: {}, implicit: false, awaited: null, carried: {} };
+  { target: null, phrase: null, spans: {}, implicit: false, awaited: null, carried: null };
 const BLANK =
   { marks: [], values: {}, override: null, reason: "", suggested: false, ...NOTHING_PICKED };
 
@@ -21,33 +20,12 @@ export function stateOf(row, extra = {}) {
   return { ...BLANK, marks, values, override, reason, note, ...extra };
 }
 
-function offeredValues(fields, values) {
-  return byName(fields, ({ name, type, hidden, options, rows }) => {
-    const value = own(values, name);
-    const shown = (option) => !named(options, option).hidden;
-    if (hidden || isEmpty(value)) return null;
-    if (type === "choices") return value.filter(shown);
-    if (type !== "grid") return shown(value) ? value : null;
-    const kept = ([row, option]) => !named(rows, row).hidden && shown(option);
-    return Object.fromEntries(Object.entries(value).filter(kept));
-  });
-}
-
-const offeredMark = (mark) => ({
-  ...mark,
-  span: isOffered(config.spanField) ? mark.span : null,
-  target: isOffered("target") ? mark.target : null,
-  spans: byName(furtherSpans(), ({ name, hidden }) => (hidden ? null : mark.spans[name])),
-  values: offeredValues(config.markFields, mark.values),
-});
-
-/** Without what the project has hidden since. A candidate word takes only the mark on it. */
+/** For a candidate word, only the suggested mark on that word is used. */
 export function suggestedState({ suggestion, candidate }) {
   const state = stateOf(suggestion, { suggested: Boolean(suggestion) });
-  const kept = state.marks.filter((mark) => !candidate || sameSpan(mark.span, candidate));
-  if (kept.length < state.marks.length && !kept.length) return stateOf(null);
-  const values = offeredValues(config.fields, state.values);
-  return { ...state, marks: kept.map(offeredMark), values };
+  if (!candidate || !state.marks.length) return state;
+  const marks = state.marks.filter((mark) => sameSpan(mark.span, candidate));
+  return marks.length ? { ...state, marks } : stateOf(null);
 }
 
 export class Draft {
@@ -88,33 +66,29 @@ export class Draft {
   withPick(span) {
     const { target, phrase, spans, awaited } = this.state;
     if (awaited) return { spans: { ...spans, [awaited]: span }, awaited: null };
-    if (!isOffered(config.spanField)) {
-      const first = config.spans.find((each) => !each.hidden);
-      return this.#withSpan(first.name, span);
-    }
+    const { name } = config.spans.find((each) => !each.hidden);
+    if (name !== config.spanField) return this.#withSpan(name, span);
     if (this.#correctsTarget(span)) return { target: span };
     const wasTarget = isOffered("target") && !target && phrase && !overlap(phrase, span);
     return { target: wasTarget ? phrase : target, phrase: span };
   }
 
   #withSpan(name, place) {
-    return name === "target" ? { target: place } : { spans: { ...this.state.spans, [name]: place } };
+    const { spans } = this.state;
+    return name === "target" ? { target: place } : { spans: { ...spans, [name]: place } };
   }
 
   /** Extending a one-character selection, as a double click does, is not a separate undo step. */
   pick(span) {
     const { target, phrase, spans, awaited } = this.state;
-    const grows = (old) => isSpan(old) && old[1] - old[0] === 1 && overlap(old, span);
-    const further = !awaited && !this.#isSettled && Object.keys(spans).find((n) => grows(spans[n]));
-    const change = further ? this.#withSpan(further, span) : this.withPick(span);
-    if (further || (!awaited && grows(change.phrase ? phrase : target))) {
-      this.state = { ...this.state, ...change };
-    } else this.#change(change);
-    this.#isSettled = !awaited;
+    const grows = (old) => !awaited && isSpan(old) && old[1] - old[0] === 1 && overlap(old, span);
+    const further = this.#past.at(-1)?.awaited;
+    const extendsFurther = grows(spans[further]);
+    const change = extendsFurther ? this.#withSpan(further, span) : this.withPick(span);
+    const isExtension = extendsFurther || grows(change.phrase ? phrase : target);
+    if (isExtension) this.state = { ...this.state, ...change };
+    else this.#change(change);
   }
-
-  // False only just after a further span was picked, while a double click may still extend it.
-  #isSettled = true;
 
   // A target without a phrase is not replaced, because a phrase may overlap its target.
   #correctsTarget(span) {
@@ -124,15 +98,17 @@ export class Draft {
 
   /** A lone selection becomes this further span. Otherwise the next drag does. */
   pickFurther(name) {
-    const { target, phrase, awaited } = this.state;
+    const { target, phrase, awaited, carried } = this.state;
     const slot = isOffered("phrase") ? !target && "phrase" : "target";
     const lone = slot && { target, phrase }[slot];
-    if (isSpan(lone)) this.#change({ ...this.#withSpan(name, lone), [slot]: null, awaited: null });
+    if (isSpan(lone) && !carried) this.#change({ ...this.#withSpan(name, lone), [slot]: null });
     else this.#change({ ...this.#withSpan(name, null), awaited: awaited === name ? null : name });
   }
 
   type(name, string) {
+    const before = { target: this.state.target, ...this.state.spans }[name];
     this.#change(this.#withSpan(name, string.trim() || null));
+    if (typeof before === "string") this.#past.pop();
   }
 
   pickNothing() {
@@ -176,8 +152,8 @@ export class Draft {
   /** Turn a mark back into the selection. */
   reselect(index) {
     const mark = this.state.marks[index];
-    const { span: phrase, target, spans = {}, values: carried } = mark;
-    const picked = { ...NOTHING_PICKED, phrase, target, spans, carried, implicit: !anchorOf(mark) };
+    const { span: phrase, target, spans = {}, values: carried = {} } = mark;
+    const picked = { phrase, target, spans, carried, implicit: !anchorOf(mark) };
     this.#changeMarks(this.state.marks.filter((each) => each !== mark), picked);
   }
 
@@ -232,6 +208,5 @@ export class Draft {
   #change(fields) {
     this.#past.push(this.state);
     this.state = { ...this.state, ...fields };
-    this.#isSettled = true;
   }
 }

@@ -5,7 +5,8 @@ import { find, findAll } from "./dom.js";
 import "./double-click.js";
 import { isStopped } from "./current-user.js";
 
-const FIELDS = "input, textarea, select";
+// A dialog that was just closed keeps the focus until the next frame.
+const FIELDS = ":is(input, textarea, select):not(dialog:not([open]) *)";
 const CONTROLS = "button, a[href], summary";
 
 /** The key's name, or null if it belongs to a text field, an input method or the browser. */

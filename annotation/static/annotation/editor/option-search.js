@@ -6,7 +6,7 @@ const LETTERS = "abcdefghjklmnopqrstwxyz";
 const READINGS = {
   行: "xh", 重: "zc", 长: "zc", 長: "zc", 乐: "ly", 樂: "ly", 便: "bp", 调: "dt", 調: "dt",
   传: "cz", 傳: "cz", 弹: "dt", 藏: "cz", 朝: "cz", 会: "hk", 校: "xj", 率: "ls", 省: "sx",
-  系: "xj", 降: "jx", 给: "gj", 卡: "kq", 壳: "kq", 称: "c", 厦: "sx", 恶: "ew", 属: "sz",
+  系: "xj", 降: "jx", 给: "gj", 卡: "kq", 壳: "kq", 厦: "sx", 恶: "ew", 属: "sz",
 };
 const { compare } = new Intl.Collator("zh-u-co-pinyin");
 const known = new Map(Object.entries(READINGS));
@@ -21,7 +21,8 @@ function initialsOf(character) {
 }
 
 // An input method puts spaces or apostrophes between the letters.
-const lettersOf = (text) => [...String(text).normalize("NFKC").toLowerCase().replace(/[\s\p{P}]/gu, "")];
+const lettersOf = (text) =>
+  [...String(text).normalize("NFKC").toLowerCase().replace(/[\s\p{P}]/gu, "")];
 
 /** Lower is better: the whole name, its start, a part of it, or its letters in order. */
 function rankOf(name, query) {

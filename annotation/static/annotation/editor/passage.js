@@ -61,7 +61,7 @@ export class Passage {
       scrollTo(0, 0);
       sentence.scrollTop = 0;
       // With the focus, a document scrolls by the arrow and page keys.
-      const isTyping = document.activeElement.matches(".finder input");
+      const isTyping = document.activeElement.matches(".fields input");
       if (isDocument && !isTyping && !config.example) sentence.focus({ preventScroll: true });
     });
   }

@@ -23,8 +23,8 @@ export function showCandidate(passage, { state }) {
 /** `previewed` is the span that is being dragged over, or null. */
 export function showSelection(passage, draft, previewed) {
   const { text, sentence } = passage;
-  const { marks, awaited, implicit } = draft.state;
-  const { target, phrase, spans } = { ...draft.state, ...(previewed && draft.withPick(previewed)) };
+  const state = { ...draft.state, ...(previewed && draft.withPick(previewed)) };
+  const { marks, awaited, implicit, target, phrase, spans } = state;
   const picks = [
     ...[...Object.values(spans), target].map((span) => ({ span, tone: "picked-target" })),
     { span: phrase, tone: "picked" },
@@ -37,11 +37,13 @@ export function showSelection(passage, draft, previewed) {
   const picked = target ? (phrase ? "both" : "target") : phrase ? "phrase" : null;
   showCase(bar, awaited ? "awaited" : (picked ?? (implicit ? "implicit" : "nothing")));
   for (const button of buttons("span")) {
-    fill(button, { picked: slice(text, own(spans, button.value)) }).ariaPressed = button.value === awaited;
+    fill(button, { picked: slice(text, own(spans, button.value)) });
+    button.ariaPressed = button.value === awaited;
   }
   for (const input of findAll("[data-span]")) {
     const place = own({ target, ...spans }, input.dataset.span);
-    if (input !== document.activeElement) input.value = isSpan(place) ? "" : (place ?? "");
+    const typed = isSpan(place) ? "" : (place ?? "");
+    if (input.value.trim() !== typed) input.value = typed;
   }
   enable("polarity", previewed || draft.isMarkable);
   enable("swap", (target || phrase) && typeof target !== "string");
