@@ -11,6 +11,7 @@ from annotation.models import Project, Suggestion
 from annotation.pairs import Pair
 from annotation.projects.settings import change_settings
 from tests.browser.helpers import (
+    drag,
     exported,
     mark,
     press,
