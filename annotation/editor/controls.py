@@ -83,7 +83,7 @@ def stops_of(low: float, high: float, step: float) -> list[tuple[str, str]]:
         numbers = whole
         keys = [str(each) if each < 10 else _ELEVENTH_KEY if 0 in whole else "0" for each in whole]
     else:
-        count = min(steps, 10)
-        numbers = [*(snapped(low + at * (high - low) / count) for at in range(count)), high]
+        gap = max(step, (high - low) / 10)
+        numbers = [*(snapped(low + at * gap) for at in range(min(steps, 10))), high]
         keys = [*"0123456789", _ELEVENTH_KEY][steps < NUMBER_KEYS :]
     return [(f"{number:.12g}", key) for number, key in zip(numbers, keys, strict=False)]

@@ -66,6 +66,7 @@ def test_a_triple_takes_four_actions_and_a_quadruple_five(start):
     mark(page, "物流", "很快", 1)
     assert serious_findings(page) == []
     press(page, "7")
+    expect(page.locator("#marks .value")).to_have_text("Category 物流")
     submit(page)
     assert actions(page) == 5
     assert marks_of(team, "target", "phrase", "category") == [("物流", "很快", "物流")]
@@ -198,7 +199,7 @@ def test_item_fields_follow_the_label_and_survive_a_reload_undo_and_revision(sta
     topics = choice("topics", ["价格", "物流", "服务"], type="choices", required=False)
     scheme = {"fields": [sarcasm, choice("old", ["a"], hidden=True), topics]}
     team, page = start([TEXT, "广告"], kind="sentence", scheme=scheme)
-    expect(page.get_by_text("说反话")).to_be_visible()
+    expect(page.locator("#composer").get_by_text("说反话")).to_be_visible()
     expect(page.locator("[data-field=old]")).to_be_hidden()
     press(page, "3", "Enter")
     expect(page.locator("#hint [data-case=missing]")).to_contain_text("sarcasm")
