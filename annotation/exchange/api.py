@@ -6,6 +6,7 @@ from django.http import HttpResponseBase
 from django.urls import reverse
 from django.utils.translation import gettext
 from rest_framework import serializers
+from rest_framework.fields import empty
 from rest_framework.response import Response
 
 from annotation import access
@@ -119,7 +120,10 @@ class NewProjectOptions(ImportOptions):
 
     def get_fields(self) -> dict[str, serializers.Field]:
         about = "Keys of a row that are fields of the answer. The others become corpus columns."
-        return super().get_fields() | {"fields": _Names(help_text=about)}
+        fields = super().get_fields() | {"fields": _Names(help_text=about)}
+        # A form that leaves it out must not turn a failed preview into an import.
+        fields["preview"].default_empty_html = empty
+        return fields
 
 
 class Labels(ImportOptions):

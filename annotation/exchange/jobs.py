@@ -83,7 +83,8 @@ class _Import:
             wholes = as_wholes(texts.documents, file.kind.context)
             draft, plan = self._try_out(file, records, wholes)
             if self.choices.preview:
-                return
+                with self.attempt.last_step():
+                    return
             self._make_project(draft, texts.documents, _copies_agree(wholes, plan))
         else:
             records = [record for record in records if record.is_labelled]

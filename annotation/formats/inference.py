@@ -79,6 +79,10 @@ def field_for(name: str, values: Sequence[Any], known: Field | None = None) -> R
     if known and all(_fits(known, value) for value in _distinct(given)):
         return _as_json(known) | field | ({} if known.required else {"required": False})
     shape = _shape(name, given) if given and _is_name(name) else None
+    if shape and known and known.type == shape["type"] == GRID:
+        # A short file may not use every option.
+        names = [option.name for option in known.options]
+        shape["options"] = names if set(shape["options"]) <= set(names) else shape["options"]
     return shape and field | shape
 
 

@@ -85,6 +85,9 @@ class Layouts:
                 roles["label"] = roles.pop("polarity")
         used = {key for role, key in roles.items() if is_flat or role != "polarity"}
         used |= {*fields.values(), *context.values()}
+        if self.has_label and options.infers:
+            named = [key for key in keys if key in options.fields and key.lower() == "polarity"]
+            roles |= {"polarity field": named[0]} if named else {}
         mark = None
         if is_flat:
             further = dict.fromkeys((*kind.mark_keys, *USUAL_SPANS, *USUAL_MARK_FIELDS))

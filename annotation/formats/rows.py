@@ -12,7 +12,7 @@ from annotation.formats.interface import LabelRecord, ReadOptions, Writing
 from annotation.formats.layouts import Layout, Layouts
 from annotation.formats.marks import with_labels
 from annotation.formats.offsets import whole
-from annotation.kinds import MARK_LISTS, Row
+from annotation.kinds import MARK_LISTS, WORD, Row
 from annotation.kinds.answers import VOID
 from annotation.kinds.fields import CHOICES, GRID, Field, is_blank
 from baobian.errors import InputError, gettext_noop
@@ -152,8 +152,8 @@ def _read_answer(
         if name in given and not _read_marks(entry, name, given[name], layout, options):
             columns[layout.roles[name]] = given[name]
     if label := filled.get("label"):
-        if layout.mark is None and "polarity" in layout.roles:
-            _compare(label, filled.get("polarity"), options)
+        if layout.mark is None and layout.roles.keys() & {"polarity", "polarity field"}:
+            _compare(label, filled, layout, options)
         with_labels(entry, [label], options)
     if "reason" in filled and row.get("label") == VOID:
         row["reason"] = filled["reason"]
@@ -165,18 +165,16 @@ def _is_true(filled: Mapping[str, str], name: str) -> bool:
     return name in filled and filled[name].lower() in ("true", "1")
 
 
-def _compare(label: str, polarity: str | None, options: ReadOptions) -> None:
+def _compare(label: str, filled: Mapping[str, str], layout: Layout, options: ReadOptions) -> None:
     """Where label 1 means "is an opinion", reading it as positive would be wrong gold."""
-    names = options.names
+    names, polarity = options.names, filled.get("polarity") or filled.get("polarity field")
     if options.kind.own_labels and label in options.kind.labels:
         return
     is_opposite = polarity and names.are_opposite(label, polarity)
-    if options.infers and options.kind.name != "word":
-        is_code = label == "0" and not (polarity or "0" in names.mapping)
-        names.keeps |= bool(is_opposite or is_code)
-        if not names.mapping.get(label.lower()):
-            return
-    if is_opposite:
+    is_code = label.isdecimal() and label not in names.mapping
+    if options.infers and is_code and options.kind.name != WORD.name:
+        names.keeps |= bool(is_opposite or (label == "0" and not polarity))
+    elif is_opposite and "polarity" in layout.roles:
         raise InputError(
             gettext_noop(
                 "This row's label is %(label)s but its polarity is %(polarity)s. "
