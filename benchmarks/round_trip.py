@@ -120,9 +120,8 @@ def check_published(data: Path, name: str, folder: Path) -> bool:
     times = f"labels {imported - began:.1f} s, export {cpu_seconds() - imported:.1f} s of CPU"
     (out := folder / ("out.zip" if content.startswith(b"PK") else "out")).write_bytes(content)
     given, back = Counter(published.values_in(file)), Counter(published.values_in(out))
-    print(
-        f"{name}: {(given & back).total():,} of {given.total():,} equal, {times}\n  report: {report}"
-    )
+    print(f"{name}: {(given & back).total():,} of {given.total():,} equal, {times}")
+    print(f"  report: {report}")
     for title, differences in (("LOST", given - back), ("ADDED", back - given)):
         for each in list(differences)[:10]:
             print(f"  {title} {each}")

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from annotation.formats.files import filled_lines, flatten, line_chunks, on_one_line, shaped
 from annotation.formats.interface import LabelRecord, ReadOptions, Writing
 from annotation.formats.marks import triples_only
-from annotation.formats.published import NULL, count_phrases, two_files, unless_null
+from annotation.formats.published import NULL, count_phrases, data_files, two_files, unless_null
 from annotation.formats.sample import Sample
 from annotation.kinds import Kind, Row
 from baobian.errors import InputError, gettext_noop
-from corpus.formats import Source, unpack
+from corpus.formats import Source
 
 _TASK, _TAG = "2.2", "XXX"
 _ANSWER = re.compile(r"\s*2\.2\s*(?:\t[^\t]*){4}\t\s*[+-]?[01]\s*")
@@ -27,7 +27,7 @@ def suits(kind: Kind) -> bool:
 
 def read(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:
     """The key may come alone. A comparative sentence that it lacks stays unlabelled."""
-    files = [each for each in unpack(source) if each.data and each.suffix in (".txt", ".tsv")]
+    files = data_files(source, options, _has_tabs)
     keys = [each for each in files if recognizes(Sample(each))]
     entries: dict[str, LabelRecord] = {}
     for file in files:
@@ -47,6 +47,10 @@ def read(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:
                 mark = {"entity": unless_null(entity), "target": unless_null(aspect)}
                 marks.append(mark | options.names.coded(code) | {"order": len(marks) + 1})
     return iter(entries.values())
+
+
+def _has_tabs(sample: Sample) -> bool:
+    return any(line.count("\t") > 1 for line in sample.lines)
 
 
 def _sentences(source: Source) -> Iterator[LabelRecord]:

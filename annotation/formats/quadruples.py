@@ -7,12 +7,19 @@ from annotation.formats.interface import LabelRecord, ReadOptions, Writing
 from annotation.formats.label_names import POLARITY_NAMES
 from annotation.formats.marks import triples_only
 from annotation.formats.offsets import whole
-from annotation.formats.published import NULL, others, table_chunks, two_files, unless_null
+from annotation.formats.published import (
+    NULL,
+    data_files,
+    others,
+    table_chunks,
+    two_files,
+    unless_null,
+)
 from annotation.formats.sample import Sample, table_rows
 from annotation.kinds import Kind, Row
 from baobian.errors import InputError, gettext_noop
 from baobian.writing import jsonl_chunks
-from corpus.formats import TABLE_SUFFIXES, Source, unpack
+from corpus.formats import TABLE_SUFFIXES, Source
 
 _ACOS = {"aspect": "target", "opinion": "phrase", "category": "category"}
 _TERMS = {
@@ -66,7 +73,7 @@ def is_zhijiang(sample: Sample) -> bool:
 
 def read_zhijiang(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:
     """Train_labels goes with Train_reviews, since Test_reviews uses the same ids."""
-    files = [each for each in unpack(source) if each.data and each.suffix in TABLE_SUFFIXES]
+    files = data_files(source, options, _is_table)
     tables = [each for each in files if is_zhijiang(Sample(each))]
     texts = {each.name.lower(): _reviews(each) for each in files if each not in tables}
     for table in tables:
@@ -82,6 +89,10 @@ def read_zhijiang(source: Source, options: ReadOptions) -> Iterator[LabelRecord]
             yield from reviews
     for reviews in texts.values():
         yield from reviews
+
+
+def _is_table(sample: Sample) -> bool:
+    return sample.suffix in TABLE_SUFFIXES and (sample.suffix != ".txt" or sample.has_columns("id"))
 
 
 def _reviews(source: Source) -> list[LabelRecord]:

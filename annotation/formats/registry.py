@@ -218,7 +218,11 @@ def read_labels(source: Source, name: str, options: ReadOptions) -> Iterator[Lab
             options.adopt(whole)
             yield from whole.read(source, options)
             return
+    is_published = any(each.preset for each in formats)
     for file, format in zip(files, formats, strict=True):
+        if is_published and file.suffix == ".txt" and format.name == "jsonl":
+            options.report.add("files", file.name)
+            continue
         with located(file=file.name):
             if file.suffix == ".xml" and format.suffix != "xml":
                 format = format_of(file)

@@ -43,7 +43,8 @@ TARGETS = """<Result><weibo id="4">
 <sentence id="1" opinionated="N">#新机#新机 &amp; 壳到了</sentence>
 <sentence id="2" opinionated="Y" polarity="NEU"
  target_word_1="电池 " target_begin_1="16" target_end_1="18" target_polarity_1="NEG"
- target_word_2="新机" target_begin_2="1" target_end_2="2" target_polarity_2="POS">很好看，电池 差</sentence>
+ target_word_2="新机" target_begin_2="1" target_end_2="2" target_polarity_2="POS"
+>很好看，电池 差</sentence>
 <sentence id="3" opinionated="Y" polarity="OTHER">难说</sentence>
 </weibo></Result>"""
 EMOTIONS = """<TestData><weibo id="9" emotion-type1="anger" emotion-type2="none">
@@ -144,6 +145,16 @@ def test_zhijiangs_test_reviews_do_not_take_the_training_labels():
     files = {"Test_reviews.csv": "id,Reviews\n1,别的话", "Train_reviews.csv": REVIEWS}
     _, rows = load("a.zip", zipped(files | {"Train_labels.csv": LABELS}))
     assert [row["text"] for row in rows] == ["瓶子漏了，不过很香", "周五到的"]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [{"a.xml": TARGETS}, {"r.csv": REVIEWS, "l.csv": LABELS}, {"c.txt": CORPUS, "k.txt": ANSWERS}],
+)
+def test_a_folders_notes_are_reported_and_stop_nothing(files):
+    file = read_file(Source("a.zip", zipped(files | {"说明.txt": "一. 格式\n见，下文"})), TRIPLE)
+    assert len(file.records) > 1
+    assert file.report.places == {"files": ["说明.txt"]}
 
 
 def test_asap_and_ai_challenger():
