@@ -16,13 +16,13 @@ def list_scheme(project: Project) -> str:
     labels = [each for each in kind.own_labels or () if each.name in project.labels]
     if any(each.description for each in labels):
         named = [(project.title_of(str(each.name)), each.description) for each in labels]
-        blocks += [f"### {gettext('Labels')}", _listed(named)]
+        blocks += ["### " + gettext("Labels"), _listed(named)]
     for span in kind.spans:
         if span.description and not span.hidden:
             blocks += [f"### {escape(field_title(span))}", escape(span.description)]
     blocks += _fields(kind.mark_fields, gettext("For each mark"))
     blocks += _fields(kind.fields, gettext("For the whole item"))
-    return "\n\n".join([f"## {gettext('What to fill in')}", *blocks]) if blocks else ""
+    return "\n\n".join(["## " + gettext("What to fill in"), *blocks]) if blocks else ""
 
 
 def _fields(fields: Iterable[Field], holder: str) -> Iterator[str]:

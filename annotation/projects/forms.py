@@ -156,7 +156,8 @@ class ProjectForm(MembersForm, PairsForm, WorkflowForm):
         if name == COPY and not original:
             raise InputError(gettext_noop("Choose the project to copy."))
         start = self.originals[original].scheme if name == COPY else PRESETS[name].kind
-        values = self.values_for(start.name) | {"kind": start.name}
+        values = self.values_for(start.name)
+        values["kind"] = start.name
         values |= {} if name == COPY else {"preset": name, "copy_from": None}
         if values["scheme"] is not None:
             values["scheme"] = dict.fromkeys(scheme_of(start)) | values["scheme"]

@@ -34,7 +34,7 @@ def preview(request: UserRequest) -> HttpResponse:
     draft = Project(
         kind=kind.name, scheme_json=scheme_of(kind), allow_neutral=given["allow_neutral"]
     )
-    saved = access.projects_of(request.user).filter(pk=given["project"]).first()
+    saved = access.projects_of(request.user).filter(pk=given["project"] or 0).first()
     if saved and access.organizes(request.user, saved):
         draft.titles, draft.added_reasons = saved.titles, saved.added_reasons
         draft.hidden_labels = saved.hidden_labels
@@ -44,7 +44,7 @@ def preview(request: UserRequest) -> HttpResponse:
 
 def _sample(actor: User, corpus_id: int | None, draft: Project) -> tuple[str, dict[str, str]]:
     """The corpus's first sentence and its columns, or else the preset's example."""
-    kind, corpora = draft.scheme, corpora_of(actor).filter(pk=corpus_id).values("pk")
+    kind, corpora = draft.scheme, corpora_of(actor).filter(pk=corpus_id or 0).values("pk")
     first = Sentence.objects.filter(document__corpus__in=corpora, document__position=0)
     for pk, text in first.order_by("number").values_list("pk", Sentence.TEXT)[:1]:
         return text[:_MAX_TEXT_LENGTH], columns_of([pk], kind.context).get(pk, {})

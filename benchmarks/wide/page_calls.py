@@ -128,6 +128,7 @@ _PROJECTS = [
     get("projects/{calibrating}/calibration/mine/", ANNOTATOR),
     post("projects/{calibrating}/calibration/decide/", adopt="{calibration_answer}"),
     confirmed("projects/{calibrating}/calibration/decide/?open", open=1),
+    post("projects/preview/", ORGANIZER, 200, kind="triple", corpus="{corpus_id}"),
     post("projects/new/", corpus="{corpus_id}", **_NEW_PROJECT),
     post(f"{_PROJECT}guideline/edit/", en="Mark opinions.", based_on=1),
     post(f"{_PROJECT}settings/", check_every=20, **_WORKFLOW),

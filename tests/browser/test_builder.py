@@ -103,3 +103,14 @@ def test_with_answers_one_adds_and_hides(visit):
         stars | {"options": [{"name": "1", "hidden": True}, "2", "3"]},
         {"name": "why", "type": "choice", "required": False, "options": ["口味"]},
     ]
+
+
+def test_going_back_shows_the_card_and_the_scheme_that_were_left(visit, live_server):
+    page = new_project_page(visit, live_server, make_project(["汤很鲜"]))
+    page.check("[name=kind][value=quadruple]")
+    page.locator("[data-list=options] textarea").fill("口味\n分量")
+    page.goto(f"{live_server.url}/people/")
+    page.go_back()
+    expect(page.locator("[data-list=options] textarea")).to_have_value("口味\n分量")
+    expect(preview(page)).to_contain_text("分量")
+    assert created(page).scheme.preset == "quadruple"

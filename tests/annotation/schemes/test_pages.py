@@ -43,7 +43,16 @@ def test_what_the_builder_removed_from_a_preset_stays_removed(client, team):
     assert Project.objects.get(name="新").scheme_json == {"spans": [{"name": "holder"}]}
 
 
-@pytest.mark.parametrize("typed", ['{"labels": ["甲", "甲"]}', '{"labels": [', "[]"])
+@pytest.mark.parametrize(
+    "typed",
+    [
+        '{"labels": ["甲", "甲"]}',
+        '{"labels": [',
+        "[]",
+        '{"fields": ' + "[" * 1000 + "]" * 1000 + "}",
+    ],
+    ids=range(4),
+)
 def test_a_refused_form_keeps_the_scheme_as_typed(client, team, typed):
     form = create(client, team, kind="sentence", scheme=typed).context["form"]
     assert form.errors

@@ -57,22 +57,27 @@ async function choose() {
   else json.value = "";
 }
 
+function offerColumns() {
+  builder.columns = cards ? config.columns[corpusId()] ?? [] : config.stored.context ?? [];
+}
+
+function start() {
+  offerColumns();
+  chosen = cards && choice();
+  if (json.value) read();
+  else if (cards) choose();
+}
+
 json.addEventListener("input", read);
 neutral?.addEventListener("input", showPreview);
-if (cards) {
-  const offerColumns = () => (builder.columns = config.columns[corpusId()] ?? []);
+corpus?.addEventListener("change", () => {
   offerColumns();
-  corpus.addEventListener("change", () => {
-    offerColumns();
-    write();
-  });
-  form.addEventListener("change", ({ target }) => {
-    if (target === original) cards.value = "copy";
-    if (target === original || target.name === "kind") choose();
-  });
-  chosen = choice();
-} else {
-  builder.columns = config.stored.context ?? [];
-}
-if (json.value) read();
-else if (cards) choose();
+  write();
+});
+form.addEventListener("change", ({ target }) => {
+  if (target === original) cards.value = "copy";
+  if (target === original || target.name === "kind") choose();
+});
+// After Back or a reload, the browser puts the form's old values back as the page is shown.
+if (performance.getEntriesByType("navigation")[0].type === "navigate") start();
+else addEventListener("pageshow", () => setTimeout(start), { once: true });

@@ -31,6 +31,9 @@ export class Preview {
     const frame = Object.assign(document.createElement("iframe"), { title: this.root.dataset.title, srcdoc: html });
     frame.addEventListener("load", () => {
       while (frame.previousElementSibling) frame.previousElementSibling.remove();
+      const page = frame.contentDocument.documentElement;
+      const fit = () => (frame.style.height = `${page.offsetHeight + 1}px`);
+      new frame.contentWindow.ResizeObserver(() => requestAnimationFrame(fit)).observe(page);
     });
     this.stage.append(frame);
   }
