@@ -47,7 +47,10 @@ def with_scheme(kind: str, scheme: object) -> Kind:
     """The kind of this name with a scheme's additions. An invalid scheme is refused."""
     if scheme is None or scheme == {}:
         return KINDS[kind]
-    return _read_once(kind, json.dumps(scheme))
+    try:
+        return _read_once(kind, json.dumps(scheme))
+    except RecursionError:
+        _refuse("scheme", gettext_noop("%(where)s: it is nested too deeply."))
 
 
 def scheme_of(kind: Kind) -> Row:
