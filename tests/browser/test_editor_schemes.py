@@ -117,14 +117,15 @@ def test_a_hundred_categories_are_found_by_initials_letters_or_characters(start)
 def test_valence_and_arousal_take_one_click_or_a_key_each_and_give_the_polarity(start):
     team, page = start(preset="dimensional")
     expect(page.locator("[data-action=polarity]")).to_have_count(0)
+    drag(page, "太贵")
+    press(page, "3", "6", "5", "e", "e", "e", "Minus")
+    page.evaluate("actions = 0")
     drag(page, "物流")
     drag(page, "很快")
     box = page.locator(".plane").bounding_box()
     page.mouse.click(box["x"] + box["width"] * 5.75 / 8, box["y"] + box["height"] * 3 / 8)
     press(page, "7")
     assert actions(page) == 4
-    drag(page, "太贵")
-    press(page, "3", "6", "5", "e", "e", "e", "Minus")
     drag(page, "就是")
     press(page, "5", "e", "1")
     assert serious_findings(page) == []

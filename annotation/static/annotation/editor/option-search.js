@@ -3,13 +3,11 @@
 const FIRSTS = [..."吖八嚓咑妸发旮哈丌咔垃呣拏喔妑七呥仨他屲夕丫帀"];
 const LETTERS = "abcdefghjklmnopqrstwxyz";
 // Common characters with a second initial.
-const READINGS = {
-  行: "xh", 重: "zc", 长: "zc", 長: "zc", 乐: "ly", 樂: "ly", 便: "bp", 调: "dt", 調: "dt",
-  传: "cz", 傳: "cz", 弹: "dt", 藏: "cz", 朝: "cz", 会: "hk", 校: "xj", 率: "ls", 省: "sx",
-  系: "xj", 降: "jx", 给: "gj", 卡: "kq", 壳: "kq", 厦: "sx", 恶: "ew", 属: "sz",
-};
+const READINGS =
+  "行xh 重zc 长zc 長zc 乐ly 樂ly 便bp 调dt 調dt 传cz 傳cz 弹dt 藏cz 朝cz 会hk 校xj 率ls 省sx " +
+  "系xj 降jx 给gj 卡kq 壳kq 厦sx 恶ew 属sz";
 const { compare } = new Intl.Collator("zh-u-co-pinyin");
-const known = new Map(Object.entries(READINGS));
+const known = new Map(READINGS.split(" ").map((each) => [each[0], each.slice(1)]));
 
 function initialsOf(character) {
   if (!known.has(character)) {

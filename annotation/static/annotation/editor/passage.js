@@ -39,7 +39,8 @@ export class Passage {
     const hits = hitsOf(text, topic?.terms);
     sentence.replaceChildren(config.marksField ? this.#cellElements() : blocksOf(text, hits));
     const isLong = text.length > LONG_TEXT;
-    const isDocument = Boolean(topic) || (!config.marksField && text.length > DOCUMENT);
+    const most = config.fields.length ? LONG_TEXT : DOCUMENT;
+    const isDocument = Boolean(topic) || (!config.marksField && text.length > most);
     sentence.className = isDocument ? "document" : isLong ? "long" : "";
     sentence.ariaLive = isDocument ? "off" : "polite";
     // Space is reserved for the first bands, so that the lines do not move.

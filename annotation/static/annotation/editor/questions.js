@@ -92,7 +92,8 @@ export class Questions {
   render() {
     const { shown } = this;
     const { formMark, draft, isPicking } = this.composer;
-    this.active = shown[indexOf(this.active, shown)] ?? shown[0];
+    const open = formMark === draft.state.marks.length ? this.of(formMark) : shown;
+    this.active = open[indexOf(this.active, open)] ?? open[0];
     // While a selection waits for its polarity, the number keys give that.
     const isWaiting = isPicking && draft.hasPick && !config.polarityFrom;
     const activeIn = (mark) => !isWaiting && this.active?.mark === mark && this.active.field.name;
