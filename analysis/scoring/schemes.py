@@ -43,7 +43,7 @@ _TITLES = {
 }
 _SIDES = ("favor", "favour", "against", "支持", "反对")
 # A field or label of such a name would share a measure's name with another criterion.
-_TAKEN = ("tuple", "spans", "triplet", "quadruplet", "stance", "combined", "macro")
+_TAKEN = ("tuple", "continuous", "spans", "triplet", "quadruplet", "stance", "combined", "macro")
 
 
 def track_type(
@@ -132,13 +132,11 @@ class _Builder:
         keys = MarkKeys(kind)
         title = gettext_noop("All spans and choices")
         whole = self._add(Criterion("tuple", title, partial(map, keys.whole), reads=MARKS))
-        main = whole, "f1"
-        if keys.numbers:
+        main = self._add_dimabsa(kind) if _is_dimabsa(kind) else None
+        if keys.numbers and not main:
             tally, title = partial(count_near_tuples, keys), gettext_noop("Whole tuple")
             main = self._add_continuous("continuous", title, tally)
-        if _is_dimabsa(kind):
-            main = self._add_dimabsa(kind) or main
-        self.mains = [main]
+        self.mains = [main or (whole, "f1")]
         title = gettext_noop("Spans only")
         self._add(Criterion("spans", title, partial(map, keys.spans), reads=MARKS))
         for span in kind.further_spans:
@@ -207,7 +205,6 @@ class _Builder:
         return None if fields or kind.further_spans or not kind.polarity_from else main
 
     def _add_continuous(self, name: str, title: str, tally: Tally) -> Main:
-        self.taken.add(name)
         criterion = Criterion(name, title, None, CONTINUOUS, reads=MARKS, tally=tally)
         return self._add(criterion), "cf1"
 

@@ -111,6 +111,10 @@ class _Scorer:
         # For each ranking measure, each ranking's value and its weight in the micro average.
         self.ranked: dict[str, tuple[Array, Array]] = {}
         self.found: dict[tuple[Keys, Keys], Matches] = {}
+        if MARKS in claims:
+            # Ranking scattered the run's marks in memory. A sentence's own keep their order.
+            order = np.argsort(self._units(given), kind="stable").tolist()
+            claims = {**claims, MARKS: ([given[n] for n in order], claims[MARKS][1])}
         keys = {MARKS: MarkKeys(self.track.row_kind)}
         self.sides = {
             name: Sides(*sides, self._units, len(numbers), keys.get(name))

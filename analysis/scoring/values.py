@@ -130,8 +130,15 @@ class SchemeReader:
         return found
 
     def _values(self, fields: Iterable[Field], row: Row) -> dict[str, Any]:
-        given = ((field, row.get(field.name)) for field in fields)
-        return {field.name: self._value(field, raw) for field, raw in given if not is_blank(raw)}
+        values = {}
+        for field in fields:
+            raw = row.get(field.name)
+            # Most values are clean already, and a run holds hundreds of thousands.
+            if field.type == NUMBER and type(raw) is float and field.min <= raw <= field.max:
+                values[field.name] = raw
+            elif not is_blank(raw):
+                values[field.name] = self._value(field, raw)
+        return values
 
     def _value(self, field: Field, raw: Any) -> Any:
         if field.type in (CHOICES, GRID):

@@ -316,3 +316,32 @@ def test_every_measure_has_an_interval_around_its_value_in_each_domain():
                 assert ranked.value == pytest.approx((summary | summary["domains"])[part][name])
                 assert ranked.low - 1e-9 <= ranked.value <= ranked.high + 1e-9
     assert compare(track, units, "category_macro_f1")[0].beats == ["1"]
+
+
+def test_a_field_of_retrieval_is_scored_on_the_relevant_documents():
+    track = track_type("retrieval", with_scheme("retrieval", {"fields": [STARS]}))
+    gold = [
+        {"id": "a", "topic": "1", "label": "positive", "stars": 5},
+        {"id": "b", "topic": "1", "label": "irrelevant", "stars": 1},
+    ]
+    run = write_run([{"id": "a", "topic": "1", "score": 2, "stars": 4}])
+    judged = read_gold(track, gold)
+    scores = score(check_run(track, run, judged.collection()).parsed(), judged)
+    assert (scores.summary["overall"]["opinion_map"], scores.summary["overall"]["stars_rmse"]) == (
+        1,
+        1,
+    )
+    assert compare(track, {"": scores.units})[0].value == pytest.approx(math.sqrt(0.75))
+
+
+def test_a_words_field_and_a_triples_own_label():
+    track = track_type("word", with_scheme("word", {"mark_fields": [STARS]}))
+    run, gold = ([{"words": [{"word": "鲜", "polarity": 1, "stars": n}]}] for n in (2, 5))
+    assert overall(track, run, gold)[track.primary] == 0.25
+    track = track_type("triple", with_scheme("triple", {"labels": ["问", "答"]}))
+    [row] = marks(mark("汤头", "很鲜"))
+    assert overall(track, [row | {"label": "问"}], [row | {"label": "问"}])[track.primary] == 1
+    assert overall(track, [row], [row | {"label": "问"}])[track.primary] == 0
+    assert mistakes(track, [row | {"label": "答"}], [row | {"label": "问"}]) == [
+        ("label", {"label": "答"}, {"label": "问"})
+    ]
