@@ -33,7 +33,7 @@ from baobian.errors import ConflictError, gettext_noop
 from corpus.queries import column_texts
 
 # Only statistics of the whole team, because those of pairs contain names.
-_AGREEMENT = ("n", "raw", "identical", "alpha", "marks", "fields")
+_AGREEMENT = ("n", "raw", "identical", "alpha", "marks", "fields", "mark_fields")
 # No name in a scheme begins with a space.
 _CELLS = " columns"
 _TOPIC = ("query", "description", "narrative", "domain")
@@ -120,7 +120,7 @@ class ReleaseBuilder:
             "subset": project.subset.name if project.subset else None,
             "methods": sorted(shown.values_list("suggestion__method", flat=True).distinct()),
             "agreement": {
-                group: {name: statistics[name] for name in _AGREEMENT if name in statistics}
+                group: {name: statistics[name] for name in _AGREEMENT}
                 for group, statistics in agreement_statistics(project).items()
             },
         }

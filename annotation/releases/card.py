@@ -312,13 +312,18 @@ def _agreement(kind: Kind, summary: Summary) -> Section:
     ):
         if kind.has_labels or name == "identical":
             rows.append([title, *(_share(group[name]) for group in groups)])
+    layers = _LAYER_NAMES | {f"{span.name}_spans": field_title(span) for span in kind.further_spans}
     for layer in sorted(agreement["all"]["marks"]):
         for title, name in (
             (_("%(marks)s: F1, exact"), "exact"),
             (_("%(marks)s: F1, overlapping"), "overlap"),
         ):
             shares = (_share(group["marks"][layer][name]) for group in groups)
-            rows.append([title % {"marks": _LAYER_NAMES.get(layer, layer)}, *shares])
+            rows.append([title % {"marks": layers[layer]}, *shares])
+    for key in ("fields", "mark_fields"):
+        for field in getattr(kind, key):
+            title = _("%(field)s: Krippendorff's α") % {"field": field_title(field)}
+            rows.append([title, *(_share(group[key][field.name]["alpha"]) for group in groups)])
     note = _("Between each item's first two answers, in the whole project, settled or not.")
     return Section(_("Agreement"), [note], ["", *titles.values()], rows)
 

@@ -100,7 +100,7 @@ _PARTS = {"gold": (release_rows, gold_columns), "judgments": (release_judgments,
 
 
 def formats_of(release: Release, what: str = "gold") -> list[Format]:
-    return formats_for(what, release.summary["kind"], candidates=release.summary["has_candidates"])
+    return formats_for(what, release.scheme, candidates=release.summary["has_candidates"])
 
 
 def release_as(

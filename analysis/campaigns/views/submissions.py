@@ -22,7 +22,9 @@ from analysis.scoring import MISTAKES
 from analysis.scoring.lines import LAYOUTS, TREC_RUN
 from analysis.scoring.measures import statistic_title
 from analysis.scoring.tables import parts_of
-from annotation.titles import LABEL_NAMES, LABEL_NAMES_IN
+from annotation.kinds.fields import NUMBER, Field
+from annotation.models import Project
+from annotation.titles import field_title, option_title
 from baobian.http import UserRequest, errors_as_messages, errors_in
 from baobian.paging import paginate
 from baobian.stamps import stamp
@@ -131,9 +133,8 @@ def _mistake_page(request: UserRequest, score: Score) -> HttpResponse:
         dataset = dataset_for(track, is_development=score.submission.phase.is_development)
         queries = {topic["id"]: topic["query"] for topic in dataset.topics()}
         rows = [row | {"query": queries.get(row["topic"], "")} for row in rows]
-    for answer in (row[side] for row in rows for side in ("given", "wanted")):
-        if answer and (label := answer.get("label")):
-            answer["title"] = LABEL_NAMES_IN.get((track.kind, label)) or LABEL_NAMES.get(label)
+    for row in rows:
+        row |= {side: row[side] and _shown(track, row[side]) for side in ("given", "wanted")}
     return render_in(
         request,
         track.campaign,
@@ -147,6 +148,39 @@ def _mistake_page(request: UserRequest, score: Score) -> HttpResponse:
         page=page,
         rows=rows,
     )
+
+
+def _shown(track: Track, answer: dict[str, Any]) -> dict[str, Any]:
+    """One side of a mistake: a mark, or an item's label and values."""
+    kind, is_mark = track.scored_scheme, "polarity" in answer and track.task.has_marks
+    spans = kind.further_spans if is_mark else ()
+    values = [(field_title(span), answer[span.name]) for span in spans if answer.get(span.name)]
+    for field in kind.mark_fields if is_mark else kind.fields:
+        if field.name in answer:
+            values += _shown_value(field, answer[field.name])
+    label = answer.get("label") if not is_mark else None
+    project = Project(kind=track.kind, scheme_json=track.scheme_json)
+    return {
+        "mark": is_mark and answer | {"text": answer[kind.span_field]},
+        "label": label,
+        "title": label and project.title_of(label),
+        "values": values,
+    }
+
+
+def _shown_value(field: Field, value: Any) -> list[tuple[str, str]]:
+    """A value or a grid's row may be missing, or be an option that only the gold has."""
+    titles = {each.name: option_title(field, each) for each in (*field.rows, *field.options)}
+
+    def text(each: Any) -> str:
+        if field.type == NUMBER and each is not None:
+            return f"{each:.4g}"
+        return "–" if each is None else titles.get(each, str(each))
+
+    if isinstance(value, dict):
+        return [(text(row), text(each)) for row, each in value.items()]
+    chosen = value if isinstance(value, list) else [value]
+    return [(field_title(field), " / ".join(map(text, chosen or [None])))]
 
 
 def _run_layouts(track: Track) -> dict[str, str]:

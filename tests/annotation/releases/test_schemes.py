@@ -80,7 +80,8 @@ def test_a_release_carries_its_scheme_and_declares_every_type(name, client):
     gold = [kind.load(item.gold.answer) for item in team.project.items.order_by("position")]
     assert list(map(kind.load, reading.release_rows(made))) == gold
     assert "楼主" not in b"".join(contents.values()).decode()
-    assert len(fetch(team, "1/rows/").getvalue().splitlines()) == 2
+    for each in reading.formats_of(made):
+        assert "楼主".encode() not in fetch(team, f"1/rows/?as={each.name}").getvalue()
     client.force_login(team.organizer)
     assert "<坏>" not in client.get(f"/projects/{team.project.pk}/releases/1/").text
     assert release(team).summary["changes"]["changed"] == 0
@@ -109,6 +110,7 @@ def test_the_card_counts_every_field_and_no_label_that_the_scheme_lacks():
     assert "| 价格 | 0 | 1 | 0 |" in readme
     assert "Labels" not in readme
     assert "Same label" not in readme
+    assert "| Aspects: Krippendorff's α | 1.000 |" in readme
 
 
 def test_a_changed_value_is_a_change_and_an_added_field_is_not():

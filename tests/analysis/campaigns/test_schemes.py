@@ -1,0 +1,356 @@
+"""Named tracks with schemes, on a release's test split, scored to values worked by hand."""
+
+import io
+import json
+from math import sqrt
+from types import SimpleNamespace
+from zipfile import ZipFile
+
+import pytest
+from django.core.management import call_command
+
+from analysis.demo.simulation import finish_jobs
+from analysis.models.campaigns import Track
+from annotation.kinds.schemes import scheme_of
+from annotation.models import Project
+from tests.analysis.campaigns.helpers import (
+    as_lines,
+    board,
+    call,
+    fetch,
+    fields_of,
+    file_rows,
+    hand_in,
+    logged_in,
+    make_team,
+    publish,
+    release,
+    start_judging,
+)
+from tests.annotation.releases.test_splits import prose
+from tests.factories import make_corpus, make_project, send, take
+
+pytestmark = pytest.mark.django_db
+SPLITS = ["test"] * 12 + ["train"] * 2 + ["dev"]
+TEST = range(12)
+STARS = {"labels": [], "fields": [{"name": "stars", "type": "number", "min": 1, "max": 5}]}
+
+
+def quadruple(category="质量", **values):
+    mark = {"target": "屏幕", "phrase": "很亮", "category": category}
+    return {"triples": [mark | (values or {"polarity": 1})]}
+
+
+def stance(number, wrong=False):
+    return {"label": ("favor", "against")[(number + wrong) % 2]}
+
+
+# For each: the main measure, the gold of row n, a weaker run with its value, and a wrong run.
+CASES = {
+    "quadruple": (
+        "tuple_f1",
+        lambda n: quadruple(),
+        (lambda n: quadruple("外观" if n < 3 else "质量"), 9 / 12),
+        lambda n: quadruple("外观"),
+    ),
+    "dimensional": (
+        "quadruplet_cf1",
+        lambda n: quadruple(valence=7, arousal=6),
+        # Three of the twelve are at a distance of 5, and the rest are exact.
+        (
+            lambda n: quadruple(valence=4 if n < 3 else 7, arousal=2 if n < 3 else 6),
+            1 - 3 / 12 * 5 / sqrt(128),
+        ),
+        lambda n: quadruple("外观", valence=7, arousal=6),
+    ),
+    "grid": (
+        "aspects_macro_f1",
+        lambda n: {"aspects": {"价格": (1, -1)[n % 2]}},
+        # Three of six positives are missed: F1 is 2/3 for 1, and 1 for -1.
+        (lambda n: {"aspects": {} if n in (0, 2, 4) else {"价格": (1, -1)[n % 2]}}, 5 / 6),
+        lambda n: {"aspects": {"价格": (-1, 1)[n % 2]}},
+    ),
+    "stance": (
+        "stance_macro_f1",
+        stance,
+        (lambda n: {"label": "neither"} if n in (0, 2, 4) else stance(n), 5 / 6),
+        lambda n: stance(n, wrong=True),
+    ),
+}
+
+
+def released(gold, splits=SPLITS, texts=(), **scheme):
+    texts = texts or [f"屏幕很亮{prose(n, 12)}" for n in range(len(splits))]
+    rows = [
+        {"text": text, "split": split, "target": "新手机", "作者": "楼主"}
+        for text, split in zip(texts, splits, strict=True)
+    ]
+    team = make_project(rows, **scheme)
+    for person in team.annotators:
+        while held := take(person, team.project):
+            assert send(person, held, gold(texts.index(held["text"]))).status_code == 200
+    world = SimpleNamespace(organizer=team.organizer, project=team.project, judges=team.annotators)
+    release(world, team.project)
+    return world
+
+
+def another_campaign(world, name="评测"):
+    made = call(world.organizer, "post", "campaigns/", {"name": name})
+    own = {"id": made["id"], "phase": made["phases"][0]["id"], "path": f"campaigns/{made['id']}/"}
+    return SimpleNamespace(**vars(world) | own)
+
+
+def add_track(world, status=201, **body):
+    return call(world.organizer, "post", f"{world.path}tracks/", body, status)
+
+
+def on_the_test_split(world, **body):
+    world = another_campaign(world)
+    world.track = add_track(world, project=world.project.pk, split="test", **body)["id"]
+    call(world.organizer, "patch", world.path, {"state": "open"})
+    return world
+
+
+def change(world, track=None, status=200, **body):
+    return call(world.organizer, "patch", f"tracks/{track or world.track}/", body, status)
+
+
+def run_of(answer):
+    return [{"id": f"D{n + 1}"} | answer(n) for n in TEST]
+
+
+def ids(user, track, name):
+    return [row["id"] for row in file_rows(user, track, name)]
+
+
+def mistakes_page(user, run):
+    client, path = logged_in(user), f"/submissions/{run['id']}/mistakes/"
+    client.post(path)
+    finish_jobs()
+    return client.get(path).text
+
+
+@pytest.mark.parametrize("preset", CASES)
+def test_a_campaign_scores_a_scheme_to_values_worked_by_hand(preset, tmp_path, capsys):
+    measure, gold, (weaker, value), wrong = CASES[preset]
+    world = on_the_test_split(released(gold, kind="", preset=preset))
+    teams = [make_team(world) for _ in range(3)]
+    runs = [
+        hand_in(team, world.track, run_of(answer))
+        for team, answer in zip(teams, (wrong, weaker, gold), strict=True)
+    ]
+    publish(world)
+    found = board(None, world.track)
+    best, second, last = found["rows"]
+    assert found["measure"] == measure
+    assert [(row["rank"], row["run"]) for row in found["rows"]] == [
+        (rank, run["id"]) for rank, run in enumerate(reversed(runs), 1)
+    ]
+    assert [row["value"] for row in found["rows"]] == pytest.approx([1, value, 0])
+    assert (best["low"], best["high"], last["high"]) == pytest.approx((1, 1, 0))
+    assert 0.4 < second["low"] < value < second["high"] <= 1
+    # Runs that differ on three texts cannot have p under 2/8, and on twelve have about 2/4096.
+    assert (best["level_with"], best["beats"]) == ([second["run"]], [last["run"]])
+    assert second["beats"] == [last["run"]]
+
+    (tmp_path / "run.jsonl").write_bytes(as_lines(run_of(weaker)))
+    (tmp_path / "gold.zip").write_bytes(fetch(teams[1], f"tracks/{world.track}/files/gold/"))
+    call_command(
+        "score", world.project.kind, tmp_path / "run.jsonl", tmp_path / "gold.zip", "--json"
+    )
+    assert json.loads(capsys.readouterr().out)["overall"][measure] == pytest.approx(value)
+
+    shown = {"quadruple": "外观", "dimensional": "Valence", "grid": "价格", "stance": "Neither"}
+    assert shown[preset] in mistakes_page(teams[1], runs[1]).partition("<tbody>")[2]
+    client = logged_in(teams[0])
+    for page in (f"tracks/{world.track}/leaderboard", f"campaigns/{world.id}/results"):
+        assert "1.000" in client.get(f"/{page}/").text
+
+
+@pytest.mark.parametrize("preset", CASES)
+def test_teams_get_the_format_the_texts_and_the_train_and_dev_splits(preset):
+    world = on_the_test_split(released(CASES[preset][1], kind="", preset=preset))
+    team, path = make_team(world), f"tracks/{world.track}/"
+    described = call(team, "get", path)
+    assert described["scheme"] == scheme_of(world.project.scheme)
+    assert described["files"] == ["corpus", "sample", "training", "dev"]
+    texts = file_rows(team, world.track, "corpus")
+    context = {"target": "新手机"} if preset == "stance" else {}
+    first = {"id": "D1", "text": f"屏幕很亮{prose(0, 12)}", "document": "D1", "domain": ""}
+    assert (len(texts), texts[0]) == (12, first | context)
+    assert ids(team, world.track, "training") == ["D13", "D14"]
+    assert ids(team, world.track, "dev") == ["D15"]
+    assert "楼主".encode() not in b"".join(
+        fetch(team, f"{path}files/{name}/") for name in described["files"]
+    )
+    sample = hand_in(team, world.track, fetch(team, f"{path}files/sample/"))
+    assert sample["state"] == "accepted"
+    assert not [warning for warning in sample["warnings"] if "earn nothing" in warning]
+    key = {"grid": "aspects", "stance": "label"}.get(preset, "triples[].category")
+    assert f"<code>{key}</code>" in logged_in(team).get(f"/{path}entry/").text
+
+
+def test_two_subtasks_have_their_own_names_formats_scores_and_corrections():
+    world = on_the_test_split(released(CASES["quadruple"][1], preset="quadruple"), name="四元组")
+    same = {"project": world.project.pk, "split": "test"}
+    assert "another name" in add_track(world, 409, name=" 四元组 ", **same)["detail"]
+    assert "It has: category" in add_track(world, 400, without=["price"], **same)["detail"]
+    triplets = add_track(world, name="三元组", without=["category"], **same)["id"]
+    team = make_team(world)
+    [mark] = file_rows(team, triplets, "training")[0]["triples"]
+    assert "category" not in mark
+    runs = [hand_in(team, each, run_of(CASES["quadruple"][3])) for each in (world.track, triplets)]
+    assert "has runs" in change(world, triplets, 409, without=[])["detail"]
+    publish(world)
+    assert [board(None, each)["rows"][0]["value"] for each in (world.track, triplets)] == [0, 1]
+    assert {row[0] for row in call(None, "get", f"{world.path}overview/")["rows"]} == {
+        "四元组",
+        "三元组",
+    }
+    with ZipFile(io.BytesIO(fetch(team, f"tracks/{triplets}/files/gold/"))) as gold:
+        assert not any(b"category" in gold.read(name) for name in gold.namelist())
+    call(world.organizer, "patch", f"submissions/{runs[1]['id']}/", {"withdrawn": True})
+    finish_jobs()
+    made = call(world.organizer, "post", f"{world.path}corrections/", {"reason": "撤回"})
+    assert (made["tracks"], made["kinds"]) == ([triplets], ["triple"])
+    assert [len(board(None, each)["corrections"]) for each in (world.track, triplets)] == [0, 1]
+
+
+def test_the_lowest_error_ranks_first():
+    world = on_the_test_split(released(lambda n: {"stars": 1}, kind="sentence", scheme=STARS))
+    team = make_team(world)
+    for stars in (5, 3):
+        hand_in(team, world.track, run_of(lambda n, stars=stars: {"stars": stars}))
+    rows = board(world.organizer, world.track)["rows"]
+    assert [(row["rank"], row["value"]) for row in rows] == [(1, 2), (2, 4)]
+    assert rows[0]["beats"] == [rows[1]["run"]]
+    assert logged_in(world.organizer).get(f"/campaigns/{world.id}/results/").status_code == 200
+
+
+def test_a_baseline_says_what_it_cannot_predict():
+    world = on_the_test_split(released(CASES["quadruple"][1], preset="quadruple"))
+    path = f"tracks/{world.track}/"
+    lacking = call(world.organizer, "get", path)["not_predicted"]
+    method = next(name for name, parts in lacking.items() if parts)
+    call(world.organizer, "post", f"{path}baselines/", {"method": method})
+    finish_jobs()
+    [row] = board(world.organizer, world.track)["rows"]
+    assert (row["value"], row["not_predicted"]) == (0, ["category"])
+    for page in ("", "leaderboard/"):
+        assert "Cannot predict: category" in logged_in(world.organizer).get(f"/{path}{page}").text
+
+
+def test_judging_keeps_the_scheme_and_one_project_serves_its_subtasks():
+    world = another_campaign(released(CASES["quadruple"][1], ["train"], preset="quadruple"))
+    corpus = make_corpus(world.organizer, ["电池耐用"]).pk
+    world.track, other = (
+        add_track(world, kind="triple", corpus=corpus, name=n)["id"] for n in "甲乙"
+    )
+    training = {"project": world.project.pk, "release": 1}
+    change(world, training=training)
+    change(world, other, training=training, without=["category"])
+    project = start_judging(world, other)
+    assert (project.scheme, project.allow_neutral) == (world.project.scheme, True)
+    assert call(world.organizer, "get", f"tracks/{world.track}/")["project"] == project.pk
+    assert "no column “target”" in add_track(world, 400, preset="stance", corpus=corpus)["detail"]
+
+
+def test_runs_fix_the_scheme_and_gold_with_a_later_option_is_still_scored():
+    world = on_the_test_split(released(CASES["quadruple"][1], preset="quadruple"))
+    hand_in(make_team(world), world.track, run_of(CASES["quadruple"][1]))
+    scheme = scheme_of(world.project.scheme)
+    scheme["mark_fields"][0]["options"].append("屏显")
+    Project.objects.update(scheme_json=scheme)
+    gold = world.project.items.get(key="D1").gold
+    gold.answer["triples"][0]["category"] = "屏显"
+    type(gold).objects.filter(pk=gold.pk).update(answer=gold.answer)
+    release(world, world.project)
+    assert board(world.organizer, world.track)["rows"][0]["value"] == pytest.approx(11 / 12)
+    assert "give these: 屏显" in logged_in(world.organizer).get(f"/tracks/{world.track}/").text
+
+
+def test_training_data_of_another_scheme_is_refused():
+    world = on_the_test_split(released(stance, kind="", preset="stance"))
+    plain = released(lambda n: "positive", ["train"], ["别的句子"], kind="sentence").project
+    Project.objects.update(owner=world.organizer)
+    refused = change(world, status=400, training={"project": plain.pk, "release": 1})
+    assert "differ in “context”" in refused["detail"]
+
+
+def plain_world(**options):
+    return released(lambda n: "positive", kind="sentence", **options)
+
+
+def test_a_split_is_applied_or_refused():
+    world = another_campaign(plain_world())
+    world.track = add_track(world, kind="sentence", corpus=world.project.corpus_id)["id"]
+    assert "has a release" in change(world, status=400, split="test")["detail"]
+    change(world, status=400, split="train")
+    training = {"project": world.project.pk, "release": 1}
+    changed = change(world, project=world.project.pk, split="test", training=training)
+    assert (changed["split"], changed["training"]) == ("test", training)
+    assert len(ids(world.organizer, world.track, "corpus")) == 12
+    assert change(world, split="test")["split"] == "test"
+    for undone in ({"split": None}, {"project": None}):
+        change(world, status=409, **undone)
+
+
+def test_the_pages_make_a_named_subtask_of_a_test_split():
+    world = released(CASES["quadruple"][1], preset="quadruple")
+    client = logged_in(world.organizer)
+    chosen = {"name": "评测", "test_split": f"{world.project.pk}:1", "track_name": "三元组"}
+    client.post("/campaigns/new/", fields_of(client.get("/campaigns/new/")) | chosen)
+    page = f"/tracks/{Track.objects.get().pk}/settings/"
+    assert (
+        client.post(page, fields_of(client.get(page)) | {"without": "category"}).status_code == 302
+    )
+    track = Track.objects.get()
+    assert (track.title, track.split, track.without) == ("三元组", "test", ["category"])
+    assert track.training == track.release
+
+
+def test_a_test_text_given_as_training_data_too_is_not_handed_out():
+    texts = [prose(1), prose(1), prose(1), prose(2)]
+    world = on_the_test_split(plain_world(splits=["test", "train", "dev", "train"], texts=texts))
+    team = make_team(world)
+    assert (ids(team, world.track, "training"), ids(team, world.track, "dev")) == (["D4"], [])
+
+
+def test_dev_answers_wait_for_the_end_of_a_development_phase():
+    world = on_the_test_split(plain_world())
+    body = {"name": "热身", "closes_at": "2099-01-01", "is_development": True}
+    phase, team = call(world.organizer, "post", f"{world.path}phases/", body), make_team(world)
+    call(team, "get", f"tracks/{world.track}/files/dev/", status=404)
+    call(world.organizer, "post", f"phases/{phase['id']}/close/")
+    assert ids(team, world.track, "dev") == ["D15"]
+
+
+def test_another_campaign_cannot_test_on_what_one_hands_out_and_is_guarded_at_download():
+    first = on_the_test_split(plain_world())
+    second, team = another_campaign(first, "第二届"), make_team(first)
+    assert "hands out" in add_track(second, 400, project=first.project.pk)["detail"]
+    assert ids(team, first.track, "training") == ["D13", "D14"]
+    copied = make_corpus(first.organizer, [f"屏幕很亮{prose(12, 12)}"])
+    add_track(second, kind="sentence", corpus=copied.pk)
+    assert ids(team, first.track, "training") == ["D14"]
+    assert "第二届" in logged_in(first.organizer).get(f"/tracks/{first.track}/").text
+    whole = add_track(second, kind="sentence", name="全部", corpus=first.project.corpus_id)["id"]
+    assert "hands out" in change(second, whole, 400, project=first.project.pk)["detail"]
+    assert ids(team, first.track, "training") == []
+
+
+def test_a_later_track_cannot_test_on_rows_that_its_own_teams_could_download():
+    world = on_the_test_split(plain_world())
+    make_team(world)
+    assert "hands out" in add_track(world, 400, name="全部", project=world.project.pk)["detail"]
+
+
+def test_two_campaigns_may_share_a_test_split_but_neither_publishes_while_the_other_is_open():
+    first = on_the_test_split(plain_world())
+    second = on_the_test_split(first)
+    call(first.organizer, "post", f"phases/{first.phase}/close/")
+    refused = call(first.organizer, "patch", first.path, {"state": "published"}, 409)
+    assert "still accepts runs" in refused["detail"]
+    publish(second)
+    assert "have been published" in logged_in(first.organizer).get(f"/tracks/{first.track}/").text
+    publish(first)
