@@ -254,7 +254,7 @@ def _number(title: str, counts: Mapping[str, Any], summary: Summary) -> Section:
 
     splits = splits_of(summary)
     columns = [cells([counts[split]] if split in counts else []) for split in splits]
-    names = [_("Values"), _("Mean"), _("Lowest"), _("Highest")]
+    names = [_("Number of values"), _("Mean"), _("Lowest"), _("Highest")]
     rows = map(list, zip(names, *columns, cells(list(counts.values())), strict=True))
     return Section(title, head=["", *splits.values(), _("Total")], rows=list(rows))
 
