@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 from django import forms
 from django.forms.models import model_to_dict
-from django.http import HttpRequest
+from django.http import HttpRequest, QueryDict
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -167,7 +167,11 @@ class TrackForm(EditForm, TopicsForm):
         )
         parts = optional_parts(track.kind, track.scheme)
         self.set_choices("without", {part.name: field_title(part) for part in parts}.items())
-        self.fields["without"].disabled = "without" not in self.data and schemes.is_fixed(track)
+        # A page from before the first run could still change it, and is then refused.
+        was_offered = "without" in self.data or "without" in QueryDict(self.data.get("shown"))
+        self.fields["without"].disabled = not was_offered and schemes.is_fixed(track)
+        for name in track.options if task.scheme else ():
+            self.fields[name].help_text = _("Only for COAE2011's measures. The others count them.")
         _keep_fields(
             self,
             project=not track.test_release_id,

@@ -115,7 +115,12 @@ def leaderboard_table(track: Track, shown: Leaderboard) -> ScoreTable:
     chosen = track.task.measures[shown.measure]
     others = [each for each in chosen.criterion.statistics if each != chosen.statistic]
     part = shown.domain or (gettext("Macro average") if shown.is_macro else gettext("Overall"))
-    ends = {"low": gettext("95% interval, from"), "high": gettext("95% interval, to")}
+    ends = {
+        # xgettext: no-python-format
+        "low": gettext("95% interval, from"),
+        # xgettext: no-python-format
+        "high": gettext("95% interval, to"),
+    }
     ends = ends if shown.is_tested else {}
     title = _with_gap(f"{part} · {chosen.title(gettext)}", shown.board)
     heads = [gettext("Rank"), gettext("Team"), gettext("Run"), title]

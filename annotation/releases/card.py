@@ -158,14 +158,20 @@ def _sizes(release: Release) -> Section:
     section = _by_split(_("Sizes"), counts, release.summary)
     # A document with withheld rows is counted in two columns, so their sum would be too large.
     section.rows[1][-1] = f"{release.summary['documents']:,}"
-    if (given := release.summary.get("given_splits")) and given["kept"] and not given["blank"]:
+    choices = {"seed": release.seed, "dev": release.dev_percent, "test": release.test_percent}
+    if (given := release.summary.get("given_splits")) and given["kept"]:
+        note = _(
+            "Where no split is given: seed %(seed)s, and up to %(dev)s percent for dev and "
+            "%(test)s percent for test."
+        )
+        section.notes = [note % choices] if given["blank"] else []
         return section
     section.notes = [
         _(
             "Whole documents are assigned to splits within each domain, with seed %(seed)s. The "
             "target is %(dev)s percent of the rows for dev and %(test)s percent for test."
         )
-        % {"seed": release.seed, "dev": release.dev_percent, "test": release.test_percent}
+        % choices
     ]
     return section
 

@@ -22,6 +22,7 @@ from tests.analysis.campaigns.helpers import (
     file_rows,
     hand_in,
     logged_in,
+    make_campaign,
     make_team,
     publish,
     release,
@@ -253,6 +254,20 @@ def test_judging_keeps_the_scheme_and_one_project_serves_its_subtasks():
     assert (project.scheme, project.allow_neutral) == (world.project.scheme, True)
     assert call(world.organizer, "get", f"tracks/{world.track}/")["project"] == project.pk
     assert "no column “target”" in add_track(world, 400, preset="stance", corpus=corpus)["detail"]
+
+
+def test_a_pools_project_keeps_the_scheme():
+    world = make_campaign()
+    scheme = {"mark_fields": [{"name": "degree", "type": "choice", "options": [1, 2]}]}
+    world.track = add_track(world, kind="word", corpus=world.corpus.pk, scheme=scheme)["id"]
+    words = [{"word": "清晰", "polarity": 1, "degree": 2}]
+    hand_in(make_team(world), world.track, [{"id": "D1", "words": words}])
+    project = start_judging(world)
+    assert project.scheme_json == scheme
+    for judge in world.judges:
+        send(judge, take(judge, project), {"words": words})
+    release(world, project)
+    assert board(world.organizer, world.track)["rows"][0]["value"] == 1
 
 
 def test_runs_fix_the_scheme_and_gold_with_a_later_option_is_still_scored():
