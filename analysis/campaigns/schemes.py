@@ -171,7 +171,9 @@ def narrowed(track: Track, source: Kind, rows: Iterable[Row]) -> Iterator[Row]:
 
 def _parts(track: Track, kind: Kind) -> dict[tuple[bool, str], Field | SpanField]:
     """By whether it belongs to a mark, and its name."""
-    marked = [*kind.mark_spans, *kind.mark_fields] if track.task.has_marks else []
+    marked: list[Field | SpanField] = (
+        [*kind.mark_spans, *kind.mark_fields] if track.task.has_marks else []
+    )
     parts: dict[tuple[bool, str], Field | SpanField] = {(True, p.name): p for p in marked}
     return parts | {(False, field.name): field for field in kind.fields}
 

@@ -60,8 +60,8 @@ def sentences(track: Track) -> Iterator[CampaignText]:
             rows = (row for row in rows if row["document"] in keys)
         names = track.scheme.context
         for row in rows:
-            context = column_texts(row, names)
-            yield CampaignText(row["id"], row["text"], row["document"], row["domain"], context)
+            cells = column_texts(row, names)
+            yield CampaignText(row["id"], row["text"], row["document"], row["domain"], cells)
         return
     for found in _document_windows(track):
         ordered = sentences_from(found)
