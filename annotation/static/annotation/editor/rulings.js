@@ -1,16 +1,17 @@
 // The arbiter's page. A ruling stays on screen, and in the browser, until the server has saved it.
 import { call } from "./api.js";
-import { showComparison } from "./comparison.js";
+import { showComparison, showOutcome } from "./comparison.js";
 import { Composer } from "./composer.js";
 import { action, config, fill, find, findAll, onActions, showCase } from "./dom.js";
 import { stateOf } from "./draft.js";
 import { refreshSettings } from "./live-settings.js";
 import { Debounce } from "./debounce.js";
-import { listenForKeys } from "./keys.js";
+import { isComposing, listenForKeys } from "./keys.js";
 import { confirmLabel } from "./override.js";
 import { isStopped } from "./current-user.js";
 import { Passage } from "./passage.js";
 import { RulingDraft } from "./ruling-draft.js";
+import { valueIn } from "./ruling-values.js";
 import { showDocument } from "./document-dialog.js";
 import * as store from "./store.js";
 import { showError } from "./errors.js";
@@ -112,8 +113,9 @@ function compare() {
 
 function compose() {
   const { id, gold } = ruling.dispute;
-  const { isUntouched, marks } = ruling;
-  const start = gold && isUntouched ? stateOf(gold) : stateOf(null, { marks });
+  const { isUntouched, marks, values } = ruling;
+  const override = config.impliedLabels || !config.hasScheme ? null : ruling.label;
+  const start = gold && isUntouched ? stateOf(gold) : stateOf(null, { marks, values, override });
   setComposing(true);
   composer.open(store.read(`own:${id}`)?.state ?? start);
 }
@@ -206,14 +208,40 @@ async function restart() {
   show();
 }
 
+function choose(part, choice) {
+  store.remove(`unsent:${ruling.dispute.id}`);
+  ruling.choose(part, choice);
+}
+
+function confirmChoice() {
+  ruling.goToOpenPart();
+  showCurrentPart();
+  if (ruling.parts.length === 1) rule(ruling.row);
+}
+
+// The arbiter's own value is in the gold to be saved as it is typed, and Enter confirms it.
+find("#parts").addEventListener("input", ({ target }) => {
+  const value = valueIn(target);
+  choose(Number(target.dataset.part), value === null ? null : { value });
+  showOutcome(passage, ruling);
+});
+find("#parts").addEventListener("keydown", (event) => {
+  const { key, target } = event;
+  if (!target.matches("input, select") || isComposing(event)) return;
+  if (key !== "Escape" && key !== "Enter") return;
+  event.preventDefault();
+  event.stopPropagation();
+  if (key === "Escape") showCurrentPart();
+  else if (target.reportValidity() && valueIn(target) !== null && mayAct()) confirmChoice();
+});
+
 onActions(page, {
   side({ dataset }) {
     if (!mayAct()) return;
-    store.remove(`unsent:${ruling.dispute.id}`);
-    ruling.choose(Number(dataset.part), Number(dataset.side));
-    showCurrentPart();
-    if (ruling.parts.length === 1) rule(ruling.row);
+    choose(Number(dataset.part), { side: Number(dataset.side) });
+    confirmChoice();
   },
+  other: (button) => find("input, select", button.parentElement).focus(),
   step(button) {
     ruling.step(Number(button.value));
     showCurrentPart();
