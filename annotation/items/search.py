@@ -12,7 +12,7 @@ from django.db.models import Exists, Expression, F, Max, Min, OuterRef, Q, Query
 
 from annotation.items.blindness import HiddenItems
 from annotation.items.filters import Filters
-from annotation.items.value_filters import Meets
+from annotation.items.value_filters import gold_meets
 from annotation.kinds import RETRIEVAL
 from annotation.models import Assignment, Item, Occurrence, Project, Resolution
 from annotation.models.items import LabelOf
@@ -201,9 +201,9 @@ class ItemSearch:
         if filters.field or filters.mark:
             yield Q(gold__answer__isnull=False)  # So that the join is an inner one.
         if filters.field:
-            yield Q(Meets("gold__answer", filters.field))
+            yield gold_meets(filters.field)
         if filters.mark:
-            yield Q(Meets("gold__answer", filters.mark, self.project.scheme.marks_field or ""))
+            yield gold_meets(filters.mark, self.project.scheme.marks_field or "")
 
     def _documents(self) -> QuerySet[Document]:
         return Document.objects.filter(corpus=self.project.corpus_id, domain=self.filters.domain)

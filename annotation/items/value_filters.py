@@ -2,13 +2,16 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
+from operator import or_
 from typing import Any, NamedTuple
 
-from django.db.models import BooleanField, Func
+from django.db.models import BooleanField, Case, Func, Q, When
 
 from annotation.kinds import Kind
 from annotation.kinds.answers import NEGATIVE, NEUTRAL, POSITIVE, Scalar
 from annotation.kinds.fields import CHOICE, CHOICES, GRID, NUMBER, Field, Names, Option, as_number
+from annotation.queue.digests import bin_of, character
 
 AT_LEAST, AT_MOST, EQUAL = ">=", "<=", "="
 POLARITY = Field("polarity", CHOICE, options=tuple(map(Option, (POSITIVE, NEGATIVE, NEUTRAL))))
@@ -25,6 +28,15 @@ class Condition(NamedTuple):
     def __str__(self) -> str:
         value = f"{self.value:.15g}" if isinstance(self.value, float) else self.value
         return f"{self.field.name}{'.' * bool(self.row)}{self.row}{self.sign}{value}"
+
+    def characters(self) -> list[str]:
+        """A gold that meets the condition has one of these in its digest."""
+        field, row, sign, value = self
+        if not sign or field.type != NUMBER:
+            return [character(field.name, row, value)]
+        first = bin_of(field, field.min if sign == AT_MOST else float(value))
+        last = bin_of(field, field.max if sign == AT_LEAST else float(value))
+        return [character(field.name, "", each) for each in range(first, last + 1)]
 
 
 def filtered_fields(kind: Kind) -> dict[str, tuple[Field, ...]]:
@@ -58,12 +70,20 @@ def _signs(subject: Condition) -> tuple[str, ...]:
     return (EQUAL,) if subject.row or subject.field.type != GRID else ()
 
 
-class Meets(Func):
-    """Whether a stored answer meets all the conditions or, with `marks_field`, one mark does."""
+def gold_meets(conditions: Sequence[Condition], marks_field: str = "") -> Q:
+    """For the items whose gold meets all the conditions or, with `marks_field`, one mark does."""
+    likely = Q()
+    for condition in conditions:
+        likely &= reduce(or_, (Q(gold__digest__contains=each) for each in condition.characters()))
+    exact = _Meets("gold__answer", conditions, marks_field)
+    # With AND, the database could parse the answer first.
+    return Q(Case(When(likely | Q(gold__digest=""), then=exact), default=False))
 
+
+class _Meets(Func):
     output_field = BooleanField()
 
-    def __init__(self, answer: str, conditions: Sequence[Condition], marks_field: str = "") -> None:
+    def __init__(self, answer: str, conditions: Sequence[Condition], marks_field: str) -> None:
         super().__init__(answer)
         self.conditions, self.marks_field = tuple(conditions), marks_field
 

@@ -94,6 +94,8 @@ class Resolution(models.Model):
     item = models.ForeignKey(Item, models.PROTECT, related_name="resolutions")
     round = models.PositiveSmallIntegerField()
     answer = models.JSONField()
+    # See `queue.digests`. Empty if the scheme had no fields.
+    digest = models.TextField(default="", db_default="")
     basis = models.CharField(max_length=10, choices=BASIS_NAMES)
     # Whoever fixed it, by ruling, ending calibration or importing. Votes then do not count.
     ruled_by = models.ForeignKey(

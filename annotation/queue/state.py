@@ -10,6 +10,7 @@ from typing import Any
 
 from annotation.consensus import Outcome, agree, settle
 from annotation.models import Assignment, Item, Judgment, Project, Resolution, Ticket
+from annotation.queue.digests import digest_of
 from annotation.queue.seats import THIRD, ActiveMembers, encode_excluded
 from baobian.db import delete_rows, insert, insert_rows, select, slots, update
 
@@ -190,8 +191,8 @@ def needless_leases(locked: LockedItem) -> list[Assignment]:
 def _judge(locked: LockedItem) -> None:
     item = locked.item
     if locked.ruling:
-        insert(locked.ruling)
-        item.state, item.gold, item.flagged_at = Item.State.SETTLED, locked.ruling, None
+        _append_gold(locked, locked.ruling)
+        item.state, item.flagged_at = Item.State.SETTLED, None
         return
     if locked.is_ruled or item.state == Item.State.CALIBRATION:
         return
@@ -200,8 +201,16 @@ def _judge(locked: LockedItem) -> None:
         item.gold = None
     elif not has_gold(locked, outcome):
         row = locked.project.scheme.dump(outcome.answer)
-        insert(gold := Resolution(item=item, round=item.round, answer=row, basis=outcome.basis))
-        item.gold = gold
+        gold = Resolution(item=item, round=item.round, answer=row, basis=outcome.basis)
+        _append_gold(locked, gold)
+
+
+def _append_gold(locked: LockedItem, gold: Resolution) -> None:
+    kind = locked.project.scheme
+    if kind.fields or kind.mark_fields:
+        gold.digest = digest_of(kind, kind.load(gold.answer))
+    insert(gold)
+    locked.item.gold = gold
 
 
 def _seat_a_late_answer(locked: LockedItem) -> bool:
