@@ -85,7 +85,7 @@ def test_a_preset_goes_from_a_new_project_to_a_release(preset, live_server, new_
         page.check(f"[name=annotators][value={person.username}]")
     page.fill("[name=calibration]", "0")
     page.get_by_text("More settings").click()
-    page.select_option("[name=arbitration]", "review")
+    page.check("[name=arbitration][value=review]")
     page.get_by_role("button", name="Create project").click()
     finish_job(page, re.compile(r"/projects/\d+/$"))
     project = Project.objects.get()
