@@ -41,7 +41,7 @@ JOBS = {
     ),
     "dimensional": (
         dimensional,
-        ("877", "884"),
+        ("778", "848"),
         ("They differ on Arousal", "7"),
         {"triples": [SERVICE | {"category": "服务", "valence": 7.5, "arousal": 7}]},
     ),
@@ -111,7 +111,7 @@ def test_a_preset_goes_from_a_new_project_to_a_release(preset, live_server, new_
     with page.expect_download() as download:
         page.get_by_role("link", name="Download").click()
     with ZipFile(download.value.path()) as archive:
-        [name] = [name for name in archive.namelist() if name.endswith("train.jsonl")]
+        [name] = [name for name in archive.namelist() if name.endswith("data/train.jsonl")]
         [row] = map(json.loads, archive.read(name).splitlines())
     if "aspects" in row:
         row["aspects"] = {name: each for name, each in row["aspects"].items() if each is not None}
