@@ -1,6 +1,7 @@
 import re
+import sys
 from argparse import ArgumentParser
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
@@ -10,14 +11,27 @@ from analysis.management.options import (
     read_settings,
     showing_progress,
 )
-from analysis.methods import DEFAULT_METHOD, METHODS, LabelledText, Predictor, fit_method
+from analysis.management.training_file import Training, read_training
+from analysis.methods import (
+    DEFAULT_METHOD,
+    METHODS,
+    LabelledText,
+    Predictor,
+    fit_method,
+    in_context,
+)
 from analysis.methods.interface import Progress, ignore_progress
 from analysis.methods.learned import LEARNED
-from annotation.kinds import KINDS, Kind, Row
+from analysis.methods.schemes import needs_examples
+from annotation.formats import FORMATS, Format, TransferReport, Writing, formats_for, write_rows
+from annotation.kinds import Kind, Row
+from annotation.kinds.answers import NO_LABEL, Answer
 from annotation.kinds.cleaning import clean_label
+from annotation.kinds.presets import PRESETS
 from baobian import commands
-from baobian.errors import InputError, gettext_noop, located
+from baobian.errors import InputError, gettext_noop
 from corpus.formats import SUFFIXES, Source, read_rows
+from corpus.formats.rows import TextRow
 
 _CHUNK_ROWS = 500
 
@@ -26,7 +40,7 @@ class Command(commands.Command):
     help = "Predict an answer for each row of a file, and print them as JSON Lines."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("kind", metavar="KIND", choices=KINDS, help=", ".join(KINDS))
+        parser.add_argument("kind", metavar="KIND", choices=PRESETS, help=", ".join(PRESETS))
         parser.add_argument("file", metavar="FILE", help=f"texts in {', '.join(SUFFIXES)}")
         parser.add_argument(
             "--method",
@@ -35,22 +49,25 @@ class Command(commands.Command):
             f"by default {LEARNED.name} with --train and {DEFAULT_METHOD} without",
         )
         parser.add_argument(
-            "--train", metavar="FILE", help="labelled rows; only their labels are predicted"
+            "--train", metavar="FILE", help="labelled rows, which give the scheme and the labels"
         )
+        parser.add_argument("--as", dest="format", choices=FORMATS, default="jsonl")
         parser.add_argument("--labels", metavar="A,B", help="give every row one of these labels")
         # Otherwise argparse takes the value in `--labels -1,1` for an option.
         parser._negative_number_matcher = re.compile(r"-\d")
         add_method_options(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        kind = KINDS[options["kind"]]
-        source = Source.from_path(options["file"])
+        start, source = PRESETS[options["kind"]].kind, Source.from_path(options["file"])
         # Read the whole file first, so that an invalid file prints nothing.
         count = sum(1 for _ in read_rows(source))
-        examples = list(_read_examples(kind, options["train"])) if options["train"] else []
-        if options["train"] and not examples:
-            message = gettext_noop("No row has a label that is valid for this kind.")
-            raise InputError(message, file=options["train"])
+        training = Training(start, [], False, TransferReport())
+        if options["train"]:
+            training = read_training(options["train"], start)
+        kind, examples = training.kind, training.examples
+        _check_context(kind, source)
+        format = _format_named(options["format"], kind)
+        self._say(training.report.lines())
         name = options["method"] or (LEARNED.name if examples else DEFAULT_METHOD)
         # `fit_method` reports an unknown name.
         method = METHODS.get(name)
@@ -58,55 +75,89 @@ class Command(commands.Command):
             predictor = fit_method(
                 name,
                 kind,
-                texts=(row.text for row in read_rows(source)),
+                texts=(_text(kind, row) for row in read_rows(source)),
                 examples=examples,
                 labels=_narrow_labels(kind, options["labels"], examples),
                 parameters=method and read_settings(method.parameters, options["set"]),
                 lexicons=read_lexicons(options["lexicon"]),
                 seed=options["seed"],
                 progress=progress,
+                allow_neutral=training.allow_neutral,
             )
+        if left_out := [part.name for part in predictor.left_out]:
+            self._say([f"Not predicted: {', '.join(left_out)}"])
+        keys = ("id", "text", "domain", *kind.context, *kind.dump(Answer(NO_LABEL)), "confidence")
+        writing = Writing(kind, list(dict.fromkeys(keys)), numbered=False)
         with showing_progress("Predicting") as progress:
             # In a terminal, the printed rows already show the progress.
             shown = ignore_progress if self.stdout.isatty() else progress
-            self.write_rows(_predict(predictor, source, count, shown))
+            rows = _predict(predictor, source, count, shown)
+            sys.stdout.buffer.writelines(write_rows(format.name, rows, writing))
+            sys.stdout.buffer.flush()
+        if format.cannot_hold:
+            self._say([f"This format cannot store: {format.cannot_hold}"])
+        del writing.tally.counts["rows"]
+        self._say(writing.tally.lines())
+
+    def _say(self, lines: Iterable[str]) -> None:
+        for line in lines:
+            self.stderr.write(line, str)
 
 
 def _predict(predictor: Predictor, source: Source, count: int, progress: Progress) -> Iterator[Row]:
-    rows, done = read_rows(source), 0
+    kind, rows, done = predictor.kind, read_rows(source), 0
     while chunk := list(islice(rows, _CHUNK_ROWS)):
-        predictions = predictor.predict([row.text for row in chunk])
+        predictions = predictor.predict([_text(kind, row) for row in chunk])
         for row, (answer, confidence) in zip(chunk, predictions, strict=True):
             yield {
                 "id": row.id,
                 "text": row.text,
                 **({"domain": row.domain} if row.domain else {}),
-                **predictor.kind.dump(answer),
+                **_context(kind, row),
+                **kind.dump(answer),
                 "confidence": confidence,
             }
         done += len(chunk)
         progress(done / count)
 
 
-def _read_examples(kind: Kind, path: str) -> Iterator[LabelledText]:
-    source = Source.from_path(path)
-    for row in read_rows(source):
-        if "source_label" in row.fields and "label" not in row.fields:
-            continue  # Its source label has no equivalent in Baobian.
-        with located(file=source.name, line=row.line):
-            fields = row.fields
-            if kind.has_targets and (triples := kind.raw_marks(fields)):
-                # Some published datasets have targets with no phrase, which are useless here.
-                phrased = [t for t in triples if t.get("phrase") or t.get("phrase_span")]
-                fields = {**fields, "triples": phrased}
-            yield LabelledText(row.text, kind.clean(row.text, fields, allow_neutral=True))
+def _text(kind: Kind, row: TextRow) -> str:
+    return in_context(kind, row.text, _context(kind, row))
+
+
+def _context(kind: Kind, row: TextRow) -> Row:
+    """Published files write `TARGET` where the scheme has `target`."""
+    if not kind.context:
+        return {}
+    columns = {"domain": row.domain} | {key.lower(): cell for key, cell in row.fields.items()}
+    return {name: columns[name.lower()] for name in kind.context if name.lower() in columns}
+
+
+def _check_context(kind: Kind, source: Source) -> None:
+    """A polarity can be told without the context. A stance cannot."""
+    for name in kind.context if needs_examples(kind) else ():
+        if not any(name in _context(kind, row) for row in read_rows(source)):
+            message = gettext_noop(
+                "The model needs the column “%(name)s”, which this corpus lacks."
+            )
+            raise InputError(message, file=source.name, name=name)
+
+
+def _format_named(name: str, kind: Kind) -> Format:
+    suited = {each.name: each for each in formats_for("gold", kind)}
+    if name not in suited:
+        message = gettext_noop(
+            "The format “%(name)s” does not suit this scheme. Use one of: %(names)s."
+        )
+        raise InputError(message, name=name, names=", ".join(suited))
+    return suited[name]
 
 
 def _narrow_labels(kind: Kind, listed: str | None, examples: list[LabelledText]) -> list[str]:
     labels = list(kind.labels)
     if listed is not None:
         labels = [clean_label(label, kind.labels) for label in re.split("[,，]", listed)]
-    if not examples:
+    if not (examples and kind.has_labels):
         return labels
     held = {example.answer.label for example in examples}
     if held.isdisjoint(labels):

@@ -4,6 +4,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from analysis.management import options
+from tests.analysis.methods import schemes as made
 
 
 @pytest.fixture(autouse=True)
@@ -124,3 +125,61 @@ def test_bad_input_is_named_and_prints_no_rows(predict, capsysbinary, arguments,
     with pytest.raises(CommandError, match=message):
         predict(f"sentence {arguments}")
     assert capsysbinary.readouterr().out == b""
+
+
+def write_rows(path, found):
+    path.write_text("".join(json.dumps(row) + "\n" for row in found))
+
+
+def as_dimabsa(found, prefix):
+    for number, row in enumerate(found):
+        tuples = [
+            {
+                "Aspect": each["target"],
+                "Category": each["category"],
+                "Opinion": each["phrase"],
+                "VA": f"{each['valence']:.2f}#{each['arousal']:.2f}",
+            }
+            for each in row["triples"]
+        ]
+        yield {"ID": f"{prefix}:S{number:02}", "Text": row["text"], "Quadruplet": tuples}
+
+
+def test_dimabsa_files_are_predicted_and_scored_as_they_are(predict, tmp_path, capsysbinary):
+    gold = list(as_dimabsa(made.rows(made.review, 20, seed=1), "test"))
+    write_rows(tmp_path / "train.jsonl", as_dimabsa(made.rows(made.review, 120), "train"))
+    write_rows(tmp_path / "gold.jsonl", gold)
+    write_rows(tmp_path / "test.jsonl", ({"ID": row["ID"], "Text": row["Text"]} for row in gold))
+    run = predict("triple test.jsonl --train train.jsonl --as dimabsa")
+    assert [row["ID"] for row in run] == [row["ID"] for row in gold]
+    write_rows(tmp_path / "run.jsonl", run)
+    call_command("score", "triple", "run.jsonl", "gold.jsonl", "--json")
+    assert json.loads(capsysbinary.readouterr().out)["overall"]["quadruplet_cf1"] > 0.9
+
+
+def test_a_stance_is_predicted_towards_each_rows_own_target(predict, tmp_path):
+    write_rows(tmp_path / "train.jsonl", made.rows(made.stance, 100))
+    (tmp_path / "test.csv").write_text("ID,TARGET,TEXT\n1,禁燃,我只要空气\n2,烟花,我只要空气\n")
+    found = predict("sentence test.csv --train train.jsonl")
+    assert [(row["target"], row["label"]) for row in found] == [
+        ("禁燃", "favor"),
+        ("烟花", "against"),
+    ]
+    with pytest.raises(CommandError, match="texts.csv: The model needs the column “target”"):
+        predict("sentence texts.csv --train train.jsonl")
+    with pytest.raises(CommandError, match="“lexicon” cannot predict: "):
+        predict("sentence test.csv --train train.jsonl --method lexicon")
+
+
+def test_a_grid_in_the_training_file_is_predicted(predict, tmp_path):
+    write_rows(tmp_path / "train.jsonl", made.rows(made.meal, 100))
+    write_rows(tmp_path / "test.jsonl", [{"text": "7号桌，味道很好，装修很差"}])
+    [row] = predict("sentence test.jsonl --train train.jsonl")
+    assert row["aspects"] == {"口味": 1, "环境": -1}
+
+
+def test_what_a_method_or_a_format_leaves_out_is_said(capsys):
+    call_command("predict", "quadruple", "texts.csv", "--as", "aste")
+    assert "Not predicted: category" in capsys.readouterr().err
+    with pytest.raises(CommandError, match="“dimabsa” does not suit this scheme"):
+        call_command("predict", "triple", "texts.csv", "--as", "dimabsa")

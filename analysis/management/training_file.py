@@ -1,0 +1,43 @@
+"""A training file as a scheme and examples."""
+
+from typing import NamedTuple
+
+from analysis.methods import LabelledText, in_context
+from analysis.methods.schemes import has_parts
+from annotation.formats import TransferReport
+from annotation.formats.reading import clean_rows, read_file
+from annotation.kinds import Kind
+from baobian.errors import InputError, gettext_noop
+from corpus.formats import Source
+
+
+class Training(NamedTuple):
+    kind: Kind
+    examples: list[LabelledText]
+    allow_neutral: bool
+    report: TransferReport
+
+
+def read_training(path: str, start: Kind) -> Training:
+    """Rows that lose part of their answer are left out, and counted in the report."""
+    source = Source.from_path(path)
+    file = read_file(source, start, guess_fields=True, wants_predictions=True)
+    kind, examples = file.kind, []
+    for record in file.records:
+        if not record.text:
+            message = gettext_noop("This record has no text.")
+            raise InputError(message, file=record.file, line=record.line)
+        if "source_label" in record.columns and not record.is_labelled:
+            file.report.add("ignored", record.place)
+        elif not record.is_answer:
+            message = gettext_noop("The answer has no label.")
+            raise InputError(message, file=record.file, line=record.line)
+    for row in clean_rows(file):
+        if row.answer:
+            text = in_context(kind, row.text, {**row.about, **row.columns})
+            examples.append(LabelledText(text, row.answer))
+    if not examples:
+        message = gettext_noop("No row has a label that is valid for this kind.")
+        raise InputError(message, file=source.name)
+    # The plain kinds are scored without neutral marks.
+    return Training(kind, examples, file.allow_neutral and has_parts(kind), file.report)
