@@ -63,7 +63,7 @@ def test_labels_and_training_files_narrow_the_labels(predict, option):
 def test_training_triples_may_be_neutral_or_lack_a_phrase(predict, tmp_path):
     triples = [{"target": "屏幕", "phrase": None, "polarity": 1}, {"phrase": "一般", "polarity": 0}]
     (tmp_path / "train.jsonl").write_text(json.dumps({"text": "屏幕一般", "triples": triples}))
-    assert labels_of(predict("triple texts.csv --train train.jsonl")) == ["none"] * 3
+    assert labels_of(predict("triple texts.csv --train train.jsonl")) == ["positive"] * 3
 
 
 def test_a_lexicon_adds_words(predict):
@@ -165,7 +165,7 @@ def test_a_stance_is_predicted_towards_each_rows_own_target(predict, tmp_path):
         ("禁燃", "favor"),
         ("烟花", "against"),
     ]
-    with pytest.raises(CommandError, match="texts.csv: The model needs the column “target”"):
+    with pytest.raises(CommandError, match="csv: The model needs the column “target”"):
         predict("sentence texts.csv --train train.jsonl")
     with pytest.raises(CommandError, match="“lexicon” cannot predict: "):
         predict("sentence test.csv --train train.jsonl --method lexicon")

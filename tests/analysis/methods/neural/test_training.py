@@ -11,10 +11,11 @@ from django.core.management import call_command
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from analysis.methods import LabelledText, fit_method
+from analysis.methods import LabelledText, fit_method, in_context
 from analysis.methods.neural import NEURAL, NeuralParameters
 from annotation.kinds import KINDS, MAX_MARKS, TRIPLE, WORD
 from annotation.kinds.answers import VOID, Answer
+from annotation.kinds.schemes import with_scheme
 from baobian.errors import InputError
 from tests.analysis.methods.neural import toy
 from tests.analysis.methods.test_registry import PIECES, TEXTS
@@ -182,3 +183,30 @@ def test_a_missing_folder_or_no_gold_is_refused(tmp_path):
         fit(tmp_path / "absent", WORD, toy.examples(WORD, 2, 0))
     with pytest.raises(InputError, match="there are none"):
         fit(tmp_path, WORD, [])
+
+
+def test_its_marks_get_the_schemes_fields(encoder):
+    field = {"name": "category", "type": "choice", "options": ["价格", "其他"]}
+    kind = with_scheme("triple", {"mark_fields": [field]})
+
+    def categorized(count, seed):
+        for text, answer in toy.examples(TRIPLE, count, seed):
+            marks = tuple(
+                mark._replace(values=(("category", "价格" if "贵" in mark.text else "其他"),))
+                for mark in answer.marks
+            )
+            yield LabelledText(text, answer._replace(marks=marks))
+
+    predictor = fit(encoder, kind, categorized(320, 0), {"epochs": 6})
+    texts, truths = zip(*categorized(40, 1), strict=True)
+    assert sum(a == truth for a, truth in zip(answers(predictor, texts), truths, strict=True)) >= 37
+
+
+def test_it_reads_the_context_of_its_own_labels(encoder):
+    kind = with_scheme("sentence", {"labels": ["favor", "against"], "context": ["target"]})
+    cases = [
+        LabelledText(in_context(kind, "很好", {"target": target}), Answer(label))
+        for target, label in (("房间", "favor"), ("早餐", "against"))
+    ]
+    predictor = fit(encoder, kind, cases * 80, {"epochs": 6})
+    assert answers(predictor, [text for text, _ in cases]) == [answer for _, answer in cases]
