@@ -47,6 +47,8 @@ def run_page(request: UserRequest, run_id: int) -> HttpResponse:
         "current": "runs",
         "run": run,
         "track": KIND_NAMES[run.track],
+        "main": track.measures[track.primary].title(gettext),
+        "main_value": run.scores and run.scores["overall"].get(track.primary),
         "errors": services.errors_of(run),
         "warnings": services.warnings_of(run),
         "parts": [(title, _score_tables(track, values)) for title, values in parts],

@@ -61,10 +61,11 @@ def check_run(track: TrackType, source: Source, collection: Collection) -> Check
         errors = _errors(checker, own_rows)
         if errors and not track.has_topics and 0 < len(source.data) <= MAX_RUN_BYTES:
             # The importer knows other tools' formats, and more names for columns.
-            is_other, is_unread = bool(other_format(source)), checker.run.rows <= len(errors)
+            is_other = source.suffix == ".xml" or bool(other_format(source))
+            is_unread = checker.run.rows <= len(errors)
             if is_other or is_unread:
                 second = _checker(track, collection)
-                found = _errors(second, lambda: read_under(source, track.row_kind, is_other))
+                found = _errors(second, lambda: read_under(source, track, is_other))
                 if not found or (is_other and is_unread):
                     checker, errors = second, found
         warnings = [] if errors else checker.finish()

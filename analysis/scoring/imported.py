@@ -5,11 +5,12 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from analysis.scoring.claims import Row
+from analysis.scoring.claims import OPINION_LABELS, Row
 from analysis.scoring.lines import Record
+from analysis.scoring.tracks import TrackType
 from annotation.formats import Format
 from annotation.formats.inference import USUAL_MARK_FIELDS, USUAL_SPANS, usual_fields
-from annotation.formats.interface import ABOUT_KEYS, LOST
+from annotation.formats.interface import ABOUT_KEYS, LOST, LabelRecord
 from annotation.formats.reading import LabelFile, read_file
 from annotation.formats.registry import FORMATS, LABEL_SUFFIXES, format_of
 from annotation.kinds import KINDS, TRIPLE, WORD, Kind
@@ -60,12 +61,18 @@ def read_with_scheme(source: Source, name: str, fields: Collection[str]) -> Labe
     return read_file(source, kind, fields=fields, guess_fields=True, wants_predictions=True)
 
 
-def read_under(source: Source, kind: Kind, lists_texts: bool) -> Iterator[Record]:
+def read_under(source: Source, track: TrackType, lists_texts: bool) -> Iterator[Record]:
     """In a format that `lists_texts`, one with no answer is omitted from the run, and no error."""
-    file = read_file(source, kind, infer=False, wants_predictions=True)
+    file = read_file(source, track.row_kind, infer=False, wants_predictions=True)
     for (_, line, row), record in zip(rows_of(file), file.records, strict=True):
-        if record.is_labelled or not lists_texts:
+        if is_answer(track, record) or not lists_texts:
             yield line, row
+
+
+def is_answer(track: TrackType, record: LabelRecord) -> bool:
+    """Some corpora say that a sentence has an opinion, and leave it unmarked."""
+    is_unmarked = record.row.get("label") in OPINION_LABELS and "triples" not in record.row
+    return record.is_labelled and not (track.has_marks and is_unmarked)
 
 
 def rows_of(file: LabelFile) -> Iterator[tuple[str, int, dict[str, Any] | InputError]]:

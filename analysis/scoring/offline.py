@@ -13,7 +13,13 @@ import orjson
 from analysis.scoring.checking import CheckedRun, check_run
 from analysis.scoring.claims import Row, without_garbage_collection
 from analysis.scoring.gold import Gold, GoldReader
-from analysis.scoring.imported import other_format, read_with_scheme, rows_of, shows_scheme
+from analysis.scoring.imported import (
+    is_answer,
+    other_format,
+    read_with_scheme,
+    rows_of,
+    shows_scheme,
+)
 from analysis.scoring.lines import TASK, Record
 from analysis.scoring.records import only_file, read_records
 from analysis.scoring.runs import CollectionDocument, document_of
@@ -144,16 +150,19 @@ class OfflineScorer:
 
     def _imported(self, source: Source) -> Gold:
         file = read_with_scheme(source, self.track.name, self.fields)
-        if not (labelled := [record for record in file.records if record.is_labelled]):
+        if not (labelled := [record for record in file.records if is_answer(self.track, record)]):
             message = gettext_noop(
                 "The gold has no labels or marks. If its answers are fields, add --field KEY."
             )
             raise InputError(message, file=source.name)
         self._adopt(file.kind, is_open=True)
         self._columns = [key for key in labelled[0].columns if key not in file.kind.context]
-        rows = list(zip(rows_of(file), file.records, strict=True))
-        unresolved = [r for (_, _, r), each in rows if not each.is_labelled and isinstance(r, dict)]
-        return self._read((row for row, each in rows if each.is_labelled), source.name, unresolved)
+        rows = [
+            (row, is_answer(self.track, each))
+            for row, each in zip(rows_of(file), file.records, strict=True)
+        ]
+        unresolved = [r for (_, _, r), has_gold in rows if not has_gold and isinstance(r, dict)]
+        return self._read((row for row, has_gold in rows if has_gold), source.name, unresolved)
 
     def _take_scheme(self, source: Source) -> None:
         with shaped(source, 1):

@@ -118,6 +118,15 @@ def test_another_key_is_a_field_if_named(score):
         score("sentence", run, gold, "--without", "colour")
 
 
+def test_an_opinion_that_the_gold_left_unmarked_is_unresolved(score):
+    gold = """<Result><weibo id="1">
+    <sentence id="1" opinionated="Y" polarity="POS">真好</sentence>
+    <sentence id="2" opinionated="Y" polarity="POS" target_word_1="湯頭" target_begin_1="2"
+     target_end_1="3" target_polarity_1="POS">湯頭很鮮</sentence></weibo></Result>"""
+    found = score("triple", gold, gold, suffixes=("xml", "xml"))
+    assert (found["overall"]["tuple_f1"], found["counts"]["unresolved"]) == (1, 1)
+
+
 def test_a_release_states_its_scheme(tmp_path):
     scheme = {"kind": "sentence", "scheme": {"labels": ["a", "b"]}}
     with ZipFile(tmp_path / "gold.zip", "w") as archive:
