@@ -117,8 +117,8 @@ class _Scorer:
             claims = {**claims, MARKS: ([given[n] for n in order], claims[MARKS][1])}
         keys = {MARKS: MarkKeys(self.track.row_kind)}
         self.sides = {
-            name: Sides(*sides, self._units, len(numbers), keys.get(name))
-            for name, sides in claims.items()
+            name: Sides(run_side, gold_side, self._units, len(numbers), keys.get(name))
+            for name, (run_side, gold_side) in claims.items()
         }
 
     def add(self, criterion: Criterion) -> None:
