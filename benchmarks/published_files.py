@@ -38,10 +38,11 @@ def _sentences(content: bytes) -> Values:
 
 
 def _tuples(content: bytes) -> Values:
+    """Without spaces at a string's edges, which an import removes and reports."""
     for record in map(json.loads, content.splitlines()):
         marks = record.pop("Quadruplet" if "ID" in record else "labels")
         yield str(record)
-        yield from ((str(record), *sorted(mark.items())) for mark in marks)
+        yield from ((str(record), *sorted((k, v.strip()) for k, v in m.items())) for m in marks)
 
 
 def _rows(data: Path, name: str) -> Iterator[Row]:
