@@ -1,5 +1,7 @@
 """ASAP's and AI Challenger's tables: a column for each aspect, with -2 where it is unmentioned."""
 
+import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from annotation.formats.files import shaped
@@ -23,13 +25,17 @@ def recognizes(sample: Sample) -> bool:
         return False
     aspects = _aspects(rows)
     return len(aspects) > 1 and any(
-        as_code(row.get(name)) == "-2" for row in rows for name in aspects
+        _code(row.get(name, "")) == "-2" for row in rows for name in aspects
     )
 
 
 def suits(kind: Kind) -> bool:
     grids = _grids(kind)
     return len(grids) == 1 and all(as_code(each.name) != "-2" for each in grids[0].options)
+
+
+def _code(cell: str) -> str:
+    return as_code(unicodedata.normalize("NFKC", cell)).removeprefix("+").replace("−", "-")
 
 
 def _grids(kind: Kind | None) -> list[Field]:
@@ -40,8 +46,10 @@ def _aspects(rows: Sequence[dict[str, str]], known: Sequence[object] = ()) -> li
     """By most of its cells, so that a mistyped one is an error and hides no aspect."""
 
     def is_coded(name: str) -> bool:
-        cells = [code for row in rows if (code := as_code(row.get(name, "")))]
-        return 2 * sum(code in _CODES for code in cells) > len(cells) - 1 >= 0
+        given = Counter(row.get(name, "") for row in rows)
+        cells = {cell: count for cell, count in given.items() if cell.strip()}
+        coded = sum(count for cell, count in cells.items() if _code(cell) in _CODES)
+        return bool(cells) and 2 * coded >= sum(cells.values())
 
     names = (name for name in rows[0] if name.lower() not in _NOT_ASPECTS)
     return [name for name in names if name in known or is_coded(name)]
@@ -68,7 +76,7 @@ def _values(cells: dict[str, str], options: ReadOptions) -> Row:
         return {}
     values: Row = {}
     for name, cell in cells.items():
-        code = _CODES.get(as_code(cell).removeprefix("+"), cell)
+        code = _CODES.get(cell if cell in _CODES else _code(cell), cell)
         if not cell or (options.infers and code == cell):
             message = gettext_noop(
                 "“%(field)s” must be 1, 0, -1, or -2 for unmentioned, not “%(value)s”."

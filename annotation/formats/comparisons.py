@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import dropwhile
 
 from annotation.formats.files import filled_lines, flatten, line_chunks, on_one_line, shaped
 from annotation.formats.interface import LabelRecord, ReadOptions, Writing
@@ -18,7 +19,7 @@ _SENTENCE = re.compile(r"([^\t]+)\t(.*)\t\s*([01])\s*")
 
 
 def recognizes(sample: Sample) -> bool:
-    return bool(sample.lines and _ANSWER.fullmatch(sample.lines[0]))
+    return any(map(_ANSWER.fullmatch, sample.lines))
 
 
 def suits(kind: Kind) -> bool:
@@ -36,7 +37,7 @@ def read(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:
                 message = gettext_noop("Two texts have the id “%(id)s”. Give each its own.")
                 raise InputError(message, id=entry.id, file=entry.file, line=entry.line)
     for file in keys:
-        for line, content in filled_lines(file):
+        for line, content in _lines(file):
             with shaped(file, line):
                 _, key, _, entity, aspect, code = map(str.strip, content.strip().split("\t"))
                 entry = entries.get(key) or LabelRecord("", 0, key, "", {})
@@ -49,12 +50,17 @@ def read(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:
     return iter(entries.values())
 
 
+def _lines(source: Source) -> Iterator[tuple[int, str]]:
+    """Without any title above them."""
+    return dropwhile(lambda each: each[1].strip().count("\t") < 2, filled_lines(source))
+
+
 def _has_tabs(sample: Sample) -> bool:
     return any(line.count("\t") > 1 for line in sample.lines)
 
 
 def _sentences(source: Source) -> Iterator[LabelRecord]:
-    for line, content in filled_lines(source):
+    for line, content in _lines(source):
         with shaped(source, line):
             if not (found := _SENTENCE.fullmatch(content)):
                 raise ValueError("ID, TEXT, 0|1")

@@ -91,6 +91,10 @@ def read_zhijiang(source: Source, options: ReadOptions) -> Iterator[LabelRecord]
         yield from reviews
 
 
+def _id(cells: dict[str, str]) -> str:
+    return cells.get("id", "").strip().removesuffix(".0")
+
+
 def _is_table(sample: Sample) -> bool:
     return sample.suffix in TABLE_SUFFIXES and (sample.suffix != ".txt" or sample.has_columns("id"))
 
@@ -99,7 +103,7 @@ def _reviews(source: Source) -> list[LabelRecord]:
     entries = []
     for line, cells in table_rows(source):
         with shaped(source, line):
-            key, text, columns = cells["id"].strip(), cells["text"], others(cells, "id", "text")
+            key, text, columns = _id(cells), cells["text"], others(cells, "id", "text")
         entries.append(LabelRecord(source.name, line, key, text, {}, columns))
     return entries
 
@@ -116,11 +120,13 @@ def _with_labels(
     for line, cells in table_rows(table, _HEADER[1:]):
         with shaped(table, line):
             text = cells.get("text", "")
-            key = cells.get("id", "").strip()
+            key = _id(cells)
             if not (key or text):
                 raise InputError(
                     gettext_noop("This row has no “id” and no “text”. Give it either.")
                 )
+            if reviews and not text and key not in entries:
+                raise InputError(gettext_noop("No review has the id “%(id)s”."), id=key)
             entry = entries.get(key or text) or LabelRecord("", 0, key, text, {})
             if not entry.row:
                 entry = entry._replace(file=table.name, line=line, row={"triples": []})
@@ -132,17 +138,18 @@ def _with_labels(
 def _zhijiang_marks(cells: dict[str, str], options: ReadOptions) -> list[Row]:
     """A line with nothing but an id says that the review has no opinion."""
     filled = {name: cell for name, cell in cells.items() if unless_null(cell, _ABSENT)}
-    mark = others(filled, "text", *_HEADER)
+    mark: Row = {}
     for key, (term, *sides) in _TERMS.items():
-        if term in filled:
-            mark[key] = filled[term]
+        start = end = 0
         if any(side in filled for side in sides):
-            mark[f"{key}_span"] = [whole(cells.get(side, "")) for side in sides]
+            start, end = mark[f"{key}_span"] = [whole(cells.get(side, "")) for side in sides]
+        if given := filled.get(term):
+            mark[key] = given if len(given) == end - start else given.strip()
     if "Categories" in filled:
         mark["category"] = filled["Categories"].strip()
     if "Polarities" in filled:
         mark |= options.names.coded(filled["Polarities"])
-    return [mark] if mark else []
+    return [others(filled, "text", *_HEADER) | mark] if mark else []
 
 
 def write_zhijiang(rows: Iterable[Row], writing: Writing) -> Iterator[bytes]:

@@ -157,6 +157,26 @@ def test_a_folders_notes_are_reported_and_stop_nothing(files):
     assert file.report.places == {"files": ["说明.txt"]}
 
 
+@pytest.mark.parametrize(
+    ("name", "file", "content"),
+    [
+        ("asap", "a.csv", ASAP.replace(",-", ",−")),
+        (
+            "coae2013",
+            "a.zip",
+            zipped({"c.txt": "语料\n\n" + CORPUS, "k.txt": "答案\t\t\n" + ANSWERS}),
+        ),
+        (
+            "zhijiang",
+            "a.zip",
+            zipped({"r.csv": REVIEWS, "l.csv": LABELS.replace("1,瓶子", "1.0, 瓶子")}),
+        ),
+    ],
+)
+def test_a_file_as_people_save_it(name, file, content):
+    assert load(file, content, PUBLISHED[name][2]) == load(*PUBLISHED[name])
+
+
 def test_asap_and_ai_challenger():
     assert table(again("asap")) == table(ASAP)
     kind, rows = load("a.csv", ASAP.replace("id,review", "index,content"), SENTENCE)
