@@ -21,7 +21,7 @@ _NOT_ASPECTS = ("id", "text", "star", "stars", "rating", "score")
 def recognizes(sample: Sample) -> bool:
     """One column with -2 is more likely a scale from -2 to 2."""
     rows = sample.table
-    if not rows or "text" not in rows[0] or sample.has_columns("label"):
+    if not rows or "text" not in rows[0] or sample.has_own_columns:
         return False
     aspects = _aspects(rows)
     return len(aspects) > 1 and any(

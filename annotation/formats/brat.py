@@ -24,6 +24,8 @@ from corpus.formats import Source, unpack
 from corpus.formats.decoding import open_text
 
 SENTENCE = "Sentence"
+# The key of a note that holds the context columns.
+CONTEXT = "(context)"
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:
@@ -78,12 +80,8 @@ class _Document:
             with suppress(orjson.JSONDecodeError):
                 values = orjson.loads(note)
         self.notes[key] = string(values.pop("id", ""))
-        is_sentence = key in self.nodes and self.nodes[key].name == SENTENCE
-        for name, value in values.items():
-            if is_sentence and name in self.options.kind.context:
-                self.columns[key][name] = value
-            else:
-                self.attributes[key].append(Control(name, value, VALUE))
+        self.columns[key].update(values.pop(CONTEXT, {}))
+        self.attributes[key] += (Control(name, value, VALUE) for name, value in values.items())
 
     def entries(self, path: PurePosixPath) -> Iterator[LabelRecord]:
         found = sorted((node, key) for key, node in self.nodes.items() if node.name == SENTENCE)

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 import orjson
 
-from annotation.formats.brat import SENTENCE
+from annotation.formats.brat import CONTEXT, SENTENCE
 from annotation.formats.controls import Control, controls_of, row_control
 from annotation.formats.files import on_one_line, zip_chunks
 from annotation.formats.graphs import (
@@ -129,7 +129,8 @@ class _Standoff:
         controls = [Control("Label", row["label"])] if kind and row.get("label") else []
         controls += controls_of(kind.fields, row) if kind else ()
         note = self._attributes(key, controls, self.layout.on_sentences)
-        note |= {name: row.get(name) for name in kind.context} if kind else {}
+        if kind and kind.context:
+            note[CONTEXT] = {name: row.get(name) for name in kind.context}
         name = " ".join(row["id"].splitlines())
         is_plain = not (note or name.startswith("{"))
         self._note(key, name if is_plain else {"id": row["id"], **note})

@@ -63,6 +63,8 @@ def values_of(controls: Iterable[Control], fields: Sequence[Field]) -> Row:
         else:
             grid = next(grids, name.partition(_ROW)[0])
             row = name.removeprefix(grid + _ROW)
+            # Tools keep options as text, and a new scheme would then take these for names.
+            value = int(value) if value in ("1", "-1", "0") else value
             values.setdefault(grid, {}).update({row: value} if listed else {})
     return values
 

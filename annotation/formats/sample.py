@@ -47,6 +47,12 @@ class Sample:
                 rows.extend(cells for _, cells in islice(table_rows(self.source), _SAMPLE_ROWS))
         return rows
 
+    @cached_property
+    def has_own_columns(self) -> bool:
+        """Whether it is laid out as Baobian's rows, whatever its other columns look like."""
+        finder = Columns({"label": ROW_ROLES["label"], "basis": (), "annotator": ()}, ())
+        return bool(self.table) and any(map(finder.role_of, self.table[0]))
+
     def has_columns(self, *names: str) -> bool:
         finder = Columns(dict.fromkeys(names, ()), ())
         return bool(self.table) and set(names) <= set(map(finder.role_of, self.table[0]))

@@ -20,7 +20,8 @@ _UNKNOWN = ("", "UNKNOWN")
 
 
 def recognizes(sample: Sample) -> bool:
-    return any(map(_header, sample.lines)) or sample.has_columns("target", "text", "stance")
+    is_table = sample.has_columns(*_HEADER[1:]) and not sample.has_own_columns
+    return is_table or any(map(_header, sample.lines))
 
 
 def suits(kind: Kind) -> bool:

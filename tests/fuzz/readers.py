@@ -17,6 +17,8 @@ from corpus.imports.preview import sentences_of
 from corpus.text import dictionary
 from tests.analysis.scoring import examples
 from tests.annotation.exchange import helpers
+from tests.annotation.exchange.helpers import as_bytes
+from tests.annotation.exchange.test_preset_formats import PUBLISHED, load
 from tests.annotation.exchange.test_round_trips import COLUMNS
 from tests.annotation.projects.test_pair_files import CLASSIC, XML
 from tests.corpus.files import rss, workbook, zipped
@@ -111,6 +113,10 @@ READERS = {
     "corpus": (_corpus, _CORPORA),
     "labels": (partial(_labels, TRIPLE, "stated"), _LABEL_FILES | {"a.xml": WEIBO}),
     "word labels": (partial(_labels, WORD, "gold"), {"a.jsonl": _jsonl(examples.GOLD["word"])}),
+    **{
+        name: (lambda source, kind=kind: load(*source, kind), {file: as_bytes(content)})
+        for name, (file, content, kind) in PUBLISHED.items()
+    },
     "lexicon": (read_lexicon, _LEXICONS),
     "class list": (
         read_class_file,

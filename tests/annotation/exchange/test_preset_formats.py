@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import tracemalloc
 import zipfile
 from xml.etree import ElementTree
 
@@ -10,6 +11,7 @@ import pytest
 
 from annotation.formats import FORMATS, Writing, formats_for, write_rows
 from annotation.formats.reading import clean_rows, read_file
+from annotation.formats.registry import format_of
 from annotation.kinds import EMOTION, SENTENCE, TRIPLE
 from annotation.kinds.presets import PRESETS
 from baobian.errors import InputError
@@ -187,6 +189,12 @@ def test_asap_and_ai_challenger():
     assert {option.name for option in kind.fields[0].options} == {1, 0, -1}
 
 
+@pytest.mark.parametrize("third", ["sentiment", "basis"])
+def test_scales_beside_a_label_or_in_an_export_are_not_aspects(third):
+    content = f"id,text,joy,anger,{third}\n1,好,-2,1,1\n".encode()
+    assert format_of(Source("a.csv", content)).name == "jsonl"
+
+
 def test_stance_keeps_quotation_marks():
     assert again("nlpcc2016").decode() == STANCE
     _, [row] = load("a.csv", 'Id,Target,Text,Stance\n1,限行,"好,支持",favor', SENTENCE)
@@ -261,6 +269,34 @@ def test_a_bad_line_is_named(name, content, kind, line, message):
     with pytest.raises(InputError, match=message) as caught:
         load(name, content, kind)
     assert caught.value.line == line
+
+
+@pytest.mark.parametrize("tool", ["label-studio", "doccano", "brat"])
+@pytest.mark.parametrize("source", ["asap", "nlpcc2016", "dimabsa"])
+def test_a_new_project_from_another_tools_file_has_the_same_answers(source, tool):
+    kind, rows = load(*PUBLISHED[source])
+    content, _ = written(tool, kind, rows)
+    found, back = load(f"a.{FORMATS[tool].suffix}", content, kind.base)
+    assert found.context == kind.context
+    assert [kind.clean(row["text"], row) for row in back] == list(map(kind.load, rows))
+    assert [row.get("aspects") for row in back] == [row.get("aspects") for row in rows]
+
+
+@pytest.mark.parametrize("name", PUBLISHED)
+def test_memory_does_not_grow_with_the_rows(name):
+    kind, [row, *_] = load(*PUBLISHED[name])
+
+    def peak(count):
+        rows = (row | {"id": str(n), "post": n, "text": row["text"] * 9} for n in range(count))
+        tracemalloc.start()
+        for _ in write_rows(name, rows, Writing(kind)):
+            pass
+        most = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return most
+
+    peak(1)
+    assert peak(2200) < peak(1100) + 150_000
 
 
 @pytest.mark.parametrize("source", PUBLISHED)
