@@ -47,7 +47,7 @@ def cpu_seconds() -> float:
 def start_project(file: Path, arguments: Sequence[str]) -> Row:
     """The project's id, and the report's counts."""
     output = baobian("labels", file, "--use", "gold", "--new", *arguments)
-    return orjson.loads(output.splitlines()[-1])
+    return rows_of(output)[-1]
 
 
 def rows_of(content: bytes) -> list[Row]:

@@ -11,7 +11,7 @@ from annotation.exchange.importing import starting_kind
 from annotation.exchange.proposals import field_summary
 from annotation.formats import FORMATS, LABEL_SUFFIXES, READABLE
 from annotation.formats.interface import STARTS
-from annotation.formats.label_names import NO_MARKS
+from annotation.formats.label_names import KEEP, NO_MARKS
 from annotation.kinds.schemes import scheme_of, with_scheme
 from annotation.models import Project
 from annotation.models.exchange import Transfer
@@ -156,7 +156,8 @@ class RetryForm(ImportOptionsForm):
         self.asked: dict[str, dict[str, str]] = {"mapping": {}, "people": {}}
         names = sorted(transfer.found.get("names", ()), key=lambda found: found[1] is not None)
         for name, meaning, meanings in names:
-            choices = [(each, _MEANINGS.get(each) or project.title_of(each)) for each in meanings]
+            offered = dict.fromkeys((*start.labels, *meanings) if KEEP in meanings else meanings)
+            choices = [(each, _MEANINGS.get(each) or project.title_of(each)) for each in offered]
             label = gettext("Texts with no marks") if name == NO_MARKS else name
             field = forms.ChoiceField(label=label, choices=[("", ""), *choices], initial=meaning)
             self._ask("mapping", name, field)
@@ -191,9 +192,11 @@ class RetryForm(ImportOptionsForm):
     @property
     def choices(self) -> dict[str, Any]:
         given = dict(self.cleaned_data)
-        answers = {
-            group: self.before[group] | {name: given.pop(key) for key, name in keys.items()}
-            for group, keys in self.asked.items()
-        }
+        answers = {group: dict(self.before[group]) for group in self.asked}
+        for group, keys in self.asked.items():
+            for key, name in keys.items():
+                # A meaning that was only worked out may change once the others are known.
+                if (value := given.pop(key)) != self.fields[key].initial:
+                    answers[group][name] = value
         fields = [name for key, name in self.ticks.items() if given.pop(key)]
         return given | answers | ({"fields": fields} if self.ticks else {})

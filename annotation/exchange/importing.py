@@ -1,6 +1,6 @@
 """Start imports of existing labels, and decide whose answers an organizer may import."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import PurePath
 from typing import Any, NamedTuple
@@ -81,8 +81,10 @@ def try_again(actor: User, transfer_id: int, **choices: Any) -> Transfer:
     before = failed.job.parameters
     if is_proposal(failed):
         choices = {"preview": False, "fields": failed.found["proposal"]["fields"]} | choices
+    offered = [each for *_, meanings in failed.found.get("names", ()) for each in meanings]
+    offered += before["choices"]["mapping"].values()
     return _queue(
-        again, before["project_kind"], {}, before["choices"] | choices, before["new_name"]
+        again, before["project_kind"], {}, before["choices"] | choices, before["new_name"], offered
     )
 
 
@@ -116,8 +118,11 @@ def _queue(
     files: dict[str, File],
     choices: dict[str, Any],
     new_name: str = "",
+    offered: Iterable[str] = (),
 ) -> Transfer:
+    """`offered` are meanings that an earlier reading found, such as the file's own labels."""
     chosen, meanings = ImportOptions(**choices), meanings_for(starting_kind(transfer, kind))
+    meanings += [each for each in dict.fromkeys(offered) if each not in meanings]
     if not new_name and (chosen.fields or chosen.context or chosen.preview):
         raise InputError(
             gettext_noop("Fields, context and a preview are only for starting a new project.")

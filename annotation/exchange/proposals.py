@@ -21,7 +21,8 @@ _EXAMPLE_LENGTH = 60
 def proposal_of(file: LabelFile) -> Row:
     """Plain JSON. `columns` lists each further key of a row, with the field that it could be."""
     scheme, possible = scheme_of(file.kind), possible_fields(file)
-    columns = [{"name": f["name"], "field": f, "example": ""} for f in scheme.get("fields", ())]
+    chosen = [field for field in scheme.get("fields", ()) if field["name"] in file.chosen_fields]
+    columns = [{"name": field["name"], "field": field, "example": ""} for field in chosen]
     for name, values in list(column_values(file.records).items())[:MAX_COLUMNS]:
         example = cell_text(next((value for value in values if not is_blank(value)), None))
         is_free = name not in (*RESERVED_ROW_KEYS, *file.kind.context)
@@ -31,7 +32,7 @@ def proposal_of(file: LabelFile) -> Row:
         "kind": file.kind.name,
         "scheme": scheme,
         "allow_neutral": file.allow_neutral,
-        "fields": [field.name for field in file.kind.fields],
+        "fields": [field["name"] for field in chosen],
         "columns": columns,
         "rows": len(file.records),
         "labelled": sum(record.is_labelled for record in file.records),
@@ -47,6 +48,8 @@ def shown_proposal(proposal: Row) -> dict[str, Any]:
         (gettext("Labels"), ", ".join(map(project.title_of, kind.labels)) or "—"),
         *_mark_facts(kind, proposal["allow_neutral"]),
     ]
+    fixed = (field for field in kind.fields if field.name not in proposal["fields"])
+    facts += [(field_title(field), field_summary(field)) for field in fixed]
     if kind.context:
         facts.append((gettext("Shown with each item"), ", ".join(kind.context)))
     report = TransferReport(proposal.get("report")).describe(gettext)

@@ -178,8 +178,10 @@ def _are_strings(name: str, marks: _Marks, keys: Collection[str], field: Row | N
 
 
 def _follows(kind: Kind, mark: Row) -> bool:
-    implied = kind.implied_polarity(((kind.polarity_from, float(mark[kind.polarity_from])),))
-    return is_blank(mark.get("polarity")) or as_number(mark["polarity"]) == implied
+    number = as_number(mark[kind.polarity_from])
+    if number is None or is_blank(mark.get("polarity")):
+        return True
+    return as_number(mark["polarity"]) == kind.implied_polarity(((kind.polarity_from, number),))
 
 
 def _shape(name: str, given: Sequence[Any]) -> Row | None:
@@ -193,12 +195,20 @@ def _shape(name: str, given: Sequence[Any]) -> Row | None:
     if all(isinstance(value, list) for value in given):
         options = _options(each for value in given for each in value)
         return {"type": CHOICES, "options": options} if options else None
-    if all(type(value) in (int, float) and abs(value) <= MAX_NUMBER for value in given):
-        numbers = set(given)
-        if name in _SCALES or not (numbers <= _CODES and all(type(n) is int for n in given)):
-            return {"type": NUMBER} | _range(name, numbers)
+    if numbers := _numbers(name, given):
+        return {"type": NUMBER} | _range(name, numbers)
     options = _options(given)
     return {"type": CHOICE, "options": options} if options else None
+
+
+def _numbers(name: str, given: Sequence[Any]) -> list[float]:
+    """Empty unless the values measure something. An "n/a" among fractions is reported later."""
+    is_scale = name.lower() in _SCALES
+    read = (as_number(value) for value in given if is_scale or not isinstance(value, str))
+    numbers = [number for number in read if number is not None and abs(number) <= MAX_NUMBER]
+    if is_scale or not all(number.is_integer() for number in numbers):
+        return numbers if 2 * len(numbers) >= len(given) else []
+    return numbers if len(numbers) == len(given) and not set(numbers) <= _CODES else []
 
 
 def _range(name: str, numbers: Collection[float]) -> Row:

@@ -29,7 +29,8 @@ def new_texts(
     named: dict[str, Row] = {}
     copies: dict[Hashable, list[Row]] = defaultdict(list)
     used: Counter[Hashable] = Counter()
-    documents, homes = [], []
+    documents: list[Row] = []
+    homes: list[tuple[LabelRecord, Row | None]] = []
     for record in records:
         if not (text := without_spaces(record.text)):
             homes.append((record, None))

@@ -20,7 +20,7 @@ from annotation.formats.report import TransferReport
 from annotation.formats.rows import typed_cell
 from annotation.kinds import Kind, Row
 from annotation.kinds.answers import Answer
-from annotation.kinds.fields import GRID, is_blank
+from annotation.kinds.fields import GRID, Names, is_blank
 from annotation.kinds.presets import PRESETS
 from annotation.kinds.schemes import scheme_of, with_scheme
 from baobian.errors import InputError, gettext_noop, located
@@ -32,6 +32,8 @@ class LabelFile(NamedTuple):
     allow_neutral: bool
     records: list[LabelRecord]
     report: TransferReport
+    # The fields that would otherwise have been columns.
+    chosen_fields: Collection[str] = ()
 
 
 class CleanRow(NamedTuple):
@@ -82,16 +84,18 @@ def read_file(
         return LabelFile(kind, True, records, options.report)
     if options.ignored:
         records = [_without(each, options) for each in records]
-    if not infer:
+    if not (infer and records):
         return LabelFile(kind, True, records, options.report)
     with located(file=source.name):
-        _require_keys(records, [*options.fields, *context])
+        records = _with_keys(records, [*options.fields, *context])
         fields = [*options.fields, *(_guessed(options.kind, records) if guess_fields else ())]
+        fields = [name for name in fields if any(name in each.columns for each in records)]
         records = _with_fields(records, fields)
         kind = infer_kind(options.kind, records, context)
-        _require_keys(records, kind.context)
+        records = _with_keys(records, kind.context)
     usual = kind.polarity_from or (kind.preset in PRESETS and PRESETS[kind.preset].allow_neutral)
-    return LabelFile(kind, bool(usual) or has_neutral_marks(kind, records), records, options.report)
+    allow_neutral = bool(usual) or has_neutral_marks(kind, records)
+    return LabelFile(kind, allow_neutral, records, options.report, fields)
 
 
 def clean_rows(
@@ -146,14 +150,22 @@ def _with_fields(records: list[LabelRecord], names: Collection[str]) -> list[Lab
     return moved
 
 
-def _require_keys(records: list[LabelRecord], names: Collection[str]) -> None:
+def _with_keys(records: list[LabelRecord], names: Collection[str]) -> list[LabelRecord]:
+    """Some row must have each name. A table may write it in another case."""
     for name in names:
-        if not any(name in each.columns or name in each.row for each in records):
+        if any(name in each.columns or name in each.row for each in records):
+            continue
+        if (key := Names(found := column_values(records)).find(name)) is None:
             raise InputError(
                 gettext_noop('No column or key is named "%(name)s". Found: %(columns)s.'),
                 name=name,
-                columns=", ".join(column_values(records)),
+                columns=", ".join(found),
             )
+        records = [
+            each._replace(columns={name if k == key else k: v for k, v in each.columns.items()})
+            for each in records
+        ]
+    return records
 
 
 def _without(record: LabelRecord, options: ReadOptions) -> LabelRecord:

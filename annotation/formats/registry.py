@@ -37,6 +37,7 @@ FORMATS = {
             rows.read,
             holds=_ALL_EXPORTS,
             parts=GROUPS,
+            recognizes=rows.is_export,
         ),
         Format(
             "csv",

@@ -12,6 +12,7 @@ from annotation.formats.interface import LabelRecord, ReadOptions, Writing
 from annotation.formats.layouts import Layout, Layouts
 from annotation.formats.marks import with_labels
 from annotation.formats.offsets import whole
+from annotation.formats.sample import Sample
 from annotation.kinds import MARK_LISTS, WORD, Row
 from annotation.kinds.answers import VOID
 from annotation.kinds.fields import CHOICES, GRID, Field, is_blank
@@ -107,8 +108,13 @@ def _filled(source: Source, layouts: Layouts) -> Iterator[tuple[int, Row]]:
             yield line, record
 
 
+def is_export(sample: Sample) -> bool:
+    """A corpus's columns may make Baobian's own rows look like another tool's."""
+    return any(map(_is_exported, sample.records or sample.table))
+
+
 def _is_exported(record: Row) -> bool:
-    is_answer = "annotator" in record and ("seat" in record or "counted" in record)
+    is_answer = "annotator" in record and ("suggested" in record or "counted" in record)
     return (is_answer or record.get("basis") in _BASES) and "id" in record and "text" in record
 
 

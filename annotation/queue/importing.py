@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from django.utils import timezone
 
+from annotation.consensus import agree
 from annotation.formats import TransferReport
 from annotation.formats.planning import ImportedAnswer
 from annotation.models import Assignment, Item, Judgment, Project, Resolution, Suggestion
@@ -129,8 +130,10 @@ class Importer:
                 if imported.seat in free
                 else min(free, key=lambda s: s in _held(locked))
             )
-        answers = {self.project.scheme.load(vote.answer).key for vote in votes.values() if vote}
-        is_wanted = len(answers) > 1 and self.project.arbitration == Project.Arbitration.VOTE
+        kind = self.project.scheme
+        answers = [kind.load(vote.answer) for seat in (1, 2) if (vote := votes[seat])]
+        is_disputed = len(answers) > 1 and not agree(kind, *answers)
+        is_wanted = is_disputed and self.project.arbitration == Project.Arbitration.VOTE
         return THIRD if THIRD not in votes and (is_wanted or imported.seat == THIRD) else None
 
     def _rule(self, locked: LockedItem, imported: ImportedAnswer, *, was_settled: bool) -> None:

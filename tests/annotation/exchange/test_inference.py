@@ -44,7 +44,7 @@ def test_a_file_of_a_plain_kind_has_no_scheme():
         (["甲", "乙", "甲"], {"type": "choice", "options": ["甲", "乙"]}),
         ([1, -1, None], {"type": "choice", "options": [-1, 1], "required": False}),
         ([["甲", "乙"], []], {"type": "choices", "options": ["甲", "乙"]}),
-        ([{"价": 1}, {}, {"味": -1}], {"type": "grid", "options": [-1, 1], "rows": ["价", "味"]}),
+        ([{"价": 1}, {}, {"味": -1}], {"type": "grid", "options": [1, -1, 0], "rows": ["价", "味"]}),
         ([1, 3, 4], {"type": "number", "min": 1, "max": 5, "step": 1}),
         ([0.2, 0.9], {"type": "number", "min": 0, "max": 1, "step": 0.1, "tolerance": 0.1}),
         ([7, 640], {"type": "number", "min": 0, "max": 1000, "step": 1, "tolerance": 50}),
@@ -207,3 +207,9 @@ def test_every_key_is_named_however_late_it_comes():
     content = marked(*[CLEAR | {"a": 1}] * 20, CLEAR | {"b": 1})
     clean_rows(file := opened(content, infer=False))
     assert file.report.places["keys"][-1] == "a.jsonl:21 “b”"
+
+
+def test_a_stray_word_among_measurements_is_reported_and_makes_no_choice():
+    file = opened("TEXT,SCORE\n很好,4.5\n一般,n/a\n很差,1\n", SENTENCE, "a.csv", fields=["score"])
+    assert rows_of(file) == [{"score": 4.5}, None, {"score": 1}]
+    assert file.report.places["values"] == ["a.csv:3 “score: n/a”"]

@@ -176,3 +176,36 @@ def test_the_export_page_says_what_a_format_lacks_of_the_scheme(client):
     page = client.get(f"/projects/{team.project.pk}/exchange/")
     lacks = {each["name"]: each["lacks"] for each in page.context["formats"]}
     assert (lacks["csv"], lacks["aste"]) == ("", "Category, Marks without a phrase")
+
+
+@pytest.mark.parametrize(
+    ("meanings", "labels"),
+    [
+        (["Great", "Awful"], ["Great", "Awful"]),
+        (["positive", "negative"], ["positive", "negative"]),
+    ],
+)
+def test_the_page_keeps_a_files_own_labels_or_maps_them(client, meanings, labels):
+    client.force_login(user := make_user(is_organizer=True))
+    file = ContentFile("text,label\n很好,Great\n很差,Awful\n".encode(), "a.csv")
+    job = client.post("/projects/from-labels/", {"file": file, "kind": "sentence", "use": "gold"})
+    run_jobs()
+    address = client.get(job.url, follow=True).request["PATH_INFO"]
+    client.post(address, {"use": "gold", "mapping0": meanings[0], "mapping1": meanings[1]})
+    run_jobs()
+    team = SimpleNamespace(organizer=user, project=Project.objects.get())
+    assert [row["label"] for row in export(team)] == labels
+
+
+def test_a_third_answer_is_not_seated_where_numbers_agree_within_their_tolerance():
+    field = {"name": "x", "type": "number", "min": 1, "max": 9, "tolerance": 1}
+    team = make_project(["很好"], kind="sentence", scheme={"labels": [], "fields": [field]})
+    rows = [{"id": "D1", "annotator": name, "x": x} for name, x in (("a", 6), ("b", 7), ("c", 1))]
+    assert give(team, rows, use="judgments")["counts"]["unseated"] == 1
+    assert export(team)[0]["x"] == 6.5
+
+
+def test_an_export_is_not_mistaken_for_another_tools_file_by_its_columns():
+    team = make_project([{"text": "很好", "entities": [], "opinions": ["好"]}], kind="sentence")
+    give(team, [{"id": "D1", "label": "positive"}])
+    assert export(start(download(team, "as=jsonl")[0], kind="sentence")) == export(team)
