@@ -73,7 +73,7 @@ REPEATED_FILTERS = ("field", "mark")
 
 
 def _conditions(name: str, raw: object, known: Sequence[Field]) -> tuple[Condition, ...]:
-    texts = raw if isinstance(raw, list) else [raw]
+    texts: list[Any] = raw if isinstance(raw, list) else [raw]
     if not all(isinstance(text, str) for text in texts):
         raise _invalid(name, raw)
     if len(texts := [text.strip() for text in texts if text.strip()]) > _MAX_CONDITIONS:

@@ -15,7 +15,7 @@ _MAX_SENTENCES = 100
 
 def summaries(items: Sequence[Item], blindfold: HiddenItems, person: Member | None) -> list[Row]:
     """With a `person`, each row also has their answer."""
-    rows = {row["id"]: row | {"skips": []} for row in _summaries(items, blindfold)}
+    rows: dict[int, Row] = {row["id"]: row | {"skips": []} for row in _summaries(items, blindfold)}
     skips = Assignment.objects.filter(item__in=rows, state=Assignment.State.SKIPPED)
     for skip in skips.select_related("member__user").order_by("pk"):
         rows[skip.item_id]["skips"].append(_person(skip.member.user) | {"reason": skip.skip_reason})

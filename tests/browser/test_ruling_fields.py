@@ -28,8 +28,9 @@ REVIEW = {"label": "review", "aspects": {"位置": 1}, "tags": ["比较"], "star
 @pytest.fixture
 def dispute(visit):
     def open_rulings(rows, kind="triple", **scheme):
-        team = make_project([TEXT], kind, arbiters=1, arbitration="review", **scheme)
-        for person, row in zip(team.annotators, rows, strict=True):
+        arbitration = "review" if len(rows) == 2 else "vote"
+        team = make_project([TEXT], kind, arbiters=1, arbitration=arbitration, **scheme)
+        for person, row in zip([*team.annotators, *team.arbiters], rows, strict=False):
             answer(person, team.project, row)
         page = visit(team.arbiters[0], team.project, "rulings")
         wait_for_item(page)
@@ -72,6 +73,20 @@ def test_polarity_and_category_are_a_question_each(dispute):
     press(page, key_beside(page, "质量"), "Enter")
     row = gold_once_done(team, page)
     assert (row["label"], row["triples"]) == ("negative", [BATTERY | {"category": "质量"}])
+
+
+def test_of_three_answers_only_a_value_without_two_votes_is_asked(dispute):
+    rows = [
+        {"triples": [scored(PICTURE, "外观", 8, 6), scored(BATTERY, "质量", 2, 5)]},
+        {"triples": [scored(PICTURE, "外观", 7, 6), scored(BATTERY, "功能", 3, 5)]},
+        {"triples": [scored(BATTERY, "整体", 9, 8)]},
+    ]
+    team, page = dispute(rows, preset="dimensional")
+    expect(page.locator(".part h2 b")).to_have_text(["很清晰", "Category"])
+    press(page, key_beside(page, "功能"), "Enter")
+    marks = gold_once_done(team, page)["triples"]
+    found = [(each["category"], each["valence"], each["arousal"]) for each in marks]
+    assert found == [("外观", 7.5, 6), ("功能", 3, 5)]
 
 
 def test_a_side_keeps_all_its_spans_and_values(dispute):

@@ -10,7 +10,7 @@ from annotation.documents.splits import correct_split
 from annotation.items.verification import find_faults
 from annotation.models import Member, Project
 from baobian.errors import ConflictError
-from tests.factories import answer, api, disputes, export, make_project, rule, run_jobs
+from tests.factories import answer, api, disputes, export, make_project, rule, run_jobs, send
 
 pytestmark = pytest.mark.django_db
 
@@ -170,6 +170,18 @@ def test_calibration_numbers_within_the_tolerance_are_unanimous_and_give_their_m
     assert [(row["score"], row["basis"]) for row in export(team)] == [(5.25, "agreed")]
     assert not list(find_faults())
     assert all(calibration_results(each)[0].agrees for each in Member.objects.all())
+
+
+def test_a_revised_number_moves_the_gold_and_what_filters_find():
+    team = scored(5, None)
+    second = team.annotators[1]
+    assignment = answer(second, team.project, {"score": 6})
+    assert len(listed(team, field="score>=5.5").json()["items"]) == 1
+    assert send(second, assignment, {"score": 4, "revise": True}).status_code == 200
+    assert [row["score"] for row in export(team)] == [4.5]
+    assert listed(team, field="score>=5.5").json()["items"] == []
+    assert len(listed(team, field="score=4.5").json()["items"]) == 1
+    assert not list(find_faults())
 
 
 def test_a_chain_of_near_numbers_is_not_unanimous():

@@ -87,6 +87,7 @@ export function showOutcome(passage, ruling) {
   for (const button of findAll("#parts .side")) {
     button.ariaPressed = ruling.isChosen(Number(button.dataset.part), Number(button.dataset.side));
   }
+  findAll("#parts .part").forEach((part, index) => part.classList.toggle("unruled", !ruling.choices[index]));
   action("rule").disabled = !ruling.isComplete;
   const shown = answerElements(ruling.dispute, ruling.row);
   const known = shown.filter((element) => !element.isEqualNode(copy("nothing")));
