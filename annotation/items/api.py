@@ -68,7 +68,7 @@ def items(request: ApiRequest, project_id: int) -> Response:
     """Lists the items that pass all the filters, as `{items: [{id, item, text, state, round,
     gold, basis, skips, blind}], after}`. Other calls name an item by the number in `id`; `item`
     is the sentence's id. `after` is null on the last page. If the scheme has
-    context columns, each item has them as `context`.
+    context columns, each item has them as `columns`.
 
     If you also label in the project, `blind` marks the items on which other people's answers are
     hidden from you.

@@ -55,7 +55,7 @@ def _summaries(items: Sequence[Item], blindfold: HiddenItems) -> Iterator[Row]:
     columns = columns_of((item.sentence_id for item in items), blindfold.project.scheme.context)
     for item in items:
         yield _summary(item, blindfold) | (
-            {"context": columns[item.sentence_id]} if columns else {}
+            {"columns": columns[item.sentence_id]} if columns else {}
         )
 
 

@@ -14,7 +14,7 @@ class Example(NamedTuple):
     hint: Any
     text: str
     row: Row
-    context: dict[str, str] | None = None
+    columns: dict[str, str] | None = None
 
 
 def _triples(*marks: tuple[str | None, str | None, int, Row]) -> Row:

@@ -49,4 +49,4 @@ def _sample(actor: User, corpus_id: int | None, draft: Project) -> tuple[str, di
     for pk, text in first.order_by("number").values_list("pk", Sentence.TEXT)[:1]:
         return text[:_MAX_TEXT_LENGTH], columns_of([pk], kind.context).get(pk, {})
     example = EXAMPLES.get(kind.preset, EXAMPLES[kind.name])
-    return example.text, example.context or {}
+    return example.text, example.columns or {}

@@ -52,11 +52,11 @@ def answer(project: Project, row: Mapping[str, Any], label: bool = True) -> dict
 
 @register.inclusion_tag("annotation/tags/context.html")
 def context_columns(project: Project, item: Item | Mapping[str, Any]) -> dict[str, Any]:
-    """The corpus columns that the scheme shows with an item, or that a row has as `context`."""
+    """The corpus columns that the scheme shows with an item, or that a row has as `columns`."""
     if isinstance(item, Item):
         columns = columns_of([item.sentence_id], project.scheme.context).get(item.sentence_id)
     else:
-        columns = item.get("context")
+        columns = item.get("columns")
     shown = (columns or {}).items()
     return {"columns": [(FIELD_NAMES.get(name, name), text) for name, text in shown if text]}
 

@@ -129,7 +129,7 @@ def test_pages_show_every_value_span_and_context_column(team, client):
     assert "− 电池 (outside the text) 类别 a=b Valence 2.5" in text
     assert "+ 屏幕 → 好 Holder 他 类别 价格 Valence 8" in text
     assert "− Implicit 类别 价格 Valence 2" in page_text(client, team, "item", second.pk)
-    assert listed(team).json()["items"][0]["context"] == {"event": "<发布会>"}
+    assert listed(team).json()["items"][0]["columns"] == {"event": "<发布会>"}
 
 
 def test_gold_statistics_count_every_field(team, client):
@@ -209,7 +209,7 @@ def test_a_corrected_split_shares_an_item_only_under_the_same_context():
     team = make_project(rows, "", preset="stance", split="auto")
     for position in (1, 2):
         correct_split(team.organizer, team.project.corpus_id, position, cut=2)
-    found = [(row["text"], row["context"]["target"]) for row in listed(team).json()["items"]]
+    found = [(row["text"], row["columns"]["target"]) for row in listed(team).json()["items"]]
     assert sorted(each for each in found if each[0] == "很好。") == [
         ("很好。", "乙"),
         ("很好。", "甲"),
