@@ -75,7 +75,7 @@ class _Document:
             self._read_note(parts[0], rest.strip())
 
     def _read_note(self, key: str, note: str) -> None:
-        values = {"id": note}
+        values: Row = {"id": note}
         if note.startswith("{"):
             with suppress(orjson.JSONDecodeError):
                 values = orjson.loads(note)

@@ -44,7 +44,10 @@ def test_a_file_of_a_plain_kind_has_no_scheme():
         (["甲", "乙", "甲"], {"type": "choice", "options": ["甲", "乙"]}),
         ([1, -1, None], {"type": "choice", "options": [-1, 1], "required": False}),
         ([["甲", "乙"], []], {"type": "choices", "options": ["甲", "乙"]}),
-        ([{"价": 1}, {}, {"味": -1}], {"type": "grid", "options": [1, -1, 0], "rows": ["价", "味"]}),
+        (
+            [{"价": 1}, {}, {"味": -1}],
+            {"type": "grid", "options": [1, -1, 0], "rows": ["价", "味"]},
+        ),
         ([1, 3, 4], {"type": "number", "min": 1, "max": 5, "step": 1}),
         ([0.2, 0.9], {"type": "number", "min": 0, "max": 1, "step": 0.1, "tolerance": 0.1}),
         ([7, 640], {"type": "number", "min": 0, "max": 1000, "step": 1, "tolerance": 50}),
