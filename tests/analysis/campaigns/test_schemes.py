@@ -83,7 +83,7 @@ CASES = {
 def released(gold, splits=SPLITS, texts=(), **scheme):
     texts = texts or [f"屏幕很亮{prose(n, 12)}" for n in range(len(splits))]
     rows = [
-        {"text": text, "split": split, "target": "新手机", "作者": "楼主"}
+        {"text": text, "split": split, "target": "新手机", "topic": "手机", "作者": "楼主"}
         for text, split in zip(texts, splits, strict=True)
     ]
     team = make_project(rows, **scheme)
@@ -338,6 +338,31 @@ def test_dev_answers_wait_for_the_end_of_a_development_phase():
     call(team, "get", f"tracks/{world.track}/files/dev/", status=404)
     call(world.organizer, "post", f"phases/{phase['id']}/close/")
     assert ids(team, world.track, "dev") == ["D15"]
+
+
+def test_a_context_column_named_topic_reaches_both_phases_of_a_track_on_a_corpus():
+    scheme = {"labels": ["favor", "against"], "context": ["topic"]}
+    world = another_campaign(released(stance, kind="sentence", scheme=scheme))
+    corpus = make_corpus(world.organizer, [{"text": "太贵了", "topic": "房价", "作者": "楼主"}])
+    world.track = add_track(world, kind="sentence", corpus=corpus.pk)["id"]
+    change(world, training={"project": world.project.pk, "release": 1})
+    call(world.organizer, "patch", world.path, {"state": "open"})
+    body = {"name": "热身", "closes_at": "2099-01-01", "is_development": True}
+    phase, team = (
+        call(world.organizer, "post", f"{world.path}phases/", body)["id"],
+        make_team(world),
+    )
+    [text], [dev] = (file_rows(team, world.track, name) for name in ("corpus", "dev-corpus"))
+    assert (text["topic"], dev["topic"], "作者" in text) == ("房价", "手机", False)
+    hand_in(team, world.track, [{"id": "D15", "label": "favor"}], phase=phase)
+    hand_in(team, world.track, [{"id": "D1", "label": "against"}], phase=world.phase)
+    project = start_judging(world)
+    for judge in world.judges:
+        send(judge, take(judge, project), "against")
+    release(world, project)
+    for each in (phase, world.phase):
+        found = board(world.organizer, world.track, f"?phase={each}&measure=accuracy")
+        assert found["rows"][0]["value"] == 1
 
 
 def test_another_campaign_cannot_test_on_what_one_hands_out_and_is_guarded_at_download():
