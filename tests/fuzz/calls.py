@@ -77,7 +77,10 @@ def foreign_calls(world, strangers, schema):
             for name in inner:
                 mixed = addresses(path, world.ids | {name: strangers.ids[name]})[0]
                 yield *call, "query", {}, (mixed, {})
-            for how, least, full in mine.shapes(operation):
+            for how, required, full in mine.shapes(operation):
+                # A new project or track needs these, or else a preset or a project.
+                usual = ("kind", "corpus") if method == "post" and "preset" in full else ()
+                least = required | {name: full[name] for name in usual if name in full}
                 for name in (
                     sorted(full.keys() & _IDS) if (how, method) != ("form", "patch") else ()
                 ):
