@@ -157,13 +157,21 @@ class Fitter:
         else:
             kept = [new for mark in marks if (new := self._mark(entry, mark, place, losses))]
             row[kind.marks_field] = kept
+            if not label and len(kept) < len(marks) and kind.has_targets and kind.fixed_labels:
+                # Without the marks that were left out, it might seem to have no opinion.
+                stated = (mark.polarity for mark in marks if mark.polarity is not None)
+                row["label"] = label_from_polarities(stated)
             if kind.name == WORD.name and label in OPINIONS and label not in kind.labels:
                 if not kept:  # As gold, it would claim that the sentence has no opinion word.
                     self.report.add("no_words", entry.place)
                     return None
                 row["label"] = None
-            if self._follows:
+            # Fields alone do not say that the text has no marks.
+            if self._follows and (label or self.partial or "triples" in entry.row):
                 return row
+            if not (label or kind.has_labels):
+                self.report.add("incomplete", entry.place, what=kind.marks_field)
+                return None
         if not row["label"] and (kind.has_labels or not entry.fields):
             self.report.add("ignored" if marks else "incomplete", entry.place, what="label")
             return None

@@ -54,11 +54,8 @@ def test_a_file_of_a_plain_kind_has_no_scheme():
     ],
 )
 def test_a_fields_type_follows_from_its_values(values, field):
-    file = opened(labelled(*values, key="x"), SENTENCE, fields=["x"])
-    if None in values:
-        file = opened(
-            [r | {"label": 1} for r in labelled(*values, key="x")], SENTENCE, fields=["x"]
-        )
+    label = {"label": 1} if None in values else {}
+    file = opened([row | label for row in labelled(*values, key="x")], SENTENCE, fields=["x"])
     assert scheme_of(file.kind)["fields"] == [{"name": "x"} | field]
     assert [row["x"] for row in rows_of(file)] == values
     assert file.kind.has_labels == (None in values)
@@ -216,3 +213,14 @@ def test_a_stray_word_among_measurements_is_reported_and_makes_no_choice():
     file = opened("TEXT,SCORE\n很好,4.5\n一般,n/a\n很差,1\n", SENTENCE, "a.csv", fields=["score"])
     assert rows_of(file) == [{"score": 4.5}, None, {"score": 1}]
     assert file.report.places["values"] == ["a.csv:3 “score: n/a”"]
+
+
+def test_a_mark_that_is_left_out_still_counts_for_the_label():
+    file = opened([{"text": TEXT, "triples": [CLEAR, WEAK | {"phrase": None}]}], infer=False)
+    [row] = rows_of(file, partial=True)
+    assert (row["label"], len(row["triples"])) == ("mixed", 1)
+
+
+def test_fields_alone_are_not_taken_for_no_marks():
+    file = opened([{"text": "很好", "stars": 5}], fields=["stars"])
+    assert (rows_of(file), file.report.counts) == ([None], {"incomplete": 1})
