@@ -1,6 +1,6 @@
 """Whether public data sets go in by `labels` and come out by `export` with each value equal.
 
-python benchmarks/round_trip.py DATA [--only NAME]... [--through csv|xlsx]
+python -m benchmarks.round_trip DATA [--only NAME]... [--through csv|xlsx]
 
 Each set's train and dev rows are one file, and the commands run as a user would run them.
 `--through` exports that format, starts a second project from it, and compares the second's rows.
@@ -18,7 +18,8 @@ from pathlib import Path
 from typing import Any
 
 import orjson
-from published_files import PUBLISHED
+
+from benchmarks.published_files import PUBLISHED
 
 Row = dict[str, Any]
 MANAGE = Path(__file__).parent.parent / "manage.py"
