@@ -27,11 +27,8 @@ def read_training(path: str, start: Kind) -> Training:
         if not record.text:
             message = gettext_noop("This record has no text.")
             raise InputError(message, file=record.file, line=record.line)
-        if "source_label" in record.columns and not record.is_labelled:
-            file.report.add("ignored", record.place)
-        elif not record.is_answer:
-            message = gettext_noop("The answer has no label.")
-            raise InputError(message, file=record.file, line=record.line)
+        if not record.is_answer:
+            file.report.add("unlabelled", record.place)
     for row in clean_rows(file):
         if row.answer:
             text = in_context(kind, row.text, {**row.about, **row.columns})

@@ -18,6 +18,7 @@ Features = dict[str, float]
 # Every text and mark has this feature, with the value 1.
 CONSTANT = ""
 _CLAUSE_REACH, _TEXT_REACH = 12, 40
+_MENTION = 0.4
 _STOPS = frozenset(",。!?;:~…、\n")
 
 
@@ -34,9 +35,9 @@ class FeatureReader:
         for clause in filter(None, parsed.clauses):
             if score := _score_in(parsed, (clause[0].start, clause[-1].end)):
                 signed += (f"{score > 0:d}{token.text}" for token in clause)
-        features = _shared(text, parsed) | _group("text", grams, 2) | _group("signed", signed, 2)
+        features = _shared(text, parsed) | _each("text", grams) | _each("signed", signed)
         for place, value in enumerate(context_of(text)):
-            features |= _group(f"context{place} {value}", grams, 1)
+            features |= _each(f"context{place} {value}", grams)
         return features | {f"label {label}": 1}
 
     def of_marks(self, text: str, marks: Sequence[Mark]) -> list[Features]:
@@ -116,6 +117,11 @@ def _clause_around(text: str, span: Span) -> Span:
 
 def _grams(text: str) -> list[str]:
     return [*text, *map(add, text, text[1:])]
+
+
+def _each(name: str, members: Iterable[str]) -> Features:
+    """Unlike in a group, one mention counts as much in a long text as in a short one."""
+    return {f"{name} {member}": _MENTION for member in members}
 
 
 def _group(name: str, members: Iterable[str], length: float) -> Features:
