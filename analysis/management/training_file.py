@@ -19,10 +19,11 @@ class Training(NamedTuple):
 
 
 def read_training(path: str, start: Kind) -> Training:
-    """Rows that lose part of their answer are left out, and counted in the report."""
+    """Rows that have no answer, or lose part of it, are left out, and counted in the report."""
     source = Source.from_path(path)
     file = read_file(source, start, guess_fields=True, wants_predictions=True)
     kind, examples = file.kind, []
+    del file.report.counts["ignored"]  # Those rows are counted below.
     for record in file.records:
         if not record.text:
             message = gettext_noop("This record has no text.")

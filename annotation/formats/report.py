@@ -37,6 +37,7 @@ LEFT_OUT = {
     "unmatched": gettext_noop("Rows that match no item"),
     "vanished": gettext_noop("Rows whose sentence was split again during the import"),
     "uncounted": gettext_noop("Skipped, revised or uncounted answers in the file"),
+    "unlabelled": gettext_noop("Rows with no label"),
     "ignored": gettext_noop("Rows with a label that is to be ignored"),
     "marks": gettext_noop("Marks that this kind of project does not support"),
     "keys": gettext_noop("Spans and fields that the scheme does not have"),

@@ -1,7 +1,8 @@
 import re
 import sys
 from argparse import ArgumentParser
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -24,13 +25,15 @@ from analysis.methods.interface import Progress, ignore_progress
 from analysis.methods.learned import LEARNED
 from analysis.methods.schemes import needs_examples
 from annotation.formats import FORMATS, Format, TransferReport, Writing, formats_for, write_rows
+from annotation.formats.reading import read_file
+from annotation.formats.registry import format_of
 from annotation.kinds import Kind, Row
 from annotation.kinds.answers import NO_LABEL, Answer
 from annotation.kinds.cleaning import clean_label
 from annotation.kinds.presets import PRESETS
 from baobian import commands
-from baobian.errors import InputError, gettext_noop
-from corpus.formats import SUFFIXES, Source, read_rows
+from baobian.errors import InputError, gettext_noop, located
+from corpus.formats import SUFFIXES, Source, read_rows, unpack
 from corpus.formats.rows import TextRow
 
 _CHUNK_ROWS = 500
@@ -59,13 +62,15 @@ class Command(commands.Command):
 
     def handle(self, *args: Any, **options: Any) -> None:
         start, source = PRESETS[options["kind"]].kind, Source.from_path(options["file"])
-        # Read the whole file first, so that an invalid file prints nothing.
-        count = sum(1 for _ in read_rows(source))
         training = Training(start, [], False, TransferReport())
         if options["train"]:
             training = read_training(options["train"], start)
         kind, examples = training.kind, training.examples
-        _check_context(kind, source)
+        read = _reader(source, kind)
+        # Read the whole file first, so that an invalid file prints nothing.
+        count = sum(1 for _ in read())
+        with located(file=source.name):
+            _check_context(kind, read)
         format = _format_named(options["format"], kind)
         self._say(training.report.lines())
         name = options["method"] or (LEARNED.name if examples else DEFAULT_METHOD)
@@ -75,7 +80,7 @@ class Command(commands.Command):
             predictor = fit_method(
                 name,
                 kind,
-                texts=(_text(kind, row) for row in read_rows(source)),
+                texts=(_text(kind, row) for row in read()),
                 examples=examples,
                 labels=_narrow_labels(kind, options["labels"], examples),
                 parameters=method and read_settings(method.parameters, options["set"]),
@@ -91,7 +96,7 @@ class Command(commands.Command):
         with showing_progress("Predicting") as progress:
             # In a terminal, the printed rows already show the progress.
             shown = ignore_progress if self.stdout.isatty() else progress
-            rows = _predict(predictor, source, count, shown)
+            rows = _predict(predictor, read(), bool(format.preset), count, shown)
             sys.stdout.buffer.writelines(write_rows(format.name, rows, writing))
             sys.stdout.buffer.flush()
         if format.cannot_hold:
@@ -104,12 +109,27 @@ class Command(commands.Command):
             self.stderr.write(line, str)
 
 
-def _predict(predictor: Predictor, source: Source, count: int, progress: Progress) -> Iterator[Row]:
-    kind, rows, done = predictor.kind, read_rows(source), 0
+def _reader(source: Source, kind: Kind) -> Callable[[], Iterator[TextRow]]:
+    """A preset's own format is read as labels are, which keeps the columns that it writes back."""
+    if kind == kind.base or not any(format_of(file).preset for file in unpack(source)):
+        return partial(read_rows, source)
+    rows = [
+        TextRow(each.line, each.id or str(number), each.text, "", dict(each.columns))
+        for number, each in enumerate(read_file(source, kind.base).records, 1)
+    ]
+    return partial(iter, rows)
+
+
+def _predict(
+    predictor: Predictor, rows: Iterator[TextRow], columns: bool, count: int, progress: Progress
+) -> Iterator[Row]:
+    """With `columns`, the rows keep theirs, such as a post's number."""
+    kind, done = predictor.kind, 0
     while chunk := list(islice(rows, _CHUNK_ROWS)):
         predictions = predictor.predict([_text(kind, row) for row in chunk])
         for row, (answer, confidence) in zip(chunk, predictions, strict=True):
             yield {
+                **(row.fields if columns else {}),
                 "id": row.id,
                 "text": row.text,
                 **({"domain": row.domain} if row.domain else {}),
@@ -133,14 +153,14 @@ def _context(kind: Kind, row: TextRow) -> Row:
     return {name: columns[name.lower()] for name in kind.context if name.lower() in columns}
 
 
-def _check_context(kind: Kind, source: Source) -> None:
+def _check_context(kind: Kind, read: Callable[[], Iterator[TextRow]]) -> None:
     """A polarity can be told without the context. A stance cannot."""
     for name in kind.context if needs_examples(kind) else ():
-        if not any(name in _context(kind, row) for row in read_rows(source)):
+        if not any(name in _context(kind, row) for row in read()):
             message = gettext_noop(
                 "The model needs the column “%(name)s”, which this corpus lacks."
             )
-            raise InputError(message, file=source.name, name=name)
+            raise InputError(message, name=name)
 
 
 def _format_named(name: str, kind: Kind) -> Format:

@@ -96,6 +96,11 @@ def test_training_rows_whose_published_label_has_no_name_here_are_skipped(predic
     )
 
 
+def test_unlabelled_training_rows_are_counted(capsys):
+    call_command("predict", "sentence", "texts.csv", "--train", "unlabelled.csv")
+    assert "Rows with no label: 1 (unlabelled.csv:3)" in capsys.readouterr().err
+
+
 def test_a_long_run_reports_progress_on_standard_error(monkeypatch, capsys):
     monkeypatch.setattr(options, "SECONDS_BETWEEN_LINES", 0)
     call_command("predict", "sentence", "texts.csv")
@@ -111,7 +116,6 @@ def test_a_long_run_reports_progress_on_standard_error(monkeypatch, capsys):
         ("missing.csv", "missing.csv: No such file"),
         ("texts.csv --method magic", "no method “magic”"),
         ("texts.csv --labels 1,0", "label 0 means different things"),
-        ("texts.csv --train unlabelled.csv", "unlabelled.csv, line 3: The answer has no label"),
         ("texts.csv --train train.csv --labels none", "none of the requested labels"),
         ("texts.csv --train unnamed.jsonl", "unnamed.jsonl: No row has a label"),
         ("texts.csv --set blame_weight", "NAME=VALUE"),
@@ -160,6 +164,9 @@ def test_dimabsa_files_are_predicted_and_scored_as_they_are(predict, tmp_path, c
 def test_a_stance_is_predicted_towards_each_rows_own_target(predict, tmp_path):
     write_rows(tmp_path / "train.jsonl", made.rows(made.stance, 100))
     (tmp_path / "test.csv").write_text("ID,TARGET,TEXT\n1,禁燃,我只要空气\n2,烟花,我只要空气\n")
+    (tmp_path / "test.txt").write_text('ID\tTARGET\tTEXT\tSTANCE\n9\t烟花\t"我只要年味\tUNKNOWN\n')
+    [row] = predict("sentence test.txt --train train.jsonl")
+    assert (row["id"], row["label"]) == ("9", "favor")
     found = predict("sentence test.csv --train train.jsonl")
     assert [(row["target"], row["label"]) for row in found] == [
         ("禁燃", "favor"),

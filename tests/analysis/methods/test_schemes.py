@@ -150,6 +150,12 @@ def test_a_stored_model_follows_options_and_fields_added_or_hidden_since():
         load_model(data, kind=KINDS["holder"])
 
 
+def test_a_number_that_has_no_tolerance_is_predicted_in_steps():
+    kind = with_scheme("sentence", {"labels": [], "fields": [STARS | {"tolerance": 0}]})
+    predictor = fit_method("learned", kind, examples=labelled(kind, rows(meal, 60)))
+    assert answers(predictor, ["味道很好，装修很差"])[0].values == (("stars", 3),)
+
+
 def test_a_suggested_number_is_on_a_step_and_decides_the_polarity():
     kind = KINDS["dimensional"]
     answer = kind.clean("还行", {"triples": [{"phrase": "还行", "valence": 5.6}]}, partial=True)

@@ -101,7 +101,11 @@ def decide(head: Head, field: Field, scores: Array) -> tuple[list[Scalar | None]
     """The best value that is not hidden, and its probability."""
     if field.type == NUMBER:
         decimals = _DECIMALS + max(0, -int(np.floor(np.log10(field.max - field.min))))
-        numbers = scores[:, 0].astype(float).round(decimals).clip(field.min, field.max)
+        numbers = scores[:, 0].astype(float).round(decimals)
+        if not field.tolerance:  # A number between two steps could agree with nobody.
+            steps = np.rint((numbers - field.min) / field.step)
+            numbers = (field.min + steps * field.step).round(9)
+        numbers = numbers.clip(field.min, field.max)
         return numbers.tolist(), np.ones(len(scores))
     hidden = {each.name for each in field.options if each.hidden and field.type != CHOICES}
     probs = softmax(scores, axis=1) * [each not in hidden for each in head.classes]

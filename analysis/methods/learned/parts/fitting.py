@@ -158,4 +158,4 @@ def _informativeness(matrix: sparse.csr_array, classes: Array) -> Array:
     usual = (members.sum(axis=0) + 1) / (members.sum(axis=0) + 1).sum()
     counts = (matrix != 0).T @ members + usual
     shares = counts / counts.sum(axis=1, keepdims=True)
-    return np.asarray(np.sqrt(2 * (shares * np.log(shares / usual)).sum(axis=1) + 0.1))
+    return np.asarray((2 * (shares * np.log(shares / usual)).sum(axis=1) + 0.1) ** 0.75)
