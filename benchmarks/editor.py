@@ -169,14 +169,17 @@ def measure(
     )
 
 
-def report(page: Page, project: int, title: str, count: int, **manner: Any) -> None:
+def report(
+    page: Page, project: int, title: str, count: int, slow: bool = True, **manner: Any
+) -> None:
     page.goto(f"/projects/{project}/label/")
     devtools = page.context.new_cdp_session(page)
     devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
     print(f"{title}: {measure(page, devtools, count, **manner)}")
-    devtools.send("Network.enable")
-    devtools.send("Network.emulateNetworkConditions", {"offline": False, **SLOW_LINK})
-    print(f"{title}, slow link: {measure(page, devtools, count, **manner)}")
+    if slow:
+        devtools.send("Network.enable")
+        devtools.send("Network.emulateNetworkConditions", {"offline": False, **SLOW_LINK})
+        print(f"{title}, slow link: {measure(page, devtools, count, **manner)}")
     devtools.detach()
 
 
@@ -212,8 +215,8 @@ def main() -> None:
         sizes = page.evaluate(WEIGHTS)
         print(f"Scripts and styles: {sum(sizes) / 1000:.0f} KB in {len(sizes)} files, uncompressed")
         for title, (settings, keys) in SCHEMES.items():
-            project = make_project(api, [SENTENCE] * (2 * options.answers + 1), **settings)
-            report(page, project, title, options.answers, keys=keys)
+            project = make_project(api, [SENTENCE] * (options.answers + 1), **settings)
+            report(page, project, title, options.answers, slow=False, keys=keys)
         # The slow link takes three seconds over each of these.
         title = "Documents of 50,000 characters"
         report(page, retrieval, title, DOCUMENTS, keys="Space", reading_seconds=4)
