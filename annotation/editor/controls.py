@@ -11,7 +11,7 @@ from annotation.titles import POLARITY_NAMES, field_title, option_title
 
 Shown = dict[str, Any]
 
-POLARITIES = [
+POLARITIES: list[Shown] = [
     {"value": POSITIVE, "tone": "positive", "sign": "+", "title": POLARITY_NAMES[POSITIVE]},
     {"value": NEGATIVE, "tone": "negative", "sign": "−", "title": POLARITY_NAMES[NEGATIVE]},
     {"value": NEUTRAL, "tone": "neutral", "sign": "○", "title": POLARITY_NAMES[NEUTRAL]},

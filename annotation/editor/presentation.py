@@ -57,7 +57,7 @@ def edition_of(project: Project) -> int:
     """Changes with the scheme, labels and guideline, so that an open page can refresh them."""
     choices = project.hidden_labels, project.added_reasons, sorted(project.titles.items())
     switches = project.allow_neutral, project.guideline_version, project.calibration_ended
-    return zlib.crc32(repr((choices, switches, project.scheme_json)).encode())
+    return zlib.crc32(repr((choices, switches, *project.scheme_json.items())).encode())
 
 
 def _topics(ids: set[int]) -> dict[int, dict[str, Any]]:

@@ -96,7 +96,8 @@ export class Queue {
     this.#answered = new Set(ended.map((entry) => entry.assignment.id));
     const known = new Map(this.held.map((assignment) => [assignment.id, assignment]));
     const have = [...known.keys(), ...this.#answered].slice(0, MAX_IDS);
-    const reply = await call(`${path}?ahead=${AHEAD}&have=${have}`, body);
+    const query = path.endsWith("/question/") ? "" : `?ahead=${AHEAD}&have=${have}`;
+    const reply = await call(path + query, body);
     if (reply.data?.held) {
       const { held, reason, message, disputes, edition, more } = reply.data;
       const open = held.filter(({ id }) => !this.#answered.has(id));
