@@ -1,6 +1,7 @@
 """Score files with no server: the gold is rows, a COAE-style key, qrels or a release."""
 
 import math
+import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -49,7 +50,9 @@ class _HasSchemeError(Exception):
 
 
 def open_file(path: Path) -> Source:
-    """TREC's files have no usual suffix, so any will do."""
+    """TREC's files have no usual suffix, so any will do. `-` is JSON Lines from a pipe."""
+    if str(path) == "-":
+        return Source("stdin.jsonl", sys.stdin.buffer.read())
     return Source.from_path(path, (path.suffix.lower(),))
 
 

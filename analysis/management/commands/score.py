@@ -24,7 +24,12 @@ class Command(commands.Command):
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
         add("track", metavar="TRACK", choices=list(TRACKS), help=", ".join(TRACKS))
-        add("run", metavar="RUN", type=Path, help="rows, COAE-style lines or a TREC run")
+        add(
+            "run",
+            metavar="RUN",
+            type=Path,
+            help="rows, COAE-style lines or a TREC run; - for a pipe",
+        )
         add("gold", metavar="GOLD", type=Path, help="rows, a COAE-style key, qrels or a release")
         add("--json", action="store_true", help="write one JSON object")
         add("--split", choices=SPLITS, help="score on this part of a release only")

@@ -5,6 +5,7 @@ import orjson
 import pytest
 from django.urls import reverse
 
+from analysis.models.learning import Doubt
 from annotation.models import Item, Resolution, Suggestion
 from annotation.queue.state import advance, lock_items
 from corpus.models import Document
@@ -121,3 +122,19 @@ def test_posted_suggestions_may_be_partial():
     team = make_project(["屏幕很亮"], preset="quadruple")
     row = {"id": team.project.items.get().key, "triples": [{"phrase": "很亮", "polarity": 1}]}
     assert call(team, "suggestions/", {"rows": [row]}).json()["added"] == 1
+
+
+def test_a_suspected_value_is_shown_and_corrected_with_one_click(client):
+    team = make_team("grid", 100)
+    row = list(team.rows.values())[5]
+    right, aspect = dict(row["aspects"]), next(iter(row["aspects"]))
+    row["aspects"][aspect] *= -1
+    settle(team, 100)
+    call(team, "doubts/", {})
+    run_jobs()
+    first = call(team, "doubts/").json()["doubts"][0]
+    assert (first["text"], first["model"]["aspects"]) == (row["text"], right)
+    assert row["text"] in page(client, team, "suspected-errors")
+    doubt = Doubt.objects.get(item=first["id"])
+    client.post(reverse("settle-error", args=[team.project.pk, doubt.pk]), {"for": "model"})
+    assert team.project.items.get(text=row["text"]).gold.answer["aspects"] == right

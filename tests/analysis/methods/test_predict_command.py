@@ -1,3 +1,4 @@
+import io
 import json
 
 import pytest
@@ -149,15 +150,18 @@ def as_dimabsa(found, prefix):
         yield {"ID": f"{prefix}:S{number:02}", "Text": row["text"], "Quadruplet": tuples}
 
 
-def test_dimabsa_files_are_predicted_and_scored_as_they_are(predict, tmp_path, capsysbinary):
+def test_dimabsa_files_are_predicted_and_scored_as_they_are(
+    predict, tmp_path, capsysbinary, monkeypatch
+):
     gold = list(as_dimabsa(made.rows(made.review, 20, seed=1), "test"))
     write_rows(tmp_path / "train.jsonl", as_dimabsa(made.rows(made.review, 120), "train"))
     write_rows(tmp_path / "gold.jsonl", gold)
     write_rows(tmp_path / "test.jsonl", ({"ID": row["ID"], "Text": row["Text"]} for row in gold))
     run = predict("triple test.jsonl --train train.jsonl --as dimabsa")
     assert [row["ID"] for row in run] == [row["ID"] for row in gold]
-    write_rows(tmp_path / "run.jsonl", run)
-    call_command("score", "triple", "run.jsonl", "gold.jsonl", "--json")
+    piped = "\n".join(map(json.dumps, run)).encode()
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(piped)))
+    call_command("score", "triple", "-", "gold.jsonl", "--json")
     assert json.loads(capsysbinary.readouterr().out)["overall"]["quadruplet_cf1"] > 0.9
 
 
