@@ -37,7 +37,7 @@ def unpack(source: Source) -> Iterator[Source]:
     with located(file=source.name):
         archive = Archive(source.data)
         for name in archive.names:
-            yield archive.read(name)
+            yield archive.read(name)._replace(encoding=source.encoding)
 
 
 class Archive:

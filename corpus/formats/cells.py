@@ -13,6 +13,19 @@ from corpus.formats.limits import MAX_DOCUMENT_CHARACTERS
 SEPARATORS = "\t,;|，；"
 # Stands for any run of white space, in lists that have none of the separators.
 SPACES = " "
+# For a table of one column. No decoded text holds this character.
+NO_SEPARATOR = "\ud800"
+# What a user may choose.
+SEPARATOR_NAMES = {
+    "tab": "\t",
+    "comma": ",",
+    "semicolon": ";",
+    "bar": "|",
+    "chinese-comma": "，",
+    "chinese-semicolon": "；",
+    "none": NO_SEPARATOR,
+}
+QUOTINGS = ("csv", "none")
 
 # These are common inside text, so one counts only if it follows the first word of every line.
 _OFTEN_TEXT = "|；"
@@ -68,7 +81,9 @@ def split_line(
     return list(map(str.strip, cells))
 
 
-def split_rows(lines: Iterator[str], separator: str, start: int) -> Iterator[tuple[int, list[str]]]:
+def split_rows(
+    lines: Iterator[str], separator: str, start: int, *, quoted: bool = True
+) -> Iterator[tuple[int, list[str]]]:
     """Each row that is not empty, with its first line's number. A quoted cell may span lines."""
     header = next(lines)
     reader = csv.reader(
@@ -76,6 +91,7 @@ def split_rows(lines: Iterator[str], separator: str, start: int) -> Iterator[tup
         delimiter=separator,
         # Spaces after separators are padding if the header has them too, and otherwise text.
         skipinitialspace=separator + " " in header.rstrip(),
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
         strict=True,
     )
     line = start

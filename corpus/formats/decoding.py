@@ -1,5 +1,6 @@
 """Bytes to text."""
 
+import codecs
 import html
 import io
 import re
@@ -23,6 +24,16 @@ _UNREADABLE = gettext_noop(
     "This is not readable as UTF-8, GBK, Big5 or UTF-16 text. Save the file as UTF-8."
 )
 _NOT_AS_CHOSEN = gettext_noop("This is not readable as %(encoding)s. Choose another encoding.")
+
+
+def encoding_named(charset: str) -> str:
+    """The one of ENCODINGS that a page or a server means. "" for any other, often a default."""
+    try:
+        name = codecs.lookup(charset.lower().removeprefix("x-")).name
+    except (LookupError, ValueError):
+        return ""
+    name = {"gb2312": "gb18030", "gbk": "gb18030", "cp950": "big5", **_SHOWN_AS}.get(name, name)
+    return name if name in ENCODINGS and "ascii" not in charset.lower() else ""
 
 
 def detect_encoding(data: bytes, folder_encoding: str = "") -> str:

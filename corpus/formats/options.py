@@ -3,12 +3,26 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self, TextIO
 
+from corpus.formats.cells import SEPARATOR_NAMES
 from corpus.formats.columns import ROW_ROLES, Columns
 from corpus.formats.decoding import detect_encoding, open_text
 from corpus.formats.source import Source
 
 UNITS = ("line", "file")
 _OWN_ROLES = ("text", "id", "domain", "medium")
+# Why a reader leaves something out: an earlier row has its id and text; a row above the header; a
+# last row of sums; a key or element outside the row's own columns; a bad file in a zip.
+DUPLICATE, TITLE, TOTAL, KEY, UNREADABLE = "duplicate", "title", "total", "key", "unreadable"
+
+
+class LeftOut(NamedTuple):
+    """A row of the report. `text` is the row, the key's name, or what is wrong with the file."""
+
+    reason: str
+    file: str
+    line: int | None
+    id: str
+    text: str
 
 
 class Options(NamedTuple):
@@ -28,6 +42,11 @@ class Options(NamedTuple):
     medium: str = ""
     # Whether the file was written here, so that every column keeps its name.
     exact_names: bool = False
+    # A key of SEPARATOR_NAMES, and one of QUOTINGS.
+    separator: str = ""
+    quoting: str = ""
+    # Whether a zip's unreadable files go to the report, instead of stopping the import.
+    skip_bad_files: bool = False
 
     @property
     def chosen_columns(self) -> dict[str, str]:
@@ -49,6 +68,12 @@ class ReadState:
     sheet: str = ""
     # Sheets, and files in a zip, that were skipped because they hold no documents.
     passed_over: list[str] = field(default_factory=list)
+    left_out: list[LeftOut] = field(default_factory=list)
+    # The file being read.
+    file: str = ""
+    # How the last table was read, as the options would say it.
+    separator: str = ""
+    quoting: str = ""
     # How .txt files were read: one of UNITS.
     unit: str = ""
     is_feed: bool = False
@@ -65,7 +90,20 @@ class ReadState:
         """About how much has been read on reaching this line of the present file."""
         return (self.files_done + min(1, line / self.lines)) / self.files
 
+    def leave_out(self, reason: str, line: int | None, text: str, key: str = "") -> None:
+        storable = text.replace("\0", "\ufffd")
+        self.left_out.append(LeftOut(reason, self.file, line, key, storable))
+
+    def note_layout(self, separator: str, *, quoted: bool) -> None:
+        self.separator = {sign: name for name, sign in SEPARATOR_NAMES.items()}.get(separator, "")
+        self.quoting = "csv" if quoted else "none"
+
     def open(self, source: Source) -> TextIO:
-        encoding = self.options.encoding or detect_encoding(source.data, self.usual_encoding)
+        chosen = self.options.encoding or source.encoding
+        encoding = chosen or detect_encoding(source.data, self.usual_encoding)
         self.encodings.add(encoding)
-        return open_text(source.data, encoding, is_chosen=bool(self.options.encoding))
+        self.file = source.name
+        return open_text(source.data, encoding, is_chosen=bool(chosen))
+
+    def read_page(self, source: Source) -> str:
+        return self.open(source).read() if source.data else ""

@@ -54,7 +54,7 @@ def read_parts(source: Source, state: ReadState) -> Iterator[tuple[str, Records]
     stems = Counter(PurePosixPath(name).stem for name in names)
     has_folders = len({PurePosixPath(name).parent for name in names}) > 1
     for done, name in enumerate(names):
-        part, path = archive.read(name), PurePosixPath(name)
+        part, path = archive.read(name)._replace(encoding=source.encoding), PurePosixPath(name)
         state.files_done, state.files = done, len(names)
         state.lines = part.data.count(b"\n") + 1
         reader = _reader(name, state, among_texts)

@@ -48,10 +48,15 @@ def read_table(
                 yield line, cells
 
 
-def read_records(source: Source, columns: Columns) -> Records:
-    """Every column of each row: text from a table, and any value from JSON."""
+def read_records(source: Source, columns: Columns | ReadState) -> Records:
+    """Every column of each row: text from a table, and any value from JSON.
+
+    Pass a `ReadState` to choose options, and to learn what was found and left out.
+    """
     check_source(source.name, len(source.data), TABLE_SUFFIXES)
-    return TABLE_READERS[source.suffix](source, ReadState(Options(), columns, has_answers=False))
+    if isinstance(columns, Columns):
+        columns = ReadState(Options(), columns, has_answers=False)
+    return TABLE_READERS[source.suffix](source, columns)
 
 
 def cell_text(value: Any) -> str:

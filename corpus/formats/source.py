@@ -5,9 +5,10 @@ import zipfile
 from collections.abc import Collection, Iterable
 from os import PathLike
 from pathlib import Path, PurePath
-from typing import IO, NamedTuple, Self
+from typing import IO, NamedTuple, Self, TextIO
 
-from baobian.errors import InputError, gettext_noop
+from baobian.errors import InputError, gettext_noop, located
+from corpus.formats.decoding import open_text
 from corpus.formats.limits import MAX_FILE_BYTES, size_error
 
 SUFFIXES = (
@@ -19,6 +20,8 @@ SUFFIXES = (
 class Source(NamedTuple):
     name: str
     data: bytes
+    # One of ENCODINGS, if the user or the server has said which.
+    encoding: str = ""
 
     @classmethod
     def from_path(cls, path: str | PathLike[str], suffixes: Collection[str] = SUFFIXES) -> Self:
@@ -35,6 +38,10 @@ class Source(NamedTuple):
     @property
     def suffix(self) -> str:
         return suffix_of(self.name)
+
+    def open(self) -> TextIO:
+        with located(file=self.name):
+            return open_text(self.data, self.encoding, is_chosen=bool(self.encoding))
 
 
 def check_source(name: str, size: int, suffixes: Collection[str] = SUFFIXES) -> None:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TextIO
 import orjson
 
 from baobian.errors import InputError, gettext_noop, located
-from corpus.formats.cells import SEPARATORS, split_line, split_rows
+from corpus.formats.cells import SEPARATOR_NAMES, SEPARATORS, split_line, split_rows
 from corpus.formats.columns import Columns, Records
 from corpus.formats.limits import MAX_TITLE_LINES
 from corpus.formats.options import ReadState
@@ -39,6 +39,7 @@ def read_separated(stream: TextIO, state: ReadState, separators: str) -> Records
     top = list(islice(filled, MAX_TITLE_LINES + 1))
     if top and (hint := _EXCEL_HINT.fullmatch(top[0][1])):
         separators, top = hint[1], top[1:]
+    separators = SEPARATOR_NAMES.get(state.options.separator, separators)
     if not top:
         return
     candidates = (
@@ -48,7 +49,10 @@ def read_separated(stream: TextIO, state: ReadState, separators: str) -> Records
     )
     header = find_header(candidates, state.columns)
     stream.seek(0)
-    rows = split_rows(islice(stream, header.line - 1, None), header.separator, header.line)
+    lines = islice(stream, header.line - 1, None)
+    quoted = state.options.quoting != "none"
+    state.note_layout(header.separator, quoted=quoted)
+    rows = split_rows(lines, header.separator, header.line, quoted=quoted)
     yield from name_cells(rows, state)
 
 
