@@ -89,6 +89,11 @@ class ImportOptions(serializers.Serializer):
     replace = serializers.BooleanField(
         required=False, help_text="Whether the file's gold replaces gold that differs."
     )
+    pair_in_clause = serializers.BooleanField(
+        required=False,
+        help_text="Whether a phrase that no relation joins to a target takes the one in its "
+        "clause.",
+    )
     mapping = _Mapping(
         required=False,
         help_text="A JSON object that gives each unknown label name a meaning: a label, `target`, "

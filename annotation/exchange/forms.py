@@ -55,7 +55,7 @@ class _NamesField(forms.CharField):
 class ImportOptionsForm(Form):
     MORE: tuple[str, ...] = (
         *("format", "annotator", "text_field", "label_column", "context", "ignore"),
-        *("offsets", "replace"),
+        *("offsets", "pair_in_clause", "replace"),
     )
 
     use = form_field(
@@ -97,6 +97,12 @@ class ImportOptionsForm(Form):
         ),
     )
     offsets = form_field(api.Labels, "offsets", label=_("doccano's offsets"), choices=_OFFSETS)
+    pair_in_clause = form_field(
+        api.Labels,
+        "pair_in_clause",
+        label=_("Pair within the clause"),
+        help_text=_("For files that mark targets and phrases, but have no arrows between them."),
+    )
     replace = form_field(api.Labels, "replace", label=_("Replace gold that differs"))
 
 

@@ -43,6 +43,7 @@ class ImportOptions(NamedTuple):
     label_column: str = ""
     # Keys to leave out, and codes of the report whose losses are accepted.
     ignore: Sequence[str] = ()
+    pair_in_clause: bool = False
     # The rest is for a new project. With `preview`, the job only proposes its scheme.
     fields: Sequence[str] | None = None
     context: Sequence[str] = ()

@@ -126,6 +126,7 @@ class _Import:
                 label_column=choices.label_column,
                 fields=choices.fields or (),
                 ignored=choices.ignore,
+                pair_in_clause=choices.pair_in_clause,
             )
         finally:
             self._save_found(names=[[name, *rest] for name, rest in met.items()])

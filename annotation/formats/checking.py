@@ -48,6 +48,8 @@ class Fitter:
     ) -> Iterator[tuple[ProjectSentence, Row | None]]:
         """For each sentence a row for `Kind.clean`, or None if it lost part of its answer."""
         shared: _Losses = [*entry.row.get(LOST, ())]
+        if entry.row.get("strings"):
+            entry = _without_strays(entry, entry.text or whole.text, shared)
         given, label = entry.fields, entry.row.get("label")
         values = {}
         if given or self.kind.fields:
@@ -242,6 +244,17 @@ class Fitter:
             if is_needed and is_blank(held[name]) and (fits or "values" in self.accepted):
                 losses.append(("incomplete", name))
         return held
+
+
+def _without_strays(entry: LabelRecord, text: str, losses: _Losses) -> LabelRecord:
+    """Sets that give only strings have mistyped phrases, and each costs only its row."""
+    kept = []
+    for mark in entry.row.get("triples", ()):
+        if (mark.get("phrase") or "").strip() in text:
+            kept.append(mark)
+        else:
+            losses.append(("not_in_text", mark["phrase"]))
+    return entry._replace(row=entry.row | {"triples": kept}) if "triples" in entry.row else entry
 
 
 def _unknown(row: Row, known: Collection[str]) -> _Losses:

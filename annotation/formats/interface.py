@@ -57,6 +57,8 @@ class ReadOptions:
     fields: Collection[str] = ()
     # Keys, and codes of the report, that the user chose to do without.
     ignored: Collection[str] = ()
+    # Whether a phrase that no relation joins to a target takes the one in its clause.
+    pair_in_clause: bool = False
 
     def adopt(self, format: "Format") -> None:
         """Start from the preset whose shape the format has, unless the user chose a scheme."""

@@ -1,5 +1,6 @@
 """What the label names in someone else's file mean here."""
 
+import re
 from collections.abc import Mapping
 from functools import lru_cache
 
@@ -17,6 +18,7 @@ KEEP = "keep"
 # Stands for a text without spans, where the tool does not say whether anyone read it.
 NO_MARKS = "(no marks)"
 MAX_NAMES = 200
+_BETWEEN = re.compile(r"[-_/:：\s]+")
 
 _USUAL_NAMES = {
     "positive": "1 +1 pos 正向 正面 褒义 褒 积极 好评 褒義",
@@ -88,11 +90,14 @@ class LabelNames:
         return sorted(own, key=int if are_numbers else own.index) if is_enough else []
 
     def span(self, name: object) -> str | None:
-        role, _, polarity = str(name).partition("##")
-        usual = _usual(role)
-        if polarity and (side := _usual(polarity)) in POLARITIES:
-            usual = side if usual == "phrase" else f"target-{side}"
-        return self._record(name, self.mapping.get(_fold(name)) or usual, SPAN_MEANINGS)
+        meaning = self.mapping.get(_fold(name)) or _usual(name) or _compound(name)
+        return self._record(name, meaning, SPAN_MEANINGS)
+
+    def ask(self, number: object, *, is_span: bool) -> None:
+        """A tool's number for a label is no name: its 1 does not mean positive."""
+        if not (_fold(number) in self.mapping or str(number) in self.kind.labels):
+            labels = (*self.kind.labels, KEEP) if self.may_keep else self.kind.labels
+            self._record(number, None, SPAN_MEANINGS if is_span else labels)
 
     def polarity(self, name: object) -> str | None:
         meaning = self.mapping.get(_fold(name)) or _usual(name)
@@ -151,6 +156,18 @@ def _names(labels: tuple[str, ...]) -> Names:
 
 def _usual(name: object) -> str | None:
     return _USUAL.get(_fold(name))
+
+
+def _compound(name: object) -> str | None:
+    """A role with a polarity, as in 评价维度##正向 or Pos-Aspect."""
+    role, _, polarity = str(name).partition("##")
+    if polarity and (side := _usual(polarity)) in POLARITIES:
+        return side if _usual(role) == "phrase" else f"target-{side}"
+    # The 1 of Aspect-1 is seldom a polarity.
+    parts = [None if each.isdecimal() else _usual(each) for each in _BETWEEN.split(str(name))]
+    if len(parts) == 2 and (side := next((p for p in parts if p in POLARITIES), None)):
+        return f"target-{side}" if "target" in parts else side if "phrase" in parts else None
+    return None
 
 
 def _fold(name: object) -> str:

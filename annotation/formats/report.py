@@ -50,6 +50,15 @@ LEFT_OUT = {
     "withheld": gettext_noop("Rows that lost part of their answer, whose items stay open"),
     "parts": gettext_noop("Values that the format cannot store"),
     "no_phrase": gettext_noop("Targets with no phrase"),
+    "unjoined": gettext_noop(
+        "Spans joined to no target. Choose “Pair within the clause” (--pair-in-clause), "
+        "or export a file that has the relations"
+    ),
+    "no_polarity": gettext_noop("Marks with no polarity, or with two"),
+    "not_in_text": gettext_noop("Phrases that are not in their text"),
+    "unread": gettext_noop("Keys, lines and kinds of result that cannot be read"),
+    "stale": gettext_noop("Labels from before the marks were corrected in doccano"),
+    "predictions": gettext_noop("Predictions, which are read only as suggestions"),
     "no_words": gettext_noop("Opinion sentences whose words are not marked"),
     "neutral": gettext_noop("Neutral marks, which this project does not allow"),
     "split_spans": gettext_noop("Gaps in split spans, which were joined"),

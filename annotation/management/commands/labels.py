@@ -40,6 +40,7 @@ class Command(commands.Command):
         add("--ignore", help="a key to do without, or a loss to accept, such as neutral", **keys)
         add("--preview", action="store_true", help="with --new, only write the scheme")
         add("--offsets", choices=OFFSETS, default="", help="the unit of doccano's offsets")
+        add("--pair-in-clause", action="store_true", help="join phrases that have no arrow")
         add("--replace", action="store_true", help="replace gold that differs")
         add("--name", default="", help="with --new; default: the file's name")
         add("--texts", type=Path, help="with --new, for an answer file that has no texts")
