@@ -15,6 +15,8 @@ import orjson
 
 MAX_CELL_LENGTH = 32_767
 ROWS_PER_SHEET = 1_048_575
+# Excel keeps 15 digits of a number, so a longer one is written as text.
+_MAX_EXACT = 10**15 - 1
 _ROWS_PER_CHUNK = 500
 _BYTES_PER_CHUNK = 1 << 16
 # What starts a formula, after any apostrophes so that the guard can be undone. -1 is a number.
@@ -100,15 +102,15 @@ def _row_xml(number: int, row: Cells, style: str = "") -> str:
     cells = []
     for column, cell in enumerate(map(_plain, row)):
         start = f'<c r="{_column_name(column)}{number}"{style}'
-        if isinstance(cell, str):
-            if text := _UNFIT_FOR_XML.sub(_escaped, cell[:MAX_CELL_LENGTH]):
+        if isinstance(cell, str) or (isinstance(cell, int) and abs(cell) > _MAX_EXACT):
+            if text := _UNFIT_FOR_XML.sub(_escaped, str(cell)[:MAX_CELL_LENGTH]):
                 cells.append(
                     f'{start} t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'
                 )
         elif isinstance(cell, bool):
             cells.append(f'{start} t="b"><v>{cell:d}</v></c>')
         elif cell - cell == 0:  # Excel has neither NaN nor infinity.
-            cells.append(f"{start}><v>{cell:.16G}</v></c>")
+            cells.append(f"{start}><v>{cell:.17G}</v></c>")
     return f'<row r="{number}">{"".join(cells)}</row>'
 
 

@@ -9,6 +9,7 @@ from annotation.documents.splits import correct_split
 from annotation.models import Item
 from baobian.api.endpoints import ApiRequest, Call, endpoint, validated
 from corpus.access import ready_corpus_for
+from corpus.columns import arranger
 from corpus.documents.api import describe_document
 from corpus.queries import documents_of
 
@@ -79,7 +80,8 @@ def _document(request: ApiRequest, corpus_id: int, position: int) -> Response:
         }
         for sentence in sentences
     ]
-    return Response(describe_document(found) | {"columns": found.columns, "sentences": rows})
+    columns = arranger(found.corpus.column_names)(found.columns)
+    return Response(describe_document(found) | {"columns": columns, "sentences": rows})
 
 
 def _gold(item: Item) -> dict[str, object]:

@@ -11,6 +11,7 @@ from annotation.documents.splits import can_be_resplit, correct_split
 from baobian.http import UserRequest, errors_as_messages
 from baobian.paging import numbered_page
 from baobian.stamps import stamp
+from corpus.columns import arranger
 from corpus.documents.statistics import statistics_of
 from corpus.duplicates.services import set_excluded
 from corpus.models import Corpus
@@ -58,7 +59,7 @@ def document_page(request: UserRequest, corpus: Corpus, position: int) -> HttpRe
     context = {
         "corpus": corpus,
         "document": document,
-        "columns": list(document.columns.items()),
+        "columns": list(arranger(corpus.column_names)(document.columns).items()),
         "page": page,
         "shown": shown,
         "seen": stamp(list(document.sentences.order_by("number").values_list("start", "end"))),

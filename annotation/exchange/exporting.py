@@ -21,6 +21,7 @@ from baobian.errors import InputError, gettext_noop
 from baobian.models import User
 from baobian.snapshots import stream_from_snapshot
 from corpus.access import ready_corpus_for
+from corpus.columns import arranger
 from corpus.models import Corpus, Document, Sentence, Subset
 from corpus.queries import document_windows
 
@@ -55,7 +56,7 @@ def export_project(
         if writing.kind:
             writing.kind = current.scheme
         has_header = chosen.suffix in ("csv", "xlsx") and what != "sentences"
-        more = _column_names(current.corpus, current.subset) if has_header else ()
+        more = _column_names(current.corpus) if has_header else ()
         writing.columns = columns_of(current, what, more)
         if what == "gold":
             writing.tally.add("unsettled", count=current.items.filter(state__in=_UNSETTLED).count())
@@ -80,7 +81,7 @@ def export_corpus(
             writing.columns = _SENTENCE_COLUMNS
             return _sentence_rows(current, part, writing.tally)
         if chosen.suffix in ("csv", "xlsx"):
-            more = _column_names(current, part)
+            more = _column_names(current)
             writing.columns = list(dict.fromkeys((*_DOCUMENT_COLUMNS, *more)))
         return _document_rows(current, part, writing.tally)
 
@@ -162,24 +163,20 @@ def _windows(
 
 
 def _document_rows(corpus: Corpus, subset: Subset | None, report: TransferReport) -> Iterator[Row]:
+    arrange = arranger(corpus.column_names)
     for window in _windows(corpus, subset, report):
         for *own, more in window.values_list("key", "text", "domain", "medium", raw("columns")):
             row = _without_empty(_DOCUMENT_COLUMNS, own)
-            yield row | orjson.loads(more) | row
+            yield row | arrange(orjson.loads(more)) | row
 
 
-def _column_names(corpus: Corpus, subset: Subset | None) -> list[str]:
-    """Of excluded documents too: a project may have their items from before."""
-    columns: dict[str, Any] = {}
-    for window in document_windows(corpus, subset.pk if subset else None):
-        for medium, more in dict.fromkeys(window.values_list("medium", raw("columns"))):
-            columns.update(({"medium": medium} if medium else {}) | orjson.loads(more))
-        if len(columns) > _MAX_COLUMNS:
-            raise InputError(
-                gettext_noop("These documents have over %(most)s columns. Export them as JSONL."),
-                most=_MAX_COLUMNS,
-            )
-    return list(columns)
+def _column_names(corpus: Corpus) -> list[str]:
+    if len(corpus.column_names) > _MAX_COLUMNS:
+        raise InputError(
+            gettext_noop("These documents have over %(most)s columns. Export them as JSONL."),
+            most=_MAX_COLUMNS,
+        )
+    return list(corpus.column_names)
 
 
 def _sentence_rows(corpus: Corpus, subset: Subset | None, report: TransferReport) -> Iterator[Row]:

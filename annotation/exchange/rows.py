@@ -15,6 +15,7 @@ from annotation.kinds import RETRIEVAL
 from annotation.models import Assignment, Occurrence, Project
 from annotation.queue.counts import assignments_on
 from baobian.db import BATCH
+from corpus.columns import arranger
 from corpus.models import Sentence
 
 Row = dict[str, Any]
@@ -199,6 +200,7 @@ class _Shape:
         if self.subject:
             self.base.append("item__topic__key" if is_whole else "item__candidate")
         self.has_columns = with_columns or bool(self.kind.context)
+        self.arrange = arranger(project.corpus.column_names if with_columns else ())
         if self.has_columns:
             self.base += ["sentence__document__medium", raw("sentence__document__columns")]
 
@@ -224,7 +226,7 @@ class _Shape:
             row[self.subject] = base[3]
         if self.has_columns and (base[-2] or base[-1] != "{}"):
             columns = ({"medium": base[-2]} if base[-2] else {}) | orjson.loads(base[-1])
-            for name in columns if self.with_columns else self.kind.context:
+            for name in self.arrange(columns) if self.with_columns else self.kind.context:
                 if name in columns:
                     row[self.name_for(name)] = columns[name]
         return row

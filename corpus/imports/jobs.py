@@ -23,11 +23,21 @@ from baobian.jobs.runner import run_job
 from baobian.jobs.sweeper import requeue_silent_jobs
 from baobian.models import Job
 from baobian.uploads import delete_upload, read_upload
+from corpus.columns import merge_names
 from corpus.formats import DocumentRecord, ReadState, Source, read_documents
+from corpus.formats.options import LeftOut
 from corpus.formats.rows import no_rows_error
-from corpus.imports.filters import CHANGED, EMPTY, REPEATED, UNREAD, ImportFilters, read_choices
+from corpus.imports.filters import (
+    CHANGED,
+    NOT_CHINESE,
+    REPEATED,
+    SHORT,
+    UNREAD,
+    ImportFilters,
+    read_choices,
+)
 from corpus.imports.preview import sentences_of
-from corpus.imports.repeats import Repeats
+from corpus.imports.repeats import Repeats, changed_error
 from corpus.imports.reports import count_listed
 from corpus.imports.services import ADD_JOB, IMPORT_JOB
 from corpus.models import Corpus, Document, Sentence
@@ -36,27 +46,32 @@ from corpus.models.imports import Dropped, Import
 _BATCH_CHARACTERS = 200_000
 _WAIT_SECONDS = 0.2
 
-# A row of the report: reason, file, line, id and text.
-_Drop = tuple[str, str, int | None, str, str]
-
 
 def _import(attempt: Attempt) -> None:
     job, import_ = attempt.job, _wait_for_earlier_imports(attempt)
-    corpus = import_.corpus
-    source = Source(job.parameters["file_name"], read_upload(job.parameters["upload"]))
-    options, filters = read_choices(job.parameters["choices"])
+    if import_.is_unchanged:
+        return
+    corpus, parameters = import_.corpus, job.parameters
+    data = read_upload(parameters["upload"])
+    source = Source(parameters["file_name"], data, parameters.get("encoding", ""))
+    options, filters = read_choices(parameters["choices"])
     reading = ReadState.of_documents(options)
     repeats = None
     if corpus.is_ready:
-        repeats = Repeats(corpus, lambda: attempt.step(cursor=job.cursor, progress=0))
+        repeats = Repeats(corpus)
+        repeats.index(lambda: attempt.step(cursor=job.cursor, progress=0))
         # Plain row numbers belong to the first file.
         reading.id_prefix = f"i{corpus.imports.filter(pk__lte=import_.pk).count()}_"
-    number = 0
+    number = reported = 0
     for number, batch in enumerate(_batches(read_documents(source, reading)), 1):
         # Batches stored by an earlier attempt are filtered too, so that `repeats` counts them.
         kept, drops = _filter_batch(
             batch, filters, repeats, may_change=import_.origin == Import.PULL
         )
+        _name_columns(corpus.column_names, kept)
+        if unread := reading.left_out[reported:]:
+            drops = sorted(drops + unread, key=lambda drop: (drop.file, drop.line or 0))
+            reported += len(unread)
         if number > job.cursor:
             sentences = [sentences_of(entry, corpus.split) for entry in kept]
             with attempt.step(cursor=number, progress=reading.progress(batch[-1].line)):
@@ -66,10 +81,12 @@ def _import(attempt: Attempt) -> None:
         raise _no_documents_error(source, import_)
     if import_.document_count > BATCH or not corpus.is_ready:
         refresh_statistics(Document, Sentence)
+    passed_over = [LeftOut(UNREAD, name, None, "", "") for name in reading.passed_over]
     with attempt.last_step():
-        _report(import_, [(UNREAD, name, None, "", "") for name in reading.passed_over])
+        _report(import_, reading.left_out[reported:] + passed_over)
         Corpus.objects.filter(pk=corpus.pk).update(
             is_ready=True,
+            column_names=corpus.column_names,
             document_count=F("document_count") + import_.document_count,
             sentence_count=F("sentence_count") + import_.sentence_count,
         )
@@ -111,24 +128,27 @@ def _filter_batch(
     repeats: Repeats | None,
     *,
     may_change: bool,
-) -> tuple[list[DocumentRecord], list[_Drop]]:
+) -> tuple[list[DocumentRecord], list[LeftOut]]:
     """Pulled comments may have been edited since, and there is no user to ask (`may_change`)."""
     kept: list[DocumentRecord] = []
-    drops: list[_Drop] = []
+    drops: list[LeftOut] = []
     known = repeats.reasons(batch) if repeats else [None] * len(batch)
     for entry, repeat in zip(batch, known, strict=True):
         reason = filters.reason_to_drop(entry.text) or repeat
         if reason is None:
             kept.append(entry)
         elif reason != CHANGED or may_change:
-            drops.append((reason, entry.file, entry.line, entry.id, entry.text))
+            drops.append(LeftOut(reason, entry.file, entry.line, entry.id, entry.text))
         else:
-            message = gettext_noop(
-                'The corpus has another text under the id "%(id)s". '
-                "Give the new documents new ids, or choose no id column."
-            )
-            raise InputError(message, id=entry.id, file=entry.file, line=entry.line)
+            raise changed_error(entry)
     return kept, drops
+
+
+def _name_columns(names: list[str], kept: list[DocumentRecord]) -> None:
+    for domain, medium, others in dict.fromkeys(
+        (row.domain and "domain", row.medium and "medium", tuple(row.fields)) for row in kept
+    ):
+        merge_names(names, filter(None, (domain, medium, *others)))
 
 
 def _store(
@@ -158,20 +178,22 @@ def _store(
     import_.sentence_count += sum(map(len, sentences))
 
 
-def _report(import_: Import, drops: list[_Drop]) -> None:
-    first = 1 + count_listed(import_)
-    if listed := [drop for drop in drops if drop[0] != REPEATED]:
+def _report(import_: Import, drops: list[LeftOut]) -> None:
+    # A scheduled pull meets the same documents every time, so listing them would fill the disk.
+    unlisted = REPEATED if import_.origin == Import.PULL else None
+    if listed := [drop for drop in drops if drop.reason != unlisted]:
+        first = 1 + count_listed(import_)
         insert_rows(
             Dropped,
             ("intake_id", "number", "reason", "file", "line", "key", "text"),
             ((import_.pk, number, *drop) for number, drop in enumerate(listed, first)),
         )
-    import_.dropped = dict(Counter(import_.dropped) + Counter(drop[0] for drop in drops))
+    import_.dropped = dict(Counter(import_.dropped) + Counter(drop.reason for drop in drops))
     import_.save(update_fields=["document_count", "sentence_count", "dropped"])
 
 
 def _no_documents_error(source: Source, import_: Import) -> InputError:
-    if import_.dropped.keys() <= {EMPTY}:
+    if import_.dropped.keys().isdisjoint((SHORT, NOT_CHINESE)):
         return no_rows_error(source)
     return InputError(
         gettext_noop("The filters remove every document. Make them less strict."), file=source.name
@@ -179,7 +201,8 @@ def _no_documents_error(source: Source, import_: Import) -> InputError:
 
 
 def _close(job: Job) -> None:
-    delete_upload(job.parameters["upload"])
+    if upload := job.parameters.get("upload"):
+        delete_upload(upload)
     import_ = Import.objects.select_related("corpus").filter(job=job).first()
     if not import_ or job.state == Job.State.DONE:
         return
@@ -207,9 +230,10 @@ def _delete_batch(job: Job, rows: QuerySet) -> bool:
     return bool(keys)
 
 
-def _imports_url(job: Job) -> str:
-    import_ = Import.objects.filter(job=job).first()
-    return reverse("corpus-imports", args=[import_.corpus_id]) if import_ else reverse("corpora")
+def _add_again_url(job: Job) -> str:
+    if import_ := Import.objects.filter(job=job).first():
+        return f"{reverse('corpus-imports', args=[import_.corpus_id])}?after={job.pk}"
+    return reverse("corpora")
 
 
 def _result_url(job: Job) -> str:
@@ -224,11 +248,11 @@ _IMPORTING = JobKind(
     run=_import,
     close=_close,
     result_url=_result_url,
-    retry_url=lambda job: reverse("import-corpus"),
+    retry_url=lambda job: f"{reverse('import-corpus')}?after={job.pk}",
 )
 
 
 JOBS = {
     IMPORT_JOB: _IMPORTING,
-    ADD_JOB: replace(_IMPORTING, title=_("Adding documents"), retry_url=_imports_url),
+    ADD_JOB: replace(_IMPORTING, title=_("Adding documents"), retry_url=_add_again_url),
 }

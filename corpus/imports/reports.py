@@ -5,7 +5,6 @@ from typing import Any
 
 from baobian.db import BATCH
 from baobian.jobs.services import error_of
-from corpus.imports.filters import REPEATED
 from corpus.models.imports import Import
 
 DROP_COLUMNS = ("reason", "file", "line", "id", "text")
@@ -28,7 +27,7 @@ def describe_import(import_: Import) -> dict[str, Any]:
 
 
 def count_listed(import_: Import) -> int:
-    return sum(count for reason, count in import_.dropped.items() if reason != REPEATED)
+    return import_.drops.order_by("-number").values_list("number", flat=True).first() or 0
 
 
 def dropped_rows(import_: Import) -> Iterator[tuple[Any, ...]]:

@@ -13,6 +13,8 @@ class Corpus(models.Model):
     split = models.CharField(max_length=10)
     # Words for jieba, one a line.
     dictionary = models.TextField(blank=True)
+    # The documents' columns in the files' order, which PostgreSQL's JSON objects do not keep.
+    column_names = models.JSONField(default=list)
     is_archived = models.BooleanField(default=False)
     job = models.OneToOneField(Job, models.PROTECT, related_name="corpus")
     is_ready = models.BooleanField(default=False)

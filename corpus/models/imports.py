@@ -15,14 +15,21 @@ class Import(models.Model):
     # The file's name, or the address without its query.
     source = models.CharField(max_length=255)
     address_digest = models.CharField(max_length=64, blank=True)
+    # By which the next pull asks the server whether the file has changed.
+    validators = models.JSONField(default=dict)
     document_count = models.PositiveIntegerField(default=0)
     sentence_count = models.PositiveIntegerField(default=0)
     # How many were left out, by the reasons of `corpus.imports.filters`.
     dropped = models.JSONField(default=dict)
 
+    @property
+    def is_unchanged(self) -> bool:
+        """Whether the server answered a pull by saying so, and sent no file."""
+        return bool(self.job.parameters.get("unchanged"))
+
 
 class Dropped(models.Model):
-    """What an import left out. Documents that the corpus already had are only counted."""
+    """What an import left out. A pull only counts the documents that the corpus already had."""
 
     intake = models.ForeignKey(Import, models.CASCADE, related_name="drops", db_index=False)
     number = models.PositiveIntegerField()
@@ -46,10 +53,12 @@ class Fingerprint(models.Model):
     position = models.PositiveIntegerField()
     key = models.BigIntegerField()
     text = models.BigIntegerField()
+    # Of the text together with the columns.
+    row = models.BigIntegerField()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["corpus", "position"], name="one_print")]
         indexes = [
             models.Index(fields=["key"], name="print_key"),
-            models.Index(fields=["text"], name="print_text"),
+            models.Index(fields=["row"], name="print_row"),
         ]

@@ -37,7 +37,17 @@ _PAUSES = "，,、；;：:"
 _EMOJI = r"\u203c\u2049\u2600-\u27bf\u2b50\u2b55\U0001f000-\U0001faff"
 
 _REPOST = "//@"
-_ADDRESS = rf"(?:(?<=http):|(?<=https):|(?<=www)\.)(?:(?!{_REPOST})[!-~])*[A-Za-z0-9/=#&%]"
+_QUERY = r"\?[A-Za-z_][A-Za-z0-9_.%\[\]-]{0,40}+="
+# Where _PLAIN ends inside an address: after a scheme or www, or at a host or port that has a path.
+_ADDRESS_SIGN = (
+    r"(?<=[A-Za-z]):(?=//|[0-9]{2,5}+/)|\.(?:(?<=www\.)"
+    r"|(?=(?:[A-Za-z]{2,24}+|中国|[0-9]{1,3}+\.[0-9]{1,3}+\.[0-9]{1,3}+)(?::[0-9]{2,5})?/))(?:中国)?"
+)
+# The last choice is the middle of an e-mail address.
+_ADDRESS = (
+    rf"(?:{_ADDRESS_SIGN}|(?={_QUERY}))(?:(?!{_REPOST})[!-~])*[A-Za-z0-9/=#&%]"
+    r"|\.[A-Za-z0-9._+-]{1,64}+@[A-Za-z0-9-]{1,63}+\.(?=[A-Za-z0-9])"
+)
 _TITLE = rf"《[^《》{_BREAKS}]{{1,80}}+》|〈[^〈〉{_BREAKS}]{{1,80}}+〉"
 _PARENTHESIS = rf"[（(][^（()）{_BREAKS}]{{1,40}}+(?<!。)[）)]"
 # A short quotation inside a clause, as in 一句“真棒！”就够了. Speech follows a pause or a verb.
@@ -62,8 +72,9 @@ _TAIL = (
 )
 _PLAIN = rf"[^{_SPACES}{_STOPS}.．…⋯:/《〈（(“「]*+"
 _UP_TO_STOP = (
-    rf"{_PLAIN}(?>(?=[^{_STOPS}])(?:{_SPACE}++(?=\S)(?!{_REPOST})"
-    rf"|{_ADDRESS}|{_TITLE}|{_PARENTHESIS}|{_QUOTED_WORDS}|(?!{_SOFT_END}|{_REPOST})\S){_PLAIN})*+"
+    rf"{_PLAIN}(?>(?=[^{_STOPS.replace('?', '')}])(?:{_SPACE}++(?=\S)(?!{_REPOST})"
+    rf"|(?=[:.?])(?:{_ADDRESS})|{_TITLE}|{_PARENTHESIS}|{_QUOTED_WORDS}"
+    rf"|(?!{_SOFT_END}|{_REPOST})[^\s?]){_PLAIN})*+"
     rf"(?>(?:[{_STOPS}]|{_SOFT_END}){_TAIL})?+"
 )
 # A comma after the stop, as in “真好！”，他说, shows that the sentence goes on.
