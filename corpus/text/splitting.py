@@ -63,7 +63,7 @@ _FULL_STOP = (
 )
 _ELLIPSIS = r"(?:[…⋯]++|\.{3,}+(?![A-Za-z0-9]))"
 # After only a word or two, as in 这个……还行, an ellipsis is a hesitation.
-_SOFT_END = rf"(?:(?<=[^{_STOPS}{_PAUSES}.…⋯“「]{{4}}){_ELLIPSIS}|{_FULL_STOP})"
+_SOFT_END = rf"(?=[.．…⋯])(?:(?<=[^{_STOPS}{_PAUSES}.…⋯“「]{{4}}){_ELLIPSIS}|{_FULL_STOP})"
 _EMOTICON = rf"\[[{_HAN}A-Za-z]{{1,8}}+\]"
 # What stays with the sentence after its stop.
 _TAIL = (
