@@ -46,8 +46,11 @@ GROUPS = {
         *_STARTING,
         ".gitignore",
         "analysis/demo",
+        "annotation/releases/card.py",
+        "annotation/releases/columns.py",
         "pyproject.toml",
         "run.py",
+        "tests/install/test_datasets.py",
         "tests/install/test_packages.py",
     ],
     "neural": [

@@ -37,7 +37,10 @@ def baseline_methods(track: Track) -> dict[str, str]:
     """Untranslated titles by method name, with the default method first."""
     if track.task.has_topics:
         return {RETRIEVAL_METHOD: gettext_noop("BM25, reranked by opinion")}
-    return {name: each.title for name, each in methods_serving(track.scored_scheme).items()}
+    methods = methods_serving(track.scored_scheme)
+    # A method that leaves out a scored part may earn nothing at all.
+    names = sorted(methods, key=lambda name: bool(track.training_id and not_predicted(track, name)))
+    return {name: methods[name].title for name in names}
 
 
 def not_predicted(track: Track, method: str) -> list[Field | SpanField]:

@@ -41,8 +41,12 @@ def require_ready(campaign: Campaign) -> None:
 
 
 def gaps_in(campaign: Campaign) -> list[str]:
-    """Translated warnings about missing gold, which makes the scores less reliable."""
-    gaps = []
+    """Translated warnings about missing gold, and about drafts whose answers would be out."""
+    draft = gettext(
+        "The draft “%(name)s” tests on some of the same texts, which stop being secret."
+    )
+    drafts = (o for o in secrecy.sharing_answers(campaign) if o.state == Campaign.State.DRAFT)
+    gaps = [draft % {"name": other.name} for other in drafts]
     for status in map(status_of, campaign.tracks.all()):
         track = status.track
         boards = current_leaderboards(track).filter(phase__is_development=False)

@@ -53,7 +53,9 @@ def _value_of(field: Field) -> str:
         text = _("An object that gives one of %(options)s to each mentioned row among: %(rows)s")
     names = {"options": _listed(field.options), "rows": _listed(field.rows)}
     text %= {"min": field.min, "max": field.max, **names}
-    return text if field.required else _("%(value)s (or null)") % {"value": text}
+    # A missing number earns nothing, whereas having no choice may be right.
+    is_needed = field.required or field.type == NUMBER
+    return text if is_needed else _("%(value)s (or null)") % {"value": text}
 
 
 def _listed(options: Iterable[Option]) -> str:

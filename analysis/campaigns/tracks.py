@@ -78,7 +78,7 @@ def add_track(
     **settings: Any,
 ) -> Track:
     """`settings` are those of `_apply`. A project gives the kind, the corpus and the scheme."""
-    access.campaign_to_organize(actor, campaign_id)
+    in_use = secrecy.rows_in_use(access.campaign_to_organize(actor, campaign_id))
     if project_id := settings.get("project"):
         if preset or scheme is not None:
             raise InputError(gettext_noop("A track with a project takes that project's scheme."))
@@ -108,6 +108,7 @@ def add_track(
         track.topics = _topic_rows(topics)
     track.save()
     _apply(actor, track, is_new=True, **settings)
+    secrecy.refuse_to_empty(track, in_use)
     _record(actor, gettext_noop("Added the track “%(track)s” to “%(name)s”."), track)
     refresh_campaign(campaign)
     return track

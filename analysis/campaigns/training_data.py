@@ -50,11 +50,31 @@ def count_left_out(track: Track) -> Counter[str]:
     return Counter(filter(None, _reasons(track, track.training)) if track.training else ())
 
 
-def count_downloadable(campaign: Campaign) -> int:
-    """The rows that the teams of its organizer's campaigns can download, and so may have."""
-    approved = Team.objects.filter(state=Team.State.APPROVED).values("campaign")
-    tracks = Track.objects.filter(campaign__owner=campaign.owner_id, campaign__in=approved)
+def count_downloadable(owner_id: int) -> int:
+    """The rows that the teams of an organizer's campaigns can download, and so may have."""
+    tracks = tracks_with_teams(owner_id)
     return sum(_reasons(t, t.training).count("") for t in tracks if t.training)
+
+
+def tracks_with_teams(owner_id: int) -> QuerySet[Track]:
+    approved = Team.objects.filter(state=Team.State.APPROVED).values("campaign")
+    return Track.objects.filter(campaign__owner=owner_id, campaign__in=approved)
+
+
+def lost_to_others(track: Track) -> tuple[int, list[Campaign]]:
+    """How many rows are removed only for other campaigns' test data, and those campaigns."""
+    if not (release := track.training):
+        return 0, []
+    held_out, kept = list(held_out_tracks(track, release)), _reasons(track, release).count("")
+
+    def kept_beside(campaign_id: int) -> int:
+        tracks = [t for t in held_out if t.campaign_id in (track.campaign_id, campaign_id)]
+        return _reasons(track, release, tracks).count("")
+
+    if (alone := kept_beside(track.campaign_id)) <= kept:
+        return 0, []
+    others = Campaign.objects.filter(pk__in={each.campaign_id for each in held_out})
+    return alone - kept, [each for each in others.order_by("pk") if kept_beside(each.pk) < alone]
 
 
 def held_out_tracks(track: Track, release: Release) -> QuerySet[Track]:
@@ -64,10 +84,10 @@ def held_out_tracks(track: Track, release: Release) -> QuerySet[Track]:
     return Track.objects.filter(Q(campaign=track.campaign_id) | secret)
 
 
-def _reasons(track: Track, release: Release) -> list[str]:
+def _reasons(track: Track, release: Release, tracks: Sequence[Track] = ()) -> list[str]:
     """For each train row and then each dev row, why it is removed, or "" if it is kept."""
     # A retrieval track's test data is its topics. Training topics may use the same documents.
-    tracks = list(held_out_tracks(track, release))
+    tracks = tracks or list(held_out_tracks(track, release))
     by_topic = [t for t in tracks if t.task.has_topics and track.task.has_topics]
     tests = {
         (t.corpus_id, t.subset_id, t.test_release_id, t.document_count, *t.left_out): t

@@ -1,14 +1,17 @@
 """A training file as a scheme and examples."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from analysis.methods import LabelledText, in_context
 from analysis.methods.schemes import has_parts
 from annotation.formats import TransferReport
-from annotation.formats.reading import clean_rows, read_file
+from annotation.formats.reading import clean_rows, possible_fields, read_file
 from annotation.kinds import Kind
 from baobian.errors import InputError, gettext_noop
 from corpus.formats import Source
+
+_PLACES = ("document", "domain", "medium", "split")
 
 
 class Training(NamedTuple):
@@ -16,12 +19,14 @@ class Training(NamedTuple):
     examples: list[LabelledText]
     allow_neutral: bool
     report: TransferReport
+    # The rows' other keys that could have been fields.
+    unused: Sequence[str] = ()
 
 
-def read_training(path: str, start: Kind) -> Training:
+def read_training(path: str, start: Kind, fields: Sequence[str] = ()) -> Training:
     """Rows that have no answer, or lose part of it, are left out, and counted in the report."""
     source = Source.from_path(path)
-    file = read_file(source, start, guess_fields=True, wants_predictions=True)
+    file = read_file(source, start, fields=fields, guess_fields=True, wants_predictions=True)
     kind, examples = file.kind, []
     del file.report.counts["ignored"]  # Those rows are counted below.
     for record in file.records:
@@ -34,8 +39,15 @@ def read_training(path: str, start: Kind) -> Training:
         if row.answer:
             text = in_context(kind, row.text, {**row.about, **row.columns})
             examples.append(LabelledText(text, row.answer))
+    others = possible_fields(file).items()
+    unused = [name for name, field in others if field and name not in (*kind.context, *_PLACES)]
+    if not examples and unused:
+        message = gettext_noop(
+            "No row has a label. If its answers are fields, add --field with one of: %(names)s."
+        )
+        raise InputError(message, file=source.name, names=", ".join(unused))
     if not examples:
         message = gettext_noop("No row has a label that is valid for this kind.")
         raise InputError(message, file=source.name)
     # The plain kinds are scored without neutral marks.
-    return Training(kind, examples, file.allow_neutral and has_parts(kind), file.report)
+    return Training(kind, examples, file.allow_neutral and has_parts(kind), file.report, unused)

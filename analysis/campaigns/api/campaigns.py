@@ -53,7 +53,9 @@ class FirstDeadline(serializers.Serializer):
 
 class AcceptGaps(serializers.Serializer):
     accept_gaps = serializers.BooleanField(
-        default=False, help_text="Publish even if test items have no gold or runs were not pooled."
+        default=False,
+        help_text="Publish even if test items have no gold, runs were not pooled, or a draft "
+        "tests on the same texts.",
     )
 
 

@@ -10,7 +10,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from analysis.campaigns import access, phases, publishing, services
+from analysis.campaigns import access, phases, publishing, secrecy, services
 from analysis.campaigns.baselines import add_default_baselines
 from analysis.campaigns.forms import (
     AnnouncementForm,
@@ -20,6 +20,7 @@ from analysis.campaigns.forms import (
 )
 from analysis.campaigns.next_steps import steps_of
 from analysis.campaigns.views import render_in
+from analysis.campaigns.views.tracks import losses_in, warning_of_leaks
 from analysis.models.campaigns import Phase, Teammate
 from baobian.accounts.access import require_organizer
 from baobian.http import UserRequest, confirmation, errors_as_messages, errors_in
@@ -45,7 +46,7 @@ def new_campaign(request: UserRequest) -> HttpResponse:
     require_organizer(request.user)
     form = NewCampaignForm(request)
     if form.is_valid():
-        with errors_in(form):
+        with errors_in(form), warning_of_leaks(request, request.user.pk):
             campaign = services.set_up_campaign(request.user, form.planned(), **form.values())
             return redirect("campaign-manage", campaign.pk)
     return render(request, "analysis/campaigns/new.html", {"form": form})
@@ -75,6 +76,8 @@ def manage(request: UserRequest, campaign_id: int) -> HttpResponse:
         campaign,
         "manage",
         steps=steps,
+        losses=losses_in(status.track for status in steps.tracks),
+        sharing=secrecy.sharing_answers(campaign),
         changed=publishing.changed_tracks(campaign),
         can_add_track=not campaign.is_published,
         phases=[

@@ -11,11 +11,13 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from analysis.campaigns import access, results
+from analysis.campaigns.baselines import not_predicted
 from analysis.campaigns.views import render_in
 from analysis.campaigns.views.tracks import titles_too_deep
 from analysis.models.campaigns import Phase, Track
 from analysis.scoring.measures import statistic_title
 from analysis.scoring.tables import Cell
+from annotation.titles import field_title
 from baobian.http import errors_as_messages
 from baobian.paging import number_in
 
@@ -128,6 +130,9 @@ def _leaderboard_context(track: Track, shown: results.Leaderboard) -> dict[str, 
         "rows": [
             row
             | {
+                "lacking": list(map(field_title, not_predicted(track, row["baseline"])))
+                if row.get("not_predicted")
+                else [],
                 "cells": [row["values"][name] for name in names],
                 "level": _rank_ranges(ranks[run] for run in row.get("level_with", ())),
                 "at": {

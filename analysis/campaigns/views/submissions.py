@@ -100,6 +100,7 @@ def submission(request: UserRequest, submission_id: int) -> HttpResponse:
         errors=submissions.errors_of(run),
         warnings=submissions.warnings_of(run),
         score=score,
+        main=score and _main_score(track, score),
         tables=list(_score_tables(track, score)) if score else [],
         shows_gold=access.may_see_gold(request.user, campaign),
         has_scoring_failed=submissions.has_scoring_failed(track, run.phase),
@@ -134,7 +135,10 @@ def _mistake_page(request: UserRequest, score: Score) -> HttpResponse:
         queries = {topic["id"]: topic["query"] for topic in dataset.topics()}
         rows = [row | {"query": queries.get(row["topic"], "")} for row in rows]
     for row in rows:
-        row |= {side: row[side] and _shown(track, row[side]) for side in ("given", "wanted")}
+        given, wanted = (row[side] and _shown(track, row[side]) for side in ("given", "wanted"))
+        row |= {"given": given, "wanted": wanted}
+        if given and wanted:
+            row["differing"] = set(given["values"]) ^ set(wanted["values"])
     return render_in(
         request,
         track.campaign,
@@ -217,9 +221,15 @@ def _phase_section(request: UserRequest, track: Track, phase: Phase, team: Team)
     }
 
 
+def _main_score(track: Track, score: Score) -> tuple[str, float]:
+    task = track.task
+    return task.measures[task.primary].title(_), score.summary["overall"][task.primary]
+
+
 def _score_tables(track: Track, score: Score) -> Iterator[dict[str, Any]]:
     parts = parts_of(score.summary, _)
-    for criterion in track.task.criteria:
+    main = track.task.measures[track.task.primary].criterion
+    for criterion in sorted(track.task.criteria, key=lambda each: each is not main):
         names = [criterion.measure(statistic) for statistic in criterion.statistics]
         yield {
             "title": _(criterion.title),

@@ -1,6 +1,7 @@
 """A track as its organizer sees it: runs, baselines, judging and settings."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from django.contrib import messages
 from django.db import transaction
@@ -26,10 +27,12 @@ from analysis.campaigns.next_steps import status_of
 from analysis.campaigns.phases import last_test_phase
 from analysis.campaigns.run_format import keys_of_a_run
 from analysis.campaigns.views import render_in
-from analysis.models.campaigns import Track
+from analysis.models.campaigns import Campaign, Track
+from analysis.scoring import optional_parts
 from analysis.scoring.measures import statistic_title
 from annotation.releases.card import OVERLAP_NAMES
 from annotation.releases.services import start_release
+from annotation.titles import field_title
 from baobian.http import UserRequest, confirmation, errors_as_messages, errors_in
 from baobian.paging import paginate
 from baobian.stamps import stamp
@@ -43,20 +46,26 @@ def new_tracks(request: UserRequest, campaign_id: int) -> HttpResponse:
     campaign = access.campaign_to_organize(request.user, campaign_id)
     form = NewTracksForm(request, is_first=not campaign.tracks.exists())
     if form.is_valid():
-        training_rows = training_data.count_downloadable(campaign)
         with errors_in(form):
-            with transaction.atomic():
+            with warning_of_leaks(request, campaign.owner_id), transaction.atomic():
                 for planned in form.planned():
                     tracks.add_track(request.user, campaign_id, **planned)
-            if (leaked := training_rows - training_data.count_downloadable(campaign)) > 0:
-                warning = _(
-                    "Training rows that reveal the new test texts: %(count)s. They are left out "
-                    "from now on, but teams may have downloaded them. To be safe, delete the track "
-                    "and add it with other texts."
-                )
-                messages.warning(request, warning % {"count": leaked})
             return redirect(_ORGANIZE_TAB, campaign_id)
     return render_in(request, campaign, "new_tracks", form=form, current=_ORGANIZE_TAB)
+
+
+@contextmanager
+def warning_of_leaks(request: UserRequest, owner_id: int) -> Iterator[None]:
+    """Wraps the adding of tracks."""
+    training_rows = training_data.count_downloadable(owner_id)
+    yield
+    if (leaked := training_rows - training_data.count_downloadable(owner_id)) > 0:
+        warning = _(
+            "Training rows that reveal the new test texts: %(count)s. They are left out "
+            "from now on, but teams may have downloaded them. To be safe, delete the track "
+            "and add it with other texts."
+        )
+        messages.warning(request, warning % {"count": leaked})
 
 
 @require_safe
@@ -74,14 +83,19 @@ def track_page(request: UserRequest, track_id: int) -> HttpResponse:
         page=paginate(request, runs, PAGE_SIZE),
         official={run.pk for phase in phases for run in leaderboards.official_runs(track, phase)},
         methods=[
-            (name, _(title), [part.name for part in baselines.not_predicted(track, name)])
+            (name, _(title), list(map(field_title, baselines.not_predicted(track, name))))
             for name, title in baselines.baseline_methods(track).items()
         ],
         keys=keys_of_a_run(track),
+        without=[
+            field_title(part)
+            for part in optional_parts(track.kind, track.scheme)
+            if part.name in track.without
+        ],
         measure=track.task.measures[track.task.primary].title(_),
         unscored=schemes.missing_from_track(track, track.release.scheme) if track.release else [],
         revealed_by=secrecy.revealed_by(track),
-        also_held_out=_other_campaigns(track),
+        losses=losses_in([track]),
         phases=[phase for phase in phases[::-1] if track.training_id or not phase.is_development],
         usual_phase=last_test_phase(track.campaign),
         downloads=downloads_for(request.user, track),
@@ -169,6 +183,12 @@ def delete(request: UserRequest, track_id: int) -> HttpResponse:
     return redirect("track", track_id)
 
 
+def losses_in(listed: Iterable[Track]) -> list[tuple[Track, int, list[Campaign]]]:
+    """The tracks that lose training rows to other campaigns."""
+    found = ((track, *training_data.lost_to_others(track)) for track in listed)
+    return [each for each in found if each[1]]
+
+
 def titles_too_deep(track: Track, depth: int) -> str:
     deeper = (track.task.measures[name] for name in judging.deeper_measures(track, depth))
     return ", ".join(dict.fromkeys(statistic_title(each.statistic, _) for each in deeper))
@@ -180,14 +200,6 @@ def _left_out_counts(track: Track) -> list[tuple[object, int]]:
     titles = OVERLAP_NAMES | {training_data.TOPIC: _("On a test topic")}
     found = [(title, counts[reason]) for reason, title in titles.items() if counts[reason]]
     return [*found, (_("Total"), counts.total())]
-
-
-def _other_campaigns(track: Track) -> list[str]:
-    """Those whose test texts are held out of its training data."""
-    if not track.training:
-        return []
-    found = training_data.held_out_tracks(track, track.training).exclude(campaign=track.campaign_id)
-    return sorted(set(found.values_list("campaign__name", flat=True)))
 
 
 def _pool_costs(track: Track) -> Iterable[dict[str, object]]:

@@ -54,6 +54,13 @@ class Command(commands.Command):
         parser.add_argument(
             "--train", metavar="FILE", help="labelled rows, which give the scheme and the labels"
         )
+        parser.add_argument(
+            "--field",
+            action="append",
+            default=[],
+            metavar="KEY",
+            help="a key of the training rows to predict too; may be repeated",
+        )
         parser.add_argument("--as", dest="format", choices=FORMATS, default="jsonl")
         parser.add_argument("--labels", metavar="A,B", help="give every row one of these labels")
         # Otherwise argparse takes the value in `--labels -1,1` for an option.
@@ -64,7 +71,9 @@ class Command(commands.Command):
         start, source = PRESETS[options["kind"]].kind, Source.from_path(options["file"])
         training = Training(start, [], False, TransferReport())
         if options["train"]:
-            training = read_training(options["train"], start)
+            training = read_training(options["train"], start, options["field"])
+        elif options["field"]:
+            raise InputError(gettext_noop("--field needs --train."))
         kind, examples = training.kind, training.examples
         read = _reader(source, kind)
         # Read the whole file first, so that an invalid file prints nothing.
@@ -73,6 +82,8 @@ class Command(commands.Command):
             _check_context(kind, read)
         format = _format_named(options["format"], kind)
         self._say(training.report.lines())
+        if training.unused:
+            self._say([f"Not predicted without --field: {', '.join(training.unused)}"])
         name = options["method"] or (LEARNED.name if examples else DEFAULT_METHOD)
         # `fit_method` reports an unknown name.
         method = METHODS.get(name)

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from math import sqrt
 from types import SimpleNamespace
 from zipfile import ZipFile
@@ -14,6 +15,8 @@ from analysis.models.campaigns import Track
 from annotation.kinds.schemes import scheme_of
 from annotation.models import Project
 from tests.analysis.campaigns.helpers import (
+    PERFECT,
+    TOPICS,
     as_lines,
     board,
     call,
@@ -26,6 +29,7 @@ from tests.analysis.campaigns.helpers import (
     make_team,
     publish,
     release,
+    right_answer,
     start_judging,
 )
 from tests.annotation.releases.test_splits import prose
@@ -238,7 +242,66 @@ def test_a_baseline_says_what_it_cannot_predict():
     [row] = board(world.organizer, world.track)["rows"]
     assert (row["value"], row["not_predicted"]) == (0, ["category"])
     for page in ("", "leaderboard/"):
-        assert "Cannot predict: category" in logged_in(world.organizer).get(f"/{path}{page}").text
+        assert "Cannot predict: Category" in logged_in(world.organizer).get(f"/{path}{page}").text
+
+
+def test_the_default_baseline_predicts_every_part_if_it_can_be_trained():
+    world = on_the_test_split(released(CASES["quadruple"][1], preset="quadruple"))
+    untrained = add_track(world, name="无训练", project=world.project.pk, split="test")["id"]
+    change(world, untrained, training=None)
+    logged_in(world.organizer).post(f"/{world.path}baselines/")
+    finish_jobs()
+    [learned], [lexicon] = (board(world.organizer, t)["rows"] for t in (world.track, untrained))
+    assert (learned["baseline"], lexicon["baseline"]) == ("learned", "lexicon")
+    assert learned["value"] > 0
+
+
+def test_a_runs_pages_lead_with_the_main_measure_and_show_what_is_wrong():
+    _, gold, _, wrong = CASES["dimensional"]
+    world = on_the_test_split(released(gold, preset="dimensional"))
+    team = make_team(world)
+    run, entry = hand_in(team, world.track, run_of(wrong)), f"/tracks/{world.track}/entry/"
+    assert "Warnings" not in logged_in(team).get(entry).text
+    hand_in(team, world.track, run_of(lambda n: quadruple(valence=7)))
+    page = logged_in(team).get(entry).text
+    assert "Warnings: 1" in page
+    assert "(or null)" not in page
+    publish(world)
+    page = logged_in(team).get(f"/submissions/{run['id']}/").text
+    assert "Continuous F1</dt><dd>0.000</dd>" in page
+    assert re.findall('tabindex="0" aria-label="(.*?)"', page)[0] == "DimABSA quadruplet"
+    assert len(set(re.findall("<mark>(.*?)</mark>", mistakes_page(team, run)))) == 2
+
+
+def test_a_retrieval_track_keeps_its_scheme_from_the_pool_to_the_published_gold(tmp_path, capsys):
+    world = make_campaign()
+    scheme = {"fields": [{"name": "strength", "type": "choice", "options": ["强", "弱"]}]}
+    body = {"kind": "retrieval", "corpus": world.corpus.pk, "topics": TOPICS, "scheme": scheme}
+    world.track, team = add_track(world, **body)["id"], make_team(world)
+    assert hand_in(team, world.track, fetch(team, f"tracks/{world.track}/files/sample/"))["rows"]
+    run = hand_in(team, world.track, [row | {"strength": "强"} for row in PERFECT["retrieval"]])
+    call(world.organizer, "post", f"tracks/{world.track}/baselines/")
+    finish_jobs()
+    project = start_judging(world)
+    assert project.scheme_json == scheme
+    for judge in world.judges:
+        while held := take(judge, project):
+            answer = right_answer("retrieval", held)
+            strength = "弱" if held["text"] == "屏幕六英寸" else "强"
+            assert send(judge, held, answer | {"strength": strength}).status_code == 200
+    release(world, project)
+    publish(world, accept_gaps=True)
+    # MAP is 1. F1 is 4/5 for 强, and 0 for 弱.
+    values = {row["run"]: row for row in board(team, world.track)["rows"]}
+    assert values[run["id"]]["value"] == pytest.approx(sqrt(1 * 2 / 5))
+    assert [row["not_predicted"] for row in values.values() if row["baseline"]] == [["strength"]]
+    assert "<small>strength</small> 弱" in mistakes_page(team, run)
+    gold, sent = tmp_path / "gold.zip", tmp_path / "run.jsonl"
+    gold.write_bytes(fetch(team, f"tracks/{world.track}/files/gold/"))
+    sent.write_bytes(fetch(team, f"submissions/{run['id']}/file/"))
+    call_command("score", "retrieval", sent, gold, "--json")
+    scores = json.loads(capsys.readouterr().out)["overall"]
+    assert scores["combined_score"] == pytest.approx(sqrt(2 / 5))
 
 
 def test_judging_keeps_the_scheme_and_one_project_serves_its_subtasks():
@@ -363,34 +426,3 @@ def test_a_context_column_named_topic_reaches_both_phases_of_a_track_on_a_corpus
     for each in (phase, world.phase):
         found = board(world.organizer, world.track, f"?phase={each}&measure=accuracy")
         assert found["rows"][0]["value"] == 1
-
-
-def test_another_campaign_cannot_test_on_what_one_hands_out_and_is_guarded_at_download():
-    first = on_the_test_split(plain_world())
-    second, team = another_campaign(first, "第二届"), make_team(first)
-    assert "hands out" in add_track(second, 400, project=first.project.pk)["detail"]
-    assert ids(team, first.track, "training") == ["D13", "D14"]
-    copied = make_corpus(first.organizer, [f"屏幕很亮{prose(12, 12)}"])
-    add_track(second, kind="sentence", corpus=copied.pk)
-    assert ids(team, first.track, "training") == ["D14"]
-    assert "第二届" in logged_in(first.organizer).get(f"/tracks/{first.track}/").text
-    whole = add_track(second, kind="sentence", name="全部", corpus=first.project.corpus_id)["id"]
-    assert "hands out" in change(second, whole, 400, project=first.project.pk)["detail"]
-    assert ids(team, first.track, "training") == []
-
-
-def test_a_later_track_cannot_test_on_rows_that_its_own_teams_could_download():
-    world = on_the_test_split(plain_world())
-    make_team(world)
-    assert "hands out" in add_track(world, 400, name="全部", project=world.project.pk)["detail"]
-
-
-def test_two_campaigns_may_share_a_test_split_but_neither_publishes_while_the_other_is_open():
-    first = on_the_test_split(plain_world())
-    second = on_the_test_split(first)
-    call(first.organizer, "post", f"phases/{first.phase}/close/")
-    refused = call(first.organizer, "patch", first.path, {"state": "published"}, 409)
-    assert "still accepts runs" in refused["detail"]
-    publish(second)
-    assert "have been published" in logged_in(first.organizer).get(f"/tracks/{first.track}/").text
-    publish(first)

@@ -194,3 +194,18 @@ def test_what_a_method_or_a_format_leaves_out_is_said(capsys):
     assert "Not predicted: category" in capsys.readouterr().err
     with pytest.raises(CommandError, match="“dimabsa” does not suit this scheme"):
         call_command("predict", "triple", "texts.csv", "--as", "dimabsa")
+
+
+def test_a_named_key_of_the_training_rows_is_predicted_and_an_unnamed_one_is_said(tmp_path, capsys):
+    rows = [{"text": "很好", "stars": 4.5, "split": "train"}, {"text": "太差", "stars": 1.5}] * 3
+    (tmp_path / "stars.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    command = ["predict", "sentence", "stars.jsonl", "--train", "stars.jsonl"]
+    with pytest.raises(CommandError, match="--field with one of: stars"):
+        call_command(*command)
+    call_command(*command, "--field", "stars")
+    good, bad, *_ = map(json.loads, capsys.readouterr().out.splitlines())
+    assert good["stars"] > 3 > bad["stars"]
+    labelled = [row | {"label": "positive" if row["stars"] > 3 else "negative"} for row in rows]
+    (tmp_path / "stars.jsonl").write_text("\n".join(map(json.dumps, labelled)))
+    call_command(*command)
+    assert "Not predicted without --field: stars\n" in capsys.readouterr().err
