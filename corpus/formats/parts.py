@@ -9,6 +9,7 @@ from baobian.errors import InputError, gettext_noop
 from corpus.formats.archives import Archive
 from corpus.formats.columns import Records
 from corpus.formats.decoding import detect_encoding
+from corpus.formats.exported import read_any_csv
 from corpus.formats.options import ReadState
 from corpus.formats.plain import has_coae_name, read_plain, read_whole
 from corpus.formats.readers import TABLE_READERS, Reader
@@ -29,6 +30,7 @@ def _read_xml(source: Source, state: ReadState) -> Records:
 
 _READERS: dict[str, Reader] = {
     **TABLE_READERS,
+    ".csv": read_any_csv,
     ".txt": read_plain,
     ".xml": _read_xml,
     ".rss": read_feed,

@@ -12,6 +12,7 @@ from baobian.api.endpoints import FILE, STARTED, ApiRequest, Call, endpoint, for
 from baobian.downloads import jsonl_download, table_download
 from baobian.fields import model_field
 from corpus import access
+from corpus.formats.cells import QUOTINGS, SEPARATOR_NAMES
 from corpus.formats.decoding import ENCODINGS
 from corpus.formats.limits import MAX_DOCUMENT_CHARACTERS, MAX_DOMAIN_LENGTH
 from corpus.formats.options import UNITS
@@ -66,6 +67,23 @@ class Upload(RowOptions):
     encoding = serializers.ChoiceField(
         ENCODINGS, default="", allow_blank=True, help_text="If empty, it is detected."
     )
+    separator = serializers.ChoiceField(
+        list(SEPARATOR_NAMES),
+        default="",
+        allow_blank=True,
+        help_text="Of a table's cells, or `none` for one column. If empty, it is detected.",
+    )
+    quoting = serializers.ChoiceField(
+        QUOTINGS,
+        default="",
+        allow_blank=True,
+        help_text="`csv` if quotation marks enclose cells, and `none` if they are text. If empty, "
+        "it is detected.",
+    )
+    skip_bad_files = serializers.BooleanField(
+        default=False,
+        help_text="Leave out a zip's unreadable files, and report them.",
+    )
     no_header = serializers.BooleanField(
         default=False,
         help_text="The first row is data, and the columns are `column 1`, `column 2` and so on.",
@@ -82,6 +100,16 @@ class Preview(Upload):
         default="auto",
         help_text="`auto` splits at sentence ends, `lines` at line breaks, and `none` keeps each "
         "document whole.",
+    )
+
+
+class AnyPreview(Preview):
+    corpus = serializers.IntegerField(
+        min_value=1,
+        max_value=2**62,
+        default=None,
+        allow_null=True,
+        help_text="Preview an addition to this corpus, which is split as the corpus was.",
     )
 
 
@@ -140,14 +168,15 @@ def corpus(request: ApiRequest, corpus_id: int) -> Response:
     return Response(_describe(access.corpus_for(request.user, corpus_id)))
 
 
-@endpoint(POST=Call("Preview how a file would be read", Preview))
+@endpoint(POST=Call("Preview how a file would be read", AnyPreview))
 def preview(request: ApiRequest) -> Response:
-    """Reads up to 1,000 documents and stores nothing. Replies `{encodings, columns, sheets,
-    unit, read, whole, kept, dropped, documents}`, with 8 of them in `documents`. A 400 for a bad
-    file has these too, with `detail`.
+    """Reads up to 1,000 documents and stores nothing. For an addition it reads up to 30,000, and
+    `kept` counts the new ones. Replies `{encodings, separator, quoting, columns, sheets, files,
+    unit, read, whole, kept, dropped, documents, left_out}`, with 8 of them in `documents` and 8
+    more that stay out in `left_out`. A 400 for a bad file has these too, with `detail`.
     """
     require_organizer(request.user)
-    found, error = services.preview(request.user, **validated(Preview, request.data))
+    found, error = services.preview(request.user, **validated(AnyPreview, request.data))
     return Response({"detail": error.render(gettext), **found}, 400) if error else Response(found)
 
 
@@ -168,7 +197,8 @@ def preview(request: ApiRequest) -> Response:
         as the corpus was split. An archived corpus takes none.
 
         Repeating the call adds nothing twice. A document with an id is known by that id, and a
-        known id with another text is refused. A document without an id is known by its text.""",
+        known id with another text is refused. A document without an id is known by its text and
+        columns.""",
     ),
 )
 def imports(request: ApiRequest, corpus_id: int) -> Response:
@@ -188,17 +218,18 @@ def imports(request: ApiRequest, corpus_id: int) -> Response:
 
 @endpoint(GET="Read an import's report")
 def report(request: ApiRequest, corpus_id: int, import_id: int) -> Response:
-    """Replies `{id, job, state, error, origin, source, documents, sentences, dropped}`.
+    """Replies `{id, job, state, error, origin, source, documents, sentences, dropped, unchanged}`.
     `dropped` counts what was left out, by reason: `empty`, `short`, `not_chinese`, `unread`,
-    `repeated` or `changed`.
+    `repeated`, `changed`, `duplicate` and the others that the manual's page on importing lists.
+    `unchanged` is true if the server answered a pull by saying that nothing had changed.
     """
     return Response(describe_import(services.import_for(request.user, corpus_id, import_id)))
 
 
 @endpoint(GET=Call("Download the rows that an import left out", query=_DropFormat, reply=FILE))
 def dropped(request: ApiRequest, corpus_id: int, import_id: int) -> HttpResponseBase:
-    """Each row is `{reason, file, line, id, text}`. Rows that the corpus already had
-    (`repeated`) are counted in the report, and not listed.
+    """Each row is `{reason, file, line, id, text}`. A pull only counts the rows that the corpus
+    already had (`repeated`), and does not list them.
     """
     imported = services.import_for(request.user, corpus_id, import_id)
     rows, stem = dropped_rows(imported), f"{imported.corpus.name}-dropped"

@@ -1,44 +1,47 @@
 """Download a file or a feed, within limits of size and time."""
 
+import gzip
 import queue
 import threading
 import urllib.request
+import zlib
+from email.message import Message
+from hashlib import sha256
+from http import HTTPStatus
 from http.client import HTTPException, HTTPResponse
-from pathlib import PurePosixPath
-from urllib.parse import quote, unquote, urlsplit
+from io import BufferedIOBase, BytesIO
+from typing import Any, NamedTuple
+from urllib.error import HTTPError
+from urllib.parse import quote, urlsplit
 
 from baobian.errors import InputError, gettext_noop, located
-from corpus.formats import SUFFIXES, Source
+from corpus.formats import Source
 from corpus.formats.limits import MAX_FILE_BYTES, MEGABYTE, size_error
-from corpus.formats.source import suffix_of
-from corpus.formats.web import is_feed
+from corpus.imports.replies import as_source
 
 SECONDS = 120
-_SUFFIXES = {
-    "text/plain": ".txt",
-    "text/csv": ".csv",
-    "text/tab-separated-values": ".tsv",
-    "text/html": ".html",
-    "text/xml": ".xml",
-    "application/xml": ".xml",
-    "application/rss+xml": ".xml",
-    "application/atom+xml": ".xml",
-    "application/json": ".json",
-    "application/jsonl": ".jsonl",
-    "application/x-ndjson": ".jsonl",
-    "application/zip": ".zip",
-    "application/vnd.ms-excel": ".xls",
-    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": ".xlsx",
-}
+_GZIP = b"\x1f\x8b"
 
 
-def fetch(address: str, seconds: float = SECONDS, most_bytes: int = MAX_FILE_BYTES) -> Source:
+class Fetched(NamedTuple):
+    # None if the server says that the file has not changed.
+    source: Source | None
+    # For the next download's `known`: the conditional `headers`, and the `place` that they are for.
+    validators: dict[str, Any]
+
+
+def fetch(
+    address: str,
+    seconds: float = SECONDS,
+    most_bytes: int = MAX_FILE_BYTES,
+    known: dict[str, Any] | None = None,
+) -> Fetched:
     """A socket's timeout restarts with each byte, so a thread limits the total time."""
-    outcome: queue.SimpleQueue[Source | Exception] = queue.SimpleQueue()
+    outcome: queue.SimpleQueue[Fetched | Exception] = queue.SimpleQueue()
 
     def download() -> None:
         try:
-            outcome.put(_download(address, seconds, most_bytes))
+            outcome.put(_download(address, seconds, most_bytes, known or {}))
         except Exception as error:
             outcome.put(error)
 
@@ -50,7 +53,7 @@ def fetch(address: str, seconds: float = SECONDS, most_bytes: int = MAX_FILE_BYT
         except (queue.Empty, TimeoutError):
             message = gettext_noop("The download took more than %(seconds)s seconds.")
             raise InputError(message, seconds=seconds) from None
-        except (OSError, HTTPException, ValueError) as error:
+        except (OSError, HTTPException, ValueError, EOFError, zlib.error) as error:
             raise InputError(gettext_noop("The download failed: %(cause)s"), cause=error) from None
     return result
 
@@ -66,7 +69,7 @@ def public_form(address: str) -> str:
     raise InputError(gettext_noop("Give an http or https address, without a name and password."))
 
 
-def _download(address: str, seconds: float, most_bytes: int) -> Source:
+def _download(address: str, seconds: float, most_bytes: int, known: dict[str, Any]) -> Fetched:
     # Not the default opener, which would follow a redirect to FTP.
     opener = urllib.request.OpenerDirector()
     for handler in (
@@ -79,26 +82,64 @@ def _download(address: str, seconds: float, most_bytes: int) -> Source:
         urllib.request.HTTPErrorProcessor(),
     ):
         opener.add_handler(handler)
-    opener.addheaders = [("User-Agent", "Baobian")]
-    with opener.open(quote(address, safe="%/:=&?~#+!$,;'@()*[]"), timeout=seconds) as reply:
+    opener.addheaders = [("User-Agent", "Baobian"), ("Accept-Encoding", "gzip")]
+    request = urllib.request.Request(
+        quote(address, safe="%/:=&?~#+!$,;'@()*[]"), headers=known.get("headers", {})
+    )
+    try:
+        reply = opener.open(request, timeout=seconds)
+    except HTTPError as error:
+        error.close()
+        if error.code != HTTPStatus.NOT_MODIFIED or not known:
+            raise
+        if digest_of(error.url) == known["place"]:
+            return Fetched(None, known)
+        # The address now redirects to another file, whose date says nothing about the last one.
+        return _download(address, seconds, most_bytes, {})
+    with reply:
         if (reply.length or 0) > most_bytes:
             raise size_error(None, most_bytes)
-        data = bytearray()
-        while chunk := reply.read(MEGABYTE):
-            data += chunk
-            if len(data) > most_bytes:
-                raise size_error(None, most_bytes)
+        data = _read(reply, most_bytes)
         if reply.length:
             raise InputError(gettext_noop("The download was interrupted. Try again."))
-        return Source(_name(reply, bytes(data[:2000])), bytes(data))
+    source = as_source(reply.url, reply.headers, _inflate(data, reply.headers, most_bytes))
+    return Fetched(source, _validators(reply))
 
 
-def _name(reply: HTTPResponse, start: bytes) -> str:
-    """The suffix chooses the reader, and many addresses have none."""
-    name = PurePosixPath(reply.headers.get_filename() or unquote(urlsplit(reply.url).path)).name
-    name = "".join(filter(str.isprintable, name))[-150:] or "index"
-    if is_feed(start.decode("latin-1")):
-        return f"{name.removesuffix('.xml')}.xml"
-    if suffix_of(name) in SUFFIXES:
-        return name
-    return name + _SUFFIXES.get(reply.headers.get_content_type(), "")
+def _read(stream: BufferedIOBase, most_bytes: int) -> bytes:
+    data = bytearray()
+    while chunk := stream.read(MEGABYTE):
+        data += chunk
+        if len(data) > most_bytes:
+            raise size_error(None, most_bytes)
+    return bytes(data)
+
+
+def _inflate(data: bytes, headers: Message, most_bytes: int) -> bytes:
+    coding = headers.get("Content-Encoding", "").strip().lower()
+    if coding in ("br", "compress", "deflate", "zstd"):
+        message = gettext_noop("The server compressed the file with %(coding)s. Only gzip is read.")
+        raise InputError(message, coding=coding)
+    # A .gz file may be compressed again for the journey.
+    for _ in range(2):
+        if data.startswith(_GZIP):
+            data = _read(gzip.GzipFile(fileobj=BytesIO(data)), most_bytes)
+    return data
+
+
+def _validators(reply: HTTPResponse) -> dict[str, Any]:
+    headers = {"If-None-Match": reply.headers["ETag"]}
+    # A file that was written in this very second may change again under the same date.
+    if reply.headers["Last-Modified"] != reply.headers["Date"]:
+        headers["If-Modified-Since"] = reply.headers["Last-Modified"]
+    sendable = {
+        name: value
+        for name, value in headers.items()
+        if isinstance(value, str) and value.isascii() and value.isprintable()
+    }
+    return {"headers": sendable, "place": digest_of(reply.url)} if sendable else {}
+
+
+def digest_of(address: str) -> str:
+    """The address itself may contain a key."""
+    return sha256(address.encode(errors="replace")).hexdigest()

@@ -7,7 +7,9 @@ from django.utils.translation import gettext_lazy as _
 
 from baobian.fields import form_field
 from baobian.forms import FilesField, FilesInput, Form
-from corpus.formats import SUFFIXES
+from baobian.jobs.services import error_of
+from baobian.models import Job
+from corpus.formats import SUFFIXES, options
 from corpus.formats.columns import NO_COLUMN
 from corpus.imports import api, filters
 
@@ -23,6 +25,11 @@ DROP_REASONS = {
     filters.UNREAD: _("File or sheet not read"),
     filters.REPEATED: _("Already in the corpus"),
     filters.CHANGED: _("Changed since it was imported"),
+    options.DUPLICATE: _("Repeats an earlier row"),
+    options.TITLE: _("Row above the header"),
+    options.TOTAL: _("Row of totals"),
+    options.KEY: _("Key or element not read"),
+    options.UNREADABLE: _("Unreadable file"),
 }
 _ENCODING_NAMES = {
     "utf-8": "UTF-8",
@@ -32,6 +39,16 @@ _ENCODING_NAMES = {
     "utf-16-le": "UTF-16 LE",
     "utf-16-be": "UTF-16 BE",
 }
+SEPARATOR_TITLES = {
+    "tab": _("Tab character"),
+    "comma": _("Comma (,)"),
+    "semicolon": _("Semicolon (;)"),
+    "bar": _("Vertical bar (|)"),
+    "chinese-comma": _("Chinese comma (，)"),
+    "chinese-semicolon": _("Chinese semicolon (；)"),
+    "none": _("None (one column)"),
+}
+QUOTING_TITLES = {"csv": _("Enclose cells"), "none": _("Are part of the text")}
 _UNIT_NAMES = {"line": _("Each line"), "file": _("Each file")}
 _ROLES = ("text", "id", "domain", "medium")
 
@@ -51,6 +68,11 @@ class AddForm(Form):
         widget=FilesInput({"accept": ",".join(SUFFIXES)}),
     )
     encoding = form_field(api.Upload, "encoding", label=_("Encoding"), choices=_ENCODING_NAMES)
+    separator = form_field(api.Upload, "separator", label=_("Separator"), titles=SEPARATOR_TITLES)
+    quoting = form_field(api.Upload, "quoting", label=_("Quotation marks"), titles=QUOTING_TITLES)
+    skip_bad_files = form_field(
+        api.Upload, "skip_bad_files", label=_("Leave out files that cannot be read")
+    )
     unit = form_field(api.Upload, "unit", label=_("A document is"), titles=_UNIT_NAMES)
     sheet = _picker("sheet", _("Sheet"))
     text_column = _picker("text_column", _("Text column"))
@@ -82,14 +104,23 @@ class AddForm(Form):
         super().__init__(request)
         self.pickers: list[forms.BoundField] = []
 
+    def repeat(self, failed: Job) -> None:
+        """Show why this import stopped, and what was typed for it."""
+        self.failure, parameters = error_of(failed), failed.parameters
+        self.initial = parameters.get("settings", {}) | parameters["choices"]
+
     def given(self) -> dict[str, Any]:
         return {name: value for name, value in self.cleaned_data.items() if value}
 
-    def show_detected(self, found: dict[str, Any]) -> None:
+    def show_detected(self, found: dict[str, Any], *, has_failed: bool = False) -> None:
         """Fill `pickers` with the options that apply to this file, showing what was detected."""
         if found["encodings"] or not found["sheets"]:
             names = ", ".join(_ENCODING_NAMES.get(name, name) for name in found["encodings"])
             self._pick("encoding", names, _ENCODING_NAMES)
+        may_be_table = found["quoting"] or (has_failed and found["encodings"])
+        if may_be_table or self.data.get("separator") or self.data.get("quoting"):
+            self._pick("separator", SEPARATOR_TITLES.get(found["separator"]), SEPARATOR_TITLES)
+            self._pick("quoting", QUOTING_TITLES.get(found["quoting"]), QUOTING_TITLES)
         if found["unit"]:
             self._pick("unit", _UNIT_NAMES[found["unit"]], _UNIT_NAMES)
         if len(found["sheets"]) > 1 or self.data.get("sheet"):
@@ -101,6 +132,8 @@ class AddForm(Form):
             self._pick(f"{role}_column", chosen.get(role), columns | none)
         if columns:
             self.pickers.append(self["no_header"])
+        if found["files"] > 1 or self.data.get("skip_bad_files"):
+            self.pickers.append(self["skip_bad_files"])
 
     def _pick(self, name: str, automatic: object, choices: dict[str, Any]) -> None:
         first = gettext("Automatic")
@@ -127,3 +160,7 @@ class ImportForm(AddForm):
         label=_("Credit"),
         help_text=_("Optional: where the text comes from, and on what terms."),
     )
+
+
+class PreviewForm(ImportForm):
+    corpus = form_field(api.AnyPreview, "corpus")

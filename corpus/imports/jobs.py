@@ -36,7 +36,7 @@ from corpus.imports.filters import (
     ImportFilters,
     read_choices,
 )
-from corpus.imports.preview import sentences_of
+from corpus.imports.preview import id_prefix, sentences_of
 from corpus.imports.repeats import Repeats, changed_error
 from corpus.imports.reports import count_listed
 from corpus.imports.services import ADD_JOB, IMPORT_JOB
@@ -60,8 +60,7 @@ def _import(attempt: Attempt) -> None:
     if corpus.is_ready:
         repeats = Repeats(corpus)
         repeats.index(lambda: attempt.step(cursor=job.cursor, progress=0))
-        # Plain row numbers belong to the first file.
-        reading.id_prefix = f"i{corpus.imports.filter(pk__lte=import_.pk).count()}_"
+        reading.id_prefix = id_prefix(corpus.imports.filter(pk__lte=import_.pk).count())
     number = reported = 0
     for number, batch in enumerate(_batches(read_documents(source, reading)), 1):
         # Batches stored by an earlier attempt are filtered too, so that `repeats` counts them.

@@ -23,6 +23,7 @@ def describe_import(import_: Import) -> dict[str, Any]:
         "documents": import_.document_count,
         "sentences": import_.sentence_count,
         "dropped": import_.dropped,
+        "unchanged": import_.is_unchanged,
     }
 
 

@@ -1,7 +1,6 @@
 """Import documents. The `choices` are the fields of `formats.Options` and of `Filters`."""
 
 from collections.abc import Sequence
-from hashlib import sha256
 from pathlib import PurePath
 from typing import Any
 
@@ -17,7 +16,7 @@ from baobian.accounts.access import require_organizer
 from baobian.audit import record
 from baobian.errors import ConflictError, InputError, gettext_noop
 from baobian.jobs.services import start_job
-from baobian.models import User
+from baobian.models import Job, User
 from baobian.uploads import store_upload
 from corpus import access
 from corpus.formats import Source, check_source
@@ -93,17 +92,28 @@ def pull_documents(
         raise PermissionDenied
     if corpus is not None:
         _refuse_archived(access.ready_corpus_for(actor, corpus))
-    source = fetching.fetch(address, seconds)
-    parameters = _store(ContentFile(source.data, source.name), choices)
-    digest = sha256(address.encode(errors="replace")).hexdigest()
+    digest = fetching.digest_of(address)
+    started = access.corpora_of(actor).filter(job__intake__address_digest=digest)
+    last = _last_pull(corpus or started.values_list("pk", flat=True).first(), digest, choices)
+    source, validators = fetching.fetch(address, seconds, known=last.validators if last else {})
+    if source:
+        upload = ContentFile(source.data, source.name)
+        parameters = _store(upload, choices) | {"encoding": source.encoding}
+    else:
+        parameters = {"unchanged": True, "file_name": "", "choices": choices}
+        corpus = last.corpus_id if last else corpus
     shown = fetching.public_form(address)[:255]
-    details = {"origin": Import.PULL, "source": shown, "address_digest": digest}
+    details = {
+        "origin": Import.PULL,
+        "source": shown,
+        "address_digest": digest,
+        "validators": validators,
+    }
     with transaction.atomic():
         # Two first pulls must not start a corpus each.
         list(
             User.objects.filter(is_superuser=True).order_by("pk").select_for_update(no_key=True)[:1]
         )
-        started = access.corpora_of(actor).filter(job__intake__address_digest=digest)
         if corpus := corpus or started.values_list("pk", flat=True).first():
             return _add(actor, corpus, parameters, **details)
         return _create(
@@ -112,13 +122,14 @@ def pull_documents(
 
 
 def preview(
-    actor: User, *, file: Files, split: str = "auto", **choices: Any
+    actor: User, *, file: Files, split: str = "auto", corpus: int | None = None, **choices: Any
 ) -> previewing.PreviewResult:
-    """Stores nothing."""
+    """Of a new corpus, or of an addition to `corpus`. Stores nothing."""
     require_organizer(actor)
+    to = None if corpus is None else access.ready_corpus_for(actor, corpus)
     upload = _single_file(file)
     source = Source(PurePath(upload.name or "").name, upload.read())
-    return previewing.preview(source, split, *read_choices(choices))
+    return previewing.preview(source, to.split if to else split, *read_choices(choices), to)
 
 
 def imports_of(corpus: Corpus) -> QuerySet[Import]:
@@ -127,6 +138,15 @@ def imports_of(corpus: Corpus) -> QuerySet[Import]:
 
 def import_for(actor: User, corpus_id: int, import_id: int) -> Import:
     return get_object_or_404(imports_of(access.corpus_for(actor, corpus_id)), pk=import_id)
+
+
+def _last_pull(corpus_id: int | None, digest: str, choices: dict[str, Any]) -> Import | None:
+    """Unless it failed or had other options, in which case the same file must be read again."""
+    pulls = Import.objects.filter(corpus=corpus_id, address_digest=digest).select_related("job")
+    last = pulls.order_by("pk").last()
+    if last and last.job.state == Job.State.DONE and last.job.parameters["choices"] == choices:
+        return last
+    return None
 
 
 def _single_file(file: Files) -> File:
@@ -150,15 +170,16 @@ def _store(file: Files, choices: dict[str, Any]) -> dict[str, Any]:
 
 
 def _create(
-    actor: User, parameters: dict[str, Any], name: str, split: str, credit: str, **details: str
+    actor: User, parameters: dict[str, Any], name: str, split: str, credit: str, **details: Any
 ) -> Import:
+    settings = {"name": name, "split": split, "credit": credit}
     name = (name or PurePath(parameters["file_name"]).stem)[:200]
-    job = start_job(actor, IMPORT_JOB, name, **parameters)
+    job = start_job(actor, IMPORT_JOB, name, settings=settings, **parameters)
     corpus = Corpus.objects.create(name=name, credit=credit, owner=actor, split=split, job=job)
     return corpus.imports.create(job=job, **_with_defaults(details, parameters))
 
 
-def _add(actor: User, corpus_id: int, parameters: dict[str, Any], **details: str) -> Import:
+def _add(actor: User, corpus_id: int, parameters: dict[str, Any], **details: Any) -> Import:
     """The caller is in a transaction. The lock makes imports commit in the order of their keys."""
     list(Corpus.objects.filter(pk=corpus_id).select_for_update(no_key=True).values_list("pk"))
     corpus = access.corpus_for(actor, corpus_id)
@@ -170,7 +191,7 @@ def _add(actor: User, corpus_id: int, parameters: dict[str, Any], **details: str
     return import_
 
 
-def _with_defaults(details: dict[str, str], parameters: dict[str, Any]) -> dict[str, str]:
+def _with_defaults(details: dict[str, Any], parameters: dict[str, Any]) -> dict[str, Any]:
     return {"origin": Import.FILE, "source": parameters["file_name"], **details}
 
 

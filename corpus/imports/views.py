@@ -1,3 +1,7 @@
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from django.db.models import QuerySet
 from django.db.models.functions import Left
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
@@ -7,14 +11,15 @@ from django.views.decorators.http import require_POST, require_safe
 from baobian.accounts.access import require_organizer
 from baobian.downloads import table_download
 from baobian.http import UserRequest, errors_in
-from baobian.jobs.services import error_of
+from baobian.jobs.services import error_of, jobs_of
+from baobian.models import Job
 from baobian.paging import paginate
 from corpus import access
 from corpus.formats import MAX_FILE_BYTES
 from corpus.formats.limits import size_error
 from corpus.imports import services
-from corpus.imports.forms import DROP_REASONS, AddForm, ImportForm
-from corpus.imports.reports import count_listed, dropped_rows
+from corpus.imports.forms import DROP_REASONS, AddForm, ImportForm, PreviewForm
+from corpus.imports.reports import DROP_COLUMNS, count_listed, dropped_rows
 
 _PAGE_SIZE = 50
 
@@ -34,6 +39,7 @@ def import_corpus(request: UserRequest) -> HttpResponse:
     if form.is_valid():
         with errors_in(form):
             return redirect("job", services.import_corpus(request.user, **form.given()).job_id)
+    _recall(request, form, jobs_of(request.user).filter(kind=services.IMPORT_JOB))
     return render(request, "corpus/imports/import.html", _form_context(form))
 
 
@@ -41,12 +47,12 @@ def import_corpus(request: UserRequest) -> HttpResponse:
 def preview(request: UserRequest) -> HttpResponse:
     """The part of the import forms that depends on the file."""
     require_organizer(request.user)
-    form, context = ImportForm(request), {}
+    form, context = PreviewForm(request), {}
     if form.is_valid():
         given = {key: value for key, value in form.given().items() if key not in ("name", "credit")}
         with errors_in(form):
             found, error = services.preview(request.user, **given)
-            form.show_detected(found)
+            form.show_detected(found, has_failed=bool(error))
             documents = [
                 document | {"dropped": DROP_REASONS.get(document["dropped"])}
                 for document in found["documents"]
@@ -54,6 +60,8 @@ def preview(request: UserRequest) -> HttpResponse:
             context = {
                 **found,
                 "documents": documents,
+                "is_addition": "corpus" in given,
+                "left_out": _with_reasons(found["left_out"]),
                 "dropped": _counts_by_reason(found["dropped"]),
             }
             if error:
@@ -70,6 +78,7 @@ def imports(request: UserRequest, corpus_id: int) -> HttpResponse:
         with errors_in(form):
             imported = services.add_documents(request.user, corpus_id, **form.given())
             return redirect("job", imported.job_id)
+    _recall(request, form, Job.objects.filter(intake__corpus=corpus))
     page = paginate(request, services.imports_of(corpus), _PAGE_SIZE)
     rows = [(imported, sum(imported.dropped.values())) for imported in page]
     context = {"corpus": corpus, "page": page, "imports": rows, **_form_context(form)}
@@ -82,7 +91,8 @@ def report(request: UserRequest, corpus_id: int, import_id: int) -> HttpResponse
     numbers = range(1, count_listed(imported) + 1)
     page = paginate(request, numbers, _PAGE_SIZE)
     drops = imported.drops.filter(number__in=page.rows).order_by("number")
-    shown = drops.values("reason", "file", "line", "key", start=Left("text", 200))
+    cells = drops.values_list("reason", "file", "line", "key", Left("text", 200))
+    shown = (dict(zip(DROP_COLUMNS, row, strict=True)) for row in cells)
     context = {
         "corpus": imported.corpus,
         "current": "corpus-imports",
@@ -90,7 +100,8 @@ def report(request: UserRequest, corpus_id: int, import_id: int) -> HttpResponse
         "error": error_of(imported.job),
         "dropped": _counts_by_reason(imported.dropped),
         "page": page,
-        "drops": [{**drop, "reason": DROP_REASONS[drop["reason"]]} for drop in shown],
+        "drops": _with_reasons(shown),
+        "has_unlisted": sum(imported.dropped.values()) > len(numbers),
     }
     return render(request, "corpus/imports/report.html", context)
 
@@ -102,6 +113,19 @@ def download_dropped(request: UserRequest, corpus_id: int, import_id: int) -> Ht
     rows = ([names[reason], *cells] for reason, *cells in dropped_rows(imported))
     columns = (_("Reason"), _("File"), _("Line"), "id", "text")
     return table_download(columns, rows, f"{imported.corpus.name}-dropped", "csv")
+
+
+def _recall(request: UserRequest, form: AddForm, jobs: QuerySet[Job]) -> None:
+    """After "Try again", the address names the job that failed."""
+    after = request.GET.get("after", "")
+    if not form.is_bound and after.isdecimal() and len(after) < 19:
+        stopped = jobs.filter(pk=int(after), state__in=(Job.State.FAILED, Job.State.CANCELLED))
+        if job := stopped.first():
+            form.repeat(job)
+
+
+def _with_reasons(drops: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
+    return [{**drop, "reason": DROP_REASONS[drop["reason"]]} for drop in drops]
 
 
 def _counts_by_reason(counts: dict[str, int]) -> list[tuple[object, int]]:

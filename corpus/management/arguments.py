@@ -13,6 +13,7 @@ from baobian.models import User
 from corpus import access
 from corpus.access import ready_corpus_for
 from corpus.formats import Options
+from corpus.formats.cells import QUOTINGS, SEPARATOR_NAMES
 from corpus.formats.decoding import ENCODINGS
 from corpus.formats.limits import MAX_DOMAIN_LENGTH
 from corpus.formats.options import UNITS
@@ -32,6 +33,8 @@ def add_reading_arguments(parser: ArgumentParser) -> None:
         "reading the file; each is detected automatically if left out"
     )
     group.add_argument("--encoding", choices=ENCODINGS, type=str.lower)
+    group.add_argument("--separator", choices=SEPARATOR_NAMES, help="none: a table of one column")
+    group.add_argument("--quoting", choices=QUOTINGS, help="none: quotation marks are text")
     group.add_argument("--text-column", metavar="NAME")
     for role in ("id", "domain", "medium"):
         group.add_argument(f"--{role}-column", metavar="NAME", help="or - for none")
@@ -41,6 +44,9 @@ def add_reading_arguments(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("filters")
     group.add_argument("--min-length", type=int, metavar="N", help="drop shorter documents")
     group.add_argument("--chinese-only", action="store_true", help="drop other languages")
+    group.add_argument(
+        "--skip-bad-files", action="store_true", help="drop a zip's or folder's unreadable files"
+    )
 
 
 def add_corpus_arguments(parser: ArgumentParser) -> None:

@@ -26,6 +26,7 @@ class Command(commands.Command):
             filters.reason_to_drop(row.text) for row in read_documents(source, reading)
         )
         reasons[UNREAD] = len(reading.passed_over)
+        reasons.update(each.reason for each in reading.left_out)
         for reason, count in reasons.items():
             if reason and count:
                 self.stderr.write(f"Left out as {reason}: {count}", style_func=str)

@@ -1,8 +1,6 @@
 """Previews, filters, and documents that come later: by file, push and pull."""
 
 import json
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from django.core.exceptions import PermissionDenied
@@ -39,34 +37,6 @@ def corpus(owner):
 @pytest.fixture
 def small_batches(monkeypatch):
     monkeypatch.setattr(imports, "BATCH", 2)
-
-
-@pytest.fixture
-def site(monkeypatch):
-    """A loopback server. Give `pages` a path's headers and body; /slow never ends."""
-    monkeypatch.setenv("no_proxy", "*")
-    stopped = threading.Event()
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            if self.path == "/slow":
-                while not stopped.wait(0.02):
-                    self.wfile.write(b"H")
-                return
-            headers, body = server.pages.get(self.path, ({}, None))
-            self.send_response(404 if body is None else 302 if "Location" in headers else 200)
-            for header in headers.items():
-                self.send_header(*header)
-            self.end_headers()
-            self.wfile.write((body or "").encode())
-
-    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-    server.pages, server.url = {}, f"http://127.0.0.1:{server.server_port}"
-    threading.Thread(target=server.serve_forever, args=[0.01]).start()
-    yield server
-    stopped.set()
-    server.shutdown()
-    server.server_close()
 
 
 def post(user, path, name, content, **fields):
