@@ -50,7 +50,8 @@ _WAIT_SECONDS = 0.2
 def _import(attempt: Attempt) -> None:
     job, import_ = attempt.job, _wait_for_earlier_imports(attempt)
     if import_.is_unchanged:
-        return
+        with attempt.last_step():
+            return
     corpus, parameters = import_.corpus, job.parameters
     data = read_upload(parameters["upload"])
     source = Source(parameters["file_name"], data, parameters.get("encoding", ""))

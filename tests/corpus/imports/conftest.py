@@ -17,7 +17,6 @@ def site(monkeypatch):
                     self.wfile.write(b"H")
                 return
             headers, body = server.pages.get(self.path, ({}, None))
-            server.requests.append(self.headers)
             for given, asked in (("ETag", "If-None-Match"), ("Last-Modified", "If-Modified-Since")):
                 if given in headers and headers[given] == self.headers[asked]:
                     self.send_response(304)
@@ -31,7 +30,6 @@ def site(monkeypatch):
 
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     server.pages, server.url = {}, f"http://127.0.0.1:{server.server_port}"
-    server.requests = []
     threading.Thread(target=server.serve_forever, args=[0.01]).start()
     yield server
     stopped.set()
