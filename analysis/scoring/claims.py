@@ -14,6 +14,7 @@ from annotation.kinds import MAX_MARKS, Kind
 from annotation.kinds.answers import NEGATIVE, POSITIVE, VOID, label_from_polarities
 from annotation.kinds.cleaning import check_span, clean_label, clean_polarity
 from baobian.errors import InputError, gettext_noop
+from corpus.formats.cells import to_number
 
 # Plain tuples, since a large run holds hundreds of thousands. The subject is a word, a phrase or a
 # topic, and the verdict a polarity or a label. In retrieval's gold, the score is nDCG's gain.
@@ -58,7 +59,7 @@ def read_score(raw: Any, default: float = UNRANKED) -> float:
     if raw is None or raw == "":
         return default
     try:
-        if math.isfinite(score := float(raw)):
+        if math.isfinite(score := to_number(raw) if type(raw) is str else float(raw)):
             return score
     except (TypeError, ValueError):
         pass

@@ -14,6 +14,7 @@ from corpus.formats.cells import possible_names
 from corpus.formats.columns import ROW_ROLES, Columns
 from corpus.formats.limits import MAX_TITLE_LINES, MEGABYTE, size_error
 from corpus.formats.readers import TABLE_READERS
+from corpus.formats.source import EXCEL_SUFFIXES, JSON_SUFFIXES
 
 MAX_RUN_BYTES = 200 * MEGABYTE
 
@@ -29,7 +30,6 @@ _ROLES = {
     "phrase": [["评价短语"]],
     "rank": [["排名"]],
 }
-_DETECTED_SUFFIXES = (".txt", ".csv", ".tsv")
 
 
 def check_run_size(name: str, size: int) -> None:
@@ -54,8 +54,8 @@ def read_records(track: TrackType, source: Source, *, is_gold: bool = False) -> 
     """An error in one line is yielded in place of its row. An error in the file is raised."""
     reading = ReadState(Options(), Columns(_roles(track), ["id"]))
     with located(file=source.name):
-        if source.suffix in TABLE_READERS and source.suffix not in _DETECTED_SUFFIXES:
-            yield from TABLE_READERS[source.suffix](source, reading)
+        if source.format in (*EXCEL_SUFFIXES, *JSON_SUFFIXES):
+            yield from TABLE_READERS[source.format](source, reading)
             return
         stream = reading.open(source)
         filled = (pair for pair in enumerate(stream, 1) if not pair[1].isspace())

@@ -7,8 +7,9 @@ from itertools import islice
 from typing import NamedTuple, TypeVar
 
 from baobian.errors import InputError, UserError, gettext_noop
-from corpus.formats import Source, read_table
-from corpus.formats.cells import SEPARATORS
+from corpus.formats import Source, options, read_table
+from corpus.formats.cells import ROUNDED_NUMBER, SEPARATORS
+from corpus.formats.columns import Columns
 
 MAX_PEOPLE = 1000
 MAX_CLASS_LIST_BYTES = 5 * 2**20
@@ -21,8 +22,7 @@ _NAMES = {
     "password": "initialpassword 密码 初始密码 登录密码 密碼",
 }
 _COLUMNS = {key: names.split() for key, names in _NAMES.items()}
-_NAME_HEADINGS = {"realname", *_COLUMNS["real_name"]}
-_HEADINGS = {name.replace("_", "") for key, names in _COLUMNS.items() for name in (key, *names)}
+_heading_of = Columns({key: [names] for key, names in _COLUMNS.items()}, ()).role_of
 # A typed list may mix separators. "|" is not one here, because passwords often have it.
 _SEPARATOR = re.compile(f"[{SEPARATORS.replace('|', '')}]")
 _HAN = r"[\u3400-\u9fff\U00020000-\U0003ffff]"
@@ -30,7 +30,6 @@ _HAN = r"[\u3400-\u9fff\U00020000-\U0003ffff]"
 _NUMBERING = re.compile(rf"^\s*\d{{1,3}}(?:[、．)）]|\.(?=\s|{_HAN}))")
 # A number and a name with nothing between them. A year, as in 2024级, is not a student number.
 _JOINED = re.compile(rf"^\s*((?!20\d\d\D)\d{{4,}})({_HAN}{{2,4}})\s*$")
-_SHORTENED_NUMBER = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
 _STUDENT_NUMBER = re.compile(r"'?[A-Za-z_.@-]*\d[\dA-Za-z_.@-]*")
 _CHINESE_NAME = re.compile(rf"{_HAN}{{1,4}}\d?|{_HAN}+(·{_HAN}+)+")
 # Each keyboard types another dot between the parts of a name such as 买买提·艾力.
@@ -88,7 +87,7 @@ class ListError(InputError):
 
 
 def read_class_file(source: Source) -> ParsedClassList:
-    return _class_list(read_table(source, _COLUMNS, ()), [])
+    return _read_table(source, [])
 
 
 def read_pasted(text: str) -> ParsedClassList:
@@ -111,11 +110,25 @@ def read_pasted(text: str) -> ParsedClassList:
             (_headerless_row(*each, left_out) for each in lines.items()), left_out, spaced
         )
     try:
-        table = Source("list.tsv", _as_table(lines, heading).encode(errors="replace"))
-        return _class_list(read_table(table, _COLUMNS, ()), left_out, spaced)
+        table = Source("list.tsv", _as_table(lines, heading).encode(errors="replace"), "utf-8")
+        return _read_table(table, left_out, spaced)
     except UserError as error:
         error.file = None
         raise
+
+
+def _read_table(
+    source: Source, left_out: list[LeftOut], spaced: Container[int] = ()
+) -> ParsedClassList:
+    skipped: list[options.LeftOut] = []
+    rows = _within_limit(read_table(source, _COLUMNS, (), skipped))
+    reasons = {options.TITLE: _IS_TITLE, options.TOTAL: _IS_TOTAL}
+    left_out += (
+        LeftOut(row.line or 1, row.text, reasons[row.reason])
+        for row in skipped
+        if row.reason in reasons
+    )
+    return _class_list(rows, left_out, spaced)
 
 
 def _within_limit(rows: Iterable[_T], most: int = 2 * MAX_PEOPLE) -> list[_T]:
@@ -163,18 +176,14 @@ def _titles(lines: dict[int, str]) -> list[int]:
 
 
 def _is_heading(line: str) -> bool:
-    return any(_fold(cell) in _HEADINGS for cell in (*_SEPARATOR.split(line), *line.split()))
-
-
-def _fold(name: str) -> str:
-    return re.sub(r"[\s_\-]", "", name).casefold()
+    return any(_heading_of(cell) for cell in (*_SEPARATOR.split(line), *line.split()))
 
 
 def _as_table(lines: dict[int, str], heading: int) -> str:
     """People who type a list mix separators. Lines keep their numbers."""
     top = lines[heading]
-    columns = [top] if _fold(top) in _HEADINGS else top.split()
-    name = next((at for at, each in enumerate(columns) if _fold(each) in _NAME_HEADINGS), None)
+    columns = [top] if _heading_of(top) else top.split()
+    name = next((at for at, each in enumerate(columns) if _heading_of(each) == "real_name"), None)
 
     def cells(line: str) -> list[str]:
         if _SEPARATOR.search(line):
@@ -186,7 +195,7 @@ def _as_table(lines: dict[int, str], heading: int) -> str:
 
     table = [lines.get(number, "") for number in range(1, max(lines) + 1)]
     first, *_ = _SEPARATOR.split(top) if _SEPARATOR.search(top) else columns
-    if _fold(first) in _HEADINGS:
+    if _heading_of(first):
         # No column is meant for the numbering, which would be read as the first cell.
         table = [_NUMBERING.sub("", line).lstrip(" ") for line in table]
     if not _SEPARATOR.search(top if len(columns) > 1 else "".join(table)):
@@ -253,7 +262,7 @@ def _class_list(
     for line, cells in _within_limit(table):
         named = [cells[key].strip() for key in ("username", "student_id", "real_name")]
         text = " ".join(filter(None, named))
-        is_heading = all(_fold(cell) in _HEADINGS for cell in named if cell) and " " in text
+        is_heading = all(_heading_of(cell) for cell in named if cell) and " " in text
         if reason := _IS_TITLE if is_heading else _not_a_person(text):
             left_out.append(LeftOut(line, text, reason))
         else:
@@ -281,7 +290,7 @@ def _class_list(
 def _username(cell: str, line: int) -> str:
     # An apostrophe is how people keep a spreadsheet from taking the cell for a number.
     name = unicodedata.normalize("NFKC", _NAME_DOT.sub(".", cell)).strip().removeprefix("'")
-    if _SHORTENED_NUMBER.fullmatch(name):
+    if ROUNDED_NUMBER.fullmatch(name):
         message = gettext_noop(
             "The spreadsheet shortened a number to %(value)s. Upload the Excel file itself, "
             "or format the column as text."

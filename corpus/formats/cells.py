@@ -31,6 +31,9 @@ QUOTINGS = ("csv", "none")
 _OFTEN_TEXT = "|；"
 _CELL_EDGE = re.compile(f'[{SEPARATORS}"]+')
 _CONTENT = re.compile(r'[^\s,;|，"]')
+# How a spreadsheet writes a long number that it has rounded.
+ROUNDED_NUMBER = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
+_DECIMAL_COMMA = re.compile(r"\s*[-+]?(?![1-9]\d{0,2},\d{3}\s*$)\d+,\d+(?:[eE][-+]?\d+)?\s*")
 _WORD = re.compile(rf'[^\s{SEPARATORS}"]+')
 
 # The csv module has one limit for the whole process, and its default is below ours.
@@ -108,7 +111,13 @@ def split_rows(
             )
             raise InputError(message, limit=MAX_DOCUMENT_CHARACTERS, line=line) from None
         message = gettext_noop(
-            "A quotation mark opens a cell but does not close it. "
-            "Put the whole cell in quotation marks, and double those inside it."
+            "A quotation mark opens a cell but does not close it. If quotation marks are part of "
+            "the text, set the quoting to none. If not, put the whole cell in quotation marks, "
+            "and double those inside it."
         )
         raise InputError(message, line=line) from None
+
+
+def to_number(cell: str) -> float:
+    """With a decimal point or comma. Raises ValueError, also for 1,234, which may be either."""
+    return float(cell.replace(",", ".") if _DECIMAL_COMMA.fullmatch(cell) else cell)

@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
+from typing import Any, TypeVar
 
 from baobian.errors import InputError, gettext_noop
 
@@ -39,8 +40,12 @@ _ROW_NAMES = {
 }
 ROW_ROLES = {role: [rank.split() for rank in ranks] for role, ranks in _ROW_NAMES.items()}
 _WORD_GAPS = re.compile(r"[\s_\-\ufeff]+")
+_NUMBER = re.compile(r"[-+]?\d[\d.,]*(?:[eE][-+]?\d+|[万萬kKwW%])?\+?")
+# So many rows show what a column holds.
+SURVEYED_ROWS = 50
 _MAX_NAME_LENGTH = 200
 _MAX_SEEN_COLUMNS = 200
+_T = TypeVar("_T")
 
 
 class Columns:
@@ -68,6 +73,27 @@ class Columns:
         self._roles.pop("", None)
         # The columns seen so far, and the role that each was given.
         self.seen: dict[str, str | None] = {}
+        self._numbers: set[str] = set()
+
+    def survey(self, rows: Iterable[Iterable[tuple[str, Any]]]) -> None:
+        """Note the columns of numbers in a table's first rows: 评论 may be a count of comments."""
+        cells: dict[str, list[str]] = {}
+        for name, value in chain.from_iterable(rows):
+            # Weibo shows the word itself in place of 0.
+            is_scalar = isinstance(value, str | int | float)
+            if is_scalar and (cell := str(value).strip()) not in ("", name.strip()):
+                cells.setdefault(name.strip(), []).append(cell)
+        self._numbers = {
+            name
+            for name, own in cells.items()
+            if self.role_of(name) == "text"
+            and "text" not in self.chosen
+            and sum(not _NUMBER.fullmatch(cell) for cell in own) <= len(own) // 10
+        }
+
+    def has_required(self, columns: Iterable[str]) -> bool:
+        usable = (column for column in columns if column.strip() not in self._numbers)
+        return set(map(self.role_of, usable)).issuperset(self.required)
 
     def role_of(self, column: str) -> str | None:
         return self._look_up(column)[0]
@@ -83,6 +109,7 @@ class Columns:
         self._note({columns[index]: role for index, role in roles.items()})
         names = []
         taken = {*roles.values(), *self.chosen} if self.renames else set()
+        taken |= self._numbers & {"text"}
         for index, name in enumerate(columns):
             if index not in roles:
                 while name in taken:
@@ -92,6 +119,11 @@ class Columns:
         return names
 
     def missing(self, role: str, columns: Collection[str]) -> InputError:
+        if role == "text" and (numbers := self._numbers.intersection(columns)):
+            message = gettext_noop(
+                'The column "%(name)s" holds numbers. Found: %(columns)s. Choose the text column.'
+            )
+            return InputError(message, name=min(numbers), columns=", ".join(columns))
         if role in self.chosen:
             message = gettext_noop('No column or key is named "%(name)s". Found: %(columns)s.')
         else:
@@ -116,7 +148,7 @@ class Columns:
         candidates: dict[str, dict[int, list[int]]] = {}
         for index, column in enumerate(columns):
             role, rank = self._look_up(column)
-            if role:
+            if role and column not in self._numbers:
                 candidates.setdefault(role, {}).setdefault(rank, []).append(index)
         roles = {}
         for role, by_rank in candidates.items():
@@ -142,6 +174,21 @@ class Columns:
         return (
             (None, 0) if len(name) > _MAX_NAME_LENGTH else self._roles.get(_fold(name), (None, 0))
         )
+
+
+def peek(rows: Iterator[_T]) -> tuple[list[_T], Iterator[_T]]:
+    """The first rows, and all the rows again. A fault among the first still comes in its turn."""
+    top: list[_T] = []
+    try:
+        top.extend(islice(rows, SURVEYED_ROWS))
+    except InputError as error:
+        rows = _raising(error)
+    return top, chain(top, rows)
+
+
+def _raising(error: InputError) -> Iterator[Any]:
+    yield from ()
+    raise error
 
 
 def _fold(name: str) -> str:

@@ -1,84 +1,155 @@
-"""Bytes to text."""
+"""Bytes to text. chardet names the encoding, and the codecs read it as browsers do."""
 
 import codecs
 import html
 import io
 import re
+from contextlib import suppress
 
 from baobian.errors import InputError, gettext_noop
 
 # What a user may choose. GB18030 includes GBK and GB2312.
 ENCODINGS = ("utf-8", "gb18030", "gbk", "big5", "utf-16", "utf-16-le", "utf-16-be")
-_DETECTED = ("ascii", "utf-8", "utf-8-sig", "gb18030", "big5", "utf-16", "utf-16-le", "utf-16-be")
-# Big5 files come from Windows, whose table differs from chardet's choice at ～ and ￥.
-_CODECS = {"big5": "cp950", "gbk": "gb18030", "utf-8": "utf-8-sig"}
-_SHOWN_AS = {"ascii": "utf-8", "utf-8-sig": "utf-8", "big5hkscs": "big5"}
+_NAMES = {
+    **{name: name for name in ENCODINGS},
+    **dict.fromkeys(("gbk", "gb2312"), "gb18030"),
+    **dict.fromkeys(("big5hkscs", "cp950"), "big5"),
+    "utf-8-sig": "utf-8",
+}
+_CODECS = {"big5": "big5hkscs", "gbk": "gb18030", "utf-8": "utf-8-sig"}
+# Where Python's Big5 table differs from that of Windows and browsers.
+_BIG5_SIGNS = dict(zip("•､‾∼♁☉¥¢£", "‧﹑¯～⊕⊙￥￠￡", strict=True))
 # chardet looks only at the start of what it is given, and ASCII there tells it nothing.
 _LEADING_ASCII = re.compile(rb"(?>[\t\n\r -~]{1024})*+")
+_SAMPLE_BYTES = 64_000
+# A guess stands if it scores this much, and this many times the next one.
+_MIN_CONFIDENCE, _MIN_LEAD = 0.02, 4
+# A page with more bad characters than this, or than this share of its bytes, is not merely cut.
+_CUT_CHARACTERS, _CUT_SHARE = 10, 0.002
 _OVERLONG_REFERENCE = re.compile(r"&#[0-9]{100,};?")
-_SAMPLE_BYTES = 200_000
-_SIMILAR_ENCODINGS = {"gb18030": "big5", "big5": "gb18030"}
-_FEW_BYTES = 100
 _CHUNK = 1 << 20
 _UNREADABLE = gettext_noop(
     "This is not readable as UTF-8, GBK, Big5 or UTF-16 text. Save the file as UTF-8."
 )
 _NOT_AS_CHOSEN = gettext_noop("This is not readable as %(encoding)s. Choose another encoding.")
+_UNCLEAR = gettext_noop(
+    "The text is too short or too unusual to tell its encoding. "
+    "Choose the encoding, or save the file as UTF-8 with a byte-order mark (CSV UTF-8 in Excel)."
+)
+
+
+def _read_as_windows(error: UnicodeError) -> tuple[str, int]:
+    """Python's tables lack a few characters that Windows writes, such as €."""
+    if isinstance(error, UnicodeDecodeError):
+        pair = error.object[error.start : error.start + 2]
+        if error.encoding == "gb18030" and pair[0] == 0x80:
+            return "€", error.start + 1
+        if error.encoding == "big5hkscs":
+            with suppress(UnicodeError):
+                return pair.decode("cp950"), error.start + 2
+    raise error
+
+
+def _read_or_replace(error: UnicodeError) -> tuple[str | bytes, int]:
+    try:
+        return _read_as_windows(error)
+    except UnicodeError:
+        return codecs.replace_errors(error)
+
+
+codecs.register_error(_STRICT := "baobian.strict", _read_as_windows)
+codecs.register_error(_REPLACE := "baobian.replace", _read_or_replace)
 
 
 def encoding_named(charset: str) -> str:
     """The one of ENCODINGS that a page or a server means. "" for any other, often a default."""
     try:
-        name = codecs.lookup(charset.lower().removeprefix("x-")).name
+        return _NAMES.get(codecs.lookup(charset.lower().removeprefix("x-")).name, "")
     except (LookupError, ValueError):
         return ""
-    name = {"gb2312": "gb18030", "gbk": "gb18030", "cp950": "big5", **_SHOWN_AS}.get(name, name)
-    return name if name in ENCODINGS and "ascii" not in charset.lower() else ""
 
 
-def detect_encoding(data: bytes, folder_encoding: str = "") -> str:
-    """A very short file does not show its encoding, so that of its folder's files helps."""
+def detect_encoding(data: bytes, expected: str = "") -> str:
+    """`expected`, which a page declares or a zip's other files have, settles a doubt."""
+    if data.isascii() and b"\0" not in data:  # Nothing to tell apart.
+        return "utf-8"
     import chardet  # Most requests never need it.
 
-    excluded = []
-    if folder_encoding in _SIMILAR_ENCODINGS and len(data) < _FEW_BYTES:
-        excluded.append(_SIMILAR_ENCODINGS[folder_encoding])
-        # In UTF-8 these bytes would hold no Chinese: 小说 in GBK reads as С˵.
-        if max(data, default=0) < 0xE0:
-            excluded.append("utf-8")
-    start = match.end() if (match := _LEADING_ASCII.match(data)) else 0
-    encoding = chardet.detect(
-        data[start : start + _SAMPLE_BYTES + 1],
+    best, *others = chardet.detect_all(
+        # chardet does not know Big5's €. This pair is as valid in every encoding.
+        _sample(data).replace(b"\xa3\xe1", b"\xa4\xe1"),
+        ignore_threshold=True,
         max_bytes=_SAMPLE_BYTES,
-        include_encodings=[name for name in _DETECTED if name not in excluded],
-        no_match_encoding=folder_encoding if folder_encoding in _SIMILAR_ENCODINGS else "utf-8",
+        include_encodings=_NAMES,
+        no_match_encoding=None,
         compat_names=False,
-    )["encoding"]
-    if encoding is None:
-        raise InputError(_UNREADABLE)
-    return _SHOWN_AS.get(encoding, encoding)
+    )
+    needed = max([_MIN_CONFIDENCE, *(_MIN_LEAD * other["confidence"] for other in others)])
+    # 小说 in GBK is also valid UTF-8, as С˵.
+    has_two_readings = best["encoding"] == "utf-8" and len(data) < 100 and 0xC4 <= max(data) < 0xE0
+    if best["encoding"] and best["confidence"] >= needed and not has_two_readings:
+        return _NAMES[best["encoding"]]
+    if expected:
+        return expected
+    closest = _closest(data)
+    if line := _first_bad_line(data, closest):
+        raise InputError(_UNREADABLE, line=line)
+    # Nor does it know GBK's, which it takes for a bad byte.
+    if not best["encoding"] and closest == "gb18030" and b"\x80" in data:
+        return closest
+    raise InputError(_UNREADABLE if b"\0" in data else _UNCLEAR)
 
 
 def open_text(data: bytes, encoding: str = "", *, is_chosen: bool = False) -> io.TextIOWrapper:
     """Lines end at CR, LF or CRLF only, and keep their ends."""
     encoding = encoding or detect_encoding(data)
     codec = _CODECS.get(encoding, encoding)
-    stream = io.TextIOWrapper(io.BytesIO(data), codec, newline="")
+    stream = io.TextIOWrapper(io.BytesIO(data), codec, _STRICT, newline="")
     try:
         while stream.read(_CHUNK):  # Decode it all first, so that no reader meets a decoding error.
             pass
     except UnicodeError:
         message = _NOT_AS_CHOSEN if is_chosen else _UNREADABLE
-        raise InputError(message, encoding=encoding, line=_bad_line(data, codec)) from None
+        raise InputError(message, encoding=encoding, line=_first_bad_line(data, encoding)) from None
+    if encoding == "big5":
+        return open_text(_decode(data, encoding).encode(), "utf-8")
     stream.seek(0)
     return stream
 
 
-def _bad_line(data: bytes, codec: str) -> int | None:
+def decode_page(data: bytes, encoding: str, *, is_chosen: bool = False) -> str:
+    """Sites shorten titles by bytes. As in a browser, half a character becomes U+FFFD."""
+    text = _decode(data, encoding)
+    if text.count("\ufffd") <= max(_CUT_CHARACTERS, _CUT_SHARE * len(data)):
+        return text
+    return open_text(data, encoding, is_chosen=is_chosen).read()
+
+
+def _decode(data: bytes, encoding: str) -> str:
+    text = data.decode(_CODECS.get(encoding, encoding), _REPLACE)
+    for sign, meant in _BIG5_SIGNS.items() if encoding == "big5" else ():
+        text = text.replace(sign, meant)
+    return text
+
+
+def _sample(data: bytes) -> bytes:
+    start = match.end() if (match := _LEADING_ASCII.match(data)) else 0
+    return data[start : start + _SAMPLE_BYTES + 1]
+
+
+def _closest(data: bytes) -> str:
+    """chardet names no encoding for text with a bad byte, and its line depends on the encoding."""
+    sample = _sample(data)
+    encodings = ("utf-16",) if b"\0" in sample else ("utf-8", "gb18030", "big5")
+    return min(encodings, key=lambda each: sample.decode(each, "replace").count("\ufffd"))
+
+
+def _first_bad_line(data: bytes, encoding: str) -> int | None:
     try:
-        data.decode(codec)
+        data.decode(_CODECS.get(encoding, encoding), _STRICT)
     except UnicodeDecodeError as error:
-        return bytes(error.object[: error.start]).decode(codec, "replace").count("\n") + 1
+        before = _decode(bytes(error.object[: error.start]), encoding)
+        return 1 + before.count("\n") + before.count("\r") - before.count("\r\n")
     return None
 
 

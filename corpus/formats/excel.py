@@ -17,9 +17,9 @@ import orjson
 
 from baobian.errors import InputError, gettext_noop
 from corpus.formats.archives import open_zip, reporting_damage
-from corpus.formats.columns import Records
+from corpus.formats.columns import Columns, Records
 from corpus.formats.limits import MAX_SHEET_CELLS, MAX_TITLE_LINES, MEGABYTE
-from corpus.formats.options import ReadState
+from corpus.formats.options import TITLE, Options, ReadState
 from corpus.formats.source import Source
 from corpus.formats.tables import find_header, name_cells
 
@@ -41,6 +41,13 @@ def read_excel(source: Source, state: ReadState) -> Records:
         yield from _read_sheets(_sheets(source, state, folder), source, state)
 
 
+def excel_rows(source: Source) -> Iterator[tuple[int, list[str]]]:
+    """The cells of every visible sheet, for a list that may have no header."""
+    with TemporaryDirectory() as folder:
+        for sheet in _sheets(source, ReadState(Options(), Columns({}, ())), folder):
+            yield from _rows(sheet)
+
+
 def _read_sheets(sheets: Iterator[_Sheet], source: Source, state: ReadState) -> Records:
     tables, others = [], []
     for sheet in sheets:
@@ -48,16 +55,20 @@ def _read_sheets(sheets: Iterator[_Sheet], source: Source, state: ReadState) -> 
         if not (top := list(islice(rows, MAX_TITLE_LINES + 1))):
             continue
         start = _header_index(top, state)
+        header = top[start][1]
         records = name_cells(chain(top[start:], rows), state, is_grid=True)
-        roles = set(map(state.columns.role_of, top[start][1]))
-        if state.options.no_header or roles.issuperset(state.columns.required):
-            tables.append((sheet, records))
+        state.columns.survey(zip(header, cells, strict=False) for _, cells in top[start + 1 :])
+        if state.options.no_header or state.columns.has_required(header):
+            tables.append((sheet, top[:start], records))
         else:
             others.append(records)
             state.passed_over.append(f"{source.name} [{sheet.name}]")
     if others and not tables:
         yield from others[0]  # Raises, with the columns that the sheet has.
-    for sheet, records in tables:
+    for sheet, titles, records in tables:
+        state.file = f"{source.name} [{sheet.name}]" if len(tables) > 1 else source.name
+        for line, cells in titles:
+            state.leave_out(TITLE, line, " ".join(filter(None, cells)))
         state.sheet, state.lines = sheet.name if len(tables) > 1 else "", sheet.height
         for line, record in records:
             yield line, {"sheet": sheet.name, **record} if state.sheet else record

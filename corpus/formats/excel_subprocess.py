@@ -15,6 +15,7 @@ import orjson
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 _MEMORY, _MEMORY_PER_BYTE = 1500 * 2**20, 50
+_ROUNDED_FROM, _MAX_EXACT_FLOAT = 10**15, 2**53
 
 
 def main(folder: str, max_cells: int, wanted: str) -> None:
@@ -40,11 +41,30 @@ def main(folder: str, max_cells: int, wanted: str) -> None:
 
 
 def _write(sheet: CalamineSheet, path: Path) -> None:
+    exact: set[int] | None = None
     with path.open("wb") as file:
         for line, values in enumerate(sheet.iter_rows() if sheet.start else (), 1):
             cells = [value if type(value) is str else _to_string(value) for value in values]
+            for column, value in enumerate(values):
+                if isinstance(value, (int, float)) and abs(value) >= _ROUNDED_FROM:
+                    exact = _exact_columns(sheet) if exact is None else exact
+                    if column not in exact or abs(value) >= _MAX_EXACT_FLOAT:
+                        # As Excel shows it: the digits after these are lost.
+                        cells[column] = f"{value:.15G}"
             if any(map(str.strip, cells)):
                 file.write(orjson.dumps((line, cells), option=orjson.OPT_APPEND_NEWLINE))
+
+
+def _exact_columns(sheet: CalamineSheet) -> set[int]:
+    """Excel turns a 16th digit into 0. A column that has another was written by a script."""
+    return {
+        column
+        for values in sheet.iter_rows()
+        for column, value in enumerate(values)
+        if isinstance(value, int | float)
+        and _ROUNDED_FROM <= abs(value) < _MAX_EXACT_FLOAT
+        and value % 10
+    }
 
 
 def _to_string(value: object) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 import orjson
 
 from baobian.errors import InputError, gettext_noop, located
-from corpus.formats.columns import Columns, Records
+from corpus.formats.columns import Columns, Records, peek
 from corpus.formats.options import ReadState
 from corpus.formats.source import Source
 
@@ -25,28 +25,36 @@ def read_json_lines(source: Source, state: ReadState) -> Records:
     is_array = stream.read(_PEEK).lstrip().startswith("[")
     stream.seek(0)
     pieces = json_values(stream.read()) if is_array else enumerate(stream, 1)
-    return _read_objects(pieces, state.columns)
+    return _read_objects(pieces, state)
 
 
 def read_json(source: Source, state: ReadState) -> Records:
-    return _read_objects(_unwrapped(state.open(source).read(), state.columns), state.columns)
+    return _read_objects(_unwrapped(state.open(source).read(), state), state)
 
 
-def _unwrapped(text: str, columns: Columns) -> Iterator[tuple[int, str]]:
+def _unwrapped(text: str, state: ReadState) -> Iterator[tuple[int, str]]:
     """Sites' APIs wrap their rows in an object. Such rows get numbers in place of lines."""
     if text.startswith("{", _skip_space(text, 0)):
         with suppress(orjson.JSONDecodeError, orjson.JSONEncodeError):
-            if len(lists := _row_lists(orjson.loads(text), columns)) == 1:
-                return enumerate([orjson.dumps(row).decode() for row in lists[0]], 1)
+            wrapper = orjson.loads(text)
+            if len(paths := _paths_to_rows(wrapper, state.columns)) == 1:
+                for key in paths[0]:
+                    state.leave_out_keys((other for other in wrapper if other != key), 1)
+                    wrapper = wrapper[key]
+                return enumerate([orjson.dumps(row).decode() for row in wrapper], 1)
     return json_values(text)
 
 
-def _row_lists(value: object, columns: Columns, depth: int = 3) -> list[list[Any]]:
+def _paths_to_rows(value: object, columns: Columns, depth: int = 3) -> list[list[str]]:
     if isinstance(value, list):
-        return [value] if value and _is_row(value[0], columns) else []
+        return [[]] if value and _is_row(value[0], columns) else []
     if not isinstance(value, dict) or not depth or _is_row(value, columns):
         return []
-    return [rows for inner in value.values() for rows in _row_lists(inner, columns, depth - 1)]
+    return [
+        [key, *path]
+        for key, inner in value.items()
+        for path in _paths_to_rows(inner, columns, depth - 1)
+    ]
 
 
 def _is_row(value: object, columns: Columns) -> bool:
@@ -59,9 +67,33 @@ def _is_row(value: object, columns: Columns) -> bool:
     )
 
 
-def _read_objects(pieces: Iterable[tuple[int, str]], columns: Columns) -> Records:
+def _read_objects(pieces: Iterable[tuple[int, str]], state: ReadState) -> Records:
+    columns = state.columns
+    top, objects = peek(_objects(pieces, state))
+    if not state.options.exact_names:
+        columns.survey(record.items() for _, record in top)
+    # A row that has only keys of the rows with a text is one whose text is empty.
+    usual = {key for _, record in top if columns.has_required(record) for key in record}
+    may_lack_text = list(columns.required) == ["text"]
     # Rows mostly share their keys, so each set of keys is named once. None: no change needed.
     renamed: dict[tuple[str, ...], list[str] | None] = {}
+    for line, record in objects:
+        keys = tuple(record)
+        try:
+            names = renamed[keys]
+        except KeyError:
+            if len(renamed) > _MAX_CACHED_KEY_SETS:
+                renamed.clear()
+            is_empty = may_lack_text and usual.issuperset(keys) and not columns.has_required(keys)
+            extra = [columns.chosen.get("text", "text")] if is_empty else []
+            with located(line=line):
+                found = columns.name([*keys, *extra])[: len(keys)]
+            names = renamed[keys] = None if tuple(found) == keys else found
+        yield line, dict(zip(names, record.values(), strict=True)) if names else record
+
+
+def _objects(pieces: Iterable[tuple[int, str]], state: ReadState) -> Records:
+    columns = state.columns
     for line, piece in pieces:
         try:
             record: Any = orjson.loads(piece)
@@ -74,29 +106,16 @@ def _read_objects(pieces: Iterable[tuple[int, str]], columns: Columns) -> Record
                 gettext_noop('Each row must be a JSON object, such as {"id": "1", "text": "…"}.'),
                 line=line,
             )
-        if not record:
-            continue
         if type(record.get("data")) is dict and not any(
             columns.role_of(key) in columns.required for key in record.keys() - {"data", "id"}
         ):
-            record = _task_input(record, columns)
-        keys = tuple(record)
-        try:
-            names = renamed[keys]
-        except KeyError:
-            if len(renamed) > _MAX_CACHED_KEY_SETS:
-                renamed.clear()
-            with located(line=line):
-                found = columns.name(keys)
-            names = renamed[keys] = None if tuple(found) == keys else found
-        yield line, dict(zip(names, record.values(), strict=True)) if names else record
-
-
-def _task_input(task: dict[str, Any], columns: Columns) -> dict[str, Any]:
-    """Label Studio keeps the user's own row under `data`."""
-    row: dict[str, Any] = task["data"]
-    has_id = any(columns.role_of(key) == "id" for key in row)
-    return row if has_id or "id" not in task else {"id": task["id"], **row}
+            # Label Studio keeps the user's own row under `data`.
+            task, record = record, record.pop("data")
+            if "id" in task and not any(columns.role_of(key) == "id" for key in record):
+                record = {"id": task.pop("id"), **record}
+            state.leave_out_keys(task, line)
+        if record:
+            yield line, record
 
 
 def json_values(text: str) -> Iterator[tuple[int, str]]:

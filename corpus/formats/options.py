@@ -1,14 +1,18 @@
 """One pass over a file: what the user chose, and what the readers found out."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self, TextIO
 
 from corpus.formats.cells import SEPARATOR_NAMES
 from corpus.formats.columns import ROW_ROLES, Columns
-from corpus.formats.decoding import detect_encoding, open_text
-from corpus.formats.source import Source
+from corpus.formats.decoding import decode_page, detect_encoding, encoding_named, open_text
+from corpus.formats.source import JSON_SUFFIXES, Source
 
 UNITS = ("line", "file")
+_CHARSET = re.compile(rb"""<meta\b[^<>]{0,200}?charset\s*=\s*["']?([\w-]{1,20})""", re.IGNORECASE)
+_HEAD_BYTES = 16_000
 _OWN_ROLES = ("text", "id", "domain", "medium")
 # Why a reader leaves something out: an earlier row has its id and text; a row above the header; a
 # last row of sums; a key or element outside the row's own columns; a bad file in a zip.
@@ -80,6 +84,7 @@ class ReadState:
     files: int = 1
     files_done: int = 0
     lines: int = 1
+    _keys_left_out: set[tuple[str, str]] = field(default_factory=set)
 
     @classmethod
     def of_documents(cls, options: Options, required: str = "text") -> Self:
@@ -94,16 +99,32 @@ class ReadState:
         storable = text.replace("\0", "\ufffd")
         self.left_out.append(LeftOut(reason, self.file, line, key, storable))
 
+    def leave_out_keys(self, keys: Iterable[str], line: int) -> None:
+        """Each is reported once for a file, at the first line that has it."""
+        for key in keys:
+            if (self.file, key) not in self._keys_left_out:
+                self._keys_left_out.add((self.file, key))
+                self.leave_out(KEY, line, key)
+
     def note_layout(self, separator: str, *, quoted: bool) -> None:
         self.separator = {sign: name for name, sign in SEPARATOR_NAMES.items()}.get(separator, "")
         self.quoting = "csv" if quoted else "none"
 
     def open(self, source: Source) -> TextIO:
-        chosen = self.options.encoding or source.encoding
-        encoding = chosen or detect_encoding(source.data, self.usual_encoding)
-        self.encodings.add(encoding)
-        self.file = source.name
-        return open_text(source.data, encoding, is_chosen=bool(chosen))
+        is_json = source.format in JSON_SUFFIXES
+        encoding, is_chosen = self._encoding(source, "utf-8" if is_json else "")
+        return open_text(source.data, encoding, is_chosen=is_chosen)
 
     def read_page(self, source: Source) -> str:
-        return self.open(source).read() if source.data else ""
+        declared = _CHARSET.search(source.data, 0, _HEAD_BYTES)
+        encoding, is_chosen = self._encoding(source, declared[1].decode() if declared else "")
+        return decode_page(source.data, encoding, is_chosen=is_chosen)
+
+    def _encoding(self, source: Source, declared: str) -> tuple[str, bool]:
+        """A file that was saved again still declares its old encoding, so that only helps."""
+        chosen = self.options.encoding or source.encoding
+        expected = encoding_named(declared) or self.usual_encoding
+        encoding = chosen or detect_encoding(source.data, expected)
+        self.encodings.add(encoding)
+        self.file = source.name
+        return encoding, bool(chosen)

@@ -11,7 +11,7 @@ from corpus.formats.columns import Records
 from corpus.formats.decoding import detect_encoding
 from corpus.formats.exported import read_any_csv
 from corpus.formats.options import ReadState
-from corpus.formats.plain import has_coae_name, read_plain, read_whole
+from corpus.formats.plain import has_coae_name, read_plain, read_whole, starts_with_header
 from corpus.formats.readers import TABLE_READERS, Reader
 from corpus.formats.source import Source, check_source, suffix_of
 from corpus.formats.web import is_feed, read_feed, read_page
@@ -25,7 +25,7 @@ def _read_xml(source: Source, state: ReadState) -> Records:
     if is_feed(stream.read(2000)):
         return read_feed(source, state)
     stream.seek(0)
-    return read_published(stream)
+    return read_published(stream, state)
 
 
 _READERS: dict[str, Reader] = {
@@ -45,35 +45,43 @@ def read_parts(source: Source, state: ReadState) -> Iterator[tuple[str, Records]
     check_source(source.name, len(source.data))
     if source.suffix != ".zip":
         state.lines = source.data.count(b"\n") + 1
-        yield source.name, _reader(source.name, state, among_texts=False)(source, state)
+        yield source.name, _reader(source, state, among_texts=False)(source, state)
         return
     archive = Archive(source.data)
     names = _readable(archive.names, state)
     among_texts = sum(suffix_of(name) in (".txt", ".ann") for name in archive.names) > 1
     with suppress(InputError):
         texts = [name for name in names if suffix_of(name) == ".txt"][:_SAMPLED_FILES]
-        state.usual_encoding = detect_encoding(b"\n".join(map(archive.first_line, texts)))
+        lines = b"\n".join(map(archive.first_line, texts))
+        state.usual_encoding = "" if lines.isascii() else detect_encoding(lines)
     stems = Counter(PurePosixPath(name).stem for name in names)
     has_folders = len({PurePosixPath(name).parent for name in names}) > 1
-    for done, name in enumerate(names):
+
+    def records(name: str) -> Records:
+        """Nothing is read until they are asked for, so that any fault is this file's own."""
         part, path = archive.read(name)._replace(encoding=source.encoding), PurePosixPath(name)
-        state.files_done, state.files = done, len(names)
         state.lines = part.data.count(b"\n") + 1
-        reader = _reader(name, state, among_texts)
+        reader = _reader(part, state, among_texts)
         if reader in (read_whole, read_page):
             extra = {"folder": str(path.parent)} if has_folders else {}
             extra |= {"id": str(path.with_suffix(""))} if stems[path.stem] > 1 else {}
-            yield name, ((line, record | extra) for line, record in reader(part, state))
+            yield from ((line, record | extra) for line, record in reader(part, state))
         elif part.data:
-            yield name, reader(part, state)
+            yield from reader(part, state)
         else:
             state.passed_over.append(name)
 
+    for done, name in enumerate(names):
+        state.files_done, state.files = done, len(names)
+        yield name, records(name)
 
-def _reader(name: str, state: ReadState, among_texts: bool) -> Reader:
-    if suffix_of(name) != ".txt":
-        return _READERS[suffix_of(name)]
-    state.unit = state.options.unit or ("file" if among_texts or has_coae_name(name) else "line")
+
+def _reader(source: Source, state: ReadState, among_texts: bool) -> Reader:
+    unit = state.options.unit
+    if source.suffix != ".txt" or (source.format != ".txt" and not unit):
+        return _READERS[source.format]
+    is_whole = among_texts or has_coae_name(source.name)
+    state.unit = unit or ("file" if is_whole and not starts_with_header(source, state) else "line")
     return read_whole if state.unit == "file" else read_plain
 
 

@@ -28,7 +28,7 @@ def read_plain(source: Source, state: ReadState) -> Records:
         raise InputError(
             gettext_noop("These lines end in ASTE labels. Import the file as labelled data.")
         )
-    if state.options.text_column or any(_is_header(line, state) for line in top):
+    if _is_table(top, state):
         # Excel saves its "Unicode text" and "tab-delimited" tables as .txt.
         yield from read_separated(stream, state, "\t,;|")
     elif _start_with_ids(top):
@@ -60,9 +60,29 @@ def has_coae_name(path: str) -> bool:
     return bool(named_after(path)["domain"])
 
 
-def _is_header(line: str, state: ReadState) -> bool:
-    roles = {state.columns.role_of(cell.strip('"\r\n')) for cell in line.split("\t")}
-    return "\t" in line and roles.issuperset(state.columns.required)
+def starts_with_header(source: Source, state: ReadState) -> bool:
+    """Whether one of many .txt files is a table, and not a document."""
+    return b"\t" in source.data[:200] and _is_header(state.open(source).readline(), "\t", state)
+
+
+def _is_table(top: list[str], state: ReadState) -> bool:
+    options = state.options
+    if options.text_column or options.separator:
+        return True
+    if any(_is_header(line, "\t", state) for line in top):
+        return True
+    # A sentence may start with 内容 and a comma, so the next lines must have as many cells.
+    for at, line in enumerate(top[:3] if not options.unit else ()):
+        for separator in ",;|":
+            gaps = [each.count(separator) >= line.count(separator) for each in top[at + 1 :]]
+            if _is_header(line, separator, state) and sum(gaps) > len(gaps) / 2:
+                return True
+    return False
+
+
+def _is_header(line: str, separator: str, state: ReadState) -> bool:
+    roles = {state.columns.role_of(cell.strip('"\r\n')) for cell in line.split(separator)}
+    return separator in line and roles.issuperset(state.columns.required)
 
 
 def _start_with_ids(lines: list[str]) -> bool:

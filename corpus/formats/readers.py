@@ -10,7 +10,7 @@ from corpus.formats.columns import Columns, Records
 from corpus.formats.excel import read_excel
 from corpus.formats.json_records import read_json, read_json_lines
 from corpus.formats.limits import nesting_error, nul_error
-from corpus.formats.options import Options, ReadState
+from corpus.formats.options import LeftOut, Options, ReadState
 from corpus.formats.source import Source, check_source
 from corpus.formats.tables import read_csv, read_tsv
 
@@ -30,17 +30,23 @@ TABLE_SUFFIXES = tuple(TABLE_READERS)
 
 
 def read_table(
-    source: Source, columns: Mapping[str, Collection[str]], required: Collection[str]
+    source: Source,
+    columns: Mapping[str, Collection[str]],
+    required: Collection[str],
+    left_out: list[LeftOut] | None = None,
 ) -> Iterator[tuple[int, dict[str, str]]]:
     """The line and cells of each row that is not empty, in CSV, TSV, Excel, JSON or JSONL.
 
     `columns` gives each key's other names; the key itself is a name too, and is preferred.
     Every key is in every row, with "" where the file lacks it, and other columns are left out.
     Cells are not stripped. A JSON value that is not a string comes as JSON.
+    Titles and totals are added to `left_out`.
     """
     finder = Columns({key: [names] for key, names in columns.items()}, required)
+    state = ReadState(Options(), finder, has_answers=False)
+    state.left_out = [] if left_out is None else left_out
     with located(file=source.name):
-        for line, record in read_records(source, finder):
+        for line, record in read_records(source, state):
             cells = {key: cell_text(record.get(key)) for key in columns}
             if any("\0" in cell for cell in cells.values()):
                 raise nul_error(line)
@@ -56,7 +62,7 @@ def read_records(source: Source, columns: Columns | ReadState) -> Records:
     check_source(source.name, len(source.data), TABLE_SUFFIXES)
     if isinstance(columns, Columns):
         columns = ReadState(Options(), columns, has_answers=False)
-    return TABLE_READERS[source.suffix](source, columns)
+    return TABLE_READERS.get(source.format, TABLE_READERS[source.suffix])(source, columns)
 
 
 def cell_text(value: Any) -> str:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import orjson
 
 from baobian.errors import InputError, gettext_noop, located
+from corpus.formats.cells import ROUNDED_NUMBER
 from corpus.formats.columns import NO_COLUMN, Records
 from corpus.formats.limits import (
     MAX_DOCUMENT_CHARACTERS,
@@ -15,12 +16,13 @@ from corpus.formats.limits import (
     nesting_error,
     nul_error,
 )
-from corpus.formats.options import Options, ReadState
+from corpus.formats.options import DUPLICATE, UNREADABLE, Options, ReadState
 from corpus.formats.parts import read_parts
 from corpus.formats.source import Source
 from corpus.formats.weibo_xml import SENTENCES, GivenSentence
 
 _MAX_EXACT_FLOAT = 2**53
+_ANSWERS = frozenset(("label", "triples", "words"))
 
 
 class TextRow(NamedTuple):
@@ -82,8 +84,12 @@ def read_documents(source: Source, state: ReadState) -> Iterator[DocumentRecord]
     ids = _Ids()
     with located(file=source.name):
         for file, records in read_parts(source, state):
+            state.file = file
+            documents = _check_records(file, records, state, ids)
+            if state.options.skip_bad_files and source.suffix == ".zip":
+                documents = _all_or_none(documents, state, ids)
             with located(file=file):
-                yield from _check_records(file, records, state, ids)
+                yield from documents
         state.columns.check_chosen()
 
 
@@ -100,10 +106,23 @@ class _Ids:
         self.part = ("", "")
         self._earlier: set[str] = set()
         self._lines: dict[str, int] = {}
+        self._contents: dict[str, int] = {}
+
+    def is_repeated(self, key: str, text: str, fields: dict[str, Any]) -> bool:
+        """Crawlers meet a post twice, perhaps with more likes. Another answer is a conflict."""
+        answers = None if _ANSWERS.isdisjoint(fields) else str(list(map(fields.get, _ANSWERS)))
+        content = hash((text, answers))
+        if key not in self._contents:
+            self._contents[key] = content
+            return False
+        return self._contents[key] == content
 
     def begin(self, part: tuple[str, str]) -> None:
         self._earlier.update(self._lines)
-        self.part, self._lines = part, {}
+        self.part, self._lines, self._contents = part, {}, {}
+
+    def forget_part(self, count: int) -> None:
+        self.count, self._lines = count, {}
 
     def claim(self, key: str, line: int, may_rename: bool) -> str:
         if key in self._earlier and may_rename:
@@ -121,6 +140,23 @@ class _Ids:
             raise InputError(message, id=key, first=self._lines[key], line=line)
         self._lines[key] = line
         return key
+
+
+def _all_or_none(
+    documents: Iterator[DocumentRecord], state: ReadState, ids: _Ids
+) -> Iterator[DocumentRecord]:
+    file, reported, count = state.file, len(state.left_out), ids.count
+    ids.begin((file, ""))
+    try:
+        whole = list(documents)
+    except InputError as error:
+        ids.forget_part(count)
+        del state.left_out[reported:]
+        line, error.file, error.line = error.line, None, None
+        state.file, state.sheet = file, ""
+        state.leave_out(UNREADABLE, line, str(error))
+    else:
+        yield from whole
 
 
 def _check_records(
@@ -143,7 +179,16 @@ def _check_records(
         ids.count += 1
         key = "" if options.id_column == NO_COLUMN else key
         row_id = key or f"{state.id_prefix}{ids.count}"
+        if "+" in key and ROUNDED_NUMBER.fullmatch(key) and not options.exact_names:
+            message = gettext_noop(
+                "Excel has rounded the id to %(id)s, and its last digits are lost. Save the "
+                "original ids as text, or choose no id column."
+            )
+            raise InputError(message, id=key, line=line)
         if not (is_blank and may_rename):
+            if key and may_rename and ids.is_repeated(key, text, fields):
+                state.leave_out(DUPLICATE, line, text, key)
+                continue
             row_id = ids.claim(row_id, line, may_rename)
         if fields:
             check_storable(fields, line)

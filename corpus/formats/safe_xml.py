@@ -8,7 +8,6 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser
 
 from baobian.errors import InputError, gettext_noop, located
-from corpus.formats.decoding import open_text
 from corpus.formats.limits import MAX_NESTING, nesting_error
 from corpus.formats.source import Source
 
@@ -19,7 +18,7 @@ _CHUNK = 1 << 16
 def parse_xml(source: Source) -> Element:
     """The root element. `line_of` tells where each element starts."""
     with located(file=source.name):
-        [root] = iterate_xml(open_text(source.data), depth=0)
+        [root] = iterate_xml(source.open(), depth=0)
     return root
 
 

@@ -1,6 +1,7 @@
 """A file to be read, and what can be refused before reading it."""
 
 import io
+import re
 import zipfile
 from collections.abc import Collection, Iterable
 from os import PathLike
@@ -8,13 +9,27 @@ from pathlib import Path, PurePath
 from typing import IO, NamedTuple, Self, TextIO
 
 from baobian.errors import InputError, gettext_noop, located
-from corpus.formats.decoding import open_text
+from corpus.formats.decoding import detect_encoding, open_text
 from corpus.formats.limits import MAX_FILE_BYTES, size_error
 
 SUFFIXES = (
     *(".txt", ".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".jsonl", ".ndjson", ".json"),
     *(".xml", ".rss", ".atom", ".html", ".htm", ".zip"),
 )
+EXCEL_SUFFIXES = (".xlsx", ".xlsm", ".xls")
+JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
+
+_OLE = b"\xd0\xcf\x11\xe0"
+_START_BYTES = 100_000
+_BYTE_ORDER_MARK = b"\xef\xbb\xbf\xff\xfe"
+# How each format starts. Weibo text may start with [哈哈] or {捂脸}, and COAE's with <DOC1>.
+_STARTS = {
+    ".jsonl": re.compile(rb'\s*\{\s*"[^"\n]*"\s*:[^\n]*\n(?<=[}\r]\n)\s*\{'),
+    ".json": re.compile(rb'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:'),
+    ".html": re.compile(rb"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html[\s>])", re.IGNORECASE),
+    ".xml": re.compile(rb"\s*<\?xml\s"),
+}
+_TABLE_LINE = re.compile(rb"(?![<\t])[^\x01-\n,;]*[\t,;][^\x01-\x08\n]*\n")
 
 
 class Source(NamedTuple):
@@ -39,9 +54,28 @@ class Source(NamedTuple):
     def suffix(self) -> str:
         return suffix_of(self.name)
 
+    @property
+    def format(self) -> str:
+        """The suffix that the content should have."""
+        suffix, data = self.suffix, self.data
+        if suffix not in (".txt", ".csv", ".tsv", *EXCEL_SUFFIXES):
+            return suffix
+        if data.startswith(b"PK\x03\x04") and b"xl/workbook" in data[-_START_BYTES:]:
+            return ".xlsx"
+        if data.startswith((_OLE, b"PK\x03\x04")):
+            return ".xls" if data.startswith(_OLE) else suffix
+        # Without NULs, ASCII signs are the same in every encoding that is read.
+        start = data[:_START_BYTES].lstrip(_BYTE_ORDER_MARK).replace(b"\0", b"")
+        if suffix in EXCEL_SUFFIXES:
+            # Many sites' "export to Excel" is a table in plain text.
+            return ".tsv" if _TABLE_LINE.match(start) else suffix
+        return next((found for found, signs in _STARTS.items() if signs.match(start)), suffix)
+
     def open(self) -> TextIO:
         with located(file=self.name):
-            return open_text(self.data, self.encoding, is_chosen=bool(self.encoding))
+            expected = "utf-8" if self.format in JSON_SUFFIXES else ""
+            encoding = self.encoding or detect_encoding(self.data, expected)
+            return open_text(self.data, encoding, is_chosen=bool(self.encoding))
 
 
 def check_source(name: str, size: int, suffixes: Collection[str] = SUFFIXES) -> None:

@@ -9,13 +9,26 @@ from typing import Any, NamedTuple, TextIO
 import orjson
 
 from baobian.errors import InputError, gettext_noop, located
-from corpus.formats.cells import SEPARATOR_NAMES, SEPARATORS, split_line, split_rows
-from corpus.formats.columns import Columns, Records
+from corpus.formats.cells import (
+    NO_SEPARATOR,
+    SEPARATOR_NAMES,
+    SEPARATORS,
+    has_content,
+    split_line,
+    split_rows,
+)
+from corpus.formats.columns import Columns, Records, peek
+from corpus.formats.dialects import is_quoted, separator_of_rows
 from corpus.formats.limits import MAX_TITLE_LINES
-from corpus.formats.options import ReadState
+from corpus.formats.options import TITLE, TOTAL, ReadState
 from corpus.formats.source import Source
 
 _EXCEL_HINT = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*\s*', re.IGNORECASE)
+_TOTAL = re.compile(
+    r"\s*(?:[合总總共小]\s*[计計]|总和|汇总|(?:grand |sub)?totals?|sum)\s*[:：]?\s*$", re.IGNORECASE
+)
+_SUM = re.compile(r"\W*\d[\d\s.,]*+[%条條人个個]?\s*|[\s/—-]+")
+_Rows = Iterator[tuple[int, list[str]]]
 _ANSWER_COLUMNS = ("label", "confidence", "triples", "words")
 
 
@@ -39,21 +52,49 @@ def read_separated(stream: TextIO, state: ReadState, separators: str) -> Records
     top = list(islice(filled, MAX_TITLE_LINES + 1))
     if top and (hint := _EXCEL_HINT.fullmatch(top[0][1])):
         separators, top = hint[1], top[1:]
-    separators = SEPARATOR_NAMES.get(state.options.separator, separators)
     if not top:
         return
+    first, separator = _find_start(top, state, separators)
+    for number, line in top:
+        if number < first and has_content(line):
+            state.leave_out(TITLE, number, line.strip(separators + " \r\n"))
+
+    def lines() -> Iterator[str]:
+        stream.seek(0)
+        return islice(stream, first - 1, None)
+
+    quoting = state.options.quoting
+    quoted = quoting == "csv" if quoting else is_quoted(lines(), separator, first)
+    state.note_layout(separator, quoted=quoted)
+    yield from name_cells(split_rows(lines(), separator, first, quoted=quoted), state)
+
+
+def _find_start(top: list[tuple[int, str]], state: ReadState, separators: str) -> tuple[int, str]:
+    """The table's first line, and its separator."""
+    chosen = SEPARATOR_NAMES.get(state.options.separator)
     candidates = (
         (number, separator, _filled_cells(line, separator))
-        for number, line in (top[:1] if state.options.no_header else top)
-        for separator in separators
+        for number, line in top
+        for separator in chosen or separators
     )
+    if state.options.no_header:
+        first = next((number for number, line in top if has_content(line)), top[0][0])
+        lines = [line for number, line in top if number >= first]
+        found = separator_of_rows(lines, separators)
+        # A fault in a few rows is reported, and does not make the table one column.
+        if found == NO_SEPARATOR and sum(separators[0] in each for each in lines) > 0.9 * len(
+            lines
+        ):
+            found = separators[0]
+        return first, chosen or found
     header = find_header(candidates, state.columns)
-    stream.seek(0)
-    lines = islice(stream, header.line - 1, None)
-    quoted = state.options.quoting != "none"
-    state.note_layout(header.separator, quoted=quoted)
-    rows = split_rows(lines, header.separator, header.line, quoted=quoted)
-    yield from name_cells(rows, state)
+    line, *below = (line for number, line in top if number >= header.line)
+    if chosen or header.separator in line:
+        return header.line, header.separator
+    # Under one name, commas are text. Rows of equal widths mean that the name was only a title.
+    ascii_separators = "".join(filter(str.isascii, separators))
+    found = separator_of_rows(below, ascii_separators) if len(below) > 1 else NO_SEPARATOR
+    return header.line, found
 
 
 def find_header(candidates: Iterable[tuple[int, str, list[str]]], columns: Columns) -> Header:
@@ -73,18 +114,24 @@ def find_header(candidates: Iterable[tuple[int, str, list[str]]], columns: Colum
     return next(h for h in headers if h.separator == best.separator and h.width >= best.width)
 
 
-def name_cells(
-    rows: Iterator[tuple[int, list[str]]], state: ReadState, *, is_grid: bool = False
-) -> Records:
+def name_cells(rows: _Rows, state: ReadState, *, is_grid: bool = False) -> Records:
     """`rows` start at the header. A spreadsheet's grid keeps its unnamed columns too."""
-    line, columns = first = next(rows)
+    if (first := next(rows, None)) is None:
+        return
+    line, columns = first
     if state.options.no_header:
         columns, rows = [""] * len(columns), chain([first], rows)
     elif not is_grid:
         while not columns[-1].strip():
             columns.pop()
+    if len(columns) > 1:
+        rows = _without_total(rows, state)
+    top, rows = peek(rows)
+    if not state.options.exact_names:
+        state.columns.survey(zip(columns, cells, strict=False) for _, cells in top)
+    is_only_text = state.options.no_header and len(columns) == 1 and not state.columns.chosen
     with located(line=line):
-        names = state.columns.name(columns)
+        names = state.columns.name(["text"] if is_only_text else columns)
     answer_names = [name for name in _ANSWER_COLUMNS if name in names and state.has_answers]
     unnamed = [name for name, column in zip(names, columns, strict=True) if not column.strip()]
     for line, cells in _check_widths(rows, len(names)):
@@ -97,13 +144,31 @@ def name_cells(
         yield line, record
 
 
+def _without_total(rows: _Rows, state: ReadState) -> _Rows:
+    """A last row with only a word such as 合计 and numbers."""
+    held = None
+    for row in rows:
+        if held:
+            yield held
+        cells = row[1]
+        first = cells[0] or next(filter(None, cells))
+        held = row if len(first) < 16 and _TOTAL.match(first) and _is_total(cells) else None
+        if not held:
+            yield row
+    if held:
+        state.leave_out(TOTAL, held[0], " ".join(filter(None, map(str.strip, held[1]))))
+
+
+def _is_total(cells: list[str]) -> bool:
+    _, *rest = filter(str.strip, cells)
+    return all(map(_SUM.fullmatch, rest))
+
+
 def _filled_cells(line: str, separator: str) -> list[str]:
     return [cell for cell in split_line(line, separator, padded=True) if cell.strip()]
 
 
-def _check_widths(
-    rows: Iterator[tuple[int, list[str]]], columns: int
-) -> Iterator[tuple[int, list[str]]]:
+def _check_widths(rows: _Rows, columns: int) -> _Rows:
     """Refuse rows of unequal length: a stray separator or line break would cut the text unnoticed.
 
     Empty cells past the last column are harmless if every row has them.
@@ -116,7 +181,7 @@ def _check_widths(
                 gettext_noop(
                     "This row has %(found)s cells, but %(expected)s were expected. Give every row "
                     "the same cells, and put text that holds a separator or a line break in "
-                    "quotation marks."
+                    "quotation marks, or choose the separator."
                 ),
                 found=len(cells),
                 expected=columns if len(cells) == width else width,

@@ -32,7 +32,7 @@ def read_page(source: Source, state: ReadState) -> Records:
     if len(source.data) > MAX_PAGE_BYTES:
         raise size_error(None, MAX_PAGE_BYTES)
     record = {**named_after(source.name), "text": ""}
-    html = state.open(source).read() if source.data else ""
+    html = state.read_page(source)
     options = Extractor(output_format="python", with_metadata=True)
     # Below this it falls back on the whole page, and its default suits alphabetic text.
     options.min_extracted_size = 20

@@ -20,6 +20,7 @@ from xml.etree.ElementTree import Element
 
 from baobian.errors import InputError, gettext_noop
 from corpus.formats.columns import Records
+from corpus.formats.options import ReadState
 from corpus.formats.safe_xml import iterate_xml, line_of
 
 # A record's key for its sentences. It holds a NUL, so no column that can be stored has this name.
@@ -41,7 +42,7 @@ class GivenSentence(NamedTuple):
 _Sentences = Iterator[tuple[Element, dict[str, Any]]]
 
 
-def read_published(stream: TextIO) -> Records:
+def read_published(stream: TextIO, state: ReadState) -> Records:
     for element in iterate_xml(stream):
         if element.tag == "weibo":
             record = {**element.attrib, "medium": "weibo"}
@@ -64,7 +65,17 @@ def read_published(stream: TextIO) -> Records:
                 tag=element.tag,
                 line=line_of(element),
             )
+        state.leave_out_keys(_beside_text(element), line_of(element))
         yield line_of(element), {**record, **_join(sentences)}
+
+
+def _beside_text(document: Element) -> Iterator[str]:
+    """What is not stored with a document: labels, and elements such as <hashtag>."""
+    for part in document:
+        if part.tag == "sentence":
+            yield from (name for name in part.attrib if name != "id")
+        elif part.tag not in ("ID", "TEXT"):
+            yield f"<{part.tag}>"
 
 
 def _join(sentences: _Sentences) -> dict[str, Any]:

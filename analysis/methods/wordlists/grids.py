@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 from baobian.errors import InputError, gettext_noop
-from corpus.formats import Options, ReadState, Source
+from corpus.formats import Source
 from corpus.formats.cells import SEPARATORS, SPACES, split_line
-from corpus.formats.columns import Columns
-from corpus.formats.excel import read_excel
+from corpus.formats.excel import excel_rows
 from corpus.formats.limits import MAX_DOCUMENT_CHARACTERS, MAX_TITLE_LINES
 
 # Each row that is not empty, with its line. A cell may be empty, but not the last.
@@ -25,18 +24,11 @@ def text_grid(lines: list[str]) -> Grid:
 
 
 def excel_grid(source: Source) -> Grid:
-    reading = ReadState(Options(no_header=True), Columns({}, ()), has_answers=False)
-    return _trimmed((line, _in_columns(record)) for line, record in read_excel(source, reading))
+    return _trimmed(excel_rows(source))
 
 
 def _has(text: str, separator: str) -> bool:
     return len(text.split()) > 1 if separator == SPACES else separator in text
-
-
-def _in_columns(record: dict[str, str]) -> list[str]:
-    """Columns without a header are named by their numbers, and their empty cells left out."""
-    cells = {int(name.split()[-1]): cell for name, cell in record.items() if name != "sheet"}
-    return [cells.get(number, "") for number in range(1, max(cells, default=0) + 1)]
 
 
 def _trimmed(rows: Iterator[tuple[int, list[str]]]) -> Grid:

@@ -11,14 +11,12 @@ from analysis.methods.wordlists.published import read_dutir, read_thesaurus
 from analysis.methods.wordlists.tables import COLUMNS, read_records, table_records
 from baobian.errors import InputError, gettext_noop, located
 from corpus.formats import Source, check_source, read_table, unpack
-from corpus.formats.decoding import open_text
 from corpus.formats.limits import MEGABYTE, nul_error, size_error
+from corpus.formats.source import EXCEL_SUFFIXES, JSON_SUFFIXES
 
 MAX_LEXICON_BYTES = 20 * MEGABYTE
 
-_EXCEL = (".xlsx", ".xlsm", ".xls")
-_JSON = (".jsonl", ".ndjson", ".json")
-LEXICON_SUFFIXES = (".txt", ".csv", ".tsv", ".tab", *_EXCEL, *_JSON, ".zip")
+LEXICON_SUFFIXES = (".txt", ".csv", ".tsv", ".tab", *EXCEL_SUFFIXES, *JSON_SUFFIXES, ".zip")
 _NOTES = re.compile(r"readme|licen[cs]e|copying|citation|说明|說明", re.IGNORECASE)
 
 
@@ -49,9 +47,9 @@ def may_be_list(name: str) -> bool:
 
 
 def _read_file(file: Source, holds: Holds | None, entries: LexiconBuilder) -> None:
-    if file.suffix in _JSON:
+    if file.format in JSON_SUFFIXES:
         return read_records(read_table(file, COLUMNS, ("word",)), entries)
-    if file.suffix in _EXCEL:
+    if file.format in EXCEL_SUFFIXES:
         grid = excel_grid(file)
         lines = [" ".join(cells) for _, cells in grid]
     else:
@@ -65,13 +63,13 @@ def _read_file(file: Source, holds: Holds | None, entries: LexiconBuilder) -> No
             return None
         if (records := table_records(grid)) is not None:
             return read_records(records, entries)
-        if file.suffix in (".csv", ".tsv"):  # Its words may be quoted, or end in separators.
+        if file.format in (".csv", ".tsv"):  # Its words may be quoted, or end in separators.
             lines = [" ".join(cells) for _, cells in grid]
     return read_bare_list(lines, file.name, holds, entries)
 
 
 def _lines(file: Source) -> list[str]:
-    lines = list(open_text(file.data))
+    lines = list(file.open())
     for line, text in enumerate(lines, 1):
         if "\0" in text:
             raise nul_error(line)

@@ -17,6 +17,8 @@ from analysis.methods.wordlists.entries import (
 from analysis.methods.wordlists.grids import Grid
 from annotation.kinds.answers import NEGATIVE, NEUTRAL, POSITIVE
 from baobian.errors import InputError, gettext_noop, located
+from corpus.formats.cells import to_number
+from corpus.formats.columns import Columns
 from corpus.formats.limits import MAX_TITLE_LINES
 
 Records = Iterable[tuple[int, Mapping[str, str]]]
@@ -31,7 +33,7 @@ COLUMNS = {
     "stop": ("停用词",),
     "senses": (),
 }
-_COLUMN_OF = {name: key for key, names in COLUMNS.items() for name in (key, *names)}
+_FINDER = Columns({key: [names] for key, names in COLUMNS.items()}, ())
 _POLARITIES = {
     name: polarity
     for polarity, names in (
@@ -61,7 +63,7 @@ def table_records(grid: Grid) -> Records | None:
     rows = [row for row in grid if not row[1][0].startswith("#")]
     top = rows[:MAX_TITLE_LINES]
     for line, cells in top:
-        keys = [_COLUMN_OF.get(spell(cell).replace(" ", "_"), "") for cell in cells]
+        keys = [_FINDER.role_of(spell(cell)) or "" for cell in cells]
         if "word" in keys and len(set(keys) - {""}) > 1:
             return _named([row for row in rows if row[0] > line], keys)
     if sum(len(cells) > 1 for _, cells in top) * 2 < len(top) or not top:
@@ -116,7 +118,7 @@ def _read_record(record: Mapping[str, str], entries: LexiconBuilder) -> tuple[st
 
 
 def _polarity(cell: str) -> int:
-    if (sign := _POLARITIES.get(re.sub(r"\.0+$", "", cell))) is None:
+    if (sign := _POLARITIES.get(re.sub(r"[.,]0+$", "", cell))) is None:
         message = gettext_noop("A word's polarity must be 1, -1 or 0, not “%(value)s”.")
         raise InputError(message, value=cell)
     return sign
@@ -124,7 +126,7 @@ def _polarity(cell: str) -> int:
 
 def _strength(cell: str) -> float:
     try:
-        strength = float(cell or DEFAULT_STRENGTH)
+        strength = to_number(cell) if cell else DEFAULT_STRENGTH
     except ValueError:
         strength = math.nan
     if not 0 < strength <= MAX_STRENGTH:
