@@ -22,8 +22,9 @@ _BIG5_SIGNS = dict(zip("•､‾∼♁☉¥¢£", "‧﹑¯～⊕⊙￥￠￡",
 # chardet looks only at the start of what it is given, and ASCII there tells it nothing.
 _LEADING_ASCII = re.compile(rb"(?>[\t\n\r -~]{1024})*+")
 _SAMPLE_BYTES = 64_000
-# A guess stands if it scores this much, and this many times the next one.
-_MIN_CONFIDENCE, _MIN_LEAD = 0.02, 4
+# A guess stands if it scores this much, and this many times the next one. With few bytes
+# beyond ASCII, wrong guesses have larger leads.
+_MIN_CONFIDENCE, _MIN_LEAD, _MIN_LEAD_OF_FEW, _FEW_BYTES = 0.02, 2, 4, 16
 # A page with more bad characters than this, or than this share of its bytes, is not merely cut.
 _CUT_CHARACTERS, _CUT_SHARE = 10, 0.002
 _OVERLONG_REFERENCE = re.compile(r"&#[0-9]{100,};?")
@@ -75,23 +76,26 @@ def detect_encoding(data: bytes, expected: str = "") -> str:
         return "utf-8"
     import chardet  # Most requests never need it.
 
+    sample = _sample(data)
     best, *others = chardet.detect_all(
         # chardet does not know Big5's €. This pair is as valid in every encoding.
-        _sample(data).replace(b"\xa3\xe1", b"\xa4\xe1"),
+        sample.replace(b"\xa3\xe1", b"\xa4\xe1"),
         ignore_threshold=True,
         max_bytes=_SAMPLE_BYTES,
         include_encodings=_NAMES,
         no_match_encoding=None,
         compat_names=False,
     )
-    needed = max([_MIN_CONFIDENCE, *(_MIN_LEAD * other["confidence"] for other in others)])
+    is_few = len(sample.translate(None, bytes(range(128)))) < _FEW_BYTES
+    lead = _MIN_LEAD_OF_FEW if is_few else _MIN_LEAD
+    needed = max([_MIN_CONFIDENCE, *(lead * other["confidence"] for other in others)])
     # 小说 in GBK is also valid UTF-8, as С˵.
     has_two_readings = best["encoding"] == "utf-8" and len(data) < 100 and 0xC4 <= max(data) < 0xE0
     if best["encoding"] and best["confidence"] >= needed and not has_two_readings:
         return _NAMES[best["encoding"]]
     if expected:
         return expected
-    closest = _closest(data)
+    closest = _closest(sample)
     if line := _first_bad_line(data, closest):
         raise InputError(_UNREADABLE, line=line)
     # Nor does it know GBK's, which it takes for a bad byte.
@@ -137,9 +141,8 @@ def _sample(data: bytes) -> bytes:
     return data[start : start + _SAMPLE_BYTES + 1]
 
 
-def _closest(data: bytes) -> str:
+def _closest(sample: bytes) -> str:
     """chardet names no encoding for text with a bad byte, and its line depends on the encoding."""
-    sample = _sample(data)
     encodings = ("utf-16",) if b"\0" in sample else ("utf-8", "gb18030", "big5")
     return min(encodings, key=lambda each: sample.decode(each, "replace").count("\ufffd"))
 

@@ -29,7 +29,6 @@ _STARTS = {
     ".html": re.compile(rb"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html[\s>])", re.IGNORECASE),
     ".xml": re.compile(rb"\s*<\?xml\s"),
 }
-_TABLE_LINE = re.compile(rb"(?![<\t])[^\x01-\n,;]*[\t,;][^\x01-\x08\n]*\n")
 
 
 class Source(NamedTuple):
@@ -67,8 +66,9 @@ class Source(NamedTuple):
         # Without NULs, ASCII signs are the same in every encoding that is read.
         start = data[:_START_BYTES].lstrip(_BYTE_ORDER_MARK).replace(b"\0", b"")
         if suffix in EXCEL_SUFFIXES:
-            # Many sites' "export to Excel" is a table in plain text.
-            return ".tsv" if _TABLE_LINE.match(start) else suffix
+            # Many sites' "export to Excel" is a table in plain text. Excel 4's files start with 9.
+            is_other = data.startswith(b"\x09") or start.lstrip().startswith(b"<")
+            return suffix if is_other or b"\n" not in start else ".tsv"
         return next((found for found, signs in _STARTS.items() if signs.match(start)), suffix)
 
     def open(self) -> TextIO:

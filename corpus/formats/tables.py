@@ -124,14 +124,9 @@ def name_cells(rows: _Rows, state: ReadState, *, is_grid: bool = False) -> Recor
     elif not is_grid:
         while not columns[-1].strip():
             columns.pop()
-    if len(columns) > 1:
-        rows = _without_total(rows, state)
-    top, rows = peek(rows)
-    if not state.options.exact_names:
-        state.columns.survey(zip(columns, cells, strict=False) for _, cells in top)
-    is_only_text = state.options.no_header and len(columns) == 1 and not state.columns.chosen
+    top, rows = peek(_without_total(rows, state) if len(columns) > 1 else rows)
     with located(line=line):
-        names = state.columns.name(["text"] if is_only_text else columns)
+        names = _name_columns(columns, top, state)
     answer_names = [name for name in _ANSWER_COLUMNS if name in names and state.has_answers]
     unnamed = [name for name, column in zip(names, columns, strict=True) if not column.strip()]
     for line, cells in _check_widths(rows, len(names)):
@@ -142,6 +137,15 @@ def name_cells(rows: _Rows, state: ReadState, *, is_grid: bool = False) -> Recor
             if record.get(name) == "":
                 del record[name]
         yield line, record
+
+
+def _name_columns(
+    header: list[str], top: list[tuple[int, list[str]]], state: ReadState
+) -> list[str]:
+    if not state.options.exact_names:
+        state.columns.survey(zip(header, cells, strict=False) for _, cells in top)
+    is_only_text = header == [""] and "text" in state.columns.required and not state.columns.chosen
+    return state.columns.name(["text"] if is_only_text else header)
 
 
 def _without_total(rows: _Rows, state: ReadState) -> _Rows:

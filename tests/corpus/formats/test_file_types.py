@@ -309,7 +309,7 @@ def test_a_short_file_in_a_gbk_folder_is_not_taken_for_utf8():
     texts = ["这部电影的画面很美，就是情节太拖沓了。", "小说", "哦哦哦", "ok"]
     files = {f"{n}.txt": text.encode("gbk") for n, text in enumerate(texts)}
     assert [text for _, text in texts_of("a.zip", zipped(files))] == texts
-    assert detect_encoding("小说".encode(), folder_encoding="gb18030") == "utf-8"
+    assert detect_encoding("小说".encode(), expected="gb18030") == "utf-8"
 
 
 @pytest.mark.parametrize("ids", [("1-1", "1-2"), ("007", "8"), ("4b93ffa0", "i2_17")])

@@ -207,6 +207,7 @@ storable = st.text(
 
 @given(st.lists(storable.filter(str.strip), min_size=1, max_size=5), st.sampled_from(",;\t"))
 def test_any_text_comes_back_exactly(texts, separator):
+    texts = ["好", *texts]  # Numbers alone would not be taken for texts.
     table = io.StringIO()
     csv.writer(table, delimiter=separator).writerows([("编号", "正文"), *enumerate(texts)])
     records = [{"正文": text, "note": "\\u0000"} for text in texts]
