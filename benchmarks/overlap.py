@@ -66,7 +66,7 @@ def training_download(training: Sequence[Row], test: Sequence[str], split: str) 
         return ContentFile(b"".join(jsonl_chunks(numbered)), "rows.jsonl")
 
     organizer, _ = User.objects.get_or_create(username="organizer", is_organizer=True)
-    start_from_labels(organizer, file=file(training), kind="sentence", use="gold")
+    start_from_labels(organizer, file=file(training), kind="sentence", use="gold", ignore=["marks"])
     corpus = import_corpus(organizer, file=file({"text": text} for text in test), split=split)
     finish_jobs()
     project, start = Project.objects.latest("pk"), time.process_time()

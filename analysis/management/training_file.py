@@ -23,10 +23,19 @@ class Training(NamedTuple):
     unused: Sequence[str] = ()
 
 
-def read_training(path: str, start: Kind, fields: Sequence[str] = ()) -> Training:
+def read_training(
+    path: str, start: Kind, fields: Sequence[str] = (), *, own_labels: bool = False
+) -> Training:
     """Rows that have no answer, or lose part of it, are left out, and counted in the report."""
     source = Source.from_path(path)
-    file = read_file(source, start, fields=fields, guess_fields=True, wants_predictions=True)
+    file = read_file(
+        source,
+        start,
+        fields=fields,
+        own_labels=own_labels,
+        guess_fields=True,
+        wants_predictions=True,
+    )
     kind, examples = file.kind, []
     del file.report.counts["ignored"]  # Those rows are counted below.
     for record in file.records:

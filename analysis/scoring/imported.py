@@ -54,11 +54,20 @@ def shows_scheme(kind: Kind, row: Row, *, is_first: bool) -> bool:
     return False
 
 
-def read_with_scheme(source: Source, name: str, fields: Collection[str]) -> LabelFile:
+def read_with_scheme(
+    source: Source, name: str, fields: Collection[str], *, own_labels: bool = False
+) -> LabelFile:
     """The track `sentence` also takes gold in a format of triples."""
     found = other_format(source)
     kind = TRIPLE if found and name == "sentence" and name not in found.kinds else KINDS[name]
-    return read_file(source, kind, fields=fields, guess_fields=True, wants_predictions=True)
+    return read_file(
+        source,
+        kind,
+        fields=fields,
+        own_labels=own_labels,
+        guess_fields=True,
+        wants_predictions=True,
+    )
 
 
 def read_under(source: Source, track: TrackType, lists_texts: bool) -> Iterator[Record]:

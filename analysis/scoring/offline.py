@@ -29,6 +29,7 @@ from analysis.scoring.tracks import TrackType
 from annotation.formats.coae import GRADES
 from annotation.formats.files import shaped
 from annotation.formats.interface import ABOUT_KEYS
+from annotation.formats.label_names import STRAY_LABELS
 from annotation.kinds import KINDS, MARK_LISTS, TRIPLE, WORD, Kind
 from annotation.kinds.schemes import with_scheme
 from annotation.releases.splits import SPLITS
@@ -71,6 +72,8 @@ class OfflineScorer:
     # Keys of the gold's rows that are fields, and the fields and spans that are not to be scored.
     fields: Sequence[str] = ()
     without: Sequence[str] = ()
+    # Whether labels that are not the track's are meant, however few they are.
+    own_labels: bool = False
     # The fields and further spans of the gold's scheme.
     parts: Collection[str] = field(default=(), init=False)
     # The first row's keys that are neither read nor scored.
@@ -137,6 +140,9 @@ class OfflineScorer:
         try:
             return self._imported(source)
         except InputError as error:
+            if error.message == STRAY_LABELS:
+                error.line = failure.line if failure else None
+                raise
             # The reader that got further has found the true fault.
             is_further = not failure or (error.line or 0) > (failure.line or math.inf)
             raise error if is_further or not failure else failure from None
@@ -152,7 +158,7 @@ class OfflineScorer:
             yield name, line, row
 
     def _imported(self, source: Source) -> Gold:
-        file = read_with_scheme(source, self.track.name, self.fields)
+        file = read_with_scheme(source, self.track.name, self.fields, own_labels=self.own_labels)
         if not (labelled := [record for record in file.records if is_answer(self.track, record)]):
             message = gettext_noop(
                 "The gold has no labels or marks. If its answers are fields, add --field KEY."

@@ -1,5 +1,6 @@
 """Export projects and corpora, and import existing labels."""
 
+from pathlib import PurePath
 from typing import Any
 
 from django.http import HttpResponseBase
@@ -10,19 +11,22 @@ from rest_framework.fields import empty
 from rest_framework.response import Response
 
 from annotation import access
-from annotation.exchange import exporting, importing
+from annotation.exchange import exporting, importing, listings
 from annotation.exchange.rows import EXPORTS
 from annotation.formats import FORMATS, OFFSETS, READABLE, TransferReport
 from annotation.formats.interface import STARTS
 from annotation.formats.planning import USES
+from annotation.formats.report import LEFT_OUT
 from annotation.models import Project
 from annotation.models.exchange import Transfer
 from baobian.accounts.access import require_organizer
 from baobian.accounts.api import MAX_USERNAME_LENGTH
 from baobian.api.endpoints import FILE, STARTED, ApiRequest, Call, endpoint, validated
-from baobian.downloads import download
+from baobian.downloads import download, table_download
 from baobian.fields import model_field
 from corpus.access import corpus_for
+from corpus.formats.cells import QUOTINGS, SEPARATOR_NAMES
+from corpus.formats.decoding import ENCODINGS
 
 
 class _AsFormat(serializers.Serializer):
@@ -102,33 +106,45 @@ class ImportOptions(serializers.Serializer):
         "For doccano and brat, map `(no marks)` to `none` or `ignore`.",
     )
     people = _Mapping(
-        required=False, help_text="A JSON object that maps names in the file to user names."
+        required=False,
+        help_text="A JSON object that maps names in the file to user names. Needed for an "
+        "annotator who is only a tool's number, such as 7.",
     )
     label_column = serializers.CharField(
         max_length=200, required=False, help_text="The column or key of the label."
     )
-    ignore = _Names(
-        help_text="Keys to do without, and codes of the report, such as `neutral`, whose losses "
-        "do not keep a row from becoming gold."
+    id_column = serializers.CharField(
+        max_length=200, required=False, help_text="The column or key of the id, or `-` for none."
     )
-
-
-class NewProjectOptions(ImportOptions):
+    encoding = serializers.ChoiceField(ENCODINGS, required=False)
+    separator = serializers.ChoiceField(list(SEPARATOR_NAMES), required=False)
+    quoting = serializers.ChoiceField(QUOTINGS, required=False)
+    ignore = _Names(
+        help_text="Keys to do without, and codes of the report, such as `marks` or `neutral`, "
+        "whose losses do not keep a row from becoming gold."
+    )
     preview = serializers.BooleanField(
         required=False,
         help_text="Store nothing, and only give the transfer its `proposal`. To go on, post to "
         "the transfer.",
     )
+
+    def get_fields(self) -> dict[str, serializers.Field]:
+        fields = super().get_fields()
+        # A form that leaves them out must not turn a preview into another import than it showed.
+        for name in ("preview", "replace", "pair_in_clause"):
+            fields[name].default_empty_html = empty
+        return fields
+
+
+class NewProjectOptions(ImportOptions):
     context_columns = _Names(
         source="context", help_text="Columns that are shown with each item, and tell items apart."
     )
 
     def get_fields(self) -> dict[str, serializers.Field]:
         about = "Keys of a row that are fields of the answer. The others become corpus columns."
-        fields = super().get_fields() | {"fields": _Names(help_text=about)}
-        # A form that leaves it out must not turn a failed preview into an import.
-        fields["preview"].default_empty_html = empty
-        return fields
+        return super().get_fields() | {"fields": _Names(help_text=about)}
 
 
 class Labels(ImportOptions):
@@ -137,7 +153,12 @@ class Labels(ImportOptions):
 
 
 class LabelledTexts(Labels, NewProjectOptions):
-    kind = serializers.ChoiceField(STARTS, help_text="The kind or preset to start from.")
+    kind = serializers.ChoiceField(
+        STARTS,
+        default="",
+        allow_blank=True,
+        help_text="The kind or preset to start from. If empty, the file decides.",
+    )
     name = model_field(
         Project, "name", default="", allow_blank=True, help_text="If empty, the file's name."
     )
@@ -235,10 +256,12 @@ def from_labels(request: ApiRequest) -> Response:
 @endpoint(
     GET=Call(
         "Read the report of an import or export",
-        description="""Replies `{id, job, project, corpus, file, report, names, people, proposal}`.
+        description="""Replies `{id, job, project, corpus, file, report, table, names, people,
+        proposal}`. For a table or plain JSON rows, `table` has the `encoding`, `separator` and
+        `quoting` that were used, and `columns`, each `{name, role, cells}`.
         `names` and `people` are the label names and annotators that an import found, for use in
         `mapping` and `people`. After a preview, `proposal` is `{kind, scheme, allow_neutral,
-        fields, columns, rows, labelled, report}`.""",
+        fields, columns, rows, labelled, examples, report}`.""",
     ),
     POST=Call(
         "Try a failed import with other options, or go on from a preview",
@@ -255,6 +278,18 @@ def transfer(request: ApiRequest, transfer_id: int) -> Response:
     return Response(describe(importing.try_again(request.user, transfer_id, **choices)), 201)
 
 
+@endpoint(GET=Call("Download all that an import left out", reply=FILE))
+def left_out(request: ApiRequest, transfer_id: int) -> HttpResponseBase:
+    """CSV, with the columns `code`, `reason`, `file`, `line`, `what` and `count`. A preview's list
+    lasts as long as its file is kept.
+    """
+    found = exporting.transfer_for(request.user, transfer_id)
+    rows = listings.listed(found, {code: gettext(title) for code, title in LEFT_OUT.items()})
+    return table_download(
+        listings.COLUMNS, rows, f"{PurePath(found.file_name).stem}-left-out", "csv"
+    )
+
+
 def describe(transfer: Transfer) -> dict[str, Any]:
     if proposal := transfer.found.get("proposal"):
         proposal = proposal | {"report": TransferReport(proposal.get("report")).describe(gettext)}
@@ -265,6 +300,7 @@ def describe(transfer: Transfer) -> dict[str, Any]:
         "corpus": transfer.corpus_id,
         "file": transfer.file_name,
         "report": transfer.report and TransferReport(transfer.report).describe(gettext),
+        "table": transfer.found.get("table"),
         "names": {name: meaning for name, meaning, _ in transfer.found.get("names", ())},
         "people": transfer.found.get("people", []),
         "proposal": proposal,

@@ -1,5 +1,6 @@
 """Start imports of existing labels, and decide whose answers an organizer may import."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import PurePath
@@ -14,7 +15,7 @@ from annotation.access import hold_project
 from annotation.exchange.exporting import transfer_for
 from annotation.formats import LABEL_SUFFIXES
 from annotation.formats.label_names import meanings_for
-from annotation.kinds import Kind
+from annotation.kinds import TRIPLE, Kind
 from annotation.kinds.presets import PRESETS
 from annotation.models import Member, Project
 from annotation.models.exchange import Transfer
@@ -27,6 +28,11 @@ from corpus.formats import SUFFIXES, check_source
 
 LABELS_JOB = "labels"
 MAX_PEOPLE = 1000
+# Longer numbers, such as students', are people's own user names.
+_TOOLS_NUMBER = re.compile("[0-9]{1,5}")
+ALREADY_CONTINUED = gettext_noop(
+    "This file has already been imported or read again, so nothing was done this time."
+)
 
 
 class ImportOptions(NamedTuple):
@@ -44,10 +50,15 @@ class ImportOptions(NamedTuple):
     # Keys to leave out, and codes of the report whose losses are accepted.
     ignore: Sequence[str] = ()
     pair_in_clause: bool = False
-    # The rest is for a new project. With `preview`, the job only proposes its scheme.
+    id_column: str = ""
+    encoding: str = ""
+    separator: str = ""
+    quoting: str = ""
+    # Whether the job only says what it would do.
+    preview: bool = False
+    # The rest is for a new project.
     fields: Sequence[str] | None = None
     context: Sequence[str] = ()
-    preview: bool = False
 
 
 def import_labels(actor: User, project_id: int, *, file: File, **choices: Any) -> Transfer:
@@ -56,11 +67,17 @@ def import_labels(actor: User, project_id: int, *, file: File, **choices: Any) -
 
 
 def start_from_labels(
-    actor: User, *, file: File, kind: str, name: str = "", texts: File | None = None, **choices: Any
+    actor: User,
+    *,
+    file: File,
+    kind: str = "",
+    name: str = "",
+    texts: File | None = None,
+    **choices: Any,
 ) -> Transfer:
     """Also creates a corpus and a project, whose scheme starts from this kind or preset.
 
-    `texts` is for answer files that contain no texts.
+    Without `kind`, the file decides. `texts` is for answer files that contain no texts.
     """
     require_organizer(actor)
     files = {"file": file} | ({"texts": texts} if texts else {})
@@ -72,35 +89,55 @@ def start_from_labels(
 def try_again(actor: User, transfer_id: int, **choices: Any) -> Transfer:
     """Read the file of a failed import or a preview again, without a second upload."""
     failed = Transfer.objects.select_for_update().get(pk=transfer_for(actor, transfer_id).pk)
+    if "next" in failed.found:
+        raise ConflictError(ALREADY_CONTINUED)
     if not (failed.job and can_go_on(failed)):
         raise ConflictError(gettext_noop("The file is no longer kept. Upload it again."))
     if failed.project_id:
         _project_to_fill(actor, failed.project_id)
     again = Transfer(actor=actor, project=failed.project, corpus_id=failed.corpus_id)
     again.file_name, again.uploads, failed.uploads = failed.file_name, failed.uploads, {}
-    failed.save()
     before = failed.job.parameters
     if is_proposal(failed):
         choices = {"preview": False, "fields": failed.found["proposal"]["fields"]} | choices
     offered = [each for *_, meanings in failed.found.get("names", ()) for each in meanings]
     offered += before["choices"]["mapping"].values()
-    return _queue(
-        again, before["project_kind"], {}, before["choices"] | choices, before["new_name"], offered
-    )
+    choices = before["choices"] | choices
+    _queue(again, before["project_kind"], {}, choices, before["new_name"], offered)
+    failed.found["next"] = again.pk
+    failed.save()
+    if is_preview(failed):
+        failed.pages.all().delete()
+    return again
+
+
+def latest_after(actor: User, transfer: Transfer) -> Transfer:
+    while "next" in transfer.found:
+        transfer = transfer_for(actor, transfer.found["next"])
+    return transfer
+
+
+def is_preview(transfer: Transfer) -> bool:
+    return bool(transfer.job and transfer.job.parameters["choices"].get("preview"))
 
 
 def is_proposal(transfer: Transfer) -> bool:
+    """Whether it is a preview that met no fault, and so can be confirmed."""
     job = transfer.job
-    return bool(job and job.state == job.State.DONE and job.parameters["choices"].get("preview"))
+    return bool(job and job.state == job.State.DONE and is_preview(transfer))
 
 
 def can_go_on(transfer: Transfer) -> bool:
-    has_failed = transfer.job and transfer.job.state == transfer.job.State.FAILED
-    return bool(transfer.uploads and (has_failed or is_proposal(transfer)))
+    job = transfer.job
+    if not (job and transfer.uploads and (transfer.project_id or job.parameters["new_name"])):
+        return False
+    return job.state == job.State.FAILED or is_proposal(transfer)
 
 
 def starting_kind(transfer: Transfer, name: str) -> Kind:
-    return transfer.project.scheme if transfer.project else PRESETS[name].kind
+    if transfer.project:
+        return transfer.project.scheme
+    return PRESETS[name or transfer.found.get("kind") or TRIPLE.name].kind
 
 
 def _project_to_fill(actor: User, project_id: int) -> Project:
@@ -124,10 +161,8 @@ def _queue(
     """`offered` are meanings that an earlier reading found, such as the file's own labels."""
     chosen, meanings = ImportOptions(**choices), meanings_for(starting_kind(transfer, kind))
     meanings += [each for each in dict.fromkeys(offered) if each not in meanings]
-    if not new_name and (chosen.fields or chosen.context or chosen.preview):
-        raise InputError(
-            gettext_noop("Fields, context and a preview are only for starting a new project.")
-        )
+    if not new_name and (chosen.fields or chosen.context):
+        raise InputError(gettext_noop("Fields and context are only for starting a new project."))
     if wrong := set(chosen.mapping.values()) - set(meanings):
         raise InputError(
             gettext_noop("A name cannot be mapped to %(wrong)s. Use one of: %(meanings)s."),
@@ -155,6 +190,24 @@ def _queue(
         )
         transfer.save()
     return transfer
+
+
+def untied_numbers(
+    project: Project | None, names: Iterable[str], choices: ImportOptions
+) -> list[str]:
+    """A tool's number for a person says nothing of who they are here, unless a member has it."""
+    numbers = {name for name in names if _TOOLS_NUMBER.fullmatch(name)}
+    numbers -= {*choices.people, choices.annotator}
+    if numbers and project:
+        numbers -= set(project.members.values_list("user__username", flat=True))
+    return sorted(numbers, key=int)
+
+
+def tieable_names(actor: User, project: Project | None) -> list[str]:
+    """The user names to offer for a file's annotators, the project's members first."""
+    names = people_managed_by(actor).order_by("username").values_list("username", flat=True)
+    members = names.filter(memberships__project=project)[:MAX_PEOPLE] if project else ()
+    return list(dict.fromkeys((*members, actor.username, *names[:MAX_PEOPLE])))
 
 
 def accounts_for(actor: User, names: Collection[str]) -> dict[str, User]:

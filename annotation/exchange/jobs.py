@@ -3,10 +3,9 @@
 import time
 from collections import defaultdict
 from collections.abc import Iterator
-from copy import deepcopy
 from datetime import timedelta
 from functools import partial
-from typing import Any, cast
+from typing import Any
 
 from django.core.files.base import ContentFile
 from django.db import transaction
@@ -15,26 +14,37 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from annotation.access import living_projects
+from annotation.exchange.forecast import forecast
 from annotation.exchange.importing import (
     LABELS_JOB,
     MAX_PEOPLE,
     ImportOptions,
     accounts_for,
+    can_go_on,
     enrol,
+    is_preview,
     is_proposal,
     require_fillable,
+    untied_numbers,
 )
-from annotation.exchange.proposals import proposal_of
+from annotation.exchange.listings import save_listing
+from annotation.exchange.proposals import proposal_of, table_of
 from annotation.exchange.targets import documents_in, sentences_in
 from annotation.formats import LabelRecord, TransferReport
 from annotation.formats.label_names import require_meanings
 from annotation.formats.matching import ProjectText, match
 from annotation.formats.new_texts import NewTexts, as_wholes, new_texts
 from annotation.formats.planning import SUGGESTIONS, ImportedAnswer, ImportPlanner
-from annotation.formats.reading import LabelFile, read_file
+from annotation.formats.reading import (
+    LabelFile,
+    identified,
+    labelled,
+    likely_kind,
+    read_file,
+    report_columns,
+)
 from annotation.kinds import Kind, Row
 from annotation.kinds.answers import VOID
-from annotation.kinds.fields import is_blank
 from annotation.kinds.presets import PRESETS
 from annotation.kinds.schemes import scheme_of
 from annotation.models import Assignment, Judgment, Member, Project, Resolution, Suggestion
@@ -48,7 +58,7 @@ from baobian.errors import InputError, UserError, gettext_noop
 from baobian.jobs.attempt import Attempt
 from baobian.jobs.registry import JobKind
 from baobian.jobs.runner import run_job
-from baobian.models import Job
+from baobian.models import Job, User
 from baobian.snapshots import snapshot
 from baobian.uploads import delete_upload, read_upload
 from baobian.writing import jsonl_chunks
@@ -58,6 +68,10 @@ from corpus.models import Corpus
 
 BATCH_SIZE = 50
 _MAX_REASONS, _MAX_REASON_LENGTH = 20, 40
+_READING = (
+    *("format", "offsets", "pair_in_clause", "separator", "quoting"),
+    *("text_field", "id_column", "label_column"),
+)
 _UPLOAD_LIFETIME = timedelta(days=1)
 Plan = dict[int, list[ImportedAnswer]]
 
@@ -71,31 +85,29 @@ class _Import:
 
     def run(self) -> None:
         file = self._read()
-        self.report, records = file.report, file.records
-        if not any(record.is_labelled for record in records):
-            raise InputError(
-                gettext_noop("No labels were found. Choose the format, or name a column “label”."),
-                file=self.transfer.file_name,
-            )
+        records = file.records
         if self.is_new:
             texts = self._new_texts(file)
             records = [record for record in texts.records if record.is_labelled]
             wholes = as_wholes(texts.documents, file.kind.context)
             draft, plan = self._try_out(file, records, wholes)
             if self.choices.preview:
-                with self.attempt.last_step():
-                    return
+                return self._propose(file, draft, plan)
+            self._accounts(plan)
             self._make_project(draft, texts.documents, _copies_agree(wholes, plan))
         else:
-            records = [record for record in records if record.is_labelled]
-            _report_columns(records, file.kind, self.report)
+            records = labelled(records, self.report)
+            report_columns(records, file.kind, self.report)
         with snapshot():
             project = self._project()
             passes = [partial(sentences_in, project), partial(documents_in, project)]
             matches = match(
                 records, passes, has_subjects=project.holds_pairs, context=project.scheme.context
             )
-        self._store(project, self._plan(project, records, matches, self.report))
+        plan = self._plan(project, records, matches, self.report)
+        if self.choices.preview:
+            return self._propose(file, project, plan)
+        return self._store(project, plan)
 
     def _project(self) -> Project:
         """Read it again each time: it may be archived, or change its arbitration, between steps."""
@@ -103,40 +115,74 @@ class _Import:
             raise InputError(gettext_noop("The project has been deleted."))
         return require_fillable(project)
 
-    def _source(self, role: str) -> Source:
+    def _source(self, role: str, encoding: str = "") -> Source:
         name, stored = self.transfer.uploads[role]
-        return Source(name, read_upload(stored))
+        return Source(name, read_upload(stored), encoding)
 
     def _read(self) -> LabelFile:
-        choices, met = self.choices, cast(dict[str, Any], {})
-        start = PRESETS[self.job.parameters["project_kind"]].kind
+        choices, source = self.choices, self._source("file", self.choices.encoding)
+        met: dict[str, Any] = {}
+        reading: dict[str, Any] = {name: getattr(choices, name) for name in _READING}
+        reading |= {"wants_predictions": choices.use == SUGGESTIONS, "detected": {}}
         try:
             file = read_file(
-                self._source("file"),
-                start if self.is_new else self._project().scheme,
+                source,
+                self._start(source, reading),
                 infer=self.is_new,
-                format=choices.format,
                 mapping=choices.mapping,
                 guess_fields=choices.preview and choices.fields is None,
                 context=choices.context,
                 met=met,
-                offsets=choices.offsets,
-                text_field=choices.text_field,
-                wants_predictions=choices.use == SUGGESTIONS,
-                label_column=choices.label_column,
                 fields=choices.fields or (),
                 ignored=choices.ignore,
-                pair_in_clause=choices.pair_in_clause,
+                **reading,
             )
         finally:
-            self._save_found(names=[[name, *rest] for name, rest in met.items()])
+            names = [[name, *rest] for name, rest in met.items()]
+            self._save_found(names=names, table=table_of(reading["detected"]))
+        self.report = file.report
+        file = file._replace(records=identified(file.records, self.report))
         planner = self._planner(Project(kind=file.kind.name), self.report)
         people = {planner.named_in(record) for record in file.records} - {""}
         self._save_found(people=sorted(name.replace("\0", "") for name in people)[:MAX_PEOPLE])
         require_meanings(met)
-        if choices.preview:
-            self._save_found(proposal=proposal_of(file))
+        if not any(record.is_labelled for record in file.records):
+            raise _no_labels_error(source, reading["detected"].get("columns", {}))
         return file
+
+    def _start(self, source: Source, reading: dict[str, Any]) -> Kind:
+        if not self.is_new:
+            return self._project().scheme
+        if name := self.job.parameters["project_kind"]:
+            return PRESETS[name].kind
+        kind = likely_kind(source, **reading)
+        reading["detected"].clear()
+        self._save_found(kind=kind.name)
+        return kind
+
+    def _propose(self, file: LabelFile, project: Project, plan: Plan) -> None:
+        """The rows are shown even if their people are still to be named."""
+        proposal = proposal_of(file, plan, is_new=self.is_new)
+        self._save_found(proposal=proposal | {"report": self.report.to_json()})
+        accounts = self._accounts(plan)
+        with snapshot():
+            forecast(project, plan, accounts, self.choices, self.report)
+        with self.attempt.last_step():
+            self._save_found(proposal=proposal | {"report": self.report.to_json()})
+            save_listing(self.transfer, self.report)
+
+    def _accounts(self, plan: Plan) -> dict[str, User]:
+        people = self.transfer.found["people"]
+        if numbers := untied_numbers(self.transfer.project, people, self.choices):
+            raise InputError(
+                gettext_noop(
+                    "The file gives annotators only as numbers: %(names)s. Give each one's user "
+                    "name here, so that nobody is asked for their own items again."
+                ),
+                names=", ".join(numbers),
+                option="people",
+            )
+        return accounts_for(self.job.owner, _roles(plan))
 
     def _save_found(self, **found: Any) -> None:
         self.transfer.found |= found
@@ -169,7 +215,7 @@ class _Import:
     def _new_texts(self, file: LabelFile) -> NewTexts:
         context = file.kind.context
         if "texts" in self.transfer.uploads:
-            _report_columns(file.records, file.kind, self.report)
+            report_columns(file.records, file.kind, self.report)
             given = new_texts(self._given_texts(), self.report, context)
             texts = NewTexts(given.documents, file.records)
         else:
@@ -185,7 +231,7 @@ class _Import:
         self, file: LabelFile, records: list[LabelRecord], wholes: list[ProjectText]
     ) -> tuple[Project, Plan]:
         """Plan the import on the texts first, so that a bad file creates no corpus."""
-        kind, report = file.kind, TransferReport(deepcopy(self.report.to_json()))
+        kind, report = file.kind, self.report if self.choices.preview else TransferReport()
         draft = Project(
             kind=kind.name, scheme_json=scheme_of(kind), allow_neutral=file.allow_neutral
         )
@@ -193,13 +239,7 @@ class _Import:
         reasons = {str(row["reason"])[:_MAX_REASON_LENGTH] for row in void if row.get("reason")}
         draft.added_reasons = sorted(reasons - set(draft.reasons))[:_MAX_REASONS]
         matches = match(records, [lambda: wholes], context=kind.context)
-        plan = self._plan(draft, records, matches, report)
-        accounts_for(self.job.owner, _roles(plan))
-        if self.choices.preview:
-            self._save_found(
-                proposal=self.transfer.found["proposal"] | {"report": report.to_json()}
-            )
-        return draft, plan
+        return draft, self._plan(draft, records, matches, report)
 
     def _make_project(self, draft: Project, texts: list[Row], share_duplicates: bool) -> None:
         transfer, name = self.transfer, self.job.parameters["new_name"]
@@ -241,8 +281,8 @@ class _Import:
 
     def _store(self, project: Project, plan: Plan) -> None:
         job, transfer, roles = self.job, self.transfer, _roles(plan)
-        accounts = accounts_for(job.owner, roles)
-        report = TransferReport(transfer.report) if transfer.report else self.report
+        accounts = self._accounts(plan)
+        report = TransferReport(transfer.report, lists=True) if transfer.report else self.report
         # Rows whose items were deleted between two attempts now match nothing.
         reported = report.counts["unmatched"] + report.counts["vanished"]
         report.add("vanished", count=max(0, self.report.counts["unmatched"] - reported))
@@ -271,6 +311,21 @@ class _Import:
     def _save_report(self, report: TransferReport) -> None:
         self.transfer.report = report.to_json()
         self.transfer.save(update_fields=["report"])
+        save_listing(self.transfer, report)
+
+
+def _no_labels_error(source: Source, columns: dict[str, str | None]) -> InputError:
+    if columns and "label" not in columns.values():
+        return InputError(
+            gettext_noop("No labels were found. Choose their column or key among: %(columns)s."),
+            columns=", ".join(columns),
+            option="label_column",
+            file=source.name,
+        )
+    return InputError(
+        gettext_noop("No labels were found. Choose the format, or name a column “label”."),
+        file=source.name,
+    )
 
 
 def _roles(plan: Plan) -> dict[str, str]:
@@ -284,16 +339,6 @@ def _roles(plan: Plan) -> dict[str, str]:
         for person, held in seats.items()
         if person
     }
-
-
-def _report_columns(records: list[LabelRecord], kind: Kind, report: TransferReport) -> None:
-    """Each at its first value. Only a new corpus takes columns."""
-    known = set(kind.context)
-    for record in records:
-        for name, value in record.columns.items():
-            if name not in known and not is_blank(value):
-                known.add(name)
-                report.add("columns", record.place, what=name)
 
 
 def _copies_agree(wholes: list[ProjectText], plan: Plan) -> bool:
@@ -333,6 +378,8 @@ def _delete_uploads(transfer_id: int) -> None:
     for _name, stored in transfer.uploads.values():
         delete_upload(stored)
     Transfer.objects.filter(pk=transfer_id).update(uploads={})
+    if is_preview(transfer):
+        transfer.pages.all().delete()
 
 
 def delete_old_uploads() -> None:
@@ -345,10 +392,10 @@ def delete_old_uploads() -> None:
 
 
 def _result_url(job: Job) -> str:
-    if project_id := job.transfer.project_id:
-        return reverse("exchange", args=[project_id], query={"imported": job.transfer.pk})
     if is_proposal(job.transfer):
         return reverse("import-again", args=[job.transfer.pk])
+    if project_id := job.transfer.project_id:
+        return reverse("exchange", args=[project_id], query={"imported": job.transfer.pk})
     return reverse("new-from-labels")
 
 
@@ -359,5 +406,6 @@ JOBS = {
         close=_close,
         result_url=_result_url,
         retry_url=lambda job: reverse("import-again", args=[job.transfer.pk]),
+        asks=lambda job: is_preview(job.transfer) and can_go_on(job.transfer),
     ),
 }

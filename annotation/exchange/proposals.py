@@ -1,12 +1,16 @@
-"""The scheme that a labelled file holds, as it is shown before anything is stored."""
+"""The columns, scheme and rows of a labelled file, as shown before anything is stored."""
 
+from collections.abc import Mapping
+from itertools import chain, islice
 from typing import Any
 
 from django.utils.translation import gettext
 
 from annotation.formats.inference import column_values
+from annotation.formats.planning import ImportedAnswer
 from annotation.formats.reading import LabelFile, possible_fields
 from annotation.formats.report import TransferReport
+from annotation.formats.rows import MAX_COLUMNS
 from annotation.kinds import Kind, Row
 from annotation.kinds.fields import CHOICE, CHOICES, NUMBER, Field, is_blank, listing
 from annotation.kinds.schemes import RESERVED_ROW_KEYS, scheme_of, with_scheme
@@ -14,16 +18,28 @@ from annotation.models import Project
 from annotation.titles import field_title, scheme_title
 from corpus.formats.readers import cell_text
 
-MAX_COLUMNS = 200
 _EXAMPLE_LENGTH = 60
+_ROWS_SHOWN, _CHARACTERS_SHOWN = 6, 300
 
 
-def proposal_of(file: LabelFile) -> Row:
+def table_of(detected: Row) -> Row | None:
+    """What the reader of rows detected. Lists keep their order in any database."""
+    if "columns" not in detected:
+        return None
+    rows = detected.get("rows", ())
+    columns = [
+        {"name": name, "role": role, "cells": [row.get(name, "") for row in rows]}
+        for name, role in detected["columns"].items()
+    ]
+    return {key: each for key, each in detected.items() if key != "rows"} | {"columns": columns}
+
+
+def proposal_of(file: LabelFile, plan: Mapping[int, list[ImportedAnswer]], *, is_new: bool) -> Row:
     """Plain JSON. `columns` lists each further key of a row, with the field that it could be."""
-    scheme, possible = scheme_of(file.kind), possible_fields(file)
+    scheme, possible = scheme_of(file.kind), possible_fields(file) if is_new else {}
     chosen = [field for field in scheme.get("fields", ()) if field["name"] in file.chosen_fields]
     columns = [{"name": field["name"], "field": field, "example": ""} for field in chosen]
-    for name, values in list(column_values(file.records).items())[:MAX_COLUMNS]:
+    for name, values in list(column_values(file.records).items())[: MAX_COLUMNS if is_new else 0]:
         example = cell_text(next((value for value in values if not is_blank(value)), None))
         is_free = name not in (*RESERVED_ROW_KEYS, *file.kind.context)
         field = possible[name] if is_free else None
@@ -36,15 +52,48 @@ def proposal_of(file: LabelFile) -> Row:
         "columns": columns,
         "rows": len(file.records),
         "labelled": sum(record.is_labelled for record in file.records),
+        "examples": _examples(file.kind, plan),
     }
 
 
-def shown_proposal(proposal: Row) -> dict[str, Any]:
+def _examples(kind: Kind, plan: Mapping[int, list[ImportedAnswer]]) -> list[Row]:
+    """The first answer with each label, then the first with marks, then any."""
+    answers = list(chain.from_iterable(plan.values()))
+    numbers = range(len(answers))
+    by_label = {answers[number].answer.label: number for number in reversed(numbers)}
+    marked = (number for number in numbers if answers[number].answer.marks)
+    best = chain(by_label.values(), islice(marked, _ROWS_SHOWN), numbers[:_ROWS_SHOWN])
+    shown = (answers[number] for number in sorted(islice(dict.fromkeys(best), _ROWS_SHOWN)))
+    return [
+        {
+            "place": each.place,
+            "annotator": each.person,
+            "text": each.text[: _CHARACTERS_SHOWN + 1],
+            "answer": kind.dump(each.answer),
+        }
+        for each in shown
+    ]
+
+
+def shown_proposal(proposal: Row, into: Project | None) -> dict[str, Any]:
+    """Its answers have the scheme of that moment, which the project's may have left since."""
     kind = with_scheme(proposal["kind"], proposal["scheme"])
     project = Project(kind=kind.name, scheme_json=proposal["scheme"])
+    project.titles = into.titles if into else {}
+    facts = [(gettext("Labelled rows"), f"{proposal['labelled']} / {proposal['rows']}")]
+    return {
+        "facts": facts if into else facts + _scheme_facts(project, proposal),
+        "project": project,
+        "examples": proposal.get("examples", ()),
+        "limit": _CHARACTERS_SHOWN,
+        **TransferReport(proposal.get("report")).describe(gettext),
+    }
+
+
+def _scheme_facts(project: Project, proposal: Row) -> list[tuple[str, str]]:
+    kind = project.scheme
     facts = [
         (gettext("Scheme"), scheme_title(kind)),
-        (gettext("Labelled rows"), f"{proposal['labelled']} / {proposal['rows']}"),
         (gettext("Labels"), ", ".join(map(project.title_of, kind.labels)) or "—"),
         *_mark_facts(kind, proposal["allow_neutral"]),
     ]
@@ -52,8 +101,7 @@ def shown_proposal(proposal: Row) -> dict[str, Any]:
     facts += [(field_title(field), field_summary(field)) for field in fixed]
     if kind.context:
         facts.append((gettext("Shown with each item"), ", ".join(kind.context)))
-    report = TransferReport(proposal.get("report")).describe(gettext)
-    return {"facts": facts, "left_out": report["left_out"]}
+    return facts
 
 
 def field_summary(field: Field) -> str:

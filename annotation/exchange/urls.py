@@ -8,6 +8,7 @@ _api = [
     path("projects/from-labels/", api.from_labels),
     path("corpora/<id:corpus_id>/export/", api.export_corpus, name="api-corpus-export"),
     path("transfers/<id:transfer_id>/", api.transfer, name="api-transfer"),
+    path("transfers/<id:transfer_id>/left-out/", api.left_out, name="left-out"),
     path("formats/", api.formats),
 ]
 

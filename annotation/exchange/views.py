@@ -1,7 +1,8 @@
 from collections.abc import Collection
 from typing import Any
 
-from django.db.models import QuerySet
+from django.contrib import messages
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext
@@ -10,18 +11,19 @@ from django.views.decorators.http import require_safe
 
 from annotation import access
 from annotation.exchange import exporting, importing
-from annotation.exchange.forms import NewProjectForm, ProjectLabelsForm, RetryForm
+from annotation.exchange.forms import NewProjectForm, PreviewForm, ProjectLabelsForm
 from annotation.exchange.proposals import shown_proposal
 from annotation.exchange.rows import EXPORTS
 from annotation.formats import Format, TransferReport, formats_for
 from annotation.kinds import Kind
-from annotation.models.exchange import Transfer
+from annotation.models.exchange import ReportPage, Transfer
 from baobian.accounts.access import require_organizer
 from baobian.http import UserRequest, errors_in
 from baobian.jobs.services import error_of
 from corpus.access import corpus_for
 
 _RECENT = 8
+_ROLES = {"text": _("Text"), "id": _("Id"), "label": _("Label"), "annotator": _("Annotator")}
 _EXPORTS = {
     "gold": (_("Gold"), _("One answer for each settled sentence.")),
     "judgments": (_("Judgments"), _("Each answer that counts, with who gave it.")),
@@ -44,7 +46,9 @@ def exchange(request: UserRequest, project_id: int) -> HttpResponse:
     form = ProjectLabelsForm(request)
     if form.is_valid():
         with errors_in(form):
-            started = importing.import_labels(request.user, project_id, **form.cleaned_data)
+            started = importing.import_labels(
+                request.user, project_id, preview=True, **form.cleaned_data
+            )
             return redirect("job", started.job_id)
     context = _tabs(request, EXPORTS)
     suitable = formats_for(context["what"], project.scheme, candidates=project.has_candidates)
@@ -82,24 +86,41 @@ def new_from_labels(request: UserRequest) -> HttpResponse:
 
 
 def import_again(request: UserRequest, transfer_id: int) -> HttpResponse:
+    """The preview of an import, or its error. Only a preview without a fault can be confirmed."""
     transfer = exporting.transfer_for(request.user, transfer_id)
     job = transfer.job
     if not (job and importing.can_go_on(transfer)):
-        if transfer.project_id:
-            return redirect("exchange", transfer.project_id)
-        return redirect("new-from-labels")
-    form = RetryForm(request, transfer, job.parameters)
+        return _from_stale_page(request, transfer)
+    form, is_ready = PreviewForm(request, transfer, job.parameters), importing.is_proposal(transfer)
     if form.is_valid():
         with errors_in(form):
-            asked = {"preview": True} if "preview" in request.POST else {}
-            started = importing.try_again(request.user, transfer_id, **form.choices, **asked)
+            is_confirmed = is_ready and "preview" not in request.POST
+            choices = form.choices | {"preview": form.reads_differently or not is_confirmed}
+            started = importing.try_again(request.user, transfer_id, **choices)
+            if is_confirmed and choices["preview"]:
+                messages.info(request, _("You changed how the file is read. Check it again."))
             return redirect("job", started.job_id)
-    needs_names = any(meaning is None for _name, meaning, _all in transfer.found.get("names", ()))
-    context = {"form": form, "transfer": transfer, "error": job.error and error_of(job)}
-    context["previews"] = job.parameters["choices"].get("preview")
-    if importing.is_proposal(transfer):
-        context["proposal"] = shown_proposal(transfer.found["proposal"])
-    return render(request, "annotation/exchange/again.html", context | {"needs_names": needs_names})
+    context = {"form": form, "transfer": transfer, "error": error_of(job), "is_ready": is_ready}
+    columns = (transfer.found.get("table") or {}).get("columns", ())
+    context |= {
+        "columns": [(each["name"], _ROLES.get(each["role"])) for each in columns],
+        "cells": list(zip(*(each["cells"] for each in columns), strict=True)),
+    }
+    if proposal := transfer.found.get("proposal"):
+        listed = {"id": transfer.pk, "is_listed": is_ready}
+        context["proposal"] = shown_proposal(proposal, transfer.project) | listed
+    return render(request, "annotation/exchange/again.html", context)
+
+
+def _from_stale_page(request: UserRequest, transfer: Transfer) -> HttpResponse:
+    if (latest := importing.latest_after(request.user, transfer)) != transfer:
+        if request.method == "POST":
+            messages.info(request, gettext(importing.ALREADY_CONTINUED))
+        return redirect("job", latest.job_id)
+    messages.warning(request, _("The file is no longer kept. Upload it again."))
+    if transfer.project_id:
+        return redirect("exchange", transfer.project_id)
+    return redirect("new-from-labels")
 
 
 def _tabs(request: UserRequest, names: Collection[str]) -> dict[str, Any]:
@@ -123,8 +144,12 @@ def _listed(formats: list[Format], kind: Kind | None) -> list[dict[str, Any]]:
 
 
 def _recent(transfers: QuerySet[Transfer]) -> list[dict[str, Any]]:
-    newest = transfers.select_related("job").defer("found").order_by("-pk")[:_RECENT]
+    """A preview or a failure that was gone on from is shown by what followed it."""
+    transfers = transfers.exclude(found__has_key="next").select_related("job").defer("found")
+    has_pages = Exists(ReportPage.objects.filter(transfer=OuterRef("pk")))
+    newest = transfers.annotate(is_listed=has_pages).order_by("-pk")[:_RECENT]
     return [
         {"id": each.pk, "transfer": each, **TransferReport(each.report).describe(gettext)}
+        | {"is_listed": each.is_listed, "is_proposal": importing.is_proposal(each)}
         for each in newest
     ]

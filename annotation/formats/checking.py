@@ -65,15 +65,16 @@ class Fitter:
             label = None if has_marks else label
         if not by_sentence:
             self.report.add("unplaced", entry.place)
+            if len(whole.places) == 1:
+                yield whole.places[0], None
         is_whole = self._note(shared, entry)
         for place, marks in by_sentence:
             losses: _Losses = []
             row = self._row(entry, place, marks, label, losses)
             if not (self._note(losses, entry) and is_whole):
                 self.report.add("withheld", entry.place)
-                yield place, None
-            elif row is not None:
-                yield place, row | values
+                row = None
+            yield place, None if row is None else row | values
 
     @cached_property
     def _follows(self) -> bool:
@@ -104,8 +105,9 @@ class Fitter:
         """Whether what is left may be used."""
         for code, what in losses:
             self.report.add(code, entry.place, what=what)
+        accepted = self.accepted
         return self.partial or all(
-            code in self.accepted and code != "incomplete" for code, _ in losses
+            (code in accepted or what in accepted) and code != "incomplete" for code, what in losses
         )
 
     def _marks(self, entry: LabelRecord, whole: ProjectText) -> list[_Mark]:
@@ -117,6 +119,7 @@ class Fitter:
         needs_spans = self.kind.marks_field or len(whole.places) > 1
         for raw in given:
             if raw.get("ignored"):
+                self.report.add("ignored_marks", entry.place)
                 continue
             spans = cleaner.clean(self._stated(raw), self._placed) if needs_spans else {}
             for name, (string, span) in spans.items():
@@ -151,8 +154,7 @@ class Fitter:
         kind = self.kind
         row: Row = {"label": label, "reason": entry.row.get("reason")}
         if not kind.marks_field:
-            # To choose a kind without marks is to ask for the labels alone.
-            self.report.add("marks", entry.place, len(marks))
+            losses += [("marks", "")] * len(marks)
             polarities = [mark.polarity for mark in marks if mark.polarity is not None]
             if not label and self._follows and "triples" in entry.row and (polarities or not marks):
                 row["label"] = label_from_polarities(polarities)
@@ -167,6 +169,8 @@ class Fitter:
                 if not kept:  # As gold, it would claim that the sentence has no opinion word.
                     self.report.add("no_words", entry.place)
                     return None
+                if label != label_from_polarities(mark["polarity"] or NEUTRAL for mark in kept):
+                    losses.append(("sentence_labels", ""))
                 row["label"] = None
             # Fields alone do not say that the text has no marks.
             if self._follows and (label or self.partial or "triples" in entry.row):
@@ -189,9 +193,7 @@ class Fitter:
         if not raw.keys() <= self._mark_keys:
             unknown = _unknown(raw, self._mark_keys)
             if not kind.has_targets and ("keys", "target") in unknown:
-                # To choose opinion words is to ask for them without their targets.
-                unknown.remove(("keys", "target"))
-                self.report.add("marks", entry.place)
+                unknown[unknown.index(("keys", "target"))] = "marks", "target"
             losses += unknown
         row = self._values(kind.mark_fields, raw, losses) if kind.mark_fields else {}
         for name, (string, span) in mark.spans.items():

@@ -12,7 +12,6 @@ import orjson
 from annotation.kinds import Row
 from baobian.errors import InputError, gettext_noop, located
 from corpus.formats import Source
-from corpus.formats.decoding import open_text
 from corpus.formats.json_records import json_values
 from corpus.formats.limits import nul_error
 
@@ -24,9 +23,7 @@ _BREAKS = str.maketrans(dict.fromkeys("\t\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029", 
 
 
 def filled_lines(source: Source) -> Iterator[tuple[int, str]]:
-    with located(file=source.name):
-        stream = open_text(source.data)
-    for number, line in enumerate(stream, 1):
+    for number, line in enumerate(source.open(), 1):
         if "\0" in line:
             with located(file=source.name):
                 raise nul_error(number)
@@ -37,7 +34,7 @@ def filled_lines(source: Source) -> Iterator[tuple[int, str]]:
 def json_objects(source: Source) -> Iterator[tuple[int, Row]]:
     """From JSON Lines or an array, with keys just as the tool wrote them."""
     with located(file=source.name):
-        for line, piece in json_values(open_text(source.data).read()):
+        for line, piece in json_values(source.open().read()):
             with shaped(source, line):
                 record = orjson.loads(piece)
                 if record.keys():

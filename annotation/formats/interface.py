@@ -53,6 +53,12 @@ class ReadOptions:
     # Whether `kind` is only a start, from which the file's own scheme is worked out.
     infers: bool = False
     label_column: str = ""
+    id_column: str = ""
+    # How a table is laid out, where it cannot be detected.
+    separator: str = ""
+    quoting: str = ""
+    # Filled in by the reader of rows: the columns, with their roles, and how it read the table.
+    detected: Row = field(default_factory=dict)
     # Keys of a row that are fields, beside those of `kind`.
     fields: Collection[str] = ()
     # Keys, and codes of the report, that the user chose to do without.

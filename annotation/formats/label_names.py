@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from difflib import get_close_matches
 from functools import lru_cache
 
 from annotation.kinds import Kind
@@ -19,6 +20,12 @@ KEEP = "keep"
 NO_MARKS = "(no marks)"
 MAX_NAMES = 200
 _BETWEEN = re.compile(r"[-_/:：\s]+")
+_NO_OPINION = ("none", "neutral", "neither")
+_NEARLY = 0.8
+STRAY_LABELS = gettext_noop(
+    "Most of the file's labels are this kind's, but not: %(names)s. Correct them, or keep them "
+    "as labels with --own-labels."
+)
 
 _USUAL_NAMES = {
     "positive": "1 +1 pos 正向 正面 褒义 褒 积极 好评 褒義",
@@ -52,20 +59,29 @@ class LabelNames:
     """Gathers every name that needs a meaning, so that the user is asked once for all."""
 
     def __init__(
-        self, kind: Kind, mapping: Mapping[str, str] | None = None, *, may_keep: bool = False
+        self,
+        kind: Kind,
+        mapping: Mapping[str, str] | None = None,
+        *,
+        may_keep: bool = False,
+        keeps: bool = False,
     ) -> None:
         self.kind, self.may_keep = kind, may_keep
         given = (mapping or {}).items()
         self.mapping = {_fold(name): meaning for name, meaning in given if meaning != KEEP}
         # Whether the user or the file has shown that its codes are not polarities.
-        self.keeps = any(meaning == KEEP for _, meaning in given)
+        self.keeps = keeps or any(meaning == KEEP for _, meaning in given)
+        # The names that were met as labels, and whether the format gave their meaning.
+        self._labels: dict[str, bool] = {}
         # What each name would be called among the file's own labels.
         self._own: dict[str, str] = {}
         # For each name seen: its meaning, if it has one, and the meanings that it could have.
         self.met: dict[str, tuple[str | None, tuple[str, ...]]] = {}
 
     def label(self, name: object, usual: str | None = None) -> str | None:
-        labels, stated = self.kind.labels, self.mapping.get(_fold(name)) or usual
+        folded = _fold(name)
+        self._labels[folded] = bool(usual)
+        labels, stated = self.kind.labels, self.mapping.get(folded) or usual
         meaning = stated or _names(labels).find(name) or _usual(name)
         if meaning in ("neutral", "none") and meaning not in labels:
             meaning = "neither" if "neither" in labels else "none"
@@ -83,11 +99,33 @@ class LabelNames:
         """The file's labels, if they are not the kind's. A 0 among the kind's is asked about."""
         unknown = {_fold(name) for name in self._own} & set(self.unknown)
         own = [name for name in dict.fromkeys(self._own.values()) if name != IGNORE]
-        if "usable" in self.kind.labels or not (self.keeps or unknown - {"0"}):
+        if "usable" in self.kind.labels or not (self.keeps or unknown - {"0"}) or self.strays():
             return []
         is_enough = len(own) > 1 or self.kind.marks_field or self.kind.fields
         are_numbers = all(name.removeprefix("-").isdecimal() for name in own)
         return sorted(own, key=int if are_numbers else own.index) if is_enough else []
+
+    def strays(self) -> list[str]:
+        """Unknown labels that may be slips: few among the kind's, or spelt nearly like one."""
+        given = [name for name in self._labels if name not in (NO_MARKS, "0", *self.mapping)]
+        known = [name for name in given if self.met[name][0]]
+        unknown = [name for name in given if name not in known]
+        if self.keeps or not self.may_keep:
+            return []
+        if len(known) > len(unknown):
+            return unknown
+        near = [*known, *(self.kind.labels if len(unknown) == 1 else ())]
+        return [name for name in unknown if get_close_matches(name, near, cutoff=_NEARLY)]
+
+    def doubt_codes(self) -> None:
+        """Beside a 0 for no opinion and no -1, a 1 may mean any opinion, and is asked about."""
+        is_binary = self.mapping.get("0") in _NO_OPINION and "-1" not in self._labels
+        is_guessed = self._labels.get("1") is False and "1" not in (
+            *self.mapping,
+            *self.kind.labels,
+        )
+        if is_binary and is_guessed:
+            self.met["1"] = None, self.met["1"][1]
 
     def span(self, name: object) -> str | None:
         meaning = self.mapping.get(_fold(name)) or _usual(name) or _compound(name)
@@ -120,6 +158,8 @@ class LabelNames:
         return [name for name, (meaning, _) in self.met.items() if meaning is None]
 
     def require_all(self) -> None:
+        if strays := self.strays():
+            raise InputError(STRAY_LABELS, names=", ".join(strays))
         require_meanings(self.met)
 
     def _record(self, name: object, meaning: str | None, choices: tuple[str, ...]) -> str | None:
@@ -139,13 +179,19 @@ class LabelNames:
 def require_meanings(met: Mapping[str, tuple[str | None, tuple[str, ...]]]) -> None:
     if unknown := [name for name, (meaning, _) in met.items() if meaning is None]:
         choices = dict.fromkeys(each for name in unknown for each in met[name][1])
+        message = gettext_noop(
+            "Say what these names in the file mean: %(names)s. Map each to one of: %(meanings)s."
+        )
+        if unknown == ["1"] and met.get("0", (None,))[0] in _NO_OPINION:
+            message = gettext_noop(
+                "0 means no opinion, so 1 may mean any opinion, and not praise. "
+                "Map 1 to one of: %(meanings)s."
+            )
         raise InputError(
-            gettext_noop(
-                "Say what these names in the file mean: %(names)s. "
-                "Map each to one of: %(meanings)s."
-            ),
+            message,
             names=", ".join(unknown),
             meanings=", ".join(choices),
+            option="mapping",
         )
 
 

@@ -7,7 +7,8 @@ from annotation.formats.inference import USUAL_MARK_FIELDS, USUAL_SPANS, usual_f
 from annotation.formats.interface import ReadOptions
 from annotation.kinds import RETRIEVAL, WORD
 from annotation.kinds.fields import Names
-from corpus.formats.columns import ROW_ROLES, Columns
+from baobian.errors import InputError, gettext_noop
+from corpus.formats.columns import NO_COLUMN, ROW_ROLES, Columns
 
 # The roles that keep their names in an export.
 _OWN: dict[str, Sequence[Sequence[str]]] = {
@@ -51,7 +52,11 @@ class Layouts:
             self.roles["triples"] = [*_OWN["triples"], ["targets"]]
         if subject := {RETRIEVAL.name: "topic", WORD.name: "candidate"}.get(kind.name):
             self.roles[subject] = ()
-        chosen = {"text": options.text_field, "label": options.label_column}
+        chosen = {
+            "text": options.text_field,
+            "id": options.id_column,
+            "label": options.label_column,
+        }
         self.chosen = {role: name for role, name in chosen.items() if name}
         required = ["text"] if options.text_field else []
         self.finder = Columns(self.roles, required, self.chosen, renames=False)
@@ -61,7 +66,14 @@ class Layouts:
         """Some choices hold for the whole file, whose JSON rows may leave keys out."""
         found = {self.finder.role_of(key) for key in keys if key not in self.options.fields}
         for role in self.chosen.keys() - found:
-            raise self.finder.missing(role, keys)
+            if self.chosen[role] != NO_COLUMN:
+                raise self.finder.missing(role, keys)
+        if not found & {"id", "text"}:
+            raise InputError(
+                gettext_noop("No column or key holds the text. Choose it among: %(columns)s."),
+                columns=", ".join(keys),
+                option="text_field",
+            )
         self.is_export, self.has_label = is_export, "label" in found
         self.has_list = bool(found & {"triples", "words"})
 

@@ -1,7 +1,7 @@
 """The documents that a label file brings with it, for a new corpus."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Container, Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from annotation.formats.interface import LabelRecord
@@ -57,7 +57,20 @@ def new_texts(
             row["id"] = str(number)
             while row["id"] in named:
                 row["id"] += "_"
-    return NewTexts(documents, [r._replace(id=home["id"]) if home else r for r, home in homes])
+    return NewTexts(documents, list(_housed(homes, named, report)))
+
+
+def _housed(
+    homes: list[tuple[LabelRecord, Row | None]], ids: Container[str], report: TransferReport
+) -> Iterator[LabelRecord]:
+    """A row without a text may still be about the one that another row gives its id."""
+    for record, home in homes:
+        if home:
+            yield record._replace(id=home["id"])
+        elif record.id.strip() in ids:
+            yield record
+        else:
+            report.add("empty", record.place)
 
 
 def as_wholes(documents: Sequence[Row], context: Sequence[str] = ()) -> list[ProjectText]:

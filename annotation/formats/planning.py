@@ -30,6 +30,9 @@ class ImportedAnswer(NamedTuple):
     """A checked answer. `person` is empty for gold and suggestions."""
 
     place: str
+    # The row's own id.
+    key: str
+    text: str
     answer: Answer
     person: str
     is_preferred: bool
@@ -91,15 +94,28 @@ class ImportPlanner:
                         imported = self._imported_answer(entry, place.text, row, person)
                         by_person[place.item, person].append(imported)
         plan: dict[int, list[ImportedAnswer]] = defaultdict(list)
-        for (item, person), answers in by_person.items():
-            answers = [each for each in answers if each.is_preferred] or answers
+        for (item, person), given in by_person.items():
+            answers = [each for each in given if each.is_preferred] or given
             is_single = len(answers) == 1 or len({each.answer.key for each in answers}) == 1
             if is_single and (item, person) not in withheld:
                 plan[item].append(answers[0])
+                if len(given) > 1:
+                    self._report_others(answers[0], given)
             else:
-                for each in answers:
+                for each in given:
                     self.report.add("contradicted", each.place)
         return plan
+
+    def _report_others(self, taken: ImportedAnswer, given: list[ImportedAnswer]) -> None:
+        keys = {taken.key}
+        for each in (each for each in given if each is not taken):
+            if each.answer.key != taken.answer.key:
+                self.report.add("outranked", each.place)
+            elif each.key in keys or not each.key:
+                self.report.add("duplicate", each.place)
+            else:
+                self.report.add("shared")
+            keys.add(each.key)
 
     def _imported_answer(
         self, entry: LabelRecord, text: str, row: Row, person: str
@@ -118,6 +134,8 @@ class ImportPlanner:
         self.report.add("notes", entry.place, bool(more.get("note") and not person))
         return ImportedAnswer(
             place=entry.place,
+            key=entry.id,
+            text=text,
             answer=answer,
             person=person,
             is_preferred=bool(more.get("preferred")),

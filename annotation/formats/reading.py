@@ -15,16 +15,16 @@ from annotation.formats.inference import (
 from annotation.formats.interface import ABOUT_KEYS, LabelRecord, ReadOptions
 from annotation.formats.label_names import LabelNames
 from annotation.formats.matching import ProjectSentence, ProjectText
-from annotation.formats.registry import read_labels
+from annotation.formats.registry import FORMATS, LABEL_SUFFIXES, format_of, read_labels
 from annotation.formats.report import TransferReport
 from annotation.formats.rows import typed_cell
-from annotation.kinds import Kind, Row
+from annotation.kinds import SENTENCE, TRIPLE, Kind, Row
 from annotation.kinds.answers import Answer
 from annotation.kinds.fields import GRID, Names, is_blank
 from annotation.kinds.presets import PRESETS
 from annotation.kinds.schemes import scheme_of, with_scheme
 from baobian.errors import InputError, gettext_noop, located
-from corpus.formats import Source
+from corpus.formats import Source, unpack
 
 
 class LabelFile(NamedTuple):
@@ -57,6 +57,7 @@ def read_file(
     guess_fields: bool = False,
     context: Collection[str] = (),
     met: dict[str, Any] | None = None,
+    own_labels: bool = False,
     **choices: Any,
 ) -> LabelFile:
     """With `infer`, `kind` is only the start of the file's own scheme.
@@ -65,21 +66,23 @@ def read_file(
     keys that a preset has. A caller that passes `met` is given the file's label names in it, even
     if reading fails, and must itself ask for those that have no meaning.
     """
-    names = LabelNames(kind, mapping, may_keep=infer)
-    options = ReadOptions(kind, names, infers=infer, **choices)
+    names = LabelNames(kind, mapping, may_keep=infer, keeps=own_labels)
+    options = ReadOptions(kind, names, report=TransferReport(lists=True), infers=infer, **choices)
     try:
         records = list(read_labels(source, format, options))
         if infer and (labels := names.own_labels()):
             with located(file=source.name):
                 kind = with_scheme(kind.name, scheme_of(options.kind) | {"labels": labels})
             names = LabelNames(kind, mapping, may_keep=True)
-            options = replace(options, kind=kind, names=names, report=TransferReport())
+            options = replace(options, kind=kind, names=names, report=TransferReport(lists=True))
             records = list(read_labels(source, format, options))
+        names.doubt_codes()
     finally:
         if met is not None:
             met.update(names.met)
     if met is None:
-        names.require_all()
+        with located(file=source.name):
+            names.require_all()
     elif names.unknown:
         return LabelFile(kind, True, records, options.report)
     if options.ignored:
@@ -98,12 +101,60 @@ def read_file(
     return LabelFile(kind, allow_neutral, records, options.report, fields)
 
 
+def likely_kind(source: Source, format: str = "", **choices: Any) -> Kind:
+    """The kind of a published format, or else triples if the file has marks, or else sentences."""
+    names = LabelNames(TRIPLE, may_keep=True)
+    options = ReadOptions(TRIPLE, names, infers=True, **choices)
+    with located(file=source.name):
+        file = next((each for each in unpack(source) if each.suffix in LABEL_SUFFIXES), None)
+    if file and (preset := (FORMATS[format] if format else format_of(file)).preset):
+        return PRESETS[preset].kind.base
+    has_marks = any(each.row.get("triples") for each in read_labels(source, format, options))
+    has_spans = any("phrase" in meanings for _, meanings in names.met.values())
+    return TRIPLE if has_marks or has_spans else SENTENCE
+
+
+def labelled(records: list[LabelRecord], report: TransferReport) -> list[LabelRecord]:
+    """The others are reported, unless another row has an answer for their text."""
+    kept = [each for each in records if each.is_labelled]
+    if len(kept) < len(records):
+        answered = {(each.id, each.text) for each in kept}
+        for each in records:
+            if (each.id, each.text) not in answered and each.place not in report.unanswered:
+                report.add("unlabelled", each.place)
+    return kept
+
+
+def identified(records: list[LabelRecord], report: TransferReport) -> list[LabelRecord]:
+    """A row with no text and no id is about nothing, and is reported."""
+    kept = []
+    for each in records:
+        if each.id or each.text.strip():
+            kept.append(each)
+        else:
+            report.add("empty", each.place)
+    return kept
+
+
+def report_columns(records: list[LabelRecord], kind: Kind, report: TransferReport) -> None:
+    """Each at its first value. Only a new corpus takes columns."""
+    known = set(kind.context)
+    for record in records:
+        for name, value in record.columns.items():
+            if name not in known and not is_blank(value):
+                known.add(name)
+                report.add("columns", record.place, what=name)
+
+
 def clean_rows(
     file: LabelFile, *, texts: Mapping[str, str] | None = None, partial: bool = False
 ) -> list[CleanRow]:
-    """`texts` are by id, for rows that have none. What is lost is added to `file.report`."""
+    """`texts` are by id, for rows that have none. What is lost is added to `file.report`.
+
+    Nothing is stored, so a kind takes the labels or words alone from a file that has more.
+    """
     kind, rows = file.kind, []
-    fitter = Fitter(kind, file.allow_neutral, file.report, partial=partial)
+    fitter = Fitter(kind, file.allow_neutral, file.report, partial, ("marks", "sentence_labels"))
     for number, record in enumerate(file.records, 1):
         text, answer = record.text or (texts or {}).get(record.id, ""), None
         if record.is_labelled:

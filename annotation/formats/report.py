@@ -1,13 +1,18 @@
 """What an export or import did, and what it left out."""
 
+import weakref
 from collections import Counter
 from collections.abc import Callable, Iterator
-from typing import Any
+from tempfile import TemporaryFile
+from typing import IO, Any
+
+import orjson
 
 from baobian.errors import gettext_noop
 
 _MAX_EXAMPLES = 10
 _MAX_NAMED, _MAX_NAME_LENGTH = 50, 60
+_PAGE_LINES, _MAX_LISTED_LENGTH = 2000, 200
 
 DONE = {
     "rows": gettext_noop("Rows to export"),
@@ -16,6 +21,7 @@ DONE = {
     "suggestions": gettext_noop("Suggestions added"),
     "people": gettext_noop("Inactive accounts created"),
     "known": gettext_noop("Already there"),
+    "shared": gettext_noop("Rows that share their item and answer with another id"),
 }
 LEFT_OUT = {
     "unsettled": gettext_noop("Items that are not settled yet"),
@@ -34,11 +40,18 @@ LEFT_OUT = {
     "spaced_ids": gettext_noop("Rows whose id holds a space"),
     "long": gettext_noop("Rows too long for an Excel cell"),
     "files": gettext_noop("Files that are not in the format of the others"),
+    "empty": gettext_noop("Rows with no text"),
+    "duplicate": gettext_noop("Rows that repeat an earlier row's answer"),
+    "outranked": gettext_noop("Answers beside the one that the file marks as gold"),
+    "title": gettext_noop("Rows above the header"),
+    "total": gettext_noop("Rows of totals"),
+    "key": gettext_noop("Keys outside the rows"),
     "unmatched": gettext_noop("Rows that match no item"),
     "vanished": gettext_noop("Rows whose sentence was split again during the import"),
     "uncounted": gettext_noop("Skipped, revised or uncounted answers in the file"),
     "unlabelled": gettext_noop("Rows with no label"),
     "ignored": gettext_noop("Rows with a label that is to be ignored"),
+    "ignored_marks": gettext_noop("Marks with a name that is to be ignored"),
     "marks": gettext_noop("Marks that this kind of project does not support"),
     "keys": gettext_noop("Spans and fields that the scheme does not have"),
     "values": gettext_noop("Values that the scheme does not allow"),
@@ -71,12 +84,53 @@ LEFT_OUT = {
     ),
     "suggested": gettext_noop("Suggestions that were seen but are not in the file"),
 }
+# The losses that withhold a row until the user accepts them.
+ACCEPTABLE = (
+    *("marks", "sentence_labels", "keys", "values", "no_phrase", "neutral", "far_targets"),
+    *("unjoined", "no_polarity", "not_in_text", "unread"),
+)
+# The reasons for which a reader gives a row without its answer.
+_UNANSWERED = ("uncounted", "ignored")
+
+
+class Listing:
+    """Each `[code, place, what, count]` of a report. Full pages wait in a temporary file."""
+
+    def __init__(self) -> None:
+        self._page: list[list[Any]] = []
+        self._file: IO[bytes] | None = None
+
+    def add(self, code: str, place: str, what: str, count: int) -> None:
+        self._page.append([code, place, what[:_MAX_LISTED_LENGTH].replace("\0", ""), count])
+        if len(self._page) == _PAGE_LINES:
+            if not self._file:
+                self._file = TemporaryFile()  # noqa: SIM115
+                weakref.finalize(self, self._file.close)
+            self._file.write(orjson.dumps(self._page, option=orjson.OPT_APPEND_NEWLINE))
+            self._page = []
+
+    def take_pages(self) -> Iterator[list[list[Any]]]:
+        """Those that have not been taken before."""
+        file, page = self._file, self._page
+        self._file, self._page = None, []
+        if file:
+            with file:
+                file.seek(0)
+                yield from map(orjson.loads, file)
+        if page:
+            yield page
 
 
 class TransferReport:
-    """Counts by the codes above, each with the first few ids or lines where it arose."""
+    """Counts by the codes above, each with the first few ids or lines where it arose.
 
-    def __init__(self, stored: dict[str, Any] | None = None) -> None:
+    With `lists`, its `listing` has them all.
+    """
+
+    def __init__(self, stored: dict[str, Any] | None = None, *, lists: bool = False) -> None:
+        self.listing = Listing() if lists else None
+        # The rows that have no answer for a reason that is reported.
+        self.unanswered: set[str] = set()
         self.counts: Counter[str] = Counter((stored or {}).get("counts", {}))
         self.places: dict[str, list[str]] = (stored or {}).get("places", {})
         self._named: set[tuple[str, str]] = set()
@@ -86,6 +140,10 @@ class TransferReport:
         if not count:
             return
         self.counts[code] += count
+        if self.listing and code not in DONE:
+            self.listing.add(code, place, what, int(count))
+            if code in _UNANSWERED:
+                self.unanswered.add(place)
         if place:
             places = self.places.setdefault(code, [])
             is_new = what and (code, what) not in self._named
@@ -93,6 +151,11 @@ class TransferReport:
                 self._named.add((code, what))
                 name = what[:_MAX_NAME_LENGTH].replace("\0", "")
                 places.extend({f"{place} “{name}”" if what else place} - set(places))
+
+    @property
+    def acceptable(self) -> list[str]:
+        """The codes whose losses may have kept rows out, and could be accepted."""
+        return [code for code in ACCEPTABLE if self.counts[code] and self.counts["withheld"]]
 
     def to_json(self) -> dict[str, Any]:
         return {"counts": dict(self.counts), "places": self.places}

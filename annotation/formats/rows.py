@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from itertools import islice
 from typing import Any, cast
 
 import orjson
@@ -18,7 +19,7 @@ from annotation.kinds.answers import VOID
 from annotation.kinds.fields import CHOICES, GRID, Field, is_blank
 from baobian.errors import InputError, gettext_noop
 from baobian.writing import MAX_CELL_LENGTH, csv_chunks, jsonl_chunks, unescape_formula, xlsx_chunks
-from corpus.formats import Source
+from corpus.formats import Options, ReadState, Source
 from corpus.formats.readers import cell_text, read_records
 from corpus.formats.rows import check_storable
 
@@ -29,7 +30,10 @@ _TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls")
 _BASES = ("agreed", "majority", "merged", "ruled", "imported")
 _AS_TRIPLE = {"word": "phrase", "word_span": "phrase_span"}
 _BETWEEN_OPTIONS = re.compile("[,;|，；、]")
+_NESTED = re.compile(r"""\s*\[\s*[\[{(]\s*["'\d\[]""")
 _MAX_LAYOUTS = 1000
+MAX_COLUMNS = 200
+_ROWS_SHOWN, _CHARACTERS_SHOWN = 3, 60
 
 
 def write_jsonl(rows: Iterable[Row], writing: Writing) -> Iterator[bytes]:
@@ -60,6 +64,9 @@ def read(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:
     records = list(_filled(source, layouts))
     if records:
         keys = dict.fromkeys(key for _, record in records for key in record)
+        columns = options.detected.setdefault("columns", {})
+        columns |= dict.fromkeys(islice(keys, MAX_COLUMNS - len(columns)))
+        options.detected.setdefault("rows", [_start_of(row) for _, row in records[:_ROWS_SHOWN]])
         layouts.survey(keys, is_export=any(_is_exported(record) for _, record in records))
     entries: list[LabelRecord] = []
     known: dict[tuple[str, ...], Layout] = {}
@@ -69,8 +76,10 @@ def read(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:
             if not (layout := known.get(names := tuple(record))):
                 known = known if len(known) < _MAX_LAYOUTS else {}
                 layout = known[names] = layouts.of(names)
+                columns |= {key: role for role, key in layout.roles.items() if key in columns}
             entry = _entry(source, line, record, layout, options)
-            if layout.mark is not None and _add_flat_mark(entry, record, layout, options):
+            is_flat = layout.mark is not None and (entry.id or entry.text)
+            if is_flat and _add_flat_mark(entry, record, layout, options):
                 context = (str(entry.columns.get(name)) for name in options.kind.context)
                 identity = entry.id, entry.text, entry.row.get("annotator", ""), *context
                 marked.setdefault(identity, []).append(entry)
@@ -100,12 +109,27 @@ def typed_cell(file: str, cell: object, field: Field | None = None) -> Any:
 
 def _filled(source: Source, layouts: Layouts) -> Iterator[tuple[int, Row]]:
     is_csv = source.suffix == ".csv"
-    for line, record in read_records(source, layouts.finder):
+    options = layouts.options
+    chosen = Options(separator=options.separator, quoting=options.quoting)
+    state = ReadState(chosen, layouts.finder, has_answers=False)
+    # Said at once, so that a table that cannot be read still gets the choices for one.
+    options.detected.setdefault("columns", {})
+    for line, record in read_records(source, state):
         if not all(map(is_blank, record.values())):
             check_storable(record, line)
             if is_csv:
                 record = {unescape_formula(key): unescape_formula(record[key]) for key in record}
             yield line, record
+    for reason, file, number, _, text in state.left_out:
+        place = file or source.name
+        options.report.add(reason, f"{place}:{number}" if number else place, what=text)
+    found = {"separator": state.separator, "quoting": state.quoting}
+    options.detected |= found | {"encoding": min(state.encodings, default="")}
+
+
+def _start_of(record: Row) -> dict[str, str]:
+    cells = islice(record.items(), MAX_COLUMNS)
+    return {key: cell_text(cell)[:_CHARACTERS_SHOWN] for key, cell in cells}
 
 
 def is_export(sample: Sample) -> bool:
@@ -125,8 +149,6 @@ def _entry(
     filled = {
         role: cell_text(cell).strip() for role, cell in given.items() if role not in MARK_LISTS
     }
-    if not ("id" in filled or "text" in filled):
-        raise InputError(gettext_noop("This row has no “id” and no “text”. Give it either."))
     if _is_true(filled, "machine_labelled") and not options.wants_predictions:
         raise InputError(
             gettext_noop(
@@ -157,6 +179,10 @@ def _read_answer(
     for name in MARK_LISTS:
         if name in given and not _read_marks(entry, name, given[name], layout, options):
             columns[layout.roles[name]] = given[name]
+    if options.kind.marks_field and "triples" not in row:
+        for name, cell in columns.items():
+            if _may_be_marks(cell) and name not in (*options.ignored, *options.kind.context):
+                entry.lose("keys", name)
     if label := filled.get("label"):
         if layout.mark is None and layout.roles.keys() & {"polarity", "polarity field"}:
             _compare(label, filled, layout, options)
@@ -165,6 +191,13 @@ def _read_answer(
         row["reason"] = filled["reason"]
     elif "reason" in filled:
         columns[layout.roles["reason"]] = given["reason"]
+
+
+def _may_be_marks(cell: object) -> bool:
+    """Marks under a name that is not known must not be taken for no marks."""
+    if isinstance(cell, str):
+        return bool(_NESTED.match(cell))
+    return isinstance(cell, list) and any(isinstance(each, list | dict) for each in cell)
 
 
 def _is_true(filled: Mapping[str, str], name: str) -> bool:

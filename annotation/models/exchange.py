@@ -17,8 +17,15 @@ class Transfer(models.Model):
     file_name = models.CharField(max_length=255)
     # A `TransferReport`. An export has none until its last byte has been sent.
     report = models.JSONField(null=True)
-    # The label names and people that the file holds, for the user to map.
+    # The columns, label names and people that the file holds, and a preview's `proposal`.
     found = models.JSONField(default=dict)
     # Stored files, which a failed import keeps for a day so that it can be tried again.
     uploads = models.JSONField(default=dict)
     created_at = models.DateTimeField(default=timezone.now)
+
+
+class ReportPage(models.Model):
+    """Part of the list of everything that an import left out, as a `Listing` gives it."""
+
+    transfer = models.ForeignKey(Transfer, models.CASCADE, related_name="pages")
+    lines = models.JSONField()

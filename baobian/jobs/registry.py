@@ -25,6 +25,8 @@ class JobKind:
     result_url: Callable[[Job], str]
     retry_url: Callable[[Job], str]
     close: Callable[[Job], None] = lambda job: None
+    # Whether a failure is a question, which the page at `retry_url` puts with its error.
+    asks: Callable[[Job], bool] = lambda job: False
     queue: str = QUICK
     # Works through the shares that `run` has offered, in a worker that would be idle.
     help: Callable[["Attempt"], None] | None = None

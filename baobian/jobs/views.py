@@ -14,6 +14,8 @@ def job_page(request: UserRequest, job_id: int) -> HttpResponse:
     kind = JOB_KINDS[job.kind]
     if job.state == Job.State.DONE:
         return redirect(kind.result_url(job))
+    if job.state == Job.State.FAILED and kind.asks(job):
+        return redirect(kind.retry_url(job))
     context = {
         "job": job,
         "title": kind.title,

@@ -114,7 +114,10 @@ READERS = {
     "labels": (partial(_labels, TRIPLE, "stated"), _LABEL_FILES | {"a.xml": WEIBO}),
     "word labels": (partial(_labels, WORD, "gold"), {"a.jsonl": _jsonl(examples.GOLD["word"])}),
     **{
-        name: (lambda source, kind=kind: load(*source, kind), {file: as_bytes(content)})
+        name: (
+            lambda source, kind=kind: load(source.name, source.data, kind),
+            {file: as_bytes(content)},
+        )
         for name, (file, content, kind) in PUBLISHED.items()
     },
     "lexicon": (read_lexicon, _LEXICONS),

@@ -61,6 +61,9 @@ class Command(commands.Command):
             metavar="KEY",
             help="a key of the training rows to predict too; may be repeated",
         )
+        parser.add_argument(
+            "--own-labels", action="store_true", help="those rows have labels beyond the kind's"
+        )
         parser.add_argument("--as", dest="format", choices=FORMATS, default="jsonl")
         parser.add_argument("--labels", metavar="A,B", help="give every row one of these labels")
         # Otherwise argparse takes the value in `--labels -1,1` for an option.
@@ -71,7 +74,9 @@ class Command(commands.Command):
         start, source = PRESETS[options["kind"]].kind, Source.from_path(options["file"])
         training = Training(start, [], False, TransferReport())
         if options["train"]:
-            training = read_training(options["train"], start, options["field"])
+            training = read_training(
+                options["train"], start, options["field"], own_labels=options["own_labels"]
+            )
         elif options["field"]:
             raise InputError(gettext_noop("--field needs --train."))
         kind, examples = training.kind, training.examples

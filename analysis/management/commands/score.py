@@ -37,6 +37,7 @@ class Command(commands.Command):
         many: dict[str, Any] = {"metavar": "KEY", "action": "append", "default": []}
         add("--field", **many, help="a key of the gold's rows to score as a field")
         add("--without", **many, help="a field or further span to leave out, as in a subtask")
+        add("--own-labels", action="store_true", help="the gold has labels beyond the track's")
         add("--keep-implicit", action="store_true", help="score triples with no target too")
         add("--keep-neutral", action="store_true", help="score neutral triples and words too")
         add("--labelled-qrels", action="store_true", help="the qrels were exported by Baobian")
@@ -51,6 +52,7 @@ class Command(commands.Command):
             options["labelled_qrels"],
             fields=options["field"],
             without=options["without"],
+            own_labels=options["own_labels"],
         )
         gold = offline.read_gold(options["gold"], options["split"])
         for name in sorted({*options["field"], *options["without"]} - set(offline.parts)):

@@ -8,13 +8,26 @@ from django.core.management.base import CommandError
 from django.http import Http404
 
 from annotation.exchange.importing import ImportOptions, import_labels, start_from_labels
+from annotation.exchange.listings import COLUMNS, listed
 from annotation.formats import LABEL_SUFFIXES, OFFSETS, READABLE, TransferReport
 from annotation.formats.interface import STARTS
-from annotation.formats.planning import USES
+from annotation.formats.planning import GOLD, USES
+from annotation.formats.report import LEFT_OUT
+from annotation.models.exchange import Transfer
 from baobian import commands
 from baobian.accounts.commands import acting_user, add_user_argument
 from baobian.jobs.progress_bar import follow
+from baobian.writing import csv_chunks
 from corpus.formats import SUFFIXES, Source
+from corpus.formats.cells import QUOTINGS, SEPARATOR_NAMES
+from corpus.formats.decoding import ENCODINGS
+
+_OPTIONS = {
+    "text_field": "--text-column NAME",
+    "label_column": "--label-column NAME",
+    "mapping": "--map NAME=MEANING",
+    "people": "--person NUMBER=USER",
+}
 
 
 class Command(commands.Command):
@@ -23,22 +36,30 @@ class Command(commands.Command):
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
         add("file", type=Path, help="a file, a zip or a folder")
-        into = parser.add_mutually_exclusive_group(required=True)
+        into = parser.add_mutually_exclusive_group()
         into.add_argument("--project", type=int, metavar="ID")
-        into.add_argument("--new", choices=STARTS, help="start a project of this kind or preset")
-        add("--use", choices=USES, required=True)
+        into.add_argument(
+            "--new", choices=STARTS, help="a new project's kind or preset; default: the file's"
+        )
+        add("--use", choices=USES, help="needed with --project; default: gold")
         add("--format", choices=READABLE, default="", help="default: detected automatically")
         pairs: dict[str, Any] = {"type": _pair, "action": "append", "default": []}
         add("--map", dest="mapping", metavar="NAME=MEANING", help="such as 0=negative", **pairs)
-        add("--person", dest="people", metavar="OLD=NEW", help="rename an annotator", **pairs)
+        add("--person", dest="people", metavar="NAME=USER", help="an annotator's account", **pairs)
         add("--annotator", default="", help="whose answers, if the file does not say")
-        add("--text-field", default="", help="the column or key of the text")
-        add("--label-column", default="", metavar="NAME", help="the column or key of the label")
+        column: dict[str, Any] = {"default": "", "metavar": "NAME"}
+        add("--text-column", "--text-field", dest="text_field", help="or key", **column)
+        add("--id-column", help="or key, or - for none", **column)
+        add("--label-column", help="or key", **column)
+        add("--encoding", choices=ENCODINGS, type=str.lower, default="")
+        add("--separator", choices=SEPARATOR_NAMES, default="")
+        add("--quoting", choices=QUOTINGS, default="")
         keys: dict[str, Any] = {"action": "append", "default": [], "metavar": "KEY"}
         add("--field", dest="fields", help="with --new, a key of a row that is a field", **keys)
         add("--context", help="with --new, a column to show with each item", **keys)
-        add("--ignore", help="a key to do without, or a loss to accept, such as neutral", **keys)
-        add("--preview", action="store_true", help="with --new, only write the scheme")
+        add("--ignore", help="a key to do without, or a loss to accept, such as marks", **keys)
+        add("--preview", action="store_true", help="store nothing, and say what would be done")
+        add("--report", type=Path, metavar="FILE", help="list all that was left out, as CSV")
         add("--offsets", choices=OFFSETS, default="", help="the unit of doccano's offsets")
         add("--pair-in-clause", action="store_true", help="join phrases that have no arrow")
         add("--replace", action="store_true", help="replace gold that differs")
@@ -47,27 +68,45 @@ class Command(commands.Command):
         add_user_argument(parser)
 
     def handle(self, *, file: Path, texts: Path | None, new: str | None, **options: Any) -> None:
-        actor = acting_user(options["user"])
+        if options["project"] is not None and not options["use"]:
+            raise CommandError(f"Say what the labels become, with --use {'|'.join(USES)}.")
+        if options["report"]:
+            options["report"].touch()  # A wrong path must show before anything is stored.
+        actor, options["use"] = acting_user(options["user"]), options["use"] or GOLD
         choices = {name: options[name] for name in ImportOptions._fields}
         choices |= {name: dict(options[name]) for name in ("mapping", "people")}
         choices["file"] = _open(file, LABEL_SUFFIXES)
         try:
-            if new:
+            if options["project"] is None:
                 choices |= {"name": options["name"], "texts": texts and _open(texts, SUFFIXES)}
-                transfer = start_from_labels(actor, kind=new, **choices)
+                transfer = start_from_labels(actor, kind=new or "", **choices)
             else:
                 transfer = import_labels(actor, options["project"], **choices)
         except (Http404, PermissionDenied):
             raise CommandError("You have no such project.") from None
         assert transfer.job
-        follow(transfer.job, self.stderr)
+        try:
+            follow(transfer.job, self.stderr)
+        except CommandError as error:
+            if option := _OPTIONS.get((transfer.job.error or {}).get("option", "")):
+                raise CommandError(f"{error} Use {option}.") from None
+            raise
         transfer.refresh_from_db()
+        if options["report"]:
+            with options["report"].open("wb") as out:
+                out.writelines(csv_chunks(COLUMNS, listed(transfer, LEFT_OUT)))
+        self._write_outcome(transfer)
+
+    def _write_outcome(self, transfer: Transfer) -> None:
         proposal = transfer.found.get("proposal")
         report = TransferReport(proposal["report"] if proposal else transfer.report)
         for line in report.lines():
             self.stderr.write(line, str)
+        if options := " ".join(f"--ignore {code}" for code in report.acceptable):
+            self.stderr.write(f"To take those rows without the parts they lose: {options}", str)
         if proposal:
-            self.write_rows([{key: proposal[key] for key in ("kind", "scheme", "allow_neutral")}])
+            keys = ("kind", "scheme", "allow_neutral", "examples")
+            self.write_rows([{key: proposal[key] for key in keys} | {"counts": report.counts}])
         else:
             self.write_rows([{"project": transfer.project_id, **report.counts}])
 

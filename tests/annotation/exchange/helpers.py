@@ -1,6 +1,7 @@
 import io
 import json
 import zipfile
+from functools import partial
 
 from django.core.files.base import ContentFile
 
@@ -39,9 +40,8 @@ def read(name, content, kind=TRIPLE, *, texts=None, use="gold", mapping=None, **
         texts, entries = new_texts(entries, report)
     wholes = as_wholes(texts)
     labelled = [entry for entry in entries if entry.is_labelled]
-    planner = ImportPlanner(
-        kind, lambda text, row: kind.clean(text, row, allow_neutral=True), True, use, report
-    )
+    clean = partial(kind.clean, allow_neutral=True)
+    planner = ImportPlanner(kind, clean, True, use, report, accepted=reading.ignored)
     plan = planner.plan(labelled, match(labelled, [lambda: wholes]))
     given = {texts[n]["id"]: [(s.person, s.answer) for s in said] for n, said in plan.items()}
     return given, dict(report.counts)

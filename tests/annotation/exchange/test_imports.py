@@ -191,7 +191,9 @@ def test_a_project_moves_with_its_people_gold_and_agreement(format):
     assert dict(inactive.values_list("user__username", "role")) == dict.fromkeys(
         names, "annotator"
     ) | {third.username: "arbiter"}
-    assert set(give(moved, content, f"a.{format}", use="stated")["counts"]) == {"known"}
+    counts = give(moved, content, f"a.{format}", use="stated")["counts"]
+    assert counts.keys() == {"known", "shared", "unlabelled"}
+    assert counts["unlabelled"] == 1
 
 
 def test_a_labelled_file_becomes_a_project_in_one_step_or_leaves_nothing():
@@ -248,9 +250,12 @@ def test_the_page_asks_what_names_mean_and_then_reports(team, client):
     file = ContentFile(zipped({"小王.jsonl": [{"text": "很好", "label": ["赞"]}]}), "a.zip")
     job = client.post(f"/projects/{team.project.pk}/exchange/", {"file": file, "use": "judgments"})
     run_jobs()
-    again = client.get(job.url).context["retry_url"]
+    again = client.get(job.url).url
     assert list(client.get(again).context["form"].asked["mapping"].values()) == ["赞"]
     job = client.post(again, {"use": "judgments", "mapping0": "positive", "people0": "wang"})
+    run_jobs()
+    assert not Judgment.objects.exists()
+    job = client.post(client.get(job.url).url, {"use": "judgments"})
     run_jobs()
     assert "Answers added: 1" in client.get(job.url, follow=True).text
     [row] = export(team, "judgments")

@@ -166,7 +166,9 @@ def test_published_xml_gives_labels_and_reports_the_rest():
         ' polarity="OTHER">难说</sentence></weibo></Result>'
     )
     found = {"1-1": [("", Answer("negative"))]}
-    assert read("a.xml", content, SENTENCE) == (found, {"marks": 1, "ignored": 1})
+    counts = {"marks": 1, "ignored": 1}
+    assert read("a.xml", content, SENTENCE) == ({}, counts | {"withheld": 1})
+    assert read("a.xml", content, SENTENCE, ignored=["marks"]) == (found, counts)
 
 
 @pytest.mark.parametrize(

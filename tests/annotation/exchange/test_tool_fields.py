@@ -80,7 +80,7 @@ def test_a_new_project_finds_the_fields_and_a_plain_one_reports_them(name):
     answer = kind.clean(TEXT, {"triples": [mark | {"category": "其他", "valence": 6.5}]})
     rows = [{"id": "1", "text": TEXT, **kind.dump(answer)}]
     source = Source(f"a.{FORMATS[name].suffix}", written(name, kind, rows)[0])
-    assert load(*source)[1] == rows
+    assert load(source.name, source.data)[1] == rows
     file = read_file(source, TRIPLE, infer=False)
     assert ([each.answer for each in clean_rows(file)], file.report.counts["keys"]) == ([None], 3)
 

@@ -11,6 +11,7 @@ ALLOWED = {
     "api/v1/projects/from-labels/": ORGANIZERS,
     "api/v1/corpora/<corpus_id>/export/": OWNER,
     "api/v1/transfers/<transfer_id>/": OWNER,
+    "api/v1/transfers/<transfer_id>/left-out/": OWNER,
     "api/v1/formats/": ORGANIZERS,
 }
 
