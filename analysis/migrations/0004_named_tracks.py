@@ -1,8 +1,10 @@
 import django.db.models.deletion
+from typing import Any
+
 from django.db import migrations, models
 
 
-def name_corrected_tracks(apps, schema_editor):
+def name_corrected_tracks(apps: Any, schema_editor: Any) -> None:
     """A campaign had one track of each kind, so a correction listed kinds."""
     for correction in apps.get_model("analysis", "Correction").objects.all():
         tracks = apps.get_model("analysis", "Track").objects.filter(campaign=correction.campaign_id)

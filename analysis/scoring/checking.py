@@ -17,7 +17,6 @@ from analysis.scoring.claims import (
     Row,
     is_one_mark,
     read_id,
-    without_garbage_collection,
 )
 from analysis.scoring.imported import other_format, read_under
 from analysis.scoring.lines import TASK, Record
@@ -26,6 +25,7 @@ from analysis.scoring.runs import Collection, CollectionDocument, ParsedRun, doc
 from analysis.scoring.tracks import TrackType
 from annotation.kinds import MAX_MARKS
 from annotation.pairs import MAX_SUBJECT_LENGTH
+from baobian.batching import without_garbage_collection
 from baobian.errors import InputError, UserError, gettext_noop
 from corpus.formats import Source
 from corpus.formats.plain import named_after

@@ -4,10 +4,8 @@ Runs match by strings, so unlike an annotator's answer, a claim needs no span fo
 occurs twice.
 """
 
-import gc
 import math
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from typing import Any, Final
 
 from annotation.kinds import MAX_MARKS, Kind
@@ -31,18 +29,6 @@ Reader = Callable[[Kind, str, str, Row], list[Claim]]
 
 UNRANKED = -math.inf
 OPINION_LABELS = frozenset({"positive", "negative", "mixed"})
-
-
-@contextmanager
-def without_garbage_collection() -> Iterator[None]:
-    """Claims form no cycles, and garbage collection would take a third of the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def read_id(row: Row, field: str = "id") -> str:

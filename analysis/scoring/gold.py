@@ -8,11 +8,12 @@ from typing import Any
 
 import orjson
 
-from analysis.scoring.claims import Claim, Row, is_one_mark, read_id, without_garbage_collection
+from analysis.scoring.claims import Claim, Row, is_one_mark, read_id
 from analysis.scoring.lines import TASK
 from analysis.scoring.runs import Collection, CollectionDocument, document_of
 from analysis.scoring.tracks import OPINION_GAIN, RELEVANT_GAIN, TrackType
 from annotation.kinds.cleaning import clean_span
+from baobian.batching import without_garbage_collection
 from baobian.errors import InputError, gettext_noop
 
 _GAINS = {"irrelevant": 0, "none": RELEVANT_GAIN}

@@ -12,7 +12,7 @@ from typing import Any
 import orjson
 
 from analysis.scoring.checking import CheckedRun, check_run
-from analysis.scoring.claims import Row, without_garbage_collection
+from analysis.scoring.claims import Row
 from analysis.scoring.gold import Gold, GoldReader
 from analysis.scoring.imported import (
     is_answer,
@@ -33,6 +33,7 @@ from annotation.formats.label_names import STRAY_LABELS
 from annotation.kinds import KINDS, MARK_LISTS, TRIPLE, WORD, Kind
 from annotation.kinds.schemes import with_scheme
 from annotation.releases.splits import SPLITS
+from baobian.batching import without_garbage_collection
 from baobian.errors import InputError, UserError, gettext_noop
 from corpus.formats import SUFFIXES, Options, ReadState, Source, read_documents, read_rows, unpack
 from corpus.formats.plain import named_after

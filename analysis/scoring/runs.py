@@ -8,8 +8,9 @@ from typing import NamedTuple, Self
 
 import orjson
 
-from analysis.scoring.claims import ID, SUBJECT, Claim, without_garbage_collection
+from analysis.scoring.claims import ID, SUBJECT, Claim
 from analysis.scoring.tracks import TRACKS, TrackType
+from baobian.batching import without_garbage_collection
 
 
 class CollectionDocument(NamedTuple):

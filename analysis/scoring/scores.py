@@ -7,7 +7,7 @@ from operator import itemgetter
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from analysis.scoring.claims import ID, SCORE, SUBJECT, Claim, without_garbage_collection
+from analysis.scoring.claims import ID, SCORE, SUBJECT, Claim
 from analysis.scoring.gold import Gold
 from analysis.scoring.matching import Matches, match
 from analysis.scoring.measures import (
@@ -26,6 +26,7 @@ from analysis.scoring.ranking import UNJUDGED, rank_measures
 from analysis.scoring.runs import ParsedRun
 from analysis.scoring.tallies import MarkKeys, Sides
 from analysis.scoring.units import COUNTS, TOPICS, UnitCounts, share, value_of
+from baobian.batching import without_garbage_collection
 
 _pair = itemgetter(ID, SUBJECT)
 # The run's and the gold's.

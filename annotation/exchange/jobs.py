@@ -29,7 +29,7 @@ from annotation.exchange.importing import (
 )
 from annotation.exchange.listings import save_listing
 from annotation.exchange.proposals import proposal_of, table_of
-from annotation.exchange.targets import documents_in, sentences_in
+from annotation.exchange.targets import documents_in, items_by_text, sentences_in
 from annotation.formats import LabelRecord, TransferReport
 from annotation.formats.label_names import require_meanings
 from annotation.formats.matching import ProjectText, match
@@ -53,6 +53,7 @@ from annotation.projects.services import create_project
 from annotation.queue.importing import Importer
 from annotation.queue.seats import THIRD
 from baobian import audit
+from baobian.batching import without_garbage_collection
 from baobian.db import refresh_statistics
 from baobian.errors import InputError, UserError, gettext_noop
 from baobian.jobs.attempt import Attempt
@@ -66,7 +67,8 @@ from corpus.formats import Source, read_rows
 from corpus.imports.services import import_corpus
 from corpus.models import Corpus
 
-BATCH_SIZE = 50
+# Each batch holds SQLite's write lock for a few tenths of a second at most.
+BATCH_SIZE, _GOLD_BATCH_SIZE = 200, 1000
 _MAX_REASONS, _MAX_REASON_LENGTH = 20, 40
 _READING = (
     *("format", "offsets", "pair_in_clause", "separator", "quoting"),
@@ -84,20 +86,35 @@ class _Import:
         self.report = TransferReport()
 
     def run(self) -> None:
-        file = self._read()
-        records = file.records
-        if self.is_new:
-            texts = self._new_texts(file)
-            records = [record for record in texts.records if record.is_labelled]
-            wholes = as_wholes(texts.documents, file.kind.context)
-            draft, plan = self._try_out(file, records, wholes)
-            if self.choices.preview:
-                return self._propose(file, draft, plan)
-            self._accounts(plan)
-            self._make_project(draft, texts.documents, _copies_agree(wholes, plan))
-        else:
-            records = labelled(records, self.report)
-            report_columns(records, file.kind, self.report)
+        with without_garbage_collection():
+            file = self._read()
+            plan = self._plan_new(file) if self.is_new else self._plan_existing(file)
+            del file  # A large file's records need not stay in memory while it is stored.
+        if not self.choices.preview:
+            self._store(self._project(), plan)
+
+    def _plan_new(self, file: LabelFile) -> Plan:
+        texts = self._new_texts(file)
+        records = [record for record in texts.records if record.is_labelled]
+        wholes = as_wholes(texts.documents, file.kind.context)
+        draft, plan = self._try_out(file, records, wholes)
+        if self.choices.preview:
+            self._propose(file, draft, plan)
+            return {}
+        self._accounts(plan)
+        self._make_project(draft, texts.documents, _copies_agree(wholes, plan))
+        items, by_item = items_by_text(self._project()), {}
+        for number, answers in plan.items():
+            if item := items.get((wholes[number].key, wholes[number].text)):
+                by_item[item] = answers
+            else:  # Its split was corrected between two attempts.
+                for each in answers:
+                    self.report.add("unmatched", each.place)
+        return by_item
+
+    def _plan_existing(self, file: LabelFile) -> Plan:
+        records = labelled(file.records, self.report)
+        report_columns(records, file.kind, self.report)
         with snapshot():
             project = self._project()
             passes = [partial(sentences_in, project), partial(documents_in, project)]
@@ -106,8 +123,8 @@ class _Import:
             )
         plan = self._plan(project, records, matches, self.report)
         if self.choices.preview:
-            return self._propose(file, project, plan)
-        return self._store(project, plan)
+            self._propose(file, project, plan)
+        return plan
 
     def _project(self) -> Project:
         """Read it again each time: it may be archived, or change its arbitration, between steps."""
@@ -231,15 +248,15 @@ class _Import:
         self, file: LabelFile, records: list[LabelRecord], wholes: list[ProjectText]
     ) -> tuple[Project, Plan]:
         """Plan the import on the texts first, so that a bad file creates no corpus."""
-        kind, report = file.kind, self.report if self.choices.preview else TransferReport()
+        kind = file.kind
         draft = Project(
             kind=kind.name, scheme_json=scheme_of(kind), allow_neutral=file.allow_neutral
         )
         void = (record.row for record in records if record.row.get("label") == VOID)
         reasons = {str(row["reason"])[:_MAX_REASON_LENGTH] for row in void if row.get("reason")}
         draft.added_reasons = sorted(reasons - set(draft.reasons))[:_MAX_REASONS]
-        matches = match(records, [lambda: wholes], context=kind.context)
-        return draft, self._plan(draft, records, matches, report)
+        matches = match(records, [lambda _: wholes], context=kind.context)
+        return draft, self._plan(draft, records, matches, self.report)
 
     def _make_project(self, draft: Project, texts: list[Row], share_duplicates: bool) -> None:
         transfer, name = self.transfer, self.job.parameters["new_name"]
@@ -295,8 +312,9 @@ class _Import:
             self._save_report(report)
         # The cursor is an item's id, which stays valid if the project grows between attempts.
         items = sorted(item for item in plan if item > job.cursor)
-        for first in range(0, len(items), BATCH_SIZE):
-            batch = items[first : first + BATCH_SIZE]
+        size = BATCH_SIZE if roles else _GOLD_BATCH_SIZE
+        for first in range(0, len(items), size):
+            batch = items[first : first + size]
             left = len(items) - first - len(batch)
             with self.attempt.step(cursor=batch[-1], progress=1 - left / len(plan)):
                 importer = Importer(
@@ -306,7 +324,8 @@ class _Import:
                 give({item: plan[item] for item in batch})
                 self._save_report(report)
         with self.attempt.last_step():
-            refresh_statistics(Assignment, Judgment, Resolution, Suggestion)
+            if len(plan) > _GOLD_BATCH_SIZE:
+                refresh_statistics(Assignment, Judgment, Resolution, Suggestion)
 
     def _save_report(self, report: TransferReport) -> None:
         self.transfer.report = report.to_json()

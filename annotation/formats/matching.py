@@ -1,7 +1,7 @@
 """Find the items that a file's rows are about: by id where the text agrees, or else by text."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from annotation.formats.interface import LabelRecord
@@ -33,18 +33,22 @@ def subject_of(row: Row) -> str:
 
 
 def context_of(columns: Mapping[str, object], names: Sequence[str]) -> tuple[str, ...]:
+    if not names:
+        return ()
     return tuple("" if (cell := columns.get(name)) is None else str(cell).strip() for name in names)
 
 
 def stated_context(entry: LabelRecord, names: Sequence[str]) -> tuple[str, ...] | None:
     """None if the row does not give it."""
-    given = {**entry.row, **entry.columns} if names else {}
+    if not names:
+        return ()
+    given = {**entry.row, **entry.columns}
     return context_of(given, names) if all(name in given for name in names) else None
 
 
 def match(
     entries: Sequence[LabelRecord],
-    passes: Iterable[Callable[[], Iterable[ProjectText]]],
+    passes: Iterable[Callable[[Collection[LabelRecord]], Iterable[ProjectText]]],
     *,
     has_subjects: bool = False,
     context: Sequence[str] = (),
@@ -53,7 +57,7 @@ def match(
     found: dict[int, ProjectText] = {}
     for wholes in passes:
         if unmatched := {n: entry for n, entry in enumerate(entries) if n not in found}:
-            found |= _match(unmatched, wholes(), has_subjects, context)
+            found |= _match(unmatched, wholes(unmatched.values()), has_subjects, context)
     return [found.get(number) for number in range(len(entries))]
 
 
@@ -65,23 +69,25 @@ def _match(
 ) -> dict[int, ProjectText]:
     by_id: dict[Hashable, list[int]] = defaultdict(list)
     by_text: dict[Hashable, list[int]] = defaultdict(list)
+    texts = {number: without_spaces(entry.text) for number, entry in entries.items()}
     for number, entry in entries.items():
         subject = subject_of(entry.row) if has_subjects else ""
-        for key in {entry.id, entry.row.get("other_id", "")} - {""}:
-            by_id[subject, key].append(number)
+        for key in (entry.id, entry.row.get("other_id")):
+            if key:
+                by_id[subject, key].append(number)
         if entry.text:
-            by_text[subject, without_spaces(entry.text)].append(number)
+            by_text[subject, texts[number]].append(number)
     found: dict[int, ProjectText] = {}
     same_text: dict[Hashable, dict[int, ProjectText]] = defaultdict(dict)
     for whole in wholes:
         text = without_spaces(whole.text)
         for number in by_id.get((whole.subject, whole.key), ()):
             is_same = stated_context(entries[number], context) in (None, whole.context)
-            if is_same and without_spaces(entries[number].text) in ("", text):
+            if is_same and texts[number] in ("", text):
                 found[number] = whole
         if (whole.subject, text) in by_text:
             same_text[whole.subject, text].setdefault(whole.places[0].item, whole)
-    for identity, copies in same_text.items():
+    for identity, copies in same_text.items() if len(found) < len(entries) else ():
         rest = {number: entries[number] for number in by_text[identity] if number not in found}
         found |= _assign_in_context(rest, list(copies.values()), context)
     return found

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from zlib import crc32
 
 from annotation.kinds.answers import Span
 from annotation.kinds.cleaning import check_span
@@ -9,6 +10,8 @@ from baobian.errors import InputError, gettext_noop
 
 # Stands for a space where spaces separate tokens, as in SentencePiece.
 SPACE_TOKEN = "▁"
+# Stored openings depend on this.
+OPENING_LENGTH = 32
 _WIDE = re.compile("[\U00010000-\U0010ffff]")
 _VISIBLE = re.compile(rf"[^\s{SPACE_TOKEN}]")
 _SPACE = re.compile(r"\s")
@@ -33,6 +36,11 @@ def from_utf16(text: str, offset: int) -> int | None:
 def without_spaces(text: str) -> str:
     """What two copies of a text must share to be the same."""
     return "".join(text.replace(SPACE_TOKEN, "").split())
+
+
+def opening_of(text: str, length: int = OPENING_LENGTH) -> int:
+    """A number that two copies of a text share, by which the database can look for them."""
+    return crc32(without_spaces(text)[:length].encode(errors="replace")) >> 1
 
 
 def whole(value: object) -> int:

@@ -3,7 +3,7 @@
 A `Kind` is one of the five below, or one of them with a scheme: see `schemes.with_scheme`.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -18,6 +18,7 @@ from annotation.kinds.answers import (
     Answer,
     Mark,
     MarkedSpan,
+    OptionName,
     Values,
     in_reading_order,
     label_from_polarities,
@@ -36,6 +37,9 @@ from baobian.errors import InputError, gettext_noop
 
 MAX_MARKS = 200
 MAX_MARKED_CHARACTERS = 20_000
+MAX_SPANS = 6
+# With the phrase and the target.
+_MOST_SPANS = MAX_SPANS + 2
 MARK_LISTS = ("words", "triples")
 VOID_REASONS = ("garbled", "literary", "greeting", "advert")
 _SENTENCE_LABELS = ("positive", "negative", "mixed", "none", VOID)
@@ -138,10 +142,12 @@ class Kind:
         """
         spans = SpanCleaner(text, guess=guess)
         marks = in_reading_order(
-            self._clean_mark(spans, raw, allow_neutral, partial) for raw in self.raw_marks(row)
+            [self._clean_mark(spans, raw, allow_neutral, partial) for raw in self.raw_marks(row)]
         )
         label = self._clean_label(row, marks)
-        values = clean_values(self.fields, row, partial=partial or label == VOID)
+        values = (
+            clean_values(self.fields, row, partial=partial or label == VOID) if self.fields else ()
+        )
         if label != VOID:
             return Answer(label, marks, values=values)
         if marks:
@@ -203,17 +209,25 @@ class Kind:
             keys=", ".join(known),
         )
 
-    def hidden_in(self, answer: Answer) -> Iterator[object]:
-        """The names of the hidden fields, spans and options that the answer uses."""
+    def hidden_in(self, answer: Answer) -> OptionName | None:
+        """The name of a hidden field, span or option that the answer uses."""
+        if not self._hides_something:
+            return None
         holders = [(self.fields, answer.values)]
         holders += [(self.mark_fields, mark.values) for mark in answer.marks if mark.values]
         for fields, values in holders:
             given = dict(values)
-            used = (field.hidden_in(given[field.name]) for field in fields if field.name in given)
-            yield from (name for name in used if name is not None)
-        for span in self.spans:
-            if span.hidden and any(self.dump_mark(mark)[span.name] for mark in answer.marks):
-                yield span.name
+            for field in fields:
+                if field.name in given and (name := field.hidden_in(given[field.name])) is not None:
+                    return name
+        marks = [self.dump_mark(mark) for mark in answer.marks]
+        hidden = (span.name for span in self.spans if span.hidden)
+        return next((name for name in hidden if any(mark[name] for mark in marks)), None)
+
+    @cached_property
+    def _hides_something(self) -> bool:
+        fields = (*self.fields, *self.mark_fields)
+        return any(span.hidden for span in self.spans) or any(f.hides_something for f in fields)
 
     def dump(self, answer: Answer) -> Row:
         """The public row, without its id and text. Answers are stored in this shape too."""
@@ -287,7 +301,7 @@ class Kind:
             raise InputError(gettext_noop("A mark has no “%(field)s”."), field=self.span_field)
         phrase, span = found.pop(self.span_field, ("", None))
         target, target_span = found.pop("target", (None, None))
-        further = tuple(MarkedSpan(name, *found[name]) for name in sorted(found))
+        further = tuple(MarkedSpan(name, *found[name]) for name in sorted(found)) if found else ()
         polarity = self._clean_polarity(raw.get("polarity"), values, allow_neutral)
         return Mark(phrase, span or NO_SPAN, polarity, target, target_span, further, values)
 
@@ -306,15 +320,18 @@ class Kind:
         return implied
 
 
-def refuse_oversized(row: Mapping[str, Any]) -> None:
+def refuse_oversized(row: Mapping[str, Any], text: str | None = None) -> None:
     """Each mark stores its text, so a short row of wide spans would fill the memory.
 
-    This needs neither the kind nor the text, so it can come before any lock.
+    This needs neither the kind nor the text, so it can come before any lock. A short `text`
+    saves the counting.
     """
     characters = 0
     for field in MARK_LISTS:
         if isinstance(marks := row.get(field), list):
             _refuse_too_many(marks)
+            if text is not None and len(text) * len(marks) * _MOST_SPANS <= MAX_MARKED_CHARACTERS:
+                continue
             shaped = (mark for mark in marks if isinstance(mark, dict))
             for mark in shaped:
                 parts = {str(key).removesuffix("_span") for key in mark}

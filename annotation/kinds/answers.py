@@ -87,7 +87,8 @@ def keys_of(marks: Iterable[Mark]) -> frozenset[MarkKey]:
 
 
 def in_reading_order(marks: Iterable[Mark]) -> tuple[Mark, ...]:
-    return tuple(sorted(set(marks), key=_reading_key))
+    given = tuple(marks)
+    return given if len(given) < 2 else tuple(sorted(set(given), key=_reading_key))
 
 
 def label_from_polarities(polarities: Iterable[int]) -> str:

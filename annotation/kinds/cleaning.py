@@ -33,7 +33,7 @@ def clean_label(raw: object, labels: Collection[str]) -> str:
 
 
 def clean_polarity(raw: object, *, allow_neutral: bool) -> int:
-    polarity = _POLARITIES.get(as_code(raw))
+    polarity = _POLARITIES.get(str(raw) if type(raw) is int else as_code(raw))
     if polarity is None:
         raise InputError(gettext_noop("Polarity must be 1 or -1, not “%(value)s”."), value=raw)
     if polarity == NEUTRAL and not allow_neutral:
@@ -94,6 +94,8 @@ class SpanCleaner:
         for part in parts:
             name, span_key = part.name, f"{part.name}_span"
             string, span = mark.get(name), mark.get(span_key)
+            if string is None and span is None:
+                continue
             loose = string.strip() if part.outside and isinstance(string, str) else ""
             # A span that is given as null says that the string stands elsewhere.
             if loose and span is None and (span_key in mark or loose not in text):

@@ -11,6 +11,7 @@ from baobian.errors import InputError, gettext_noop
 
 CHOICE, CHOICES, GRID, NUMBER = TYPES = ("choice", "choices", "grid", "number")
 _MAX_LISTED = 20
+_SCALARS = (str, int, float)
 
 # A value, cut into what is voted on: the options of `choices`, a grid's rows, or else None.
 Cells = dict[OptionName | None, Scalar]
@@ -125,13 +126,17 @@ class Field:
 
     def hidden_in(self, value: Value) -> OptionName | None:
         """The name of something hidden that the value uses."""
-        if self.hidden:
-            return self.name
+        if self.hidden or not self.hides_something:
+            return self.name if self.hidden else None
         cells = self.cells(value)
         chosen = cells.keys() if self.type == CHOICES else cells.values()
         rows = [row for row in self.rows if row.hidden and row.name in cells]
         options = [option for option in self.options if option.hidden and option.name in chosen]
         return next((each.name for each in (*rows, *options)), None)
+
+    @cached_property
+    def hides_something(self) -> bool:
+        return self.hidden or any(each.hidden for each in (*self.rows, *self.options))
 
     @cached_property
     def _options(self) -> "Names":
@@ -185,7 +190,7 @@ class Names:
             self._folded[as_code(name)] = None if as_code(name) in self._folded else name
 
     def find(self, raw: object) -> OptionName | None:
-        if not isinstance(raw, str | int | float):
+        if not isinstance(raw, _SCALARS):
             return None
         found = self._exact.get(str(raw))
         return self._folded.get(as_code(raw)) if found is None else found
@@ -220,7 +225,7 @@ def as_code(raw: object) -> str:
 
 
 def as_number(raw: object) -> float | None:
-    if isinstance(raw, bool) or not isinstance(raw, str | int | float):
+    if isinstance(raw, bool) or not isinstance(raw, _SCALARS):
         return None
     try:
         number = float(raw)

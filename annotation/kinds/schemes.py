@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NoReturn, TypeVar
 
-from annotation.kinds import KINDS, MARK_LISTS, RETRIEVAL, Kind, Row
+from annotation.kinds import KINDS, MARK_LISTS, MAX_SPANS, RETRIEVAL, Kind, Row
 from annotation.kinds.answers import OptionName
 from annotation.kinds.fields import CHOICE, CHOICES, GRID, NUMBER, TYPES, Field, Option, SpanField
 from baobian.errors import InputError, gettext_noop
@@ -15,7 +15,6 @@ from baobian.errors import InputError, gettext_noop
 T = TypeVar("T")
 
 MAX_FIELDS = 30
-MAX_SPANS = 6
 MAX_OPTIONS = 500
 MAX_ROWS = 100
 MAX_LABELS = 100

@@ -29,6 +29,8 @@ class Item(models.Model):
     sentence = models.ForeignKey(Sentence, models.PROTECT, related_name="+")
     key = models.CharField(max_length=220)
     text = models.TextField()
+    # `opening_of(text)`, so that a short file of labels need not be matched with every item.
+    opening = models.IntegerField(default=0, db_default=0)
     # A retrieval item is a whole document under a topic; `sentence` is the document's first.
     topic = models.ForeignKey(Topic, models.PROTECT, null=True, related_name="items", **DERIVED)
     # The span in `text` of the word to be judged, if the item is a candidate word.

@@ -79,7 +79,10 @@ class Project(models.Model):
 
     @property
     def scheme(self) -> Kind:
-        return with_scheme(self.kind, self.scheme_json)
+        # An import asks several times for each row. The JSON is replaced, never edited.
+        if not (read := self.__dict__.get("_read_scheme")) or read[0] is not self.scheme_json:
+            read = self._read_scheme = self.scheme_json, with_scheme(self.kind, self.scheme_json)
+        return read[1]
 
     @property
     def scheme_title(self) -> str:
@@ -119,13 +122,14 @@ class Project(models.Model):
     ) -> Answer:
         """An item that was assigned before labels were disabled may still use those labels."""
         wider = bool(given_at and self.narrowed_at and given_at < self.narrowed_at)
-        refuse_oversized(row)
-        self.scheme.refuse_foreign_marks(row)
-        answer = self.scheme.clean(
+        kind = self.scheme
+        kind.refuse_foreign_marks(row)
+        refuse_oversized(row, text)
+        answer = kind.clean(
             text,
             row,
             allow_neutral=self.allow_neutral or wider,
-            reasons=self.reasons,
+            reasons=self.reasons if row.get("reason") else (),
             partial=partial,
         )
         if answer.label in self.hidden_labels and not wider:
@@ -134,7 +138,7 @@ class Project(models.Model):
                 label=answer.label,
                 labels=", ".join(self.labels),
             )
-        if not wider and (hidden := next(self.scheme.hidden_in(answer), None)) is not None:
+        if not wider and (hidden := kind.hidden_in(answer)) is not None:
             raise InputError(gettext_noop("“%(name)s” is hidden in this project."), name=hidden)
         return answer
 

@@ -16,6 +16,8 @@ _BINS, _FIRST, _CHARACTERS = 16, 0x4E00, 20_000
 
 
 def digest_of(kind: Kind, answer: Answer) -> str:
+    if not (kind.fields or kind.mark_fields):
+        return ""
     found = set(_characters(kind.fields, answer.values))
     for mark in answer.marks:
         found.add(character("polarity", "", mark.polarity))

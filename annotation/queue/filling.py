@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
+from annotation.formats.offsets import opening_of
 from annotation.models import Item, Occurrence, Project
 from annotation.queue.counts import item_count
 from annotation.queue.state import issue_first_tickets
@@ -86,11 +87,15 @@ def _append(project: Project, columns: Sequence[str], rows: Iterable[Sequence[An
         # Without the lock, calibration might end now and leave these items waiting for it.
         current = Project.objects.select_for_update(no_key=True).get(pk=project_id)
         reserved = current.calibration if current.is_calibrating else 0
+
+    def state_at(position: int) -> str:
+        return "calibration" if position <= reserved else "open"
+
     insert_rows(
         Item,
-        ("project_id", "position", "state", "round", *columns),
+        ("project_id", "position", "state", "round", "opening", *columns),
         (
-            (project_id, position, "calibration" if position <= reserved else "open", 1, *row)
+            (project_id, position, state_at(position), 1, opening_of(row[2]), *row)
             for position, row in enumerate(rows, first)
         ),
     )

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from django.utils import timezone
 
-from annotation.consensus import agree
+from annotation.consensus import Outcome, agree
 from annotation.formats import TransferReport
 from annotation.formats.planning import ImportedAnswer
 from annotation.models import Assignment, Item, Judgment, Project, Resolution, Suggestion
 from annotation.queue.seats import THIRD
-from annotation.queue.state import LockedItem, advance, lock_items
+from annotation.queue.state import LockedItem, advance, lock_items, settle_untouched
 from baobian.db import insert
 from baobian.models import User
 
@@ -44,6 +44,14 @@ class Importer:
     def store(self, plan: Plan) -> None:
         """Votes come first, so that gold which follows from them keeps its basis."""
         plan = self._still_here(plan)
+        golds = {
+            item: Outcome(each[0].answer, _basis(each[0]))
+            for item, each in plan.items()
+            if len(each) == 1 and not each[0].person
+        }
+        settled = settle_untouched(self.project, golds, self.actor.pk)
+        self.tally.add("gold", count=len(settled))
+        plan = {item: each for item, each in plan.items() if item not in settled}
         locked_items = lock_items(self.project, plan)
         settled_before = {locked.item.pk for locked in locked_items if locked.item.gold_id}
         if self.members:
@@ -148,12 +156,16 @@ class Importer:
                 item=item,
                 round=item.round,
                 answer=kind.dump(imported.answer),
-                basis="ruled" if imported.basis == "ruled" else IMPORTED,
+                basis=_basis(imported),
                 ruled_by=self.actor,
             )
 
     def _count_existing(self, is_same: bool, imported: ImportedAnswer) -> None:
         self.tally.add("known" if is_same else "kept", "" if is_same else imported.place)
+
+
+def _basis(imported: ImportedAnswer) -> str:
+    return "ruled" if imported.basis == "ruled" else IMPORTED
 
 
 def _held(locked: LockedItem) -> set[int | None]:

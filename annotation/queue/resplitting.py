@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from django.db.models import ProtectedError
 
+from annotation.formats.offsets import opening_of
 from annotation.models import Assignment, Item, Project, Ticket
 from annotation.queue.counts import item_count
 from annotation.queue.filling import identities_of
@@ -103,6 +104,7 @@ def _add_item(project: Project, sentence: NewSentence, position: int) -> Item:
         sentence=sentence.row,
         key=sentence.row.key,
         text=sentence.text,
+        opening=opening_of(sentence.text),
         state=Item.State.CALIBRATION if is_reserved else Item.State.OPEN,
     )
     if not is_reserved:

@@ -4,15 +4,18 @@ A caller locks items, records on them what a person did, and calls `advance`. Le
 skips, expiries, revisions, rulings and changes of queue priority all go this way.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any
+
+from django.db import connection
+from django.utils import timezone
 
 from annotation.consensus import Outcome, agree, settle
 from annotation.models import Assignment, Item, Judgment, Project, Resolution, Ticket
 from annotation.queue.digests import digest_of
 from annotation.queue.seats import THIRD, ActiveMembers, encode_excluded
-from baobian.db import delete_rows, insert, insert_rows, select, slots, update
+from baobian.db import as_json, delete_rows, execute, insert, insert_rows, select, slots, update
 
 State, Purpose = Assignment.State, Assignment.Purpose
 _SEATS_WANTED = {Item.State.OPEN.value: (1, 2), Item.State.THIRD.value: (THIRD,)}
@@ -21,6 +24,19 @@ _ASSIGNMENTS = """
     LEFT JOIN annotation_judgment ON annotation_judgment.id = judgment_id
     WHERE item_id IN ({items}) AND state NOT IN ({states})
 """
+_UNTOUCHED = """
+    SELECT id, round FROM annotation_item WHERE id IN ({items}) AND state = 'open'
+    AND NOT EXISTS (SELECT 1 FROM annotation_assignment WHERE item_id = annotation_item.id)
+"""
+_SETTLE = """
+    UPDATE annotation_item SET state = 'settled', flagged_at = NULL,
+    gold_id = (SELECT MAX(id) FROM annotation_resolution WHERE item_id = annotation_item.id)
+    WHERE id IN ({items})
+"""
+_GOLD_COLUMNS = (
+    *("item_id", "round", "answer", "digest", "basis"),
+    *("ruled_by_id", "note", "created_at"),
+)
 _TICKET_COLUMNS = ("item_id", "project_id", "seat", "lane", "position")
 _ITEM_FIELDS = ("state", "gold_id", "flagged_at", "round", "is_check")
 _ASSIGNMENT_FIELDS = (
@@ -142,6 +158,29 @@ def issue_first_tickets(project_id: int, new_items: Iterable[tuple[int, int]]) -
     """For the ids and positions of items that this transaction has created, and need no lock."""
     tickets = ((item_id, project_id, 1, "", position) for item_id, position in new_items)
     insert_rows(Ticket, _TICKET_COLUMNS, tickets)
+
+
+def settle_untouched(
+    project: Project, golds: Mapping[int, Outcome], ruled_by: int
+) -> Collection[int]:
+    """Give gold to those of these locked items that nobody has had, and return their ids.
+
+    `advance` would do the same, several times slower.
+    """
+    rounds = dict(execute(_UNTOUCHED.format(items=slots(golds)), list(golds))) if golds else {}
+    if not rounds:
+        return ()
+    kind = project.scheme
+    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    rows = (
+        (item, rounds[item], as_json(kind.dump(answer)), digest_of(kind, answer), basis)
+        for item, (answer, basis) in golds.items()
+        if item in rounds
+    )
+    insert_rows(Resolution, _GOLD_COLUMNS, ((*row, ruled_by, "", now) for row in rows))
+    execute(_SETTLE.format(items=slots(rounds)), list(rounds))
+    delete_rows(Ticket, rounds)
+    return rounds.keys()
 
 
 def advance(locked_items: Sequence[LockedItem]) -> None:

@@ -110,7 +110,7 @@ def _clean(locked: LockedItem, row: Mapping[str, Any]) -> Answer:
     project, kind = locked.project, locked.project.scheme
     earlier = [each.judgment for each in locked.every_round if each.judgment]
     stored = [each.answer for each in (*earlier, locked.item.gold) if each]
-    uses_hidden = any(list(kind.hidden_in(kind.load(answer))) for answer in stored)
+    uses_hidden = any(kind.hidden_in(kind.load(answer)) is not None for answer in stored)
     given_at = project.created_at if uses_hidden else None
     return project.clean_answer(locked.item.text, row, given_at=given_at)
 

@@ -16,8 +16,9 @@ from analysis.campaigns.next_steps import status_of
 from analysis.campaigns.submissions import runs_left
 from analysis.models.campaigns import Track
 from analysis.scoring import TRACKS
+from annotation.kinds import MAX_SPANS
 from annotation.kinds.presets import PRESETS
-from annotation.kinds.schemes import MAX_FIELDS, MAX_SPANS, scheme_of
+from annotation.kinds.schemes import MAX_FIELDS, scheme_of
 from annotation.models import Project
 from annotation.pairs import MAX_TOPICS, NewTopic
 from annotation.projects.api import TopicRow

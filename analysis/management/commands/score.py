@@ -5,11 +5,11 @@ from typing import Any
 from django.core.management import CommandError
 
 from analysis.scoring import TRACKS, score
-from analysis.scoring.claims import without_garbage_collection
 from analysis.scoring.offline import OfflineScorer, open_file, read_corpus
 from analysis.scoring.tables import criteria_in_tables, score_table
 from annotation.releases.splits import SPLITS
 from baobian import commands
+from baobian.batching import without_garbage_collection
 from corpus.formats import Source
 
 _COUNTS = (

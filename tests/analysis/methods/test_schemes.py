@@ -78,7 +78,7 @@ def test_a_method_answers_under_a_scheme_or_is_refused_with_the_cause(name):
             continue
         predictor = fit_method(method.name, kind, texts=CORPUS)
         [answer] = answers(predictor, ["屏幕很漂亮，就是太贵"])
-        assert not list(kind.hidden_in(answer))
+        assert kind.hidden_in(answer) is None
         assert predictor.left_out == method.leaves_out(kind)
 
 

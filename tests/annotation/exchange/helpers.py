@@ -42,7 +42,7 @@ def read(name, content, kind=TRIPLE, *, texts=None, use="gold", mapping=None, **
     labelled = [entry for entry in entries if entry.is_labelled]
     clean = partial(kind.clean, allow_neutral=True)
     planner = ImportPlanner(kind, clean, True, use, report, accepted=reading.ignored)
-    plan = planner.plan(labelled, match(labelled, [lambda: wholes]))
+    plan = planner.plan(labelled, match(labelled, [lambda _: wholes]))
     given = {texts[n]["id"]: [(s.person, s.answer) for s in said] for n, said in plan.items()}
     return given, dict(report.counts)
 

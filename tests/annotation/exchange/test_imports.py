@@ -8,6 +8,8 @@ from django.db import OperationalError
 from django.urls import reverse
 
 from annotation.exchange import jobs as exchange
+from annotation.exchange.targets import documents_in, sentences_in
+from annotation.formats import LabelRecord
 from annotation.models import Judgment, Project, Suggestion
 from annotation.models.exchange import Transfer
 from annotation.queue.importing import Importer
@@ -291,3 +293,14 @@ def test_a_label_that_its_rows_polarity_contradicts_stops_the_import(team):
 def test_starting_from_labelled_data_is_offered(client, page):
     client.force_login(make_user(is_organizer=True))
     assert f'href="{reverse("new-from-labels")}"' in client.get(reverse(page)).text
+
+
+def test_a_short_file_reads_only_the_documents_that_it_may_be_about():
+    texts = ["好。屏幕很亮，就是太贵了。", "物流很快。", "包装 太差。", "不错。"]
+    team = make_project(texts, "sentence", split="auto")
+    rows = [{"text": "包装太差。"}, {"id": "D4-1"}, {"text": texts[0]}, {"text": "没有这一句"}]
+    records = [LabelRecord("a", 1, row.get("id", ""), row.get("text", ""), {}) for row in rows]
+    assert [each.key for each in sentences_in(team.project, records)] == ["D3-1", "D4-1"]
+    assert [each.key for each in documents_in(team.project, records[2:])] == ["D1"]
+    give(team, [row | {"label": "none"} for row in rows], use="gold")
+    assert [row[0] for row in gold(team)] == ["D1-1", "D1-2", "D3-1", "D4-1"]
