@@ -3,6 +3,7 @@
 import hashlib
 
 from django.core.files.base import ContentFile
+from django.db import transaction
 from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext_lazy as _
@@ -82,6 +83,10 @@ def _list_mistakes(attempt: Attempt) -> None:
     for score in unlisted.all():
         dataset = dataset_for(track, is_development=run.phase.is_development)
         if dataset.stamp != score.stamp and not is_published:
+            # Another campaign's test texts change the development rows, and start no scoring here.
+            with transaction.atomic():
+                lock_campaign(track.campaign_id)
+                refresh(track, run.phase)
             raise ConflictError(
                 gettext_noop("The run is being scored again. Try again when scoring has finished.")
             )

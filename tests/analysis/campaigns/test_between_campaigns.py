@@ -2,15 +2,17 @@
 
 import pytest
 
-from tests.analysis.campaigns.helpers import call, logged_in, make_team, publish
+from tests.analysis.campaigns.helpers import call, hand_in, logged_in, make_team, publish
 from tests.analysis.campaigns.test_schemes import (
     SPLITS,
     add_track,
     another_campaign,
     change,
     ids,
+    mistakes_page,
     on_the_test_split,
     plain_world,
+    released,
 )
 from tests.annotation.releases.test_splits import prose
 from tests.factories import make_corpus
@@ -67,6 +69,20 @@ def test_the_pages_count_the_rows_that_a_draft_holds_out_and_name_only_that_draf
     assert "reveal the new test texts: 1." in made.text
     assert ids(team, first.track, "training") == ["D14"]
     assert all("campaigns (第二届): 1." in page(first, path) for path in pages)
+
+
+def test_a_development_run_is_scored_again_when_a_draft_takes_its_rows():
+    splits = ["test", "train", "dev", "dev"]
+    first = on_the_test_split(released(lambda n: "positive", splits, kind="sentence"))
+    body = {"name": "开发", "closes_at": "2099-01-01", "is_development": True}
+    phase = call(first.organizer, "post", f"{first.path}phases/", body)["id"]
+    rows = [{"id": key, "label": "negative"} for key in ("D3", "D4")]
+    run = hand_in(make_team(first), first.track, rows, phase=phase)
+    copied = make_corpus(first.organizer, [TEXTS[3]]).pk
+    add_track(another_campaign(first, "试一试"), kind="sentence", corpus=copied)
+    mistakes_page(first.organizer, run)
+    listed = mistakes_page(first.organizer, run)
+    assert (TEXTS[2] in listed, TEXTS[3] in listed) == (True, False)
 
 
 def test_two_campaigns_may_share_a_test_split_but_neither_publishes_while_the_other_is_open():
