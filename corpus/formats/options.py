@@ -51,6 +51,8 @@ class Options(NamedTuple):
     quoting: str = ""
     # Whether a zip's unreadable files go to the report, instead of stopping the import.
     skip_bad_files: bool = False
+    # The reviews of a web page, as a CSS selector.
+    selector: str = ""
 
     @property
     def chosen_columns(self) -> dict[str, str]:

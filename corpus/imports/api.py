@@ -92,6 +92,10 @@ class Upload(RowOptions):
     unit = serializers.ChoiceField(
         UNITS, default="", allow_blank=True, help_text="What makes one document in a `.txt` file."
     )
+    selector = _optional(
+        "A CSS selector for the reviews in web pages, or `-` for none. If empty, they are found.",
+        1000,
+    )
 
 
 class Preview(Upload):

@@ -80,6 +80,7 @@ class AddForm(Form):
     domain_column = _picker("domain_column", _("Domain column"))
     medium_column = _picker("medium_column", _("Medium column"))
     no_header = form_field(api.Upload, "no_header", label=_("The table has no header row"))
+    selector = form_field(api.Upload, "selector", label=_("Reviews (CSS selector)"))
     domain = form_field(api.Upload, "domain", label=_("Domain"))
     medium = form_field(
         api.Upload,

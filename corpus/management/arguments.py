@@ -38,6 +38,7 @@ def add_reading_arguments(parser: ArgumentParser) -> None:
     group.add_argument("--text-column", metavar="NAME")
     for role in ("id", "domain", "medium"):
         group.add_argument(f"--{role}-column", metavar="NAME", help="or - for none")
+    group.add_argument("--selector", metavar="CSS", help="reviews in web pages, or - for none")
     group.add_argument("--no-header", action="store_true", help='columns are "column 1", ...')
     group.add_argument("--sheet", metavar="NAME", help="default: every sheet that has text")
     group.add_argument("--unit", choices=UNITS, help="what makes a document in a .txt file")
