@@ -26,6 +26,7 @@ TASK = " task"
 COAE_START = re.compile(rf'\s*"?[1-4](?:\.0)?"?([{SEPARATORS} ])(?:.*?\1){{3}}')
 TREC_RUN, _QRELS = "topic, Q0, doc-id, rank, score, run-tag", "topic, 0, doc-id, grade"
 _FILLERS = ("Q0", "q0", "0")
+_GRADE = re.compile(r"[+-]?[0-9]{1,4}(?:\.0+)?")
 _NUMBER = re.compile(r'(?<![^\s,;|"])[+-]?\d+(?:\.\d+)?(?![^\s,;|"])')
 # One key serves both sentences and triples.
 _COMPANION_TASKS = {"2": "3", "3": "2"}
@@ -79,7 +80,10 @@ def _split(line: str, separator: str) -> list[str]:
 
 def _read_cells(track: TrackType, cells: list[str], is_gold: bool) -> dict[str, Any]:
     task = cells[0].removesuffix(".0") if cells else ""
-    if track.has_topics and len(cells) > 1 and (task not in LAYOUTS or cells[1] in _FILLERS):
+    # The second field of qrels may be any round of judging, and no COAE-style hit is so short.
+    is_qrels = is_gold and len(cells) in (3, 4)
+    is_trec = len(cells) > 1 and (task not in LAYOUTS or cells[1] in _FILLERS)
+    if track.has_topics and (is_qrels or is_trec or (len(cells) == 6 and task != track.task)):
         return _read_trec(cells, is_gold)
     if task in LAYOUTS and task not in (track.task, _COMPANION_TASKS.get(track.task)):
         raise _task_error(track, task)
@@ -104,9 +108,9 @@ def _read_cells(track: TrackType, cells: list[str], is_gold: bool) -> dict[str, 
 
 def _read_trec(cells: list[str], is_gold: bool) -> dict[str, Any]:
     if is_gold:
-        if len(cells) != 4 or not re.fullmatch(r"[+-]?[0-9]{1,4}", cells[3]):
+        if len(cells) not in (3, 4) or not _GRADE.fullmatch(cells[-1]):
             raise _layout_error(_QRELS)
-        return {"topic": cells[0], "id": cells[2], "grade": int(cells[3])}
+        return {"topic": cells[0], "id": cells[-2], "grade": int(float(cells[-1]))}
     if len(cells) < 6 or not cells[4]:
         raise _layout_error(TREC_RUN)
     return {"topic": cells[0], "id": cells[2], "confidence": cells[4]}

@@ -55,6 +55,8 @@ def export_project(
         current = access.project_to_organize(actor, project_id)  # It may have been deleted.
         if writing.kind:
             writing.kind = current.scheme
+        writing.scheme, writing.reasons = current.scheme, current.reasons
+        writing.allow_neutral = current.allow_neutral or bool(current.scheme.polarity_from)
         has_header = chosen.suffix in ("csv", "xlsx") and what != "sentences"
         more = _column_names(current.corpus) if has_header else ()
         writing.columns = columns_of(current, what, more)

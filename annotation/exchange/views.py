@@ -52,9 +52,9 @@ def exchange(request: UserRequest, project_id: int) -> HttpResponse:
             return redirect("job", started.job_id)
     context = _tabs(request, EXPORTS)
     suitable = formats_for(context["what"], project.scheme, candidates=project.has_candidates)
-    kind = None if context["what"] == "sentences" else project.scheme
+    formats = _listed(suitable, project.scheme, has_labels=context["what"] != "sentences")
     recent = _recent(project.transfers.all())
-    context |= {"project": project, "form": form, "formats": _listed(suitable, kind)}
+    context |= {"project": project, "form": form, "formats": formats}
     shown = request.GET.get("imported")
     context["imported"] = next((each for each in recent if str(each["id"]) == shown), None)
     return render(request, "annotation/exchange/project.html", context | {"recent": recent})
@@ -130,12 +130,16 @@ def _tabs(request: UserRequest, names: Collection[str]) -> dict[str, Any]:
     return {"what": what, "tabs": tabs, "about": _EXPORTS[what][1]}
 
 
-def _listed(formats: list[Format], kind: Kind | None) -> list[dict[str, Any]]:
+def _listed(
+    formats: list[Format], scheme: Kind | None, *, has_labels: bool = False
+) -> list[dict[str, Any]]:
+    kind = scheme if has_labels else None
     return [
         {
             "name": each.name,
             "title": gettext(each.title),
             "cannot_hold": each.cannot_hold and gettext(each.cannot_hold),
+            "advice": scheme and (advice := each.advice(scheme)) and gettext(advice),
             "other": _OTHER_OFFSETS.get(each.name) if kind and kind.marks_field else None,
             "lacks": ", ".join(exporting.lacked_titles(each, kind)) if kind else "",
         }

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 import orjson
 
-from annotation.formats.brat import CONTEXT, SENTENCE
+from annotation.formats.brat import ANSWERED, CONTEXT, SENTENCE
 from annotation.formats.controls import Control, controls_of, row_control
 from annotation.formats.files import on_one_line, zip_chunks
 from annotation.formats.graphs import (
@@ -26,7 +26,7 @@ from annotation.kinds.fields import CHOICE, GRID, Field
 
 SENTENCES_PER_FILE = 100
 # What stock brat takes in annotation.conf.
-_NAME = re.compile(r"(?!(?:Label|Polarity)$)[A-Za-z0-9_-]+")
+_NAME = re.compile(r"(?!(?:Label|Polarity|Answered)$)[A-Za-z0-9_-]+")
 _OPTION = re.compile(r"[^\s,|:<>]+")
 _CONFIGURATION = """[entities]
 Sentence
@@ -41,6 +41,7 @@ Opinion\tArg1:Target, Arg2:Phrase
 
 [attributes]
 Polarity\tArg:{heads}, Value:Positive|Negative|Neutral
+Answered\tArg:Sentence
 """
 
 
@@ -48,7 +49,7 @@ class _Layout:
     """The names that a scheme's spans and choices have in brat."""
 
     def __init__(self, kind: Kind | None) -> None:
-        self.kind = kind
+        self.kind, self.context = kind, kind.context if kind else ()
         self.types = {
             name: name if _NAME.fullmatch(name) and name != SENTENCE else alias
             for alias, name in (span_aliases(kind) if kind else {}).items()
@@ -90,7 +91,7 @@ def write(rows: Iterable[Row], writing: Writing) -> Iterator[bytes]:
 
 
 def _files(rows: Iterable[Row], writing: Writing) -> Iterator[tuple[str, str]]:
-    layout = _Layout(writing.kind)
+    layout = _Layout(writing.kind or writing.scheme)
     yield "annotation.conf", layout.configuration()
     pending: dict[str, list[Row]] = defaultdict(list)
     numbers = count(1)
@@ -129,8 +130,10 @@ class _Standoff:
         controls = [Control("Label", row["label"])] if kind and row.get("label") else []
         controls += controls_of(kind.fields, row) if kind else ()
         note = self._attributes(key, controls, self.layout.on_sentences)
-        if kind and kind.context:
-            note[CONTEXT] = {name: row.get(name) for name in kind.context}
+        if kind and kind.marks_field and not (row.get("label") or triples_of(row)):
+            self._line("A", f"{ANSWERED} {key}")
+        if self.layout.context:
+            note[CONTEXT] = {name: row.get(name) for name in self.layout.context}
         name = " ".join(row["id"].splitlines())
         is_plain = not (note or name.startswith("{"))
         self._note(key, name if is_plain else {"id": row["id"], **note})

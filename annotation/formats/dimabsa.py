@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from annotation.formats.files import json_objects, shaped, string
 from annotation.formats.interface import LabelRecord, ReadOptions, Writing
 from annotation.formats.marks import triples_only
-from annotation.formats.published import NULL, others, unless_null
+from annotation.formats.published import NULL, lose_nested, others, unless_null
 from annotation.formats.sample import Sample
 from annotation.kinds import Kind, Row
 from baobian.errors import InputError, gettext_noop
@@ -32,12 +32,17 @@ def read(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:
     for line, record in json_objects(source):
         with shaped(source, line):
             given = [name for name in _LISTS if record.get(name) is not None]
-            row = {"triples": list(map(_mark, _listed(record[given[0]])))} if given else {}
+            given.sort(key=lambda name: not record[name])
+            row: Row = {"strings": True}
+            if given:
+                row["triples"] = list(map(_mark, _listed(record[given[0]])))
             key, text = string(record.get("ID")), string(record.get("Text"))
-            if not (key or text):
+            if not (key or "Text" in record):
                 raise InputError(gettext_noop("This record has no text."))
             columns = others(record, "ID", "Text", *given[:1])
-        yield LabelRecord(source.name, line, key, text, row, columns)
+            entry = LabelRecord(source.name, line, key, text, row, columns)
+            lose_nested(entry, others(columns, *_LISTS), options)
+        yield entry
 
 
 def _listed(tuples: object) -> list[Row]:

@@ -1,146 +1,154 @@
-"""doccano's JSON Lines, and the names that PaddleNLP's UIE gives things in them."""
+"""Reads doccano's JSON Lines, as versions 1.0 to 1.8 write them."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
 from pathlib import PurePath
+from typing import Any
 
-from annotation.formats.controls import (
-    VALUE,
-    Control,
-    as_names,
-    controls_of,
-    from_name,
-    is_value,
-    with_controls,
-)
+from annotation.formats.controls import VALUE, Control, from_name, is_value, with_controls
 from annotation.formats.files import json_objects, shaped, string
-from annotation.formats.graphs import Graph, NamedSpan, Relation, graph_of, with_graph
-from annotation.formats.interface import CODE_POINTS, UTF16, LabelRecord, ReadOptions, Writing
-from annotation.formats.marks import count_lost, triples_only, with_no_marks
+from annotation.formats.graphs import NamedSpan, Relation, with_graph
+from annotation.formats.interface import CODE_POINTS, LabelRecord, ReadOptions
+from annotation.formats.label_names import OPINIONS
+from annotation.formats.marks import with_no_marks
 from annotation.formats.offsets import check_offsets, from_utf16, to_utf16, whole
-from annotation.formats.published import others
+from annotation.formats.published import lose_keys, lose_nested, others
 from annotation.formats.sample import Sample
-from annotation.kinds import SENTENCE, Row
-from annotation.kinds.answers import NEUTRAL
+from annotation.kinds import Row
+from annotation.kinds.answers import VOID, label_from_polarities
+from annotation.kinds.fields import is_blank
 from baobian.errors import InputError, gettext_noop
-from baobian.writing import jsonl_chunks
 from corpus.formats import Source
 
+# The labels of the whole text, where `label` holds spans.
+SENTENCE_LABEL = "sentence_label"
+# The label that followed from the marks when they were exported.
+MARKS_LABEL = "label_of_marks"
 # doccano keeps other keys as a text's metadata, and gives them back.
 _METADATA = ("domain", "topic", "candidate", "reason", "annotator", "seat", "note")
-_OWN_KEYS = ("id", "label", "labels", "cats", "entities", "relations", "Comments")
-_UIE_POLARITIES = {1: "正向", -1: "负向", NEUTRAL: "中性"}
-_UIE_LABELS = {"positive": "正向", "negative": "负向"}
-
-
-def write(rows: Iterable[Row], writing: Writing) -> Iterator[bytes]:
-    kind = writing.kind
-    metadata = (*_METADATA, *(kind.context if kind else ()))
-
-    def record(row: Row) -> Row:
-        labels = [row["label"]] if kind and row.get("label") else []
-        for control in controls_of(kind.fields, row) if kind else ():
-            labels += as_names(control)
-        written = {"id": row["id"], "text": row["text"], "label": labels}
-        if kind and kind.marks_field:
-            graph = graph_of(row, kind, has_attributes=False)
-            written |= _spans(row["text"], graph, writing.offsets or UTF16)
-        return written | {key: row[key] for key in metadata if key in row}
-
-    return jsonl_chunks(map(record, rows))
-
-
-def write_uie(rows: Iterable[Row], writing: Writing) -> Iterator[bytes]:
-    records = _uie_labels if writing.kind and writing.kind.name == SENTENCE.name else _uie_triples
-    return jsonl_chunks(records(rows, writing))
-
-
-def _uie_labels(rows: Iterable[Row], writing: Writing) -> Iterator[Row]:
-    for row in rows:
-        count_lost(row, writing, "note")
-        if label := _UIE_LABELS.get(row.get("label", "")):
-            yield {"id": row["id"], "text": row["text"], "label": [label]}
-        else:
-            writing.tally.add("labels", row["id"])
-
-
-def _uie_triples(rows: Iterable[Row], writing: Writing) -> Iterator[Row]:
-    for row, triples in triples_only(rows, writing, implicit=False):
-        graph = Graph()
-        for triple in triples:
-            (start, end), (first, last) = triple["target_span"], triple["phrase_span"]
-            target = NamedSpan(start, end, f"评价维度##{_UIE_POLARITIES[triple['polarity']]}")
-            source = graph.shared(target)
-            destination = graph.shared(NamedSpan(first, last, "观点词"))
-            graph.relations.append(Relation(source, destination, "观点词"))
-        # UIE's own scripts are Python, and count code points.
-        spans = _spans(row["text"], graph, writing.offsets or CODE_POINTS)
-        yield {"id": row["id"], "text": row["text"], **spans}
-
-
-def _spans(text: str, graph: Graph, offsets: str) -> Row:
-    shifted = offsets == UTF16 and to_utf16(text, len(text)) != len(text)
-    return {
-        "entities": [
-            {
-                "id": key,
-                "label": name,
-                "start_offset": to_utf16(text, start) if shifted else start,
-                "end_offset": to_utf16(text, end) if shifted else end,
-            }
-            for key, (start, end, name, _) in enumerate(graph.nodes, 1)
-        ],
-        "relations": [
-            {"id": key, "from_id": source, "to_id": destination, "type": name}
-            for key, (source, destination, name) in enumerate(graph.relations, 1)
-        ],
-    }
+_LISTS = ("label", "labels", SENTENCE_LABEL, "entities", "annotations", "relations")
+_OWN_KEYS = ("id", *_LISTS, "cats", MARKS_LABEL, "Comments", "annotation_approver")
+_BOOKKEEPING = ("id", "user", "prob", "manual", "created_at", "updated_at", "document", "example")
+_SPAN_KEYS = ("label", "start_offset", "end_offset", "text")
 
 
 def recognizes(sample: Sample) -> bool:
-    return any(
-        "entities" in record or isinstance(record.get("label", record.get("labels")), list)
-        for record in sample.records
-    )
+    def is_doccanos(record: Row) -> bool:
+        label, old = record.get("label", record.get("labels")), record.get("annotations")
+        if isinstance(label, list) or "entities" in (label if isinstance(label, dict) else record):
+            return True
+        return isinstance(old, list) and all(isinstance(e, dict) and "label" in e for e in old)
+
+    return any(map(is_doccanos, sample.records))
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:
     for line, record in json_objects(source):
         with shaped(source, line):
-            row = {"file_owner": PurePath(source.name).stem}
-            row |= {key: record[key] for key in _METADATA if key in record}
-            key = options.text_field or ("text" if "text" in record else "data")
-            if not (text := string(record.get(key))):
-                raise InputError(gettext_noop("This record has no text."))
-            columns = others(record, key, *_OWN_KEYS, *_METADATA)
-            columns |= {name: record[name] for name in options.kind.context if name in record}
-            entry = LabelRecord(source.name, line, string(record.get("id")), text, row, columns)
-            entry = _with_answer(entry, record, options)
-        yield entry
+            bare = _bare(source, line, record, options)
+            entries = []
+            for person, given in _by_person(record).items():
+                entry = bare._replace(row=bare.row | ({"annotator": person} if person else {}))
+                lose_nested(entry, entry.columns, options)
+                entries.append(_with_answer(entry, given, record, options))
+        yield from entries
 
 
-def _with_answer(entry: LabelRecord, record: Row, options: ReadOptions) -> LabelRecord:
-    listed = record.get("label") or record.get("labels") or []
-    listed = listed if isinstance(listed, list) else [listed]
-    labels = [each for each in listed if not isinstance(each, list)] + record.get("cats", [])
-    entities = [*(each for each in listed if isinstance(each, list)), *record.get("entities", [])]
-    nodes: dict[Hashable, NamedSpan] = {}
-    for number, each in enumerate(entities):
-        if isinstance(each, list):
-            nodes["listed", number] = NamedSpan(*each[:3])
-        else:
-            node = NamedSpan(each["start_offset"], each["end_offset"], each["label"])
-            nodes[each.get("id", ("listed", number))] = node
-    relations = [
-        Relation(each["from_id"], each["to_id"], each.get("type") or "")
-        for each in record.get("relations", [])
-    ]
-    entry = with_graph(
-        entry, _in_code_points(entry.text, nodes, options.offsets), relations, options
-    )
+def _bare(source: Source, line: int, record: Row, options: ReadOptions) -> LabelRecord:
+    if isinstance(meta := record.get("meta"), dict):
+        record = meta | others(record, "meta")
+    row = {"file_owner": PurePath(source.name).stem}
+    row |= {key: record[key] for key in _METADATA if not is_blank(record.get(key))}
+    said = (each["comment"] if isinstance(each, dict) else each for each in _at(record, "Comments"))
+    if notes := [string(each) for each in (row.get("note"), *said) if each]:
+        row["note"] = "\n".join(notes)
+    if (key := options.text_field or ("text" if "text" in record else "data")) not in record:
+        raise InputError(gettext_noop("This record has no text."))
+    columns = others(record, key, *_OWN_KEYS, *_METADATA)
+    columns |= {name: record[name] for name in options.kind.context if name in record}
+    text = string(record[key])
+    return LabelRecord(source.name, line, string(record.get("id")), text, row, columns)
+
+
+def _at(record: Row, key: str) -> list[Any]:
+    value = record.get(key)
+    if isinstance(value, dict):
+        # Version 1.6 puts entities and relations inside `label`.
+        is_nested = "entities" in value and value.keys() <= {"entities", "relations"}
+        return [*_at(value, "entities"), *_at(value, "relations")] if is_nested else [value]
+    return value if isinstance(value, list) else [] if is_blank(value) else [value]
+
+
+def _by_person(record: Row) -> dict[str, list[Any]]:
+    """Labels, spans and relations. Version 1.0 puts everyone's in one list."""
+    given = defaultdict(list)
+    for each in (each for key in _LISTS for each in _at(record, key)):
+        given[string(each.get("user")) if isinstance(each, dict) else ""].append(each)
+    shared = given.pop("", [])
+    return {person: [*own, *shared] for person, own in given.items()} or {"": shared}
+
+
+def _with_answer(
+    entry: LabelRecord, given: list[Any], record: Row, options: ReadOptions
+) -> LabelRecord:
+    nodes, relations, labels = _sorted_out(entry, given, options)
+    nodes = _in_code_points(entry.text, nodes, options.offsets)
+    entry = with_graph(entry, nodes, relations, options)
+    if labels and _is_stale(entry, labels, record, options):
+        options.report.add("stale", entry.place)
+        labels = [each for each in labels if "=" in str(each) and nodes]
+    elif record.get(MARKS_LABEL) == "none" and not (nodes or VOID in labels):
+        entry.row.update({"triples": []} if options.kind.marks_field else {})
+    labels += _at(record, "cats")
     entry = with_controls(entry, [_control(name, options) for name in labels], options)
     if not labels and (options.kind.marks_field or "entities" in record):
         return with_no_marks(entry, options)
     return entry
+
+
+def _sorted_out(
+    entry: LabelRecord, given: list[Any], options: ReadOptions
+) -> tuple[dict[Hashable, NamedSpan], list[Relation], list[Any]]:
+    nodes: dict[Hashable, NamedSpan] = {}
+    relations, labels = [], []
+    for number, each in enumerate(given):
+        if isinstance(each, list):
+            nodes["listed", number] = NamedSpan(*each[:3])
+            lose_keys(entry, {string(str(more)): more for more in each[3:]})
+        elif not isinstance(each, dict):
+            labels.append(each)
+        elif "from_id" in each:
+            relations.append(Relation(each["from_id"], each["to_id"], each.get("type") or ""))
+            lose_keys(entry, others(each, "from_id", "to_id", "type", *_BOOKKEEPING))
+        elif "label" not in each:
+            lose_keys(entry, others(each, *_BOOKKEEPING))
+        else:
+            lose_keys(entry, others(each, *_SPAN_KEYS, *_BOOKKEEPING))
+            if type(each["label"]) is int:
+                options.names.ask(each["label"], is_span="start_offset" in each)
+            if "start_offset" in each:
+                key = each["id"] if "id" in each and each["id"] not in nodes else ("listed", number)
+                nodes[key] = NamedSpan(each["start_offset"], each["end_offset"], each["label"])
+            else:
+                labels.append(each["label"])
+    return nodes, relations, labels
+
+
+def _is_stale(entry: LabelRecord, labels: list[Any], record: Row, options: ReadOptions) -> bool:
+    """Beside spans, a label is metadata, which doccano hands back whatever became of the spans.
+
+    Every member's file has it too, even where that member marked nothing.
+    """
+    is_returned = "Comments" in record and "entities" in record
+    if not (is_returned or MARKS_LABEL in record):
+        return False
+    marks, label = entry.row.get("triples", ()), labels[0]
+    now = label_from_polarities(mark["polarity"] for mark in marks)
+    if label == VOID:
+        return bool(marks)
+    follows = label in (*OPINIONS, "none")
+    before = record.get(MARKS_LABEL, label if follows else now)
+    return now != before and (not marks or (follows and label != now))
 
 
 def _control(name: object, options: ReadOptions) -> Control:

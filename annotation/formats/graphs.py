@@ -5,9 +5,10 @@ The head has the mark's values, and each further span points at it with the rela
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
+from annotation.formats.clauses import pairs_in_clauses
 from annotation.formats.controls import (
     TEXT,
     VALUE,
@@ -119,6 +120,12 @@ def with_graph(
     return entry
 
 
+def _shape(mark: Row) -> str:
+    """The one span that it has, if it lacks the other."""
+    given = [role for role in ("phrase", "target") if mark[f"{role}_span"]]
+    return given[0] if len(given) == 1 else ""
+
+
 class _Marks:
     def __init__(
         self, entry: LabelRecord, nodes: dict[Hashable, NamedSpan], options: ReadOptions
@@ -129,12 +136,49 @@ class _Marks:
         self.parts: dict[Hashable, list[NamedSpan]] = defaultdict(list)
         self.meanings: dict[Hashable, str] = {}
         self.linked: set[Hashable] = set()
+        self.pairs_in_clause = options.pair_in_clause
 
     def read(self, relations: Iterable[Relation]) -> list[Row]:
         rest = [relation for relation in relations if not self._attach(relation)]
         self.meanings = {key: self._meaning(key) for key in self.nodes}
-        marks = [*map(self._along, rest), *map(self._alone, self.nodes)]
-        return [mark for mark in marks if mark]
+        marks = list(map(self._along, rest))
+        if self.pairs_in_clause:
+            marks += map(self._along, self._in_clauses())
+        marks += map(self._alone, self.nodes)
+        found = [mark for mark in marks if mark]
+        if not self.kind.marks_field:
+            return found
+        return self._whole(found)
+
+    def _in_clauses(self) -> list[Relation]:
+        loose = {k: n[:2] for k, n in self.nodes.items() if k not in self.linked}
+        loose = {key: span for key, span in loose.items() if self.meanings[key] != IGNORE}
+        targets = {key: loose.pop(key) for key in list(loose) if self._is_target(key)}
+        return [Relation(*pair, "") for pair in pairs_in_clauses(self.entry.text, targets, loose)]
+
+    def _whole(self, marks: list[Row]) -> list[Row]:
+        """A span that has no polarity is half of a mark, and its other half may lie about too."""
+        halves, whole = [], []
+        for mark in marks:
+            is_half = mark["polarity"] is None and self.kind.polarity_from not in mark
+            (halves if is_half else whole).append(mark)
+        if not halves:
+            return marks
+        shapes = {_shape(mark) for mark in marks}
+        lacks_arrows = {"phrase", "target"} <= shapes
+        for mark in marks if lacks_arrows else ():
+            if _shape(mark) == "phrase":
+                self._lose("unjoined", mark["phrase_span"])
+        for mark in halves:
+            if not (lacks_arrows and _shape(mark)):
+                code = "no_polarity" if mark["phrase_span"] else "no_phrase"
+                self._lose(code, mark["phrase_span"] or mark["target_span"])
+        if lacks_arrows and self.kind.needs_phrase:
+            return [mark for mark in whole if mark["phrase_span"]]
+        return whole
+
+    def _lose(self, code: str, span: Sequence[int] | None) -> None:
+        self.entry.lose(code, self.entry.text[span[0] : span[1]] if span else "")
 
     def _attach(self, relation: Relation) -> bool:
         """Whether it joins a further span or a value to a mark."""
@@ -156,14 +200,18 @@ class _Marks:
                 self.entry.lose("keys", str(self.nodes[key].name))
             return IGNORE
         name = self.nodes[key].name
+        if self._is_further(key):
+            self._lose("unjoined", self.nodes[key][:2])
+            return IGNORE
         return "target" if name == IMPLICIT else self.names.span(name) or IGNORE
 
     def _along(self, relation: Relation) -> Row | None:
         """A relation may be drawn either way. Two targets or two phrases give no triple."""
         target, phrase = sorted(relation[:2], key=lambda key: not self._is_target(key))
-        if not self._is_target(target) or self._is_target(phrase):
+        if IGNORE in (self.meanings[target], self.meanings[phrase]):
             return None
-        if self.meanings[phrase] == IGNORE:
+        if not self._is_target(target) or self._is_target(phrase):
+            self.entry.lose("unread", relation.name or "relation")
             return None
         self.linked |= {target, phrase}
         return self._mark({"phrase": phrase, "target": target}, relation.name)
@@ -203,15 +251,29 @@ class _Marks:
     ) -> tuple[str | None, list[Control]]:
         """From the relation, a span's name or a choice. The other controls are given back."""
         names = self.names
-        choices = [each for each in controls if not is_value(each, self.kind.mark_fields)]
-        known = [each for each in choices if any(map(names.is_polarity, each.options))]
         named = (self.meanings[key].removeprefix("target-") for key in keys)
-        polarity = next((name for name in named if name in POLARITIES), None)
-        if relation and names.is_polarity(relation):
-            polarity = names.polarity(relation)
-        elif not polarity:
-            known = known or [each for each in choices if each.options][:1]
-            options = [option for each in known for option in each.options]
-            if said := [*filter(names.is_polarity, options), *options, *filter(None, [relation])]:
-                polarity = names.polarity(said[0]) or IGNORE
+        said: list[object] = [name for name in named if name in POLARITIES]
+        choices = [each for each in controls if not is_value(each, self.kind.mark_fields)]
+        is_linked = bool(relation) and names.is_polarity(relation)
+        # Beside a polarity, the 1 of another choice is more likely a degree.
+        known = [
+            each
+            for each in choices
+            if len(each.options) == 1
+            and names.is_polarity(each.options[0])
+            and not ((said or is_linked) and each.options == ["1"])
+        ]
+        if not (said or is_linked or known):
+            known = [each for each in choices if len(each.options) == 1][:1]
+        given = [each.options[0] for each in known]
+        if relation and (is_linked or not (said or given or self._is_plain(relation))):
+            given.append(relation)
+        polarities = {*map(str, said), *(names.polarity(name) or IGNORE for name in given)}
+        if len(polarities) > 1:
+            self.entry.lose("no_polarity", ", ".join(sorted(polarities)))
+        polarity = IGNORE if len(polarities) > 1 else next(iter(polarities), None)
         return polarity, [each for each in controls if each not in known]
+
+    def _is_plain(self, relation: str) -> bool:
+        """Whether its name only says that it joins a target to a phrase."""
+        return relation.lower() in ("opinion", "观点词")

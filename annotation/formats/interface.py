@@ -9,7 +9,7 @@ from annotation.formats.holding import Part, parts_of
 from annotation.formats.label_names import LabelNames
 from annotation.formats.report import TransferReport
 from annotation.formats.sample import Sample
-from annotation.kinds import KINDS, Kind, Row
+from annotation.kinds import KINDS, VOID_REASONS, Kind, Row
 from annotation.kinds.presets import PRESETS
 from corpus.formats import Source
 
@@ -39,6 +39,15 @@ class Writing:
     # Whether ids are DOCUMENT-NUMBER.
     numbered: bool = True
     tally: TransferReport = field(default_factory=TransferReport)
+    # What the project allows, for a tool's configuration. Its texts alone have a scheme too.
+    scheme: Kind | None = None
+    reasons: Sequence[str] = VOID_REASONS
+    allow_neutral: bool = True
+
+    @property
+    def context(self) -> tuple[str, ...]:
+        kind = self.kind or self.scheme
+        return kind.context if kind else ()
 
 
 @dataclass
@@ -131,6 +140,10 @@ class Format:
     recognizes: Callable[[Sample], bool] = lambda sample: False
     # Whether its reader takes a whole zip, because texts and labels are in separate files.
     reads_folder: bool = False
+    # Whether it comes with something that follows from a scheme, which a corpus lacks.
+    needs_scheme: bool = False
+    # How to load it into its tool. Marked for translation.
+    advice: Callable[[Kind], str] = lambda kind: ""
 
     def lacks(self, kind: Kind) -> list[Part]:
         return [part for part in parts_of(kind) if not part.is_among(self.parts)]

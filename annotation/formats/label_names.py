@@ -52,7 +52,8 @@ _USUAL = {name: key for key, names in _USUAL_NAMES.items() for name in (key, *na
 
 
 def meanings_for(kind: Kind) -> list[str]:
-    return list(dict.fromkeys((*kind.labels, *SPAN_MEANINGS, KEEP, IGNORE)))
+    labels = kind.labels if kind.has_labels else (*kind.labels, "none")
+    return list(dict.fromkeys((*labels, *SPAN_MEANINGS, KEEP, IGNORE)))
 
 
 class LabelNames:
@@ -85,6 +86,8 @@ class LabelNames:
         meaning = stated or _names(labels).find(name) or _usual(name)
         if meaning in ("neutral", "none") and meaning not in labels:
             meaning = "neither" if "neither" in labels else "none"
+        if name == NO_MARKS and not self.kind.has_labels:
+            return self._record(name, str(meaning or ""), ("none",))
         if self.may_keep and name != NO_MARKS:
             own = "none" if stated == "neutral" else stated
             self._own[str(name)] = own or str(name).strip().removesuffix(".0")

@@ -1,104 +1,100 @@
-"""Label Studio's JSON: a task for each text, with an annotation for each person."""
+"""Reads Label Studio's JSON: a task for each text, with an annotation for each person."""
 
-from collections.abc import Hashable, Iterable, Iterator
-from itertools import groupby
+from collections.abc import Hashable, Iterator
 
-from annotation.formats.controls import TEXT, Control, controls_of, is_value, with_controls
-from annotation.formats.files import array_chunks, json_objects, shaped, string
-from annotation.formats.graphs import NamedSpan, Relation, graph_of, with_graph
-from annotation.formats.interface import LabelRecord, ReadOptions, Writing
-from annotation.formats.marks import count_lost
+from annotation.formats.controls import TEXT, Control, is_value, with_controls
+from annotation.formats.files import json_objects, shaped, string
+from annotation.formats.graphs import NamedSpan, Relation, with_graph
+from annotation.formats.interface import LOST, LabelRecord, ReadOptions
 from annotation.formats.offsets import check_offsets, from_utf16, whole, without_spaces
-from annotation.formats.published import others
+from annotation.formats.published import lose_keys, lose_nested, others
 from annotation.formats.sample import Sample
-from annotation.kinds import Kind, Row
+from annotation.kinds import Row
 from annotation.kinds.answers import Span
 from annotation.kinds.fields import NUMBER
 from baobian.errors import InputError, gettext_noop
 from corpus.formats import Source
 from corpus.formats.columns import ROW_ROLES, Columns
+from corpus.formats.decoding import open_text
+
+DATA = ("id", "text", "domain", "topic", "candidate")
+# The key of what a config shows above the text.
+SHOWN = "shown_above"
+# The text area that says whose answer an annotation is.
+ANNOTATOR = "annotator_name"
+# Before the name of a mark's control, where the item has one of that name.
+ON_MARK = "mark:"
+# The editor drops a control with nothing chosen, and an empty list is an answer.
+NOTHING = "(none)"
 
 _COLUMNS = Columns(ROW_ROLES, ())
-_DATA = ("id", "text", "domain", "topic", "candidate")
-
-
-def write(rows: Iterable[Row], writing: Writing) -> Iterator[bytes]:
-    kind = writing.kind
-    keys = (*_DATA, *(kind.context if kind else ()))
-    texts = groupby(rows, lambda row: {key: row[key] for key in keys if key in row})
-    return array_chunks(
-        {"data": data, "annotations": [_annotation(row, kind, writing) for row in same if kind]}
-        for data, same in texts
-    )
-
-
-def _annotation(row: Row, kind: Kind, writing: Writing) -> Row:
-    count_lost(row, writing, "note")
-    graph = graph_of(row, kind)
-    controls = [Control(name, row[name]) for name in ("label", "reason") if row.get(name)]
-    result = [_control(each.name, each) for each in (*controls, *controls_of(kind.fields, row))]
-    for key, (start, end, name, attributes) in enumerate(graph.nodes, 1):
-        region = {"start": start, "end": end, "text": row["text"][start:end]}
-        result.append(_result(f"s{key}", "span", "labels", region | {"labels": [name]}))
-        result += (_control(f"s{key}", each, **region) for each in attributes)
-    result += (
-        {"type": "relation", "from_id": f"s{source}", "to_id": f"s{destination}"}
-        | {"direction": "right", "labels": [name]}
-        for source, destination, name in graph.relations
-    )
-    if "annotator" in row:
-        return {"completed_by": {"email": row["annotator"]}, "result": result}
-    return {"ground_truth": True, "result": result}
-
-
-def _control(key: str, control: Control, **region: object) -> Row:
-    if control.type == NUMBER:
-        return _result(key, control.name, "number", region | {"number": control.value})
-    if control.type == TEXT:
-        return _result(key, control.name, "textarea", region | {"text": [control.value]})
-    return _result(key, control.name, "choices", region | {"choices": control.options})
-
-
-def _result(key: str, name: str, control_type: str, value: Row) -> Row:
-    return {"id": key, "from_name": name, "to_name": "text", "type": control_type, "value": value}
+_TASK_KEYS = ("data", "annotations", "completions", "predictions", "drafts", "comment_authors")
+_ANNOTATION_KEYS = ("result", "completed_by", "updated_by", "prediction", "history")
+_VALUE_KEYS = ("start", "end", "text", "labels", "choices", "taxonomy", "number", "rating", "score")
 
 
 def recognizes(sample: Sample) -> bool:
     return any(isinstance(record.get("data"), dict) for record in sample.records)
 
 
+def is_config(file: Source) -> bool:
+    return file.suffix == ".xml" and open_text(file.data).read(100).lstrip().startswith("<View")
+
+
 def read(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:
     for line, task in json_objects(source):
         with shaped(source, line):
-            data = task["data"]
-            about = {key: data[key] for key in _DATA[2:] if key in data}
-            text_key = _text_key(data, options)
-            columns = others(data, text_key, *_DATA)
-            columns |= {name: data[name] for name in options.kind.context if name in data}
-            key, text = string(data.get("id")), string(data[text_key])
-            bare = LabelRecord(source.name, line, key, text, about, columns)
-            answers = task.get("annotations") or task.get("completions") or []
-            if options.wants_predictions and task.get("predictions"):
-                answers = task["predictions"][-1:]
-            given = [each for each in answers if not each.get("was_cancelled")]
-            options.report.add("uncounted", bare.place, len(answers) - len(given))
-            entries = [_entry(bare, each, options) for each in given]
-        yield from entries or [bare]
+            bare = bare_record(source, line, task["data"], options)
+            if isinstance(meta := task.get("meta"), dict):
+                bare = bare._replace(columns=meta | dict(bare.columns))
+            answers = _answers(bare, task, options)
+            entries = [_entry(bare, each, options) for each in answers] or [bare]
+            for entry in entries:
+                lose_nested(entry, others(task, *_TASK_KEYS, "meta", "updated_by"), options)
+        yield from entries
+
+
+def bare_record(source: Source, line: int, data: Row, options: ReadOptions) -> LabelRecord:
+    about = {key: data[key] for key in DATA[2:] if key in data}
+    text_key = _text_key(data, options)
+    columns = others(data, text_key, SHOWN, *DATA)
+    columns |= {name: data[name] for name in options.kind.context if name in data}
+    key, text = string(data.get("id")), string(data[text_key])
+    return LabelRecord(source.name, line, key, text, about, columns)
 
 
 def _text_key(data: Row, options: ReadOptions) -> str:
     keys = [key for key, value in data.items() if isinstance(value, str) and key != "id"]
     named = [key for key in keys if _COLUMNS.role_of(key) == "text"]
-    chosen = [key for key in keys if key == (options.text_field or "text")]
-    if not options.text_field:
-        chosen = chosen or named or keys
+    if (chosen := options.text_field or "text") in data:
+        return chosen
     if not keys:
         raise InputError(gettext_noop("This record has no text."))
-    if len(chosen) != 1:
+    if options.text_field or len(named or keys) != 1:
         raise InputError(
             gettext_noop("Say which of these keys holds the text: %(keys)s."), keys=", ".join(keys)
         )
-    return chosen[0]
+    return (named or keys)[0]
+
+
+def _answers(bare: LabelRecord, task: Row, options: ReadOptions) -> list[Row]:
+    answers = [*(task.get("annotations") or ()), *(task.get("completions") or ())]
+    predictions, used = task.get("predictions") or [], answers
+    if not options.wants_predictions:
+        options.report.add("predictions", bare.place, len(predictions))
+    elif predictions:
+        if not isinstance(predictions[-1], dict):
+            raise InputError(
+                gettext_noop(
+                    "This file holds only the ids of its predictions. Save the list “tasks” that "
+                    "Label Studio gives at /api/tasks?project=ID&fields=all, and import that."
+                )
+            )
+        answers, used = [*answers, *predictions], predictions[-1:]
+    given = [each for each in used if not (each.get("was_cancelled") or each.get("skipped"))]
+    unused = len(answers) - len(given) + len(task.get("drafts") or ())
+    options.report.add("uncounted", bare.place, unused)
+    return given
 
 
 def _entry(bare: LabelRecord, annotation: Row, options: ReadOptions) -> LabelRecord:
@@ -107,49 +103,86 @@ def _entry(bare: LabelRecord, annotation: Row, options: ReadOptions) -> LabelRec
         person = person.get("email") or person.get("id")
     row = bare.row | {"annotator": string(person), "preferred": annotation.get("ground_truth")}
     row |= {"seconds": annotation.get("lead_time"), "confidence": annotation.get("score")}
-    return _with_result(bare._replace(row=row), annotation["result"], options)
+    entry = bare._replace(row=row)
+    lose_nested(entry, others(annotation, *_ANNOTATION_KEYS), options)
+    return with_result(entry, annotation["result"], options)
 
 
-def _with_result(entry: LabelRecord, result: list[Row], options: ReadOptions) -> LabelRecord:
-    row = entry.row
+def with_result(
+    entry: LabelRecord, result: list[Row], options: ReadOptions, *, is_whole: bool = True
+) -> LabelRecord:
+    """If the result `is_whole`, one without spans says that the text has no marks."""
     nodes: dict[Hashable, NamedSpan] = {}
     relations, controls, about_spans = [], [], []
     for number, part in enumerate(result):
-        value = part.get("value") or {}
+        key, value = part.get("id", number), part.get("value") or {}
         if part["type"] == "relation":
             names = part.get("labels") or [""]
             relations += [Relation(part["from_id"], part["to_id"], name) for name in names]
-        elif value.get("labels"):
-            name, *more = value["labels"]
-            attributes = tuple(Control("labels", each) for each in more)
-            nodes[part.get("id", number)] = NamedSpan(*_span(entry.text, value), name, attributes)
         elif not (control := _read_control(part, value)):
-            entry.lose("keys", string(part.get("from_name") or part["type"]))
-        elif "start" in value:
-            about_spans.append((part["id"], control))
-        elif control.name == "reason" and control.value:
-            row["reason"] = control.options[0]
+            entry.lose("unread", string(part["type"]))
         else:
-            controls.append(control)
-    for key, control in about_spans:
-        if node := nodes.get(key):
-            nodes[key] = node._replace(attributes=(*node.attributes, control))
-        else:
-            entry.lose("keys", control.name or "choices")
-    entry = with_graph(entry, nodes, relations, options)
+            lose_keys(entry, others(value, *_VALUE_KEYS))
+            if "start" in value:
+                about_spans.append((key, value, control))
+            elif not _take_about(entry, control):
+                controls.append(control)
+    # A region's label may come after the choices about it.
+    for key, value, control in sorted(about_spans, key=lambda each: not each[1].get("labels")):
+        _add_to_region(entry, nodes, key, value, control)
+    if LOST in entry.row:
+        relations = [each for each in relations if {*each[:2]} <= nodes.keys()]
+    entry = with_controls(with_graph(entry, nodes, relations, options), controls, options)
     has_label = any(not is_value(each, options.kind.fields) for each in controls)
-    if options.kind.marks_field and not has_label:
-        row.setdefault("triples", [])
-    return with_controls(entry, controls, options)
+    if is_whole and options.kind.marks_field and not (has_label or LOST in entry.row):
+        entry.row.setdefault("triples", [])
+    return entry
+
+
+def _add_to_region(
+    entry: LabelRecord, nodes: dict[Hashable, NamedSpan], key: Hashable, value: Row, given: Control
+) -> None:
+    """Results with one id are about one region."""
+    node, names_region = nodes.get(key), bool(value.get("labels") or value.get("taxonomy"))
+    if names_region:
+        span = _span(entry.text, value)
+        if not node or node[:2] != span:
+            name, *more = given.options
+            attributes = tuple(Control("labels", each) for each in more)
+            nodes[(key, len(nodes)) if node else key] = NamedSpan(*span, name, attributes)
+            return
+    if node:
+        given = given._replace(name=given.name.removeprefix(ON_MARK))
+        nodes[key] = node._replace(attributes=(*node.attributes, given))
+    else:
+        entry.lose("keys", given.name or "choices")
+
+
+def _take_about(entry: LabelRecord, control: Control) -> bool:
+    """Whether it is none of the label and the fields."""
+    name = control.name
+    if name == "reason" and len(control.options) == 1:
+        entry.row["reason"] = control.options[0]
+    elif control.type != TEXT:
+        return False
+    elif name in (ANNOTATOR, "note"):
+        entry.row["note" if name == "note" else "annotator"] = "\n".join(control.options)
+    else:
+        entry.lose("unread", name or "textarea")
+    return True
 
 
 def _read_control(part: Row, value: Row) -> Control | None:
     name = string(part.get("from_name"))
+    if value.get("labels") and "start" in value:
+        return Control(name, list(value["labels"]))
+    if paths := value.get("taxonomy"):
+        return Control(name, ["/".join(path) for path in paths])
     if "choices" in value:
-        return Control(name, list(value["choices"]))
+        return Control(name, [each for each in value["choices"] if each != NOTHING])
     if (number := value.get("number", value.get("rating"))) is not None:
         return Control(name, number, NUMBER)
-    if part["type"] == "textarea" and "start" in value:
+    if part["type"] == "textarea":
         return Control(name, value["text"], TEXT)
     return None
 

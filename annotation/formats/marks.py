@@ -69,6 +69,9 @@ def with_labels(
 
 
 def with_no_marks(entry: LabelRecord, options: ReadOptions) -> LabelRecord:
-    if not entry.is_labelled and options.names.label(NO_MARKS) not in (IGNORE, None):
+    if entry.is_labelled or options.names.label(NO_MARKS) in (IGNORE, None):
+        return entry
+    if options.kind.has_labels:
         return with_labels(entry, [NO_MARKS], options)
+    entry.row["triples"] = []
     return entry

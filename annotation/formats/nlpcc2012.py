@@ -39,7 +39,7 @@ def suits(kind: Kind) -> bool:
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:
-    return read_posts(source, partial(_label, options=options))
+    return read_posts(source, partial(_label, options=options), options)
 
 
 def _label(
@@ -54,7 +54,7 @@ def _label(
             mark |= options.names.coded(code)
     for name in attributes:
         if name.startswith("targe"):
-            entry.lose("keys", name)
+            entry.lose("unread", name)
     is_opinion, code = attributes.pop("opinionated", ""), attributes.pop("polarity", "").strip()
     if is_opinion.upper() == "N" and not (marks or code):
         with_labels(entry, ["none"], options)

@@ -6,6 +6,7 @@ from itertools import islice
 
 from annotation.formats.interface import LabelRecord, ReadOptions, Writing
 from annotation.formats.marks import with_labels
+from annotation.formats.published import lose_keys
 from annotation.formats.sample import Sample
 from annotation.formats.weibo import posts_in, read_posts, write_posts
 from annotation.kinds import EMOTION, Row
@@ -13,6 +14,7 @@ from baobian.errors import InputError, gettext_noop
 from corpus.formats import Source
 
 _POST = {"emotion-type1": "post_label", "emotion-type2": "post_label2"}
+_OF_ANSWER = ("emotion", "polarity", "target")
 _EXPRESSION, _NO_EXPRESSION = "keyexpression", "null"
 
 
@@ -23,7 +25,7 @@ def recognizes(sample: Sample) -> bool:
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:
-    return read_posts(source, partial(_label, options=options))
+    return read_posts(source, partial(_label, options=options), options)
 
 
 def _label(entry: LabelRecord, attributes: dict[str, str], *_: object, options: ReadOptions) -> Row:
@@ -41,6 +43,9 @@ def _label(entry: LabelRecord, attributes: dict[str, str], *_: object, options: 
     if names := [name for name in attributes if name.startswith(_EXPRESSION)]:
         given = map(attributes.pop, names)
         columns["expressions"] = [each for each in given if each not in ("", _NO_EXPRESSION)]
+    lose_keys(
+        entry, {k: v for k, v in attributes.items() if k.startswith(_OF_ANSWER) and v != "none"}
+    )
     return {name: value for name, value in columns.items() if value is not None}
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 import orjson
 
 from annotation.formats.files import string, zip_chunks
-from annotation.formats.interface import ReadOptions, Writing
+from annotation.formats.interface import LabelRecord, ReadOptions, Writing
 from annotation.formats.sample import Sample
 from annotation.kinds import Row
 from baobian.writing import csv_chunks, escape_formula
@@ -69,6 +69,22 @@ def unless_null(value: object, null: str = NULL) -> str | None:
 def others(record: Mapping[str, object], *known: str) -> Row:
     """The keys that a reader has no use for. They are passed on, and so stored or reported."""
     return {key: value for key, value in record.items() if key not in known}
+
+
+def lose_keys(entry: LabelRecord, unread: Mapping[str, object]) -> None:
+    """An empty value loses nothing."""
+    for key, value in unread.items():
+        if value not in (None, "", [], {}):
+            entry.lose("unread", key)
+
+
+def lose_nested(entry: LabelRecord, rest: Mapping[str, object], options: ReadOptions) -> None:
+    """A plain value beside an answer is a column, but lists of lists or objects may be marks."""
+    for key, value in rest.items():
+        if isinstance(value, list | dict) and key not in (*options.fields, *options.kind.context):
+            inner = value.values() if isinstance(value, dict) else value
+            if any(isinstance(each, list | dict) and each for each in inner):
+                entry.lose("unread", key)
 
 
 def count_phrases(row: Row, marks: Iterable[Row], writing: Writing) -> None:

@@ -10,6 +10,8 @@ from annotation.formats.offsets import whole
 from annotation.formats.published import (
     NULL,
     data_files,
+    lose_keys,
+    lose_nested,
     others,
     table_chunks,
     two_files,
@@ -44,12 +46,14 @@ def is_acos(sample: Sample) -> bool:
 def read_acos(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:
     for line, record in json_objects(source):
         with shaped(source, line):
-            row: Row = {}
+            row: Row = {"strings": True}
             if (marks := record.get("labels")) is not None:
                 row["triples"] = [_acos_mark(mark, options) for mark in marks]
             key, text = string(record.get("id")), string(record["text"])
             columns = others(record, "id", "text", "labels")
-        yield LabelRecord(source.name, line, key, text, row, columns)
+            entry = LabelRecord(source.name, line, key, text, row, columns)
+            lose_nested(entry, columns, options)
+        yield entry
 
 
 def _acos_mark(given: Row, options: ReadOptions) -> Row:
@@ -131,11 +135,11 @@ def _with_labels(
             if not entry.row:
                 entry = entry._replace(file=table.name, line=line, row={"triples": []})
                 entries[key or text] = entry
-            entry.row["triples"] += _zhijiang_marks(cells, options)
+            entry.row["triples"] += _zhijiang_marks(entry, cells, options)
     return list(entries.values())
 
 
-def _zhijiang_marks(cells: dict[str, str], options: ReadOptions) -> list[Row]:
+def _zhijiang_marks(entry: LabelRecord, cells: dict[str, str], options: ReadOptions) -> list[Row]:
     """A line with nothing but an id says that the review has no opinion."""
     filled = {name: cell for name, cell in cells.items() if unless_null(cell, _ABSENT)}
     mark: Row = {}
@@ -149,7 +153,9 @@ def _zhijiang_marks(cells: dict[str, str], options: ReadOptions) -> list[Row]:
         mark["category"] = filled["Categories"].strip()
     if "Polarities" in filled:
         mark |= options.names.coded(filled["Polarities"])
-    return [others(filled, "text", *_HEADER) | mark] if mark else []
+    rest = others(filled, "text", *_HEADER)
+    lose_keys(entry, {} if mark else rest)
+    return [rest | mark] if mark else []
 
 
 def write_zhijiang(rows: Iterable[Row], writing: Writing) -> Iterator[bytes]:

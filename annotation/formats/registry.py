@@ -4,7 +4,18 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from annotation.formats import brat, brat_writing, coae, doccano, label_studio, rows, tokenized
+from annotation.formats import (
+    brat,
+    brat_writing,
+    coae,
+    doccano,
+    doccano_writing,
+    label_studio,
+    label_studio_min,
+    label_studio_writing,
+    rows,
+    tokenized,
+)
 from annotation.formats.fitting import without
 from annotation.formats.holding import GROUPS
 from annotation.formats.interface import SENTENCE_KINDS, Format, LabelRecord, ReadOptions, Writing
@@ -18,6 +29,7 @@ LABEL_SUFFIXES = (*(each for each in SUFFIXES if not each.startswith(".htm")), "
 _ALL_EXPORTS = ("gold", "judgments", "history", "everything", "sentences", "documents")
 _LABELS_AND_TEXTS = ("gold", "judgments", "sentences", "documents")
 _SEMEVAL_LACKS = gettext_noop("Sentence labels, void sentences, domains and bases.")
+_LABEL_STUDIO_LACKS = gettext_noop("Bases, seats, suggestions and a corpus's own columns.")
 _SEMEVAL_PARTS = ("spans.holder", "mark_fields.intensity", "no_phrase")
 
 
@@ -93,25 +105,48 @@ FORMATS = {
             holds=("gold",),
         ),
         Format(
+            "label-studio-zip",
+            gettext_noop("Label Studio, with its config"),
+            "zip",
+            _LABEL_STUDIO_LACKS,
+            label_studio_writing.write_with_config,
+            parts=GROUPS,
+            needs_scheme=True,
+            advice=lambda kind: gettext_noop(
+                "Paste labeling-config.xml under Labeling Setup, Code. Then import tasks.json."
+            ),
+        ),
+        Format(
             "label-studio",
             "Label Studio",
             "json",
-            gettext_noop("Bases, seats, notes, suggestions and a corpus's own columns."),
-            label_studio.write,
+            _LABEL_STUDIO_LACKS,
+            label_studio_writing.write,
             label_studio.read,
             parts=GROUPS,
             recognizes=label_studio.recognizes,
             holds=_LABELS_AND_TEXTS,
         ),
         Format(
+            "label-studio-min",
+            "Label Studio JSON-MIN",
+            "json",
+            "",
+            label_studio_writing.write,
+            label_studio_min.read,
+            recognizes=label_studio_min.recognizes,
+            holds=(),
+        ),
+        Format(
             "doccano",
             "doccano",
             "jsonl",
             gettext_noop("Bases, suggestions and a corpus's own columns."),
-            doccano.write,
+            doccano_writing.write,
             doccano.read,
             parts=tuple(group for group in GROUPS if group != "outside"),
             recognizes=doccano.recognizes,
+            advice=doccano_writing.advice,
             holds=_LABELS_AND_TEXTS,
         ),
         Format(
@@ -122,7 +157,7 @@ FORMATS = {
                 "Implicit targets, and labels other than positive and negative. "
                 "UIE expects one polarity for each target."
             ),
-            doccano.write_uie,
+            doccano_writing.write_uie,
             doccano.read,
             kinds=("sentence", "triple"),
             holds=("gold",),
@@ -189,6 +224,7 @@ def formats_for(what: str, kind: Kind | str | None, *, candidates: bool = False)
         and (
             not scheme or what == "sentences" or (scheme.name in each.kinds and each.suits(scheme))
         )
+        and (scheme or not each.needs_scheme)
         and not (candidates and each.name == "brat")
     ]
 
@@ -212,6 +248,7 @@ def read_labels(source: Source, name: str, options: ReadOptions) -> Iterator[Lab
     with located(file=source.name):
         files = [each for each in unpack(source) if each.data or each.suffix == ".ann"]
         files = [each for each in files if each.suffix in (*LABEL_SUFFIXES, ".ann")]
+        files = [each for each in files if each is source or not label_studio.is_config(each)]
         if any(each.suffix == ".ann" for each in files):
             name = name or "brat"
         formats = [FORMATS[name] if name else format_of(file) for file in files]

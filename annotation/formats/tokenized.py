@@ -17,7 +17,7 @@ from annotation.formats.interface import LabelRecord, ReadOptions, Writing
 from annotation.formats.label_names import POLARITIES, POLARITY_NAMES
 from annotation.formats.marks import triples_only
 from annotation.formats.offsets import SPACE_TOKEN, Alignment, check_offsets, tokens_of
-from annotation.formats.published import others
+from annotation.formats.published import lose_nested, others
 from annotation.kinds import Row
 from annotation.kinds.answers import Span
 from corpus.formats import Source
@@ -72,6 +72,8 @@ def _aste_parts(content: str) -> tuple[str, list]:
 def _runs(tokens: dict[int, Span], indices: list[int]) -> _Pieces:
     """Some sets write -1 for an implicit target, and list only a span's first and last token."""
     spans = [tokens[index] for index in indices if index != -1]
+    if len(spans) > 2 and max(indices) - min(indices) >= len(spans):
+        return spans
     return [(min(spans)[0], max(spans)[1])] if spans else []
 
 
@@ -107,6 +109,7 @@ def read_semeval(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:
             opinions = [_opinion(text, each) for each in record["opinions"]]
             columns = others(record, "sent_id", "text", "opinions")
             entry = LabelRecord(source.name, line, key, text, {}, columns)
+            lose_nested(entry, columns, options)
             entries.append(_entry(entry, opinions, options, keeps_spaces=True))
     marks = [mark for entry in entries for mark in entry.row["triples"]]
     is_constant = all(mark["intensity"] in (None, _USUAL_INTENSITY) for mark in marks)
@@ -153,4 +156,4 @@ def _entry(
         for spans, name, values in opinions
         if (polarity := POLARITIES.get(options.names.polarity(name) or "")) is not None
     ]
-    return entry._replace(text=text, row={"triples": triples})
+    return entry._replace(text=text, row=entry.row | {"triples": triples})

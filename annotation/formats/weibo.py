@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 from xml.sax.saxutils import escape
 
 from annotation.formats.files import line_chunks, shaped
-from annotation.formats.interface import LabelRecord, Writing
+from annotation.formats.interface import LabelRecord, ReadOptions, Writing
 from annotation.formats.marks import count_lost
 from annotation.formats.published import others
 from annotation.kinds import Row
@@ -31,7 +31,7 @@ def posts_in(source: Source) -> Iterator[Element]:
         yield from iterate_xml(open_text(source.data))
 
 
-def read_posts(source: Source, label: Labeller) -> Iterator[LabelRecord]:
+def read_posts(source: Source, label: Labeller, options: ReadOptions) -> Iterator[LabelRecord]:
     for number, post in enumerate(posts_in(source), 1):
         with shaped(source, line_of(post)):
             if post.tag != "weibo":
@@ -39,6 +39,9 @@ def read_posts(source: Source, label: Labeller) -> Iterator[LabelRecord]:
         sentences = [(each, "".join(each.itertext())) for each in post.findall("sentence")]
         whole, start = "".join(text for _, text in sentences), 0
         shared: Row = {"post": post.get("id", "").strip() or str(number)}
+        outside = "".join(filter(None, (post.text, *(child.tail for child in post))))
+        if outside.strip() or not sentences:
+            options.report.add("unread", f"{source.name}:{line_of(post)}", what="weibo")
         for child in post:
             if child.tag != "sentence":
                 shared.setdefault(f"post_{child.tag}", []).append("".join(child.itertext()))
@@ -49,8 +52,9 @@ def read_posts(source: Source, label: Labeller) -> Iterator[LabelRecord]:
             with shaped(source, entry.line):
                 columns = label(entry, attributes, whole, start)
             start += len(text)
-            if text.strip():
-                yield entry._replace(columns=shared | {"sentence": own} | columns | attributes)
+            for child in element:
+                entry.lose("unread", child.tag)
+            yield entry._replace(columns=shared | {"sentence": own} | columns | attributes)
 
 
 def write_posts(

@@ -18,10 +18,20 @@ Cells = dict[str, str]
 Names = Mapping[str, Sequence[str]]
 
 _TOPIC_ID = ("qid", "topicid", "queryid", "主题编号", "查询编号", "主题号")
-_DOCUMENT = ("doc", "docid", "docno", "documentid", "文档", "文档编号", "文档id", "文档号")
+_DOCUMENT = (
+    "doc",
+    "docid",
+    "docno",
+    "documentid",
+    "corpusid",
+    "文档",
+    "文档编号",
+    "文档id",
+    "文档号",
+)
 _TOPIC_COLUMNS: Names = {
     "id": (*_TOPIC_ID, "num", "number", "编号"),
-    "query": ("title", "查询", "查询词", "主题", "标题"),
+    "query": ("title", "text", "查询", "查询词", "主题", "标题"),
     "domain": ("dom", "领域"),
     "description": ("desc", "描述"),
     "narrative": ("narr", "说明"),
@@ -37,7 +47,8 @@ _SPACED_TOPIC = re.compile(r"([A-Za-z-]{0,3}\d+)[\s:：]+(.+)")
 _WHOLE_NUMBER = re.compile(r"\A(\d+)\.0\Z")
 
 _TAG = re.compile(
-    r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|<(/?)([a-z]+)\b([^<>]*)>", re.I | re.S
+    r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|<(/?)([a-z]+(?:-[a-z]+)?)\b([^<>]*)>",
+    re.I | re.S,
 )
 _TOPIC_TAG = re.compile(r"<top(?:ic)?[\s>]", re.IGNORECASE)
 _ATTRIBUTE = re.compile(r"""\b(number|num|id|domain)\s*=\s*["']([^"']*)["']""", re.IGNORECASE)
@@ -45,6 +56,10 @@ _FIELD_PREFIX = re.compile(
     r"\A(?:Number|Topic|Domain|Description|Narrative)\s*[:：]\s*", re.IGNORECASE
 )
 _FIELDS = {name: field for field, names in _TOPIC_COLUMNS.items() for name in (field, *names)}
+# NTCIR's narrative has these parts.
+_INSIDE = ("back", "rel", "term")
+# TREC writes <C-title> beside <E-title>, and CLEF <ZH-title>. The first language given counts.
+_LANGUAGES = {"c": 0, "zh": 0, "cn": 0, "": 1}
 
 
 def read_topics(source: Source) -> list[NewTopic]:
@@ -185,6 +200,7 @@ def _topic_id(cell: str) -> str:
 def _tagged_topics(text: str) -> Iterator[tuple[int, Cells]]:
     """Classic topics leave their tags open, so a field runs to the next tag of any kind."""
     topics: list[tuple[int, Cells]] = []
+    ranks: dict[str, int] = {}
     field, line, done = None, 1, 0
     for match in _TAG.finditer(text + "</top>"):
         literal, closes, tag, attributes = match.groups()
@@ -193,7 +209,7 @@ def _tagged_topics(text: str) -> Iterator[tuple[int, Cells]]:
             cells[field] += unescape(text[done : match.start()]) + (literal or "")
         line += text.count("\n", done, match.end())
         done = match.end()
-        if not tag:
+        if not tag or tag.lower() in _INSIDE:
             continue
         field = None
         if closes:
@@ -201,7 +217,11 @@ def _tagged_topics(text: str) -> Iterator[tuple[int, Cells]]:
         if tag.lower() in ("top", "topic"):
             found = _ATTRIBUTE.findall(attributes)
             topics.append((line, {_FIELDS[key.lower()]: unescape(new) for key, new in found}))
-        elif topics and (field := _FIELDS.get(tag.lower())):
-            topics[-1][1][field] = ""
+            ranks = {}
+        elif topics:
+            language, _, name = tag.lower().rpartition("-")
+            rank, named = _LANGUAGES.get(language, 2), _FIELDS.get(name)
+            if named and rank <= ranks.get(named, rank):
+                field, ranks[named], topics[-1][1][named] = named, rank, ""
     for line, cells in topics:
         yield line, {name: _FIELD_PREFIX.sub("", value.strip()) for name, value in cells.items()}

@@ -54,7 +54,7 @@ def test_skips_and_predictions_are_no_answers():
     choice = [{"type": "choices", "value": {"choices": ["正面"]}}]
     [skipped] = json.loads(task([], was_cancelled=True))
     skipped["predictions"] = [{"result": choice, "score": 0.9}]
-    assert read("a.json", [skipped], SENTENCE) == ({}, {"uncounted": 1})
+    assert read("a.json", [skipped], SENTENCE) == ({}, {"uncounted": 1, "predictions": 1})
     assert only("a.json", [skipped], SENTENCE, wants_predictions=True).label == "positive"
 
 
@@ -109,12 +109,12 @@ def test_uie_puts_polarity_on_the_target():
 def test_brat_counts_from_the_documents_start_with_its_line_ends():
     standoff = (
         "T1\tTarget 5 7\t电池\t\nT2\tPhrase 7 8;9 10\t不 用\nR1\tOpinion Arg1:T1 Arg2:T2\t\n"
-        "A1\tPolarity T2 Negative\n#1\tAnnotatorNotes T2\t注\n*\tAlias T1 T2\nE1\tX:T1\n"
+        "A1\tPolarity T2 Negative\n#1\tAnnotatorNotes T2\t注\n"
     )
     content = zipped({"x.txt": "屏幕好\r\n电池不耐用", "x.ann": standoff})
     found, counts = read("a.zip", content, texts=[{"id": "x", "text": "屏幕好\n电池不耐用"}])
     assert found == {"x": [("", Answer("negative", (Mark("不耐用", (6, 9), -1, "电池", (4, 6)),)))]}
-    assert counts == {"split_spans": 1}
+    assert counts == {"split_spans": 1, "notes": 1}
 
 
 def test_aste_may_have_words_for_tokens():
@@ -176,7 +176,6 @@ def test_published_xml_gives_labels_and_reports_the_rest():
     [
         ("a.json", task([region("a", 0, 2, "pos", "电池")]), "line 1: .*reads “屏幕”, not “电池”"),
         ("a.json", task([{"type": "relation", "from_id": "a", "to_id": "b"}]), "not there"),
-        ("a.json", task([region("a", 2, 5, "Phrase")]), "no polarity"),
         ("a.json", task(None), "line 1: .*not laid out"),
         ("a.json", '[{"data": {"a": "甲", "b": "乙"}}]', "which of these keys.*a, b"),
         ("a.jsonl", [{"text": "好", "label": [[0, 9, "pos"]]}], "line 1: .*not within"),

@@ -93,7 +93,7 @@ def test_label_studio_gets_choices_and_numbers_on_the_region():
 
 
 def test_a_result_of_an_unknown_type_is_not_taken_for_no_marks():
-    part = {"from_name": "t", "type": "taxonomy", "value": {"taxonomy": [["好"]]}}
+    part = {"from_name": "t", "type": "ranker", "value": {"ranker": ["好"]}}
     task = {"data": {"text": TEXT}, "annotations": [{"result": [part]}]}
     assert load("a.json", json.dumps([task]))[1] == []
 
