@@ -9,7 +9,7 @@ from typing import Any
 import orjson
 
 from analysis.scoring.claims import Claim, Row, is_one_mark, read_id
-from analysis.scoring.lines import TASK
+from analysis.scoring.lines import TASK, grade_of
 from analysis.scoring.runs import Collection, CollectionDocument, document_of
 from analysis.scoring.tracks import OPINION_GAIN, RELEVANT_GAIN, TrackType
 from annotation.kinds.cleaning import clean_span
@@ -124,8 +124,8 @@ class GoldReader:
 
     def _add_hit(self, key: str, text: str, domain: str, row: Row) -> None:
         [(_, topic, label, _, _)] = self.track.reader(self.track.row_kind, key, text, row)
-        gain = row.get("grade") if label is None else _GAINS.get(label, OPINION_GAIN)
-        if type(gain) is not int:
+        gain = grade_of(row.get("grade")) if label is None else _GAINS.get(label, OPINION_GAIN)
+        if gain is None:
             raise InputError(gettext_noop("The answer has no label."))
         if (key, topic) in self.gold.texts:
             raise _repeated(key)

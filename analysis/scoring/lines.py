@@ -108,12 +108,16 @@ def _read_cells(track: TrackType, cells: list[str], is_gold: bool) -> dict[str, 
 
 def _read_trec(cells: list[str], is_gold: bool) -> dict[str, Any]:
     if is_gold:
-        if len(cells) not in (3, 4) or not _GRADE.fullmatch(cells[-1]):
+        if len(cells) not in (3, 4) or (grade := grade_of(cells[-1])) is None:
             raise _layout_error(_QRELS)
-        return {"topic": cells[0], "id": cells[-2], "grade": int(float(cells[-1]))}
+        return {"topic": cells[0], "id": cells[-2], "grade": grade}
     if len(cells) < 6 or not cells[4]:
         raise _layout_error(TREC_RUN)
     return {"topic": cells[0], "id": cells[2], "confidence": cells[4]}
+
+
+def grade_of(cell: object) -> int | None:
+    return int(float(given)) if _GRADE.fullmatch(given := str(cell).strip()) else None
 
 
 def _layout_error(layout: str) -> InputError:

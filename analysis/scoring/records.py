@@ -18,7 +18,7 @@ from corpus.formats.source import EXCEL_SUFFIXES, JSON_SUFFIXES
 
 MAX_RUN_BYTES = 200 * MEGABYTE
 
-_DOCUMENT = ["document", "doc", "docno", "文档"]
+_DOCUMENT = ["document", "doc", "docno", "corpusid", "文档"]
 _ROLES = {
     **ROW_ROLES,
     "id": [*ROW_ROLES["id"], _DOCUMENT],
@@ -30,6 +30,8 @@ _ROLES = {
     "phrase": [["评价短语"]],
     "rank": [["排名"]],
 }
+# In BEIR's qrels, the score is the grade.
+_GRADED = {"confidence": ROW_ROLES["confidence"], "grade": [["relevance", "rel", "score"]]}
 
 
 def check_run_size(name: str, size: int) -> None:
@@ -52,7 +54,7 @@ def only_file(source: Source) -> Source:
 
 def read_records(track: TrackType, source: Source, *, is_gold: bool = False) -> Iterator[Record]:
     """An error in one line is yielded in place of its row. An error in the file is raised."""
-    reading = ReadState(Options(), Columns(_roles(track), ["id"]))
+    reading = ReadState(Options(), Columns(_roles(track, is_gold), ["id"]))
     with located(file=source.name):
         if source.format in (*EXCEL_SUFFIXES, *JSON_SUFFIXES):
             yield from TABLE_READERS[source.format](source, reading)
@@ -72,13 +74,13 @@ def read_records(track: TrackType, source: Source, *, is_gold: bool = False) -> 
                 yield line, cells
 
 
-def _roles(track: TrackType) -> dict[str, list[Any]]:
+def _roles(track: TrackType, is_gold: bool) -> dict[str, list[Any]]:
     """A field keeps its name, even if that is another name of a role, such as `score`."""
     kind = track.row_kind
     own = {field.name.lower() for field in (*kind.fields, *kind.mark_fields)}
     return {
         role: [[name for name in names if name not in own] for names in ranks]
-        for role, ranks in _ROLES.items()
+        for role, ranks in (_ROLES | (_GRADED if is_gold and track.has_topics else {})).items()
     }
 
 

@@ -21,7 +21,7 @@ _NOT_ASPECTS = ("id", "text", "star", "stars", "rating", "score")
 def recognizes(sample: Sample) -> bool:
     """One column with -2 is more likely a scale from -2 to 2."""
     rows = sample.table
-    if not rows or "text" not in rows[0] or sample.has_own_columns:
+    if not rows or rows[0].keys().isdisjoint(("id", "text")) or sample.has_own_columns:
         return False
     aspects = _aspects(rows)
     return len(aspects) > 1 and any(
@@ -66,7 +66,7 @@ def read(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:
             values = _values({name: cells.get(name, "").strip() for name in aspects}, options)
             row = {grid.name if grid else "aspects": values} if values else {}
             key, columns = cells.get("id", "").strip(), others(cells, "id", "text", *aspects)
-            entry = LabelRecord(source.name, line, key, cells["text"], row, columns)
+            entry = LabelRecord(source.name, line, key, cells.get("text", ""), row, columns)
         yield entry
 
 

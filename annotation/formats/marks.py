@@ -17,7 +17,8 @@ def triples_of(row: Row) -> list[Row]:
 
 
 def as_triple(word: Row) -> Row:
-    return {
+    values = {key: value for key, value in word.items() if key not in ("word", "word_span")}
+    return values | {
         "target": None,
         "target_span": None,
         "phrase": word.get("word"),

@@ -168,3 +168,18 @@ def test_a_gold_file_with_no_ids_is_numbered_from_one(overall):
 def test_gold_that_does_not_suit_is_refused(overall, track, gold, cause):
     with pytest.raises(CommandError, match=cause):
         overall(track, jsonl(examples.SENTENCES[3]), jsonl(gold).data)
+
+
+@pytest.mark.parametrize(
+    "qrels",
+    [
+        "query-id\tcorpus-id\tscore\n1\ta\t2\n1\tb\t0\n4\tc\t1\n",
+        "1\ta\t2\n1\tb\t0\n4\tc\t1\n",
+        "1 4.5 a 2\n1 1 b 0\n4 2 c 1\n",
+    ],
+)
+def test_qrels_may_be_beirs_or_number_their_rounds(qrels, tmp_path, capsys):
+    (tmp_path / "run.txt").write_text("1 Q0 b 1 2 t\n1 Q0 a 2 1 t\n4 Q0 c 1 1 t\n")
+    (tmp_path / "qrels.tsv").write_text(qrels)
+    call_command("score", "retrieval", tmp_path / "run.txt", tmp_path / "qrels.tsv", "--json")
+    assert json.loads(capsys.readouterr().out)["overall"]["map"] == 0.75

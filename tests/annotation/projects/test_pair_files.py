@@ -107,3 +107,16 @@ def test_no_two_pairs_have_one_key():
     pairs = [("a:b", "c"), ("a", "b:c"), ("a%3Ab", "c"), ("词" * 50, long + "1"), ("词" * 50, long)]
     keys = {pair_key(*pair) for pair in pairs}
     assert (len(keys), max(map(len, keys))) == (5, 220)
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        "<E-title> plate limits <C-title> 限行 <E-desc> Views <C-desc> Description: 看法",
+        "<ZH-title>限行</ZH-title><EN-title>plate limits</EN-title><desc>看法</desc>",
+        "<TITLE>限行</TITLE><DESC><BACK>看</BACK><REL>法</REL></DESC>",
+    ],
+)
+def test_a_topic_in_two_languages_is_read_in_chinese(fields):
+    [topic] = read_topics(Source("a.txt", f"<top><num> Number: CH7 {fields}</top>".encode()))
+    assert (topic.id, topic.query, topic.description) == ("CH7", "限行", "看法")
