@@ -21,7 +21,7 @@ from analysis.scoring.imported import (
     rows_of,
     shows_scheme,
 )
-from analysis.scoring.lines import TASK, Record
+from analysis.scoring.lines import TASK, Record, grade_of
 from analysis.scoring.records import only_file, read_records
 from analysis.scoring.runs import CollectionDocument, document_of
 from analysis.scoring.schemes import optional_parts, track_type, tracks_for
@@ -259,9 +259,9 @@ class OfflineScorer:
         row["domain"] = document.domain if document else named_after(document_of(key))["domain"]
 
     def _read_grade(self, row: dict[str, object]) -> int:
-        grade = row["grade"]
-        if type(grade) is not int or (self.labelled_qrels and grade not in _LABELS):
-            raise InputError(gettext_noop("“%(value)s” is not a grade here."), value=grade)
+        grade = grade_of(row["grade"])
+        if grade is None or (self.labelled_qrels and grade not in _LABELS):
+            raise InputError(gettext_noop("“%(value)s” is not a grade here."), value=row["grade"])
         if self.labelled_qrels:
             row["label"] = _LABELS[grade]
         if self.documents:

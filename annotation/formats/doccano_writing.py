@@ -1,10 +1,12 @@
 """Writes doccano's JSON Lines, and the names that PaddleNLP's UIE gives things in them."""
 
+import json
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from annotation.formats.controls import as_names, controls_of
 from annotation.formats.doccano import MARKS_LABEL, SENTENCE_LABEL
+from annotation.formats.files import line_chunks
 from annotation.formats.graphs import Graph, NamedSpan, Relation, graph_of
 from annotation.formats.interface import CODE_POINTS, UTF16, Writing
 from annotation.formats.marks import count_lost, triples_of, triples_only
@@ -44,11 +46,16 @@ def write(rows: Iterable[Row], writing: Writing) -> Iterator[bytes]:
     keys = ["domain", *(key for key in ("topic", "candidate") if key in first), *writing.context]
     keys += ["reason"] if kind and VOID in kind.labels else []
     keys += ["annotator", "seat", "note"] if kind and "annotator" in first else []
-    yield from jsonl_chunks(
+    records = (
         {"id": row["id"], "text": row["text"], **_answer(row, writing)}
         | {key: "" if row.get(key) is None else row[key] for key in keys}
         for row in chain([first], rest)
     )
+    if (scheme := kind or writing.scheme) and has_relations(scheme):
+        # JSONL(Relation) offers no choice of encoding, and guesses wrongly where there are emoji.
+        yield from line_chunks(map(json.dumps, records))
+    else:
+        yield from jsonl_chunks(records)
 
 
 def _answer(row: Row, writing: Writing) -> Row:

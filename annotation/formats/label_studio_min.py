@@ -62,7 +62,7 @@ def read(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:
 
 def _table(source: Source) -> Iterator[tuple[int, Row]]:
     for line, cells in table_rows(source):
-        record: Row = dict(cells)
+        record: Row = {name: cell for name, cell in cells.items() if cell or name == "text"}
         for name, cell in cells.items():
             if name != "text" and cell.startswith(("[", "{")):
                 with suppress(orjson.JSONDecodeError):

@@ -146,7 +146,11 @@ class Doccano(Tool):
             body |= {"use_relation": task == "RelationExtraction", "allow_overlapping": True}
         path = f"/v1/projects/{self('POST', '/v1/projects', json=body).json()['id']}"
         upload = self("POST", "/v1/fp/process/", files={"filepond": ("a.jsonl", content)}).text
-        self.finish(f"{path}/upload", {"format": "JSONL", "task": task, "uploadIds": [upload]})
+        # What its import page sends by default.
+        body = {} if task == "RelationExtraction" else {"encoding": "utf_8"}
+        self.finish(
+            f"{path}/upload", body | {"format": "JSONL", "task": task, "uploadIds": [upload]}
+        )
         return path
 
     def finish(self, path, body):
