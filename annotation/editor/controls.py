@@ -79,7 +79,9 @@ def stops_of(low: float, high: float, step: float) -> list[tuple[str, str]]:
     steps = math.ceil((high - low) / step - 1e-9)
     whole = [number for number in range(11) if low <= number and snapped(number) == number]
     numbers: Sequence[float]
-    if len(whole) > 2 and low >= 0 and high <= 10:
+    # Whole numbers from 1 to past 100 are a count or an order, in which the first are the usual.
+    is_count = (low, step) == (1, 1) and high > 100
+    if is_count or (len(whole) > 2 and low >= 0 and high <= 10):
         numbers = whole
         keys = [str(each) if each < 10 else _ELEVENTH_KEY if 0 in whole else "0" for each in whole]
     else:

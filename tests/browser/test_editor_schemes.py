@@ -292,6 +292,35 @@ def test_the_scheme_changes_under_an_open_page_and_no_answer_is_lost(start):
     assert found == [("价格", None), ("速度", "no")]
 
 
+def test_a_grid_keeps_its_turn_and_its_letters_among_other_fields(start):
+    grid = {"name": "aspects", "type": "grid", "rows": ["位置", "口味"], "options": [1, -1]}
+    scheme = {"labels": [], "fields": [grid, choice("stars", ["few", "many"])]}
+    team, page = start(kind="sentence", scheme=scheme)
+    expect(page.locator(".control:not([data-idle])")).to_have_attribute("data-field", "aspects")
+    press(page, "e", "1", "Shift+B", "2")
+    submit(page)
+    assert [(row["aspects"], row["stars"]) for row in exported(team)] == [({"口味": -1}, "few")]
+
+
+def test_a_refused_answer_is_reopened_without_what_the_scheme_has_lost(start):
+    def fields(rows, tags, last):
+        grid = {"name": "aspects", "type": "grid", "rows": rows, "options": [1, -1]}
+        return {"labels": [], "fields": [grid, choice("tags", tags) | {"type": "choices"}, last]}
+
+    old = fields(["位置", "口味"], ["a", "b"], choice("stars", ["few", "many"]))
+    team, page = start(options={"failing_requests": True}, kind="sentence", scheme=old)
+    press(page, "Shift+A", "1", "Shift+B", "2", "e", "1", "2", "e", "1")
+    new = fields(["口味"], ["b", "c"], {"name": "stars", "type": "number", "min": 1, "max": 5})
+    change_settings(team.organizer, team.project.pk, scheme=new)
+    press(page, "Enter")
+    expect(page.locator("#scheme-notice")).to_contain_text("has changed the scheme")
+    page.locator("#refusals [data-action=reopen]").click()
+    press(page, "4")
+    submit(page)
+    [row] = exported(team)
+    assert (row["aspects"], row["tags"], row["stars"]) == ({"口味": -1}, ["b"], 4)
+
+
 def test_the_ruling_page_shows_the_column_and_composes_with_fields(visit):
     scheme = {"context": ["event"], "fields": [choice("sarcasm", ["yes", "no"])]}
     texts = [{"text": TEXT, "event": "双十一"}]

@@ -3,9 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
+from annotation.projects.settings import change_settings
 from tests.browser.helpers import press, serious_findings, wait_for_item
 from tests.browser.test_rulings import gold_once_done, key_beside
-from tests.factories import answer, make_project, triple
+from tests.factories import answer, export, make_project, triple
 
 TEXT = "他说画面很清晰，电池不太耐用"
 PICTURE, BATTERY = triple(TEXT, "画面", "很清晰", 1), triple(TEXT, "电池", "不太耐用", -1)
@@ -140,3 +141,38 @@ def test_answering_afresh_starts_from_what_is_settled(dispute):
     press(page, "2", "Enter")
     row = gold_once_done(team, page)
     assert {name: row[name] for name in REVIEW} == REVIEW | {"stars": 2}
+
+
+def test_a_field_that_was_added_since_the_page_opened_reaches_the_gold(visit):
+    team = make_project([TEXT, TEXT + "了"], "sentence", arbiters=1, arbitration="review")
+
+    def disagree(**values):
+        for person, label in zip(team.annotators, ["positive", "negative"], strict=True):
+            answer(person, team.project, {"label": label} | values)
+
+    disagree()
+    page = visit(team.arbiters[0], team.project, "rulings")
+    wait_for_item(page)
+    added = {"name": "sarcasm", "type": "choice", "options": ["yes", "no"], "required": False}
+    change_settings(team.organizer, team.project.pk, scheme={"fields": [added]})
+    disagree(sarcasm="yes")
+    press(page, "1")
+    expect(page.locator("#settled")).to_contain_text("yes")
+    wait_for_item(page)
+    press(page, "1")
+    expect(page.locator("#no-item")).to_be_visible()
+    assert [row["sarcasm"] for row in export(team)] == [None, "yes"]
+
+
+def test_another_of_many_options_is_found_by_its_initials(dispute):
+    options = [
+        f"{a}#{b}" for a in ("食物", "饮料", "服务", "环境") for b in ("品质", "价格", "概括")
+    ]
+    field = {"name": "category", "type": "choice", "options": options}
+    rows = [{"triples": [PICTURE | {"category": name}]} for name in options[:2]]
+    team, page = dispute(rows, scheme={"mark_fields": [field]})
+    assert serious_findings(page) == []
+    press(page, "n", "y", "l")
+    expect(page.locator("#outcome")).to_contain_text("饮料#品质")
+    press(page, "ArrowDown", "Enter")
+    assert gold_once_done(team, page)["triples"][0]["category"] == "饮料#价格"

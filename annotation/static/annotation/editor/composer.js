@@ -85,7 +85,15 @@ export class Composer {
     for (const row of findAll(".rows [aria-current]")) row.ariaCurrent = null;
     const { missing, shown } = this.questions;
     const isUnmarked = config.marksField && !state.marks.length;
-    this.#ask(missing ?? shown[0], Boolean(missing) && !isUnmarked);
+    // A required grid or list is never missing, as it may stay empty. It still keeps its turn.
+    const isOpen = (each) => each.field.required && this.questions.isEmpty(each);
+    const first = missing && !state.suggested && shown.find(isOpen);
+    this.#ask(first || missing || shown[0], Boolean(missing) && !isUnmarked);
+  }
+
+  followScheme() {
+    this.draft?.followScheme();
+    if (this.draft) this.render();
   }
 
   close() {

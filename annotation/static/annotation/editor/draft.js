@@ -1,7 +1,7 @@
 // An unfinished answer, with undo. `state` is plain data, so it can be stored directly.
 import { config } from "./dom.js";
 import { VOID, anchorOf, impliedLabel, isEnabled, isOffered, marksOf } from "./marks.js";
-import { placesOf, sameSpan, valuesOf, withValues } from "./marks.js";
+import { fittedValues, placesOf, sameSpan, valuesOf, withValues } from "./marks.js";
 import { isSpan, overlapRatio, overlap } from "./text.js";
 
 // The selection, of which the next mark is made. `awaited` names the span that the next drag
@@ -28,11 +28,23 @@ export function suggestedState({ suggestion, candidate }) {
   return marks.length ? { ...state, marks } : stateOf(null);
 }
 
+/** No control shows a value that the scheme has lost, so nobody could take it out. */
+function fittedState(state) {
+  const fit = (mark) => withValues(mark, fittedValues(mark.values, config.markFields));
+  const marks = config.markFields.length ? state.marks.map(fit) : state.marks;
+  return { ...state, marks, values: fittedValues(state.values, config.fields) };
+}
+
 export class Draft {
   #past = [];
 
   constructor(state) {
-    this.state = { ...BLANK, ...state };
+    this.state = fittedState({ ...BLANK, ...state });
+  }
+
+  followScheme() {
+    this.state = fittedState(this.state);
+    this.#past = this.#past.map(fittedState);
   }
 
   /** Null until the answer has a label that is enabled; "" where the scheme has no labels. */

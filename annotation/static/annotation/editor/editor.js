@@ -1,7 +1,7 @@
 // The annotator's page: which item is on screen, and where its answer goes.
 import { call } from "./api.js";
 import { Composer } from "./composer.js";
-import { action, config, fill, find, onActions, showCase } from "./dom.js";
+import { action, config, copy, fill, find, onActions, showCase } from "./dom.js";
 import { stateOf, suggestedState } from "./draft.js";
 import { refreshSettings } from "./live-settings.js";
 import { Debounce } from "./debounce.js";
@@ -29,7 +29,7 @@ const queue = new Queue(() => {
   if (work && (work.revisit || !isRemoved())) render();
   else showNext();
   ownStatistics.refresh();
-  refreshSettings(queue.edition).then((refreshed) => refreshed && work && composer.render());
+  followSettings();
 }, showRevision);
 
 /** On screen: `{assignment, state, seconds?, revisit?, revise?}`, or null. */
@@ -38,6 +38,16 @@ let justAnswered = false;
 let hasSubmitted = false;
 /** By assignment, what was typed into a dialog and not sent. */
 const unsentText = new Map();
+
+// A key that is pressed by habit may now give another option.
+async function followSettings() {
+  const offered = () =>
+    JSON.stringify([config.labels.map(({ name }) => name), config.fields, config.markFields, config.spans]);
+  const before = offered();
+  if (!(await refreshSettings(queue.edition))) return;
+  composer.followScheme();
+  if (before !== offered()) find("#scheme-notice").replaceChildren(copy("scheme-notice"));
+}
 
 function swapUnsentText(from, to) {
   const fields = [find("#question"), find("#skip-reason")];

@@ -35,13 +35,15 @@ function press(event) {
     if (event.repeat) event.preventDefault();
     return;
   }
-  if (!(event.shiftKey && pressKey(`Shift+${name}`, event))) pressKey(name, event);
+  // A row's letter also gives its grid the keys. Else the next number would go to another field.
+  const goesToRow = (idle) => event.shiftKey && pressKey(`Shift+${name}`, event, idle);
+  if (!goesToRow() && !goesToRow("button[data-idle]")) pressKey(name, event);
 }
 
 /** Of several fields, only one has the keys. The others are `data-idle`. */
-export function pressKey(name, event) {
+export function pressKey(name, event, idle = "[data-idle]") {
   const buttons = findAll(`[data-key~="${name}"]`, find("dialog[open]") ?? document).filter(
-    (button) => !button.closest("[data-idle]") && button.offsetParent,
+    (button) => !button.closest(idle) && button.offsetParent,
   );
   if (buttons.length) event.preventDefault();
   if (!event.repeat) buttons.find((button) => !button.matches(":disabled"))?.click();

@@ -24,6 +24,19 @@ export const isMissing = ({ name, type, required }, values) =>
 export const valuesOf = (row, fields = config.fields) =>
   byName(fields, ({ name, type }) => own(row, name) ?? { choices: [], grid: {} }[type] ?? null);
 
+/** The part of a value that its field can hold. The scheme may have changed since it was given. */
+function fitted({ type, options, rows, min, max }, value) {
+  const isOption = (name) => options.some((option) => option.name === name);
+  if (type === "choices") return [value].flat().filter(isOption);
+  if (type === "choice") return isOption(value) ? value : null;
+  if (type === "number") return Number.isFinite(value) && min <= value && value <= max ? value : null;
+  const given = rows.filter(({ name }) => isOption(own(value, name)));
+  return byName(given, ({ name }) => value[name]);
+}
+
+export const fittedValues = (values, fields) =>
+  byName(fields, (field) => fitted(field, own(values, field.name)));
+
 export function readMark(raw) {
   const placeOf = ({ name }) => raw[`${name}_span`] ?? own(raw, name);
   return {

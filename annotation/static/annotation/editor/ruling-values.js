@@ -1,6 +1,8 @@
 // The question about one value: a field, a grid's row, or one option of several.
-import { copy, find, showCase } from "./dom.js";
+import { copy, find, findAll, showCase } from "./dom.js";
+import { isComposing } from "./keys.js";
 import { markElements } from "./mark-view.js";
+import { matching } from "./option-search.js";
 import { named } from "./value-view.js";
 
 export function voteElement({ field, cell }, value) {
@@ -27,14 +29,31 @@ function otherElement({ field, given }, choice) {
   const others = field.options.filter(({ name, hidden }) => !hidden && !offered.includes(name));
   if (field.type === "choices" || !others.length) return null;
   const element = copy("other-option");
-  for (const { name, title } of others) {
-    find("select", element).add(new Option(title, JSON.stringify(name), false, name === choice?.value));
-  }
+  const [search, select] = findAll("input, select", element);
+  const list = (options, chosen) =>
+    select.replaceChildren(
+      new Option(),
+      ...options.map(({ name, title }) => new Option(title, JSON.stringify(name), false, name === chosen)),
+    );
+  list(others, choice?.value);
+  if (field.options.length <= 9) search.remove();
+  search.oninput = () => {
+    const matches = matching(others, search.value);
+    list(matches, search.value.trim() ? matches[0]?.name : null);
+  };
+  search.onkeydown = (event) => {
+    const step = !isComposing(event) && { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (!step) return;
+    event.preventDefault();
+    select.selectedIndex = Math.max(0, Math.min(select.selectedIndex + step, select.length - 1));
+    select.dispatchEvent(new Event("input", { bubbles: true }));
+  };
   return element;
 }
 
 /** The value in such a box, or null if it has none that is valid. */
 export function valueIn(box) {
+  if (box.type === "search") return valueIn(find("select", box.closest(".other")));
   if (!box.value || !box.validity.valid) return null;
   return box.type === "number" ? box.valueAsNumber : JSON.parse(box.value);
 }
@@ -47,7 +66,7 @@ export function valuePartElement(ruling, index) {
   if (mark) find(".answer", element).append(...markElements(ruling.dispute.text, [mark]));
   const other = otherElement(part, ruling.choices[index]);
   if (other) {
-    find("input, select", other).dataset.part = index;
+    for (const box of findAll("input, select", other)) box.dataset.part = index;
     find("button", other).disabled = index !== ruling.current;
     element.append(other);
   }

@@ -51,8 +51,14 @@ async function fetchDisputes(query) {
   const reply = await request(`projects/${config.project}/disputes/?${query}`);
   count = reply.data?.count ?? count;
   if (reply.data) showThirdAnswers(reply.data.third_answers);
-  refreshSettings(reply.data?.edition).then((refreshed) => refreshed && redraw());
-  return reply;
+  if (!reply.data || reply.data.edition === config.edition) return reply;
+  // Answers that were read under an older scheme would lose their new fields and spans.
+  setBusy(true);
+  const isCurrent = await refreshSettings(reply.data.edition);
+  setBusy(false);
+  if (isCurrent) redraw();
+  else showError({ problem: "offline" });
+  return isCurrent ? reply : { problem: "offline" };
 }
 
 function showThirdAnswers(count) {
@@ -121,7 +127,7 @@ function compose() {
 }
 
 function redraw() {
-  if (composer.draft) composer.render();
+  if (composer.draft) composer.followScheme();
   else if (ruling) compare();
 }
 

@@ -7,7 +7,7 @@ export const named = (list, name) => list.find((each) => each.name === name) ?? 
 /** A value's parts, each as `{text, tone?}`. */
 function cellsOf({ type, options, rows }, value) {
   if (isEmpty(value)) return [{ text: "–" }];
-  if (type === "number") return [{ text: Number(value.toPrecision(12)) }];
+  if (Number.isFinite(value) && type === "number") return [{ text: Number(value.toPrecision(12)) }];
   if (type !== "grid") return [value].flat().map((name) => ({ text: named(options, name).title }));
   return rows
     .filter((row) => own(value, row.name) !== null)
