@@ -138,10 +138,14 @@ def _lock_own_item(actor: User, assignment_id: int) -> tuple[Member, LockedItem]
     """Someone who was removed from the project may still answer what they were given."""
     # On SQLite, the transaction already holds the only write lock.
     lock = "FOR NO KEY UPDATE OF annotation_item" if connection.vendor == "postgresql" else ""
-    rows = select((Item, Member, Project), _OWN_ASSIGNMENT + lock, [assignment_id, actor.pk])
-    for item, member, project in rows:
-        member.project, [locked] = project, load_items(project, [item])
-        # It may have been deleted while we waited for the lock.
+    # While we waited for the lock, the assignment may have been deleted or the scheme replaced.
+    # The first statement sees neither. Then we read again, and now hold the lock.
+    for may_wait in (bool(lock), False):
+        rows = select((Item, Member, Project), _OWN_ASSIGNMENT + lock, [assignment_id, actor.pk])
+        if not rows:
+            break
+        [(item, member, project)] = rows
+        member.project, [locked] = project, load_items(project, [item], unless_narrowed=may_wait)
         if any(each.pk == assignment_id for each in locked.every_round):
             return member, locked
     raise Http404

@@ -44,6 +44,8 @@ def change_scheme(actor: User, project: Project, scheme: object) -> None:
         if has_stored_answers(project) or has_work_after_locking(project):
             raise
         _require_no_job(project)
+        # By this, an answer that waits for its item's lock sees that its scheme is gone.
+        project.narrowed_at = timezone.now()
     before, after = dict(_parts(old)), dict(_parts(new))
     hidden = [name for name, part in after.items() if _is_newly_hidden(part, before.get(name))]
     if hidden:

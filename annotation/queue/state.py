@@ -37,6 +37,10 @@ _GOLD_COLUMNS = (
     *("item_id", "round", "answer", "digest", "basis"),
     *("ruled_by_id", "note", "created_at"),
 )
+_IF_NOT_NARROWED = """
+    AND EXISTS (SELECT 1 FROM annotation_project
+                WHERE annotation_project.id = %s AND narrowed_at IS NOT DISTINCT FROM %s)
+"""
 _TICKET_COLUMNS = ("item_id", "project_id", "seat", "lane", "position")
 _ITEM_FIELDS = ("state", "gold_id", "flagged_at", "round", "is_check")
 _ASSIGNMENT_FIELDS = (
@@ -140,14 +144,24 @@ def lock_items(
 
 
 def load_items(
-    project: Project, items: Sequence[Item], leaving_out: Sequence[str] = ()
+    project: Project,
+    items: Sequence[Item],
+    leaving_out: Sequence[str] = (),
+    *,
+    unless_narrowed: bool = False,
 ) -> list[LockedItem]:
-    """The caller has locked the items or holds a snapshot, so the assignments are current."""
+    """The caller has locked the items or holds a snapshot, so the assignments are current.
+
+    With `unless_narrowed`, none is loaded if the project was narrowed since `project` was read.
+    """
     if not items:
         return []
     by_item: dict[int, list[Assignment]] = {item.pk: [] for item in items}
     query = _ASSIGNMENTS.format(items=slots(by_item), states=slots(leaving_out) or "''")
-    for assignment, judgment in select((Assignment, Judgment), query, [*by_item, *leaving_out]):
+    values: list[object] = [*by_item, *leaving_out]
+    if unless_narrowed:
+        query, values = query + _IF_NOT_NARROWED, [*values, project.pk, project.narrowed_at]
+    for assignment, judgment in select((Assignment, Judgment), query, values):
         if judgment:
             assignment.judgment = judgment
         by_item[assignment.item_id].append(assignment)

@@ -1,4 +1,8 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
+from django.db import connection, transaction
 
 from annotation.guidelines import guideline_markdown
 from annotation.models import Project
@@ -97,3 +101,24 @@ def test_an_example_shows_its_context_and_values():
         text = api(team.organizer).post(url, {"item": item.pk}).json()["texts"]["en"]
     for event in ("涨价", "新品"):
         assert f"> 太贵\n\n- Shown with\\: {event}\n- Negative\n- topic 价格" in text
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite has one writer at a time")
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize(("topic", "status"), [("物流", 400), ("服务", 200)])
+def test_an_answer_that_waits_for_its_item_meets_the_new_scheme(team, topic, status):
+    held = take(team.annotators[0], team.project)
+
+    def submit():
+        try:
+            return send(team.annotators[0], held, {"label": "none", "topic": topic})
+        finally:
+            connection.close()
+
+    waiting = "SELECT 1 FROM pg_locks WHERE pg_backend_pid() = ANY(pg_blocking_pids(pid))"
+    with ThreadPoolExecutor() as pool, transaction.atomic(), connection.cursor() as cursor:
+        assert change(team, TOPIC | {"options": ["价格", "服务"]}).status_code == 200
+        reply = pool.submit(submit)
+        while not (reply.done() or cursor.execute(waiting).fetchall()):
+            time.sleep(0.01)
+    assert reply.result().status_code == status
