@@ -100,12 +100,11 @@ def column_texts(columns: Mapping[str, object], names: Sequence[str]) -> dict[st
     return {name: "" if columns.get(name) is None else str(columns[name]) for name in names}
 
 
-def column_names(documents: QuerySet[Document]) -> Iterator[tuple[int, str]]:
-    """The corpus and name of each column that has a value in these documents, with repeats."""
-    rows = documents.values_list("corpus", "domain", "medium", "columns")
-    for corpus, domain, medium, columns in rows:
+def column_names(documents: QuerySet[Document]) -> Iterator[str]:
+    """The name of each column that has a value in these documents, with repeats."""
+    for domain, medium, columns in documents.values_list("domain", "medium", "columns"):
         named = columns | {"domain": domain, "medium": medium}
-        yield from ((corpus, name) for name, value in named.items() if value not in (None, ""))
+        yield from (name for name, value in named.items() if value not in (None, ""))
 
 
 def excluded_documents(corpus: Corpus) -> QuerySet[Document]:

@@ -24,6 +24,7 @@ from baobian.http import UserRequest, errors_as_messages, errors_in
 from baobian.jobs.services import error_of
 from baobian.paging import paginate
 from corpus.access import corpora_of
+from corpus.queries import columns_of
 
 PAGE_SIZE = 25
 
@@ -86,6 +87,7 @@ def errors(request: UserRequest, project_id: int) -> HttpResponse:
                 return redirect("job", started.pk)
         return redirect("suspected-errors", project_id)
     found = suspected_errors.list_errors(request.user, project_id)
+    page = paginate(request, found, PAGE_SIZE)
     job = suspected_errors.last_search(project)
     organizes = access.organizes(request.user, project)
     context = {
@@ -95,7 +97,8 @@ def errors(request: UserRequest, project_id: int) -> HttpResponse:
         "may_search": organizes and can_learn(project),
         "job": job,
         "error": job and error_of(job),
-        "page": paginate(request, found, PAGE_SIZE),
+        "page": page,
+        "columns": columns_of((each.item.sentence_id for each in page), project.scheme.context),
     }
     return render(request, "analysis/learning/suspected_errors.html", context)
 

@@ -12,6 +12,7 @@ from annotation.items.bulk_changes import require_not_archived
 from annotation.models import Project
 from baobian.http import UserRequest, confirmation, errors_as_messages
 from baobian.paging import paginate
+from corpus.queries import columns_of
 
 _CASES_PER_PAGE = 50
 
@@ -21,10 +22,12 @@ def meeting(request: UserRequest, project_id: int) -> HttpResponse:
     project = access.project_to_organize(request.user, project_id)
     cases = services.calibration_cases(project)
     answered = [case for case in cases if case.answers or case.item.gold]
+    page = paginate(request, answered, _CASES_PER_PAGE)
     context = {
         "project": project,
         "size": len(cases),
-        "page": paginate(request, answered, _CASES_PER_PAGE),
+        "page": page,
+        "columns": columns_of((each.item.sentence_id for each in page), project.scheme.context),
         "attendance": services.calibration_progress(project),
         "unanimous": sum(case.is_unanimous for case in cases),
         "disputed": sum(bool(case.disagreement) for case in cases),
@@ -97,6 +100,9 @@ def lessons(request: UserRequest, project_id: int) -> HttpResponse:
     context = {
         "project": member.project,
         "lessons": found,
+        "columns": columns_of(
+            (each.item.sentence_id for each in found), member.project.scheme.context
+        ),
         "agreeing": sum(lesson.agrees for lesson in found),
     }
     return render(request, "annotation/calibration/lessons.html", context)

@@ -22,6 +22,7 @@ from annotation.models import Project
 from baobian.api.endpoints import identity_of
 from baobian.http import UserRequest, errors_as_messages
 from baobian.paging import paginate
+from corpus.queries import columns_of
 
 _SKIP_REASONS = [_("I am not sure"), _("It needs more context"), _("I do not know the subject")]
 
@@ -67,6 +68,9 @@ def questions(request: UserRequest, project_id: int) -> HttpResponse:
             (each, None if blindfold.covers(each.assignment.item) else each.assignment.judgment)
             for each in page
         ],
+        "columns": columns_of(
+            (each.assignment.item.sentence_id for each in page), project.scheme.context
+        ),
         "longest": services.MAX_TEXT_LENGTH,
     }
     return render(request, "annotation/editor/questions.html", context)

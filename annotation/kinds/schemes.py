@@ -214,6 +214,8 @@ def _options(
             named["name"] = name
         options.append(Option(**named))
     _check_distinct(where, _names(options))
+    # Annotators see only the titles.
+    _check_distinct(where, [each.title or str(each.name) for each in options if not each.hidden])
     return tuple(options)
 
 

@@ -196,7 +196,7 @@ def _require_columns(project: Project) -> None:
     wanted = project.scheme.context
     found: dict[str, None] = {}
     for window in document_windows(project.corpus, project.subset_id) if wanted else ():
-        found.update((name, None) for _corpus, name in column_names(window))
+        found |= dict.fromkeys(column_names(window))
         if found.keys() >= set(wanted):
             return
     if missing := [name for name in wanted if name not in found]:

@@ -1,6 +1,5 @@
 """The builder is a script that edits one field, which holds the scheme as JSON."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
@@ -12,10 +11,7 @@ from annotation.kinds import KINDS, Row
 from annotation.kinds.presets import PRESETS
 from annotation.kinds.schemes import scheme_of
 from annotation.titles import FIELD_NAMES
-from corpus.models import Document
-from corpus.queries import column_names
-
-_DOCUMENTS_FOR_COLUMNS = 20
+from corpus.models import Corpus
 
 
 class SchemeField(forms.CharField):
@@ -67,9 +63,4 @@ def builder_config(**more: Any) -> dict[str, Any]:
 
 
 def columns_by_corpus(corpus_ids: Iterable[int]) -> dict[int, list[str]]:
-    """From the first documents. A rarer column can be named in the JSON."""
-    first = Document.objects.filter(corpus__in=corpus_ids, position__lt=_DOCUMENTS_FOR_COLUMNS)
-    found: dict[int, dict[str, None]] = defaultdict(dict)
-    for corpus, name in column_names(first):
-        found[corpus][name] = None
-    return {corpus: list(names) for corpus, names in found.items()}
+    return dict(Corpus.objects.filter(pk__in=corpus_ids).values_list("pk", "column_names"))

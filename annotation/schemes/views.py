@@ -30,7 +30,7 @@ def preview(request: UserRequest) -> HttpResponse:
     try:
         kind = with_scheme(given["kind"], given["scheme"])
     except InputError as error:
-        return JsonResponse({"detail": error.render(gettext)})
+        return JsonResponse({"detail": error.render(gettext), "where": error.values.get("where")})
     draft = Project(
         kind=kind.name, scheme_json=scheme_of(kind), allow_neutral=given["allow_neutral"]
     )

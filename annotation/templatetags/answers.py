@@ -12,7 +12,6 @@ from annotation.kinds.answers import Mark, MarkedSpan, Span, Values
 from annotation.kinds.fields import GRID, Field
 from annotation.models import Item, Project
 from annotation.titles import FIELD_NAMES, LABEL_NAMES, field_title, shown_values
-from corpus.queries import columns_of
 
 register = template.Library()
 
@@ -51,10 +50,12 @@ def answer(project: Project, row: Mapping[str, Any], label: bool = True) -> dict
 
 
 @register.inclusion_tag("annotation/tags/context.html")
-def context_columns(project: Project, item: Item | Mapping[str, Any]) -> dict[str, Any]:
-    """The corpus columns that the scheme shows with an item, or that a row has as `columns`."""
+def context_columns(
+    item: Item | Mapping[str, Any], by_sentence: Mapping[int, Any] | None = None
+) -> dict[str, Any]:
+    """The columns shown with an item, from the view's `columns_of`, or a row's own `columns`."""
     if isinstance(item, Item):
-        columns = columns_of([item.sentence_id], project.scheme.context).get(item.sentence_id)
+        columns = (by_sentence or {}).get(item.sentence_id)
     else:
         columns = item.get("columns")
     shown = (columns or {}).items()

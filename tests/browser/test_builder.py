@@ -36,7 +36,9 @@ def test_a_pasted_list_is_previewed_and_survives_a_refusal(visit, live_server):
     page.check("[name=kind][value=grid]")
     rows = page.locator("[data-list=rows] textarea")
     rows.fill("taste\t口味\t咸淡和鲜味\n\nqueue | 排队\ntaste")
-    expect(page.locator("#scheme-preview .notice")).to_contain_text("“taste” is there twice")
+    fault = "Fields of the whole item › aspects › Rows: “taste” is there twice."
+    expect(page.locator("#scheme-preview .notice")).to_have_text(fault)
+    expect(rows).to_have_class("faulty")
     page.get_by_role("button", name="Create project").click()
     expect(page.locator(".errorlist")).to_contain_text("“taste” is there twice")
     expect(rows).to_have_value("taste | 口味 | 咸淡和鲜味\nqueue | 排队\ntaste")

@@ -29,6 +29,7 @@ def cleaned(*marks, kind=KIND, **options):
         ("triple", {"fields": [CATEGORY | {"min": 1}]}, "fields.category: “min” is unknown"),
         ("triple", {"fields": [CATEGORY | {"options": []}]}, "category.options: give one or more"),
         ("triple", {"fields": [CATEGORY | {"options": [1, "1"]}]}, "“1” is there twice"),
+        ("triple", {"fields": [TAGS | {"options": ["a", {"name": "b", "title": "a"}]}]}, "twice"),
         ("triple", {"fields": [CATEGORY | {"options": [*range(501)]}]}, "list of 500 at most"),
         ("triple", {"fields": [CATEGORY | {"options": ["a\0"]}]}, r"options\[0\].name: give text"),
         ("triple", {"fields": [CATEGORY | {"type": "grid"}]}, "category.rows: give one or more"),

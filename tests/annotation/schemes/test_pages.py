@@ -3,13 +3,15 @@ import json
 import re
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from annotation.kinds.presets import PRESETS
 from annotation.models import Project
 from annotation.projects.forms import title_field
 from annotation.schemes.examples import EXAMPLES
 from annotation.titles import PRESET_NAMES
-from tests.factories import api, make_project
+from tests.factories import api, make_project, send, take
 
 pytestmark = pytest.mark.django_db
 
@@ -65,7 +67,7 @@ def test_the_preview_shows_the_corpus_or_the_cause(client, team):
         return client.post("/projects/preview/", body).json()
 
     assert json.dumps("限行") in preview({"context": ["话题"]})["html"]
-    assert preview({"labels": ["甲", "甲"]}) == {"detail": "labels: “甲” is there twice."}
+    assert preview({"labels": ["甲", "甲"]})["detail"] == "labels: “甲” is there twice."
     client.force_login(make_project(["很好"]).organizer)
     assert json.dumps("限行") not in preview({"context": ["话题"]})["html"]
 
@@ -83,3 +85,26 @@ def test_an_old_settings_page_keeps_a_newer_scheme_and_names_the_right_label(cli
     project = Project.objects.get()
     assert (project.scheme_json, project.labels) == (newer, newer["labels"])
     assert project.titles == {"甲": "第一"}
+
+
+def test_a_column_that_only_a_late_document_has_is_offered(client):
+    texts = [{"text": f"第{number}条"} for number in range(30)] + [{"text": "末", "话题": "限行"}]
+    team = make_project(texts)
+    client.force_login(team.organizer)
+    offered = client.get("/projects/new/").context["form"].builder()["columns"]
+    assert offered == {team.project.corpus_id: ["话题"]}
+
+
+def test_a_page_reads_the_context_of_all_its_items_at_once(client):
+    texts = [{"text": "早该这样了", "target": f"话题{number}"} for number in range(3)]
+    team = make_project(texts, preset="stance", calibration=3)
+    client.force_login(team.organizer)
+    for _ in texts:
+        held = take(team.annotators[0], team.project)
+        send(team.annotators[0], held, {"text": "怎么标？"}, "question")
+        send(team.annotators[0], held, {"label": "favor"})
+    for name in ("calibration", "questions"):
+        with CaptureQueriesContext(connection) as queries:
+            page = client.get(f"/projects/{team.project.pk}/{name}/").content.decode()
+        assert all(text["target"] in page for text in texts)
+        assert sum('"corpus_document"."columns"' in each["sql"] for each in queries) == 1

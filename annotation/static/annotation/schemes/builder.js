@@ -73,6 +73,26 @@ export class Builder {
     };
   }
 
+  /** Outlines the place of a path such as `fields.NAME.options[2].title`, and names it as the form does. */
+  pointAt(where) {
+    this.#find(".faulty")?.classList.remove("faulty");
+    const [, key, rest] = where.match(/^(\w*)(.*)$/s);
+    const section = key && this.#find(`[data-parts=${key}], [data-list=${key}]`)?.closest("section");
+    if (!section) return null;
+    const parts = [...section.querySelectorAll(".part")];
+    const nameOf = (part) => part.querySelector("[data-key=name]").value.trim();
+    const isNamed = (part) => `${rest}.`.startsWith(`.${nameOf(part)}.`);
+    const part = parts.find(isNamed);
+    const inPart = part ? rest.slice(nameOf(part).length + 1) : rest;
+    const [, inner, index] = inPart.match(/^(?:\.(\w+))?(?:\[(\d+)\])?/);
+    const box = inner && part?.querySelector(`[data-key=${inner}], [data-list=${inner}] textarea`);
+    // The server's list of spans begins with the usual ones, which have no part here.
+    const number = index && Number(index) - (key === "spans" ? this.#usualSpans().length : 0) + 1;
+    (box || part || parts[number - 1] || section).classList.add("faulty");
+    const words = [section.querySelector("h3").textContent, part && nameOf(part), box?.labels?.[0]?.firstChild.textContent];
+    return [...words, number > 0 && `#${number}`].filter(Boolean).map((word) => word.trim()).join(" › ");
+  }
+
   #find(selector) {
     return this.root.querySelector(selector);
   }

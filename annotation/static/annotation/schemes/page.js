@@ -6,7 +6,8 @@ const config = JSON.parse(document.querySelector("#builder-config").textContent)
 const root = document.querySelector("#builder");
 const form = root.closest("form");
 const { scheme: json, allow_neutral: neutral, corpus, copy_from: original, kind: cards } = form.elements;
-const preview = new Preview(document.querySelector("#scheme-preview"), form.elements.csrfmiddlewaretoken.value);
+const csrfToken = form.elements.csrfmiddlewaretoken.value;
+const preview = new Preview(document.querySelector("#scheme-preview"), csrfToken, (where) => builder.pointAt(where));
 const builder = new Builder(root, config, write);
 
 const isCopy = () => cards?.value === "copy";

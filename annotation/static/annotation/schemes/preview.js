@@ -5,8 +5,9 @@ export class Preview {
   #timer;
   #latest;
 
-  constructor(root, csrfToken) {
-    Object.assign(this, { root, csrfToken, notice: root.querySelector(".notice"), stage: root.lastElementChild });
+  /** `pointAt(where)` is called with a fault's path, or none, and gives the place in the form's words. */
+  constructor(root, csrfToken, pointAt) {
+    Object.assign(this, { root, csrfToken, pointAt, notice: root.querySelector(".notice"), stage: root.lastElementChild });
   }
 
   /** Waits for a pause in typing. */
@@ -21,7 +22,9 @@ export class Preview {
     const reply = await fetch(this.root.dataset.url, request).then((response) => response.json()).catch(() => ({}));
     if (this.#latest !== values) return;
     this.notice.hidden = Boolean(reply.html);
-    this.notice.textContent = reply.html ? "" : reply.detail ?? this.root.dataset.failure;
+    const place = this.pointAt(reply.where ?? "");
+    const detail = place ? reply.detail.replace(reply.where, () => place) : reply.detail;
+    this.notice.textContent = reply.html ? "" : detail ?? this.root.dataset.failure;
     this.stage.inert = !reply.html;
     if (reply.html) this.#draw(reply.html);
   }
