@@ -67,7 +67,7 @@ def tracks_for(kind: Kind | str) -> list[TrackType]:
 def optional_parts(name: str, kind: Kind) -> list[Field | SpanField]:
     """The fields and further spans that the track scores, unless it is told to leave them out."""
     marked: list[Field | SpanField] = (
-        [*kind.further_spans, *kind.mark_fields] if TRACKS[name].has_marks else []
+        [*kind.further_spans, *_of_marks(kind)] if TRACKS[name].has_marks else []
     )
     return [part for part in marked + list(kind.fields) if not part.hidden]
 
@@ -114,7 +114,7 @@ def _scored_part(track: TrackType, kind: Kind, without: Collection[str]) -> Kind
         kind,
         fields=_shown(kind.fields, without),
         spans=tuple(span for span in kind.spans if span not in dropped),
-        mark_fields=_shown(kind.mark_fields, without),
+        mark_fields=_shown(_of_marks(kind), without),
         polarity_from="" if kind.polarity_from in without else kind.polarity_from,
     )
 
@@ -224,6 +224,11 @@ class _Builder:
 def _is_dimabsa(kind: Kind) -> bool:
     scales = {field.name for field in kind.mark_fields if (field.min, field.max) == (1, 9)}
     return kind.has_targets and scales >= {"valence", "arousal"}
+
+
+def _of_marks(kind: Kind) -> Iterator[Field]:
+    """`order` only numbers a sentence's marks, so a run need not match it."""
+    return (f for f in kind.mark_fields if (f.name, f.type) != ("order", NUMBER))
 
 
 def _shown(fields: Iterable[Field], without: Collection[str] = ()) -> tuple[Field, ...]:

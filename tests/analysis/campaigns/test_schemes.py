@@ -221,6 +221,15 @@ def test_two_subtasks_have_their_own_names_formats_scores_and_corrections():
     assert [len(board(None, each)["corrections"]) for each in (world.track, triplets)] == [0, 1]
 
 
+def test_comparisons_are_right_in_any_order():
+    sides = [{"entity": "屏幕", "polarity": 1}, {"target": "很亮", "polarity": -1}]
+    gold = {"triples": [side | {"order": n} for n, side in enumerate(sides, 1)]}
+    world = on_the_test_split(released(lambda n: gold, preset="comparison"))
+    run = hand_in(make_team(world), world.track, run_of(lambda n: {"triples": sides[::-1]}))
+    found = board(world.organizer, world.track)
+    assert (found["measure"], found["rows"][0]["value"], run["warnings"]) == ("tuple_f1", 1, [])
+
+
 def test_the_lowest_error_ranks_first():
     world = on_the_test_split(released(lambda n: {"stars": 1}, kind="sentence", scheme=STARS))
     team = make_team(world)
