@@ -10,7 +10,8 @@ MAX_NAMES = 1000
 
 def merge_names(names: list[str], of_row: Iterable[str]) -> None:
     """Add a row's new names, each before the known name that follows it in the row."""
-    known, new = set(names), []
+    known = set(names)
+    new: list[str] = []
     for name in of_row:
         if name not in known:
             if len(names) + len(new) < MAX_NAMES:

@@ -58,7 +58,8 @@ class Repeats:
         if unindexed:  # An addition may have indexed them since.
             stored = stored.filter(position__lt=self._indexed)
         known = dict(stored.filter(key__in=keys).values_list("key", "text"))
-        counted = stored.filter(row__in=set(rows) - {None}).values_list("row").annotate(Count("pk"))
+        unnamed = {row for row in rows if row is not None}
+        counted = stored.filter(row__in=unnamed).values_list("row").annotate(Count("pk"))
         copies = Counter(dict(counted))
         for _, key, text, digest in unindexed:
             known[key] = text

@@ -180,3 +180,23 @@ def test_the_separator_and_quoting_can_be_chosen(client, owner, tmp_path, capsys
     page = client.post("/corpora/import/preview/", body).text
     assert '<option value="bar" selected>' in page
     assert "Documents kept: 2 of 2" in page
+
+
+def test_repeated_rows_are_all_reported_in_order(owner, monkeypatch):
+    monkeypatch.setattr(jobs, "BATCH", 2)
+    table = "id,text,likes\n1,好看,1\n1,好看,3\n2,,0\n3,难看,0\n4,一般,0\n3,难看,0\n".encode()
+    found = post(owner, "preview/", "a.csv", table).json()
+    corpus = imported(owner, "a.csv", table)
+    assert (found["read"], found["kept"], corpus.document_count) == (6, 3, 3)
+    assert listed(corpus) == [("duplicate", 3, "1"), ("empty", 4, "2"), ("duplicate", 7, "3")]
+    assert [row["line"] for row in found["left_out"]] == [3, 7]
+
+
+def test_a_bad_file_of_a_zip_can_be_left_out(client, owner):
+    files = zipped({"a.csv": "id,text\n1,很好\n", "b.jsonl": '{"text": "差"}\n{', "c.png": "x"})
+    client.force_login(owner)
+    body = {"file": ContentFile(files, "a.zip"), "split": "none"}
+    assert 'name="skip_bad_files"' in client.post("/corpora/import/preview/", body).text
+    corpus = imported(owner, "a.zip", files, skip_bad_files=True)
+    assert corpus.documents.get().text == "很好"
+    assert listed(corpus) == [("unreadable", 2, ""), ("unread", None, "")]
