@@ -1,6 +1,6 @@
-import django.db.models.deletion
 from typing import Any
 
+import django.db.models.deletion
 from django.db import migrations, models
 
 

@@ -12,6 +12,12 @@ from baobian.models import Job
 from corpus.formats import SUFFIXES, options
 from corpus.formats.columns import NO_COLUMN
 from corpus.imports import api, filters
+from corpus.imports.pickers import (
+    ENCODING_TITLES,
+    QUOTING_TITLES,
+    SEPARATOR_TITLES,
+    after_automatic,
+)
 
 SPLIT_NAMES = {
     "auto": _("At sentence ends"),
@@ -31,24 +37,6 @@ DROP_REASONS = {
     options.KEY: _("Key or element not read"),
     options.UNREADABLE: _("Unreadable file"),
 }
-_ENCODING_NAMES = {
-    "utf-8": "UTF-8",
-    "gb18030": "GBK / GB18030",
-    "big5": "Big5",
-    "utf-16": "UTF-16",
-    "utf-16-le": "UTF-16 LE",
-    "utf-16-be": "UTF-16 BE",
-}
-SEPARATOR_TITLES = {
-    "tab": _("Tab character"),
-    "comma": _("Comma (,)"),
-    "semicolon": _("Semicolon (;)"),
-    "bar": _("Vertical bar (|)"),
-    "chinese-comma": _("Chinese comma (，)"),
-    "chinese-semicolon": _("Chinese semicolon (；)"),
-    "none": _("None (one column)"),
-}
-QUOTING_TITLES = {"csv": _("Enclose cells"), "none": _("Are part of the text")}
 _UNIT_NAMES = {"line": _("Each line"), "file": _("Each file")}
 _ROLES = ("text", "id", "domain", "medium")
 
@@ -67,7 +55,7 @@ class AddForm(Form):
         allow_empty_file=True,
         widget=FilesInput({"accept": ",".join(SUFFIXES)}),
     )
-    encoding = form_field(api.Upload, "encoding", label=_("Encoding"), choices=_ENCODING_NAMES)
+    encoding = form_field(api.Upload, "encoding", label=_("Encoding"), choices=ENCODING_TITLES)
     separator = form_field(api.Upload, "separator", label=_("Separator"), titles=SEPARATOR_TITLES)
     quoting = form_field(api.Upload, "quoting", label=_("Quotation marks"), titles=QUOTING_TITLES)
     skip_bad_files = form_field(
@@ -116,8 +104,8 @@ class AddForm(Form):
     def show_detected(self, found: dict[str, Any], *, has_failed: bool = False) -> None:
         """Fill `pickers` with the options that apply to this file, showing what was detected."""
         if found["encodings"] or not found["sheets"]:
-            names = ", ".join(_ENCODING_NAMES.get(name, name) for name in found["encodings"])
-            self._pick("encoding", names, _ENCODING_NAMES)
+            names = ", ".join(ENCODING_TITLES.get(name, name) for name in found["encodings"])
+            self._pick("encoding", names, ENCODING_TITLES)
         may_be_table = found["quoting"] or (has_failed and found["encodings"])
         if may_be_table or self.data.get("separator") or self.data.get("quoting"):
             self._pick("separator", SEPARATOR_TITLES.get(found["separator"]), SEPARATOR_TITLES)
@@ -137,10 +125,8 @@ class AddForm(Form):
             self.pickers.append(self["skip_bad_files"])
 
     def _pick(self, name: str, automatic: object, choices: dict[str, Any]) -> None:
-        first = gettext("Automatic")
-        if automatic and not self.data.get(name):
-            first = gettext("Automatic: %(choice)s") % {"choice": automatic}
-        self.fields[name].widget.choices = [("", first), *choices.items()]
+        detected = None if self.data.get(name) else automatic
+        self.fields[name].widget.choices = after_automatic(detected, choices)
         self.pickers.append(self[name])
 
 

@@ -9,13 +9,22 @@ import pytest
 from django.apps import apps
 from django.core.files.base import ContentFile
 from django.core.management import call_command
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from openpyxl import load_workbook
 
 from annotation.exchange.exporting import export_corpus, export_project
+from annotation.formats import Writing, write_rows
+from annotation.kinds import SENTENCE
+from baobian.writing import csv_chunks
 from corpus.columns import MAX_NAMES, merge_names
+from corpus.formats import Options, ReadState, Source, read_documents
+from corpus.imports import jobs
 from corpus.imports.services import import_corpus
 from corpus.models import Corpus, Document
 from corpus.models.imports import Fingerprint
+from tests.annotation.exchange.helpers import read as read_labels
+from tests.corpus.files import zipped
 from tests.corpus.imports.test_additions import post, push
 from tests.factories import api, make_corpus, make_project, make_user, run_jobs
 
@@ -72,9 +81,32 @@ def test_an_export_comes_back_equal_and_holds_no_formula(owner, format):
         assert "f" not in {cell.data_type for row in sheet.rows for cell in row}
 
 
+CELLS = st.lists(st.sampled_from([*"好1'\"=+-@,;，\t\r\n <[{", "合计", "text"]), max_size=5).map(
+    "".join
+)
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(st.lists(st.tuples(CELLS.filter(str.strip), CELLS), min_size=1, max_size=4))
+def test_any_text_comes_back_from_a_csv_export(cells):
+    cells = [*cells, ("并非数字", "")]
+    rows = [(str(number), text, "", "", more) for number, (text, more) in enumerate(cells)]
+    source = Source("a.csv", b"".join(csv_chunks(("id", "text", "domain", "medium", "b"), rows)))
+    read = read_documents(source, ReadState.of_documents(Options()))
+    assert [(each.text, each.fields["b"]) for each in read] == cells
+
+
 def test_another_program_s_apostrophe_stays(owner):
     corpus = imported(owner, "a.csv", "编号,正文\n1,'@小王'说得对\n".encode())
     assert corpus.documents.get().text == "'@小王'说得对"
+
+
+@pytest.mark.parametrize("format", ["csv", "xlsx"])
+def test_a_label_export_gives_its_texts_back(format):
+    rows = [{"id": f"@{n}", "text": text, "label": "none"} for n, text in enumerate(TEXTS)]
+    data = b"".join(write_rows(format, rows, Writing(SENTENCE, ["id", "text", "domain", "label"])))
+    found, _ = read_labels(f"a.{format}", data, SENTENCE, texts=rows)
+    assert list(found) == [row["id"] for row in rows]
 
 
 def test_long_integers_keep_their_digits_in_excel(owner):
