@@ -100,7 +100,11 @@ class SchemeReader:
                 is_due = field.required or (field.type == NUMBER and not given)
                 lacking[field.name] += (len(claims) - len(given)) * is_due
                 unknown[field.name] += _count_unknown(field, given) if self.is_open else 0
+        # A mark without one of these matches no tuple, so the main measure falls too.
+        needed = [field.name for field in marked if field.required]
+        wrong = {name: lacking.pop(name) for name in needed if name in lacking}
         notes = (
+            (gettext_noop("Marks with no “%(field)s”: %(count)s. They count as wrong."), wrong),
             (
                 gettext_noop("Answers with no “%(field)s”: %(count)s. They earn nothing for it."),
                 lacking,

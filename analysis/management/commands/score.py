@@ -71,5 +71,5 @@ class Command(commands.Command):
                 score_table(each, summary).plain() for each in criteria_in_tables(gold.track)
             )
             if main := summary.get("main"):
-                table += f"\n\nMain measure: {main} = {summary['overall'][main]:.4f}"
+                table = f"Main measure: {main} = {summary['overall'][main]:.4f}\n\n{table}"
             self.stdout.write(f"{table}\n\n{_COUNTS.format_map(summary['counts'])}")

@@ -190,7 +190,7 @@ def test_teams_get_the_format_the_texts_and_the_train_and_dev_splits(preset):
     )
     sample = hand_in(team, world.track, fetch(team, f"{path}files/sample/"))
     assert sample["state"] == "accepted"
-    assert not [warning for warning in sample["warnings"] if "earn nothing" in warning]
+    assert not [warning for warning in sample["warnings"] if "with no “" in warning]
     key = {"grid": "aspects", "stance": "label"}.get(preset, "triples[].category")
     assert f"<code>{key}</code>" in logged_in(team).get(f"/{path}entry/").text
 
