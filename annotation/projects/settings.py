@@ -9,7 +9,7 @@ from django.db import transaction
 from django.utils import timezone, translation
 
 from annotation.access import locked_project, require_prepared
-from annotation.items.bulk_changes import apply_arbitration
+from annotation.items.bulk_changes import apply_arbitration, set_checks
 from annotation.kinds.answers import VOID
 from annotation.models import Project
 from annotation.projects.scheme_changes import change_scheme
@@ -68,6 +68,7 @@ def change_settings(
     if arbitration changed.
     """
     project = locked_project(actor, project_id)
+    narrowed_at = project.narrowed_at
     changed = {name: new for name, new in settings.items() if new != getattr(project, name)}
     require_valid(Project, **changed)
     if any(len(title) > MAX_TITLE_LENGTH for title in [*reasons, *(titles or {}).values()]):
@@ -96,7 +97,22 @@ def change_settings(
         require_distinct_titles(project)
     offered = ("scheme_json", "hidden_labels", "added_reasons", "titles", "narrowed_at")
     project.save(update_fields=[*changed, *offered])
+    if project.narrowed_at != narrowed_at:
+        _end_impossible_checks(actor, project)
     return project, apply_arbitration(actor, project.pk) if "arbitration" in changed else None
+
+
+def _end_impossible_checks(actor: User, project: Project) -> None:
+    """Everyone would fail a check whose gold uses something that is no longer offered."""
+    impossible = []
+    checks = project.items.filter(is_check=True).exclude(gold=None)
+    for pk, text, gold in checks.values_list("pk", "text", "gold__answer").iterator():
+        try:
+            project.clean_answer(text, gold)
+        except InputError:
+            impossible.append(pk)
+    if impossible:
+        set_checks(actor, project.pk, impossible, False)
 
 
 def _enable_labels(actor: User, project: Project, labels: Collection[str]) -> None:

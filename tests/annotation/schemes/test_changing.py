@@ -122,3 +122,13 @@ def test_an_answer_that_waits_for_its_item_meets_the_new_scheme(team, topic, sta
         while not (reply.done() or cursor.execute(waiting).fetchall()):
             time.sleep(0.01)
     assert reply.result().status_code == status
+
+
+def test_a_check_ends_when_its_gold_can_no_longer_be_given(team):
+    for topic in TOPIC["options"]:
+        for person in team.annotators:
+            answer(person, team.project, {"label": "none", "topic": topic})
+    team.project.items.exclude(gold=None).update(is_check=True)
+    change(team, TOPIC | {"options": [{"name": "价格", "hidden": True}, "物流"]})
+    assert [item.text for item in team.project.items.filter(is_check=True)] == ["很快"]
+    assert "Stopped using items as hidden checks: 1." in log(team)

@@ -108,3 +108,9 @@ def test_a_page_reads_the_context_of_all_its_items_at_once(client):
             page = client.get(f"/projects/{team.project.pk}/{name}/").content.decode()
         assert all(text["target"] in page for text in texts)
         assert sum('"corpus_document"."columns"' in each["sql"] for each in queries) == 1
+
+
+def test_refused_settings_say_so_at_the_top(client, team):
+    url, notice = f"/projects/{team.project.pk}/settings/", "The settings were not saved."
+    assert notice not in client.get(url).content.decode()
+    assert notice in client.post(url, {"name": "新", "scheme": "{"}).content.decode()
