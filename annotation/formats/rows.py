@@ -20,8 +20,9 @@ from annotation.kinds.fields import CHOICES, GRID, Field, is_blank
 from baobian.errors import InputError, gettext_noop
 from baobian.writing import MAX_CELL_LENGTH, csv_chunks, jsonl_chunks, unescape_formula, xlsx_chunks
 from corpus.formats import Options, ReadState, Source
+from corpus.formats.cells import ROUNDED_NUMBER, to_number
 from corpus.formats.readers import cell_text, read_records
-from corpus.formats.rows import check_storable
+from corpus.formats.rows import ROUNDED_ID, check_storable
 
 _PLAIN = ("domain", "medium", "annotator", "note", "basis", "topic")
 _NUMBERS = ("seat", "seconds", "confidence")
@@ -108,7 +109,7 @@ def typed_cell(file: str, cell: object, field: Field | None = None) -> Any:
 
 
 def _filled(source: Source, layouts: Layouts) -> Iterator[tuple[int, Row]]:
-    is_csv = source.suffix == ".csv"
+    is_csv = source.format == ".csv"
     options = layouts.options
     chosen = Options(separator=options.separator, quoting=options.quoting)
     state = ReadState(chosen, layouts.finder, has_answers=False)
@@ -149,6 +150,8 @@ def _entry(
     filled = {
         role: cell_text(cell).strip() for role, cell in given.items() if role not in MARK_LISTS
     }
+    if "+" in (key := filled.get("id", "")) and ROUNDED_NUMBER.fullmatch(key):
+        raise InputError(ROUNDED_ID, id=key, option="id_column")
     if _is_true(filled, "machine_labelled") and not options.wants_predictions:
         raise InputError(
             gettext_noop(
@@ -157,12 +160,12 @@ def _entry(
             )
         )
     row: Row = {name: filled[name] for name in _PLAIN if name in filled}
-    row |= {name: float(filled[name]) for name in _NUMBERS if name in filled}
+    row |= {name: to_number(filled[name]) for name in _NUMBERS if name in filled}
     row |= {name: _json(filled[name]) for name in ("candidate", "suggestion") if name in filled}
     row["suggested"], row["preferred"] = _is_true(filled, "suggested"), "basis" in row
-    columns = {name: record[key] for name, key in layout.columns.items()}
+    columns = {name: record[column] for name, column in layout.columns.items()}
     text = cell_text(given.get("text"))
-    entry = LabelRecord(source.name, line, filled.get("id", ""), text, row, columns)
+    entry = LabelRecord(source.name, line, key, text, row, columns)
     if filled.get("counted", "").lower() in ("false", "0"):
         options.report.add("uncounted", entry.place)
     else:

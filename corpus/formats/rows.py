@@ -23,6 +23,10 @@ from corpus.formats.weibo_xml import SENTENCES, GivenSentence
 
 _MAX_EXACT_FLOAT = 2**53
 _ANSWERS = frozenset(("label", "triples", "words"))
+ROUNDED_ID = gettext_noop(
+    "Excel has rounded the id to %(id)s, and its last digits are lost. Save the "
+    "original ids as text, or choose no id column."
+)
 
 
 class TextRow(NamedTuple):
@@ -180,11 +184,7 @@ def _check_records(
         key = "" if options.id_column == NO_COLUMN else key
         row_id = key or f"{state.id_prefix}{ids.count}"
         if "+" in key and ROUNDED_NUMBER.fullmatch(key) and not options.exact_names:
-            message = gettext_noop(
-                "Excel has rounded the id to %(id)s, and its last digits are lost. Save the "
-                "original ids as text, or choose no id column."
-            )
-            raise InputError(message, id=key, line=line)
+            raise InputError(ROUNDED_ID, id=key, line=line)
         if not (is_blank and may_rename):
             if key and may_rename and ids.is_repeated(key, text, fields):
                 state.leave_out(DUPLICATE, line, text, key)

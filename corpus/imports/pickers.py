@@ -15,15 +15,15 @@ ENCODING_TITLES = {
     "utf-16-be": "UTF-16 BE",
 }
 SEPARATOR_TITLES = {
-    "tab": _("Tab"),
+    "tab": _("Tab character"),
     "comma": _("Comma (,)"),
     "semicolon": _("Semicolon (;)"),
-    "bar": _("Bar (|)"),
+    "bar": _("Vertical bar (|)"),
     "chinese-comma": _("Chinese comma (，)"),
     "chinese-semicolon": _("Chinese semicolon (；)"),
-    "none": _("None: one column"),
+    "none": _("None (one column)"),
 }
-QUOTING_TITLES = {"csv": _("They enclose cells"), "none": _("They are text")}
+QUOTING_TITLES = {"csv": _("Enclose cells"), "none": _("Are part of the text")}
 
 
 def after_automatic(detected: object, titles: Mapping[str, Any]) -> list[tuple[str, Any]]:

@@ -24,6 +24,7 @@ from corpus.formats.decoding import ENCODINGS
 
 _OPTIONS = {
     "text_field": "--text-column NAME",
+    "id_column": "--id-column -",
     "label_column": "--label-column NAME",
     "mapping": "--map NAME=MEANING",
     "people": "--person NUMBER=USER",
