@@ -19,9 +19,9 @@ from baobian.models import User
 from tests.annotation.exchange.helpers import TEXT, as_bytes, counts_in, give, outcome
 from tests.annotation.exchange.test_imports import gold, start, votes
 from tests.annotation.exchange.test_inference import labelled, opened
-from tests.factories import answer, api, export, make_project, make_user, run_jobs, take, triple
+from tests.factories import answer, api, export, make_project, make_user, run_jobs, take
 
-MARKED = {"id": "D1", "label": "positive", "triples": [triple(TEXT, "屏幕", "很清晰", 1)]}
+MARKED = {"id": "D1", "target": "屏幕", "phrase": "很清晰", "polarity": 1}
 
 
 @pytest.fixture
