@@ -83,7 +83,7 @@ class _Import:
         self.attempt, self.job, self.transfer = attempt, attempt.job, attempt.job.transfer
         self.choices = ImportOptions(**self.job.parameters["choices"])
         self.is_new = bool(self.job.parameters["new_name"])
-        self.report = TransferReport()
+        self.report, self.row_count = TransferReport(), 0
 
     def run(self) -> None:
         with without_garbage_collection():
@@ -158,6 +158,7 @@ class _Import:
             names = [[name, *rest] for name, rest in met.items()]
             self._save_found(names=names, table=table_of(reading["detected"]))
         self.report = file.report
+        self.row_count = len(file.records)
         file = file._replace(records=identified(file.records, self.report))
         planner = self._planner(Project(kind=file.kind.name), self.report)
         people = {planner.named_in(record) for record in file.records} - {""}
@@ -179,7 +180,7 @@ class _Import:
 
     def _propose(self, file: LabelFile, project: Project, plan: Plan) -> None:
         """The rows are shown even if their people are still to be named."""
-        proposal = proposal_of(file, plan, is_new=self.is_new)
+        proposal = proposal_of(file, plan, is_new=self.is_new) | {"rows": self.row_count}
         self._save_found(proposal=proposal | {"report": self.report.to_json()})
         accounts = self._accounts(plan)
         with snapshot():

@@ -50,7 +50,6 @@ def proposal_of(file: LabelFile, plan: Mapping[int, list[ImportedAnswer]], *, is
         "allow_neutral": file.allow_neutral,
         "fields": [field["name"] for field in chosen],
         "columns": columns,
-        "rows": len(file.records),
         "labelled": sum(record.is_labelled for record in file.records),
         "examples": _examples(file.kind, plan),
     }
