@@ -26,7 +26,6 @@ from annotation.kinds import Row
 from annotation.kinds.answers import Span
 from baobian.errors import InputError, gettext_noop, located
 from corpus.formats import Source, unpack
-from corpus.formats.decoding import open_text
 
 SENTENCE = "Sentence"
 # The key of a note that holds the context columns.
@@ -52,7 +51,7 @@ def read(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:
 def _document(standoff: Source, plain: Source, options: ReadOptions) -> "_Document":
     """brat counts a byte-order mark, but an editor may have added one afterwards."""
     with located(file=plain.name):
-        text = string(open_text(plain.data).read())
+        text = string(plain.open().read())
     if plain.data.startswith(BOM_UTF8):
         with suppress(InputError):
             return _Document(standoff, text, options, shift=1)

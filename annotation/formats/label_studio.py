@@ -15,7 +15,6 @@ from annotation.kinds.fields import NUMBER
 from baobian.errors import InputError, gettext_noop
 from corpus.formats import Source
 from corpus.formats.columns import ROW_ROLES, Columns
-from corpus.formats.decoding import open_text
 
 DATA = ("id", "text", "domain", "topic", "candidate")
 # The key of what a config shows above the text.
@@ -38,7 +37,7 @@ def recognizes(sample: Sample) -> bool:
 
 
 def is_config(file: Source) -> bool:
-    return file.suffix == ".xml" and open_text(file.data).read(100).lstrip().startswith("<View")
+    return file.suffix == ".xml" and file.open().read(100).lstrip().startswith("<View")
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:

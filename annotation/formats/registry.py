@@ -246,8 +246,8 @@ def write_rows(name: str, rows: Iterable[Row], writing: Writing) -> Iterator[byt
 def read_labels(source: Source, name: str, options: ReadOptions) -> Iterator[LabelRecord]:
     """A zip may hold a file for each person. Without a `name`, each file's format is detected."""
     with located(file=source.name):
-        files = [each for each in unpack(source) if each.data or each.suffix == ".ann"]
-        files = [each for each in files if each.suffix in (*LABEL_SUFFIXES, ".ann")]
+        filled = [each for each in unpack(source) if each.data or each.suffix == ".ann"]
+        files = [each for each in filled if each.suffix in (*LABEL_SUFFIXES, ".ann")]
         files = [each for each in files if each is source or not label_studio.is_config(each)]
         if any(each.suffix == ".ann" for each in files):
             name = name or "brat"
@@ -256,6 +256,8 @@ def read_labels(source: Source, name: str, options: ReadOptions) -> Iterator[Lab
             options.adopt(whole)
             yield from whole.read(source, options)
             return
+    for file in (each for each in filled if each.suffix not in (*LABEL_SUFFIXES, ".ann")):
+        options.report.add("files", file.name)
     is_published = any(each.preset for each in formats)
     for file, format in zip(files, formats, strict=True):
         if is_published and file.suffix == ".txt" and format.name == "jsonl":

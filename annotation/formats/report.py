@@ -43,6 +43,7 @@ LEFT_OUT = {
     "empty": gettext_noop("Rows with no text"),
     "duplicate": gettext_noop("Rows that repeat an earlier row's answer"),
     "outranked": gettext_noop("Answers beside the one that the file marks as gold"),
+    "numbers": gettext_noop("Confidences, times and seats that are not numbers"),
     "title": gettext_noop("Rows above the header"),
     "total": gettext_noop("Rows of totals"),
     "key": gettext_noop("Keys outside the rows"),

@@ -124,6 +124,8 @@ def _filled(source: Source, layouts: Layouts) -> Iterator[tuple[int, Row]]:
     for reason, file, number, _, text in state.left_out:
         place = file or source.name
         options.report.add(reason, f"{place}:{number}" if number else place, what=text)
+    for sheet in state.passed_over:
+        options.report.add("files", source.name, what=sheet)
     found = {"separator": state.separator, "quoting": state.quoting}
     options.detected |= found | {"encoding": min(state.encodings, default="")}
 
@@ -160,7 +162,11 @@ def _entry(
             )
         )
     row: Row = {name: filled[name] for name in _PLAIN if name in filled}
-    row |= {name: to_number(filled[name]) for name in _NUMBERS if name in filled}
+    for name in (name for name in _NUMBERS if name in filled):
+        try:
+            row[name] = to_number(filled[name])
+        except ValueError:
+            options.report.add("numbers", f"{source.name}:{line}", what=f"{name}: {filled[name]}")
     row |= {name: _json(filled[name]) for name in ("candidate", "suggestion") if name in filled}
     row["suggested"], row["preferred"] = _is_true(filled, "suggested"), "basis" in row
     columns = {name: record[column] for name, column in layout.columns.items()}

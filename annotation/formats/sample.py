@@ -26,12 +26,16 @@ class Sample:
     """The start of a file, for recognizing its format. Each view is read once, if at all."""
 
     def __init__(self, source: Source) -> None:
-        self.source, self.suffix = source, source.suffix
+        self.source, self.suffix = source, source.format
 
     @cached_property
     def records(self) -> list[Row]:
-        found = json_objects(self.source) if self.suffix in _JSON else ()
-        return [record for _, record in islice(found, _SAMPLE_ROWS)]
+        """Up to the first fault, as in `table`."""
+        rows: list[Row] = []
+        if self.suffix in _JSON:
+            with suppress(InputError):
+                rows.extend(row for _, row in islice(json_objects(self.source), _SAMPLE_ROWS))
+        return rows
 
     @cached_property
     def lines(self) -> list[str]:
@@ -61,8 +65,8 @@ class Sample:
 def table_rows(source: Source, names: Iterable[str] = ()) -> Iterator[tuple[int, dict[str, str]]]:
     """Every column. `id`, `text` and `names` are found however the header spells them."""
     finder = Columns({**_ROLES, **dict.fromkeys(names, ())}, ())
-    read = TABLE_READERS.get(source.suffix, TABLE_READERS[".csv"])
-    clean = unescape_formula if source.suffix == ".csv" else str
+    read = TABLE_READERS.get(source.format, TABLE_READERS[".csv"])
+    clean = unescape_formula if source.format == ".csv" else str
     with located(file=source.name):
         for line, record in read(source, ReadState(Options(), finder, has_answers=False)):
             yield line, {name: clean(_cell(value)) for name, value in record.items()}

@@ -13,7 +13,6 @@ from annotation.formats.published import others
 from annotation.kinds import Row
 from baobian.errors import located
 from corpus.formats import Source, line_of
-from corpus.formats.decoding import open_text
 from corpus.formats.safe_xml import iterate_xml
 
 _NUMBERED = re.compile(r"(.+)-([0-9]+)", re.DOTALL)
@@ -28,7 +27,7 @@ Describer = Callable[[Row, str, int], Mapping[str, object]]
 
 def posts_in(source: Source) -> Iterator[Element]:
     with located(file=source.name):
-        yield from iterate_xml(open_text(source.data))
+        yield from iterate_xml(source.open())
 
 
 def read_posts(source: Source, label: Labeller, options: ReadOptions) -> Iterator[LabelRecord]:

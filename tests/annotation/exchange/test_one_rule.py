@@ -12,11 +12,13 @@ from itertools import chain
 import pytest
 
 from annotation.formats import FORMATS, READABLE, Writing, write_rows
+from annotation.formats.label_names import POLARITY_NAMES
 from annotation.formats.matching import match
 from annotation.formats.new_texts import as_wholes
 from annotation.formats.planning import ImportPlanner
 from annotation.formats.reading import identified, labelled, read_file, report_columns
 from annotation.kinds import KINDS, SENTENCE, TRIPLE
+from annotation.kinds.answers import label_from_polarities
 from baobian.errors import InputError
 from corpus.formats import Source
 from tests.annotation.exchange.helpers import TEXT, zipped
@@ -41,6 +43,9 @@ ROW_CODES = (
 @cache
 def models_of(name):
     """A scheme that the format holds wholly, and rows of it."""
+    if name == "label-studio-min":  # It has no relations, and so no targets.
+        implicit = {"target": None, "target_span": None}
+        return TRIPLE, [row | {"triples": [m | implicit for m in row["triples"]]} for row in PLAIN]
     if not (published := PUBLISHED.get(SHAPED_AS.get(name, name))):
         return TRIPLE, PLAIN
     kind, rows = load(*published)
@@ -65,8 +70,19 @@ def file_name(name):
 
 
 def written(name, kind, rows):
+    if name == "label-studio-min":  # Only Label Studio writes it.
+        return json.dumps(list(map(as_json_min, rows)), indent=1).encode()
     columns = list(dict.fromkeys(chain.from_iterable(rows)))
     return b"".join(write_rows(name, rows, Writing(kind, columns)))
+
+
+def as_json_min(row):
+    spans = [
+        dict(zip(("start", "end"), mark["phrase_span"], strict=True))
+        | {"text": mark["phrase"], "labels": [POLARITY_NAMES[mark["polarity"]]]}
+        for mark in row["triples"]
+    ]
+    return {"text": row["text"], "label": spans, "annotator": "a", "annotation_id": 1}
 
 
 def imported(name, content, kind, rows, path="", **choices):
@@ -80,7 +96,7 @@ def imported(name, content, kind, rows, path="", **choices):
     clean = partial(kind.clean, allow_neutral=True)
     planner = ImportPlanner(kind, clean, True, "gold", report, accepted=accepted)
     wholes = as_wholes(rows, kind.context)
-    plan = planner.plan(records, match(records, [lambda: wholes], context=kind.context))
+    plan = planner.plan(records, match(records, [lambda _: wholes], context=kind.context))
     gold = {rows[number]["id"]: kind.dump(given.answer) for number, [given] in plan.items()}
     lines = list(chain.from_iterable(report.listing.take_pages()))
     assert all(re.search(r":\d+$", place) for _, place, _, _ in lines), lines
@@ -124,7 +140,8 @@ def test_a_scheme_that_cannot_hold_a_rows_answer_takes_no_gold_from_it(name, nar
         return
     for row in rows:
         if stored := gold.get(row["id"]):
-            assert values_in(answer_of(row, kind)) <= values_in(stored) | {"none"}
+            implied = label_from_polarities(each["polarity"] for each in stored.get("words", ()))
+            assert values_in(answer_of(row, kind)) <= values_in(stored) | {implied}
     assert len(gold) + len({place for code, place, *_ in lines if code != "columns"}) >= len(rows)
 
 

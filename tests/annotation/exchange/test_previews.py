@@ -16,7 +16,7 @@ from annotation.models.exchange import ReportPage
 from baobian.errors import InputError
 from baobian.jobs.progress_bar import follow
 from baobian.models import User
-from tests.annotation.exchange.helpers import TEXT, as_bytes, counts_in, give, outcome
+from tests.annotation.exchange.helpers import TEXT, as_bytes, counts_in, give, outcome, zipped
 from tests.annotation.exchange.test_imports import gold, start, votes
 from tests.annotation.exchange.test_inference import labelled, opened
 from tests.factories import answer, api, export, make_project, make_user, run_jobs, take
@@ -78,6 +78,16 @@ def test_every_line_that_stays_out_is_listed(team):
     wanted = [(code, "labels.jsonl", line) for line, code in enumerate(codes, 1) if code]
     assert sorted(lines) == sorted(wanted)
     assert gold(team) == [("D1", "positive", "imported")]
+
+
+def test_a_confidence_that_is_no_number_is_reported_and_costs_no_answer(team):
+    result = give(team, "id,label,confidence\nD1,1,n/a\n", "a.csv")
+    assert result["counts"] == {"gold": 1, "numbers": 1}
+
+
+def test_a_zips_other_files_are_reported_and_a_files_content_tells_its_format(team):
+    files = {"a.txt": [{"text": "很好", "label": ["pos"]}], "更多.docx": "?"}
+    assert give(team, zipped(files), "a.zip")["counts"] == {"gold": 1, "files": 1}
 
 
 def test_a_long_list_is_not_kept_in_memory():
