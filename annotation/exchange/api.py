@@ -217,7 +217,7 @@ def formats(request: ApiRequest) -> Response:
                 "kinds": each.kinds,
                 "exports": each.holds,
                 "imports": bool(each.read),
-                "cannot_hold": each.cannot_hold and gettext(each.cannot_hold),
+                "cannot_hold": each.cannot_store(each.loses, gettext),
             }
             for each in FORMATS.values()
         ]

@@ -15,6 +15,7 @@ from annotation.exchange.forms import NewProjectForm, PreviewForm, ProjectLabels
 from annotation.exchange.proposals import shown_proposal
 from annotation.exchange.rows import EXPORTS
 from annotation.formats import Format, TransferReport, formats_for
+from annotation.formats.losses import at_stake
 from annotation.kinds import Kind
 from annotation.models.exchange import ReportPage, Transfer
 from baobian.accounts.access import require_organizer
@@ -52,7 +53,7 @@ def exchange(request: UserRequest, project_id: int) -> HttpResponse:
             return redirect("job", started.job_id)
     context = _tabs(request, EXPORTS)
     suitable = formats_for(context["what"], project.scheme, candidates=project.has_candidates)
-    formats = _listed(suitable, project.scheme, has_labels=context["what"] != "sentences")
+    formats = _listed(suitable, project.scheme, context["what"])
     recent = _recent(project.transfers.all())
     context |= {"project": project, "form": form, "formats": formats}
     shown = request.GET.get("imported")
@@ -71,7 +72,7 @@ def corpus_export(request: UserRequest, corpus_id: int) -> HttpResponse:
         "subset": next((s for s in subsets if str(s.pk) == request.GET.get("subset")), None),
         "recent": _recent(Transfer.objects.filter(corpus_id=corpus.pk, job=None)),
     }
-    context["formats"] = _listed(formats_for(context["what"], None), None)
+    context["formats"] = _listed(formats_for(context["what"], None), None, context["what"])
     return render(request, "annotation/exchange/corpus.html", context)
 
 
@@ -130,15 +131,13 @@ def _tabs(request: UserRequest, names: Collection[str]) -> dict[str, Any]:
     return {"what": what, "tabs": tabs, "about": _EXPORTS[what][1]}
 
 
-def _listed(
-    formats: list[Format], scheme: Kind | None, *, has_labels: bool = False
-) -> list[dict[str, Any]]:
-    kind = scheme if has_labels else None
+def _listed(formats: list[Format], scheme: Kind | None, what: str) -> list[dict[str, Any]]:
+    kind = None if what == "sentences" else scheme
     return [
         {
             "name": each.name,
             "title": gettext(each.title),
-            "cannot_hold": each.cannot_hold and gettext(each.cannot_hold),
+            "cannot_hold": each.cannot_store(at_stake(what, kind), gettext),
             "advice": scheme and (advice := each.advice(scheme)) and gettext(advice),
             "other": _OTHER_OFFSETS.get(each.name) if kind and kind.marks_field else None,
             "lacks": ", ".join(exporting.lacked_titles(each, kind)) if kind else "",

@@ -49,7 +49,7 @@ class _Layout:
     """The names that a scheme's spans and choices have in brat."""
 
     def __init__(self, kind: Kind | None) -> None:
-        self.kind, self.context = kind, kind.context if kind else ()
+        self.kind = kind
         self.types = {
             name: name if _NAME.fullmatch(name) and name != SENTENCE else alias
             for alias, name in (span_aliases(kind) if kind else {}).items()
@@ -97,7 +97,7 @@ def _files(rows: Iterable[Row], writing: Writing) -> Iterator[tuple[str, str]]:
     numbers = count(1)
 
     def pair(folder: str, rows: list[Row]) -> list[tuple[str, str]]:
-        standoff = _Standoff(layout)
+        standoff = _Standoff(layout, writing)
         for row in rows:
             count_lost(row, writing, "reason", "note")
             standoff.add(row, on_one_line(row, writing))
@@ -116,8 +116,8 @@ def _files(rows: Iterable[Row], writing: Writing) -> Iterator[tuple[str, str]]:
 
 
 class _Standoff:
-    def __init__(self, layout: _Layout) -> None:
-        self.layout = layout
+    def __init__(self, layout: _Layout, writing: Writing) -> None:
+        self.layout, self.kind, self.context = layout, writing.kind, writing.context
         self.texts: list[str] = []
         self.lines: list[str] = []
         self.offset = 0
@@ -126,14 +126,14 @@ class _Standoff:
     def add(self, row: Row, text: str) -> None:
         self.texts.append(text + "\n")
         whole = len(text) - len(text.lstrip()), len(text.rstrip())
-        key, kind = self._span(SENTENCE, *whole), self.layout.kind
+        key, kind = self._span(SENTENCE, *whole), self.kind
         controls = [Control("Label", row["label"])] if kind and row.get("label") else []
         controls += controls_of(kind.fields, row) if kind else ()
         note = self._attributes(key, controls, self.layout.on_sentences)
         if kind and kind.marks_field and not (row.get("label") or triples_of(row)):
             self._line("A", f"{ANSWERED} {key}")
-        if self.layout.context:
-            note[CONTEXT] = {name: row.get(name) for name in self.layout.context}
+        if self.context:
+            note[CONTEXT] = {name: row.get(name) for name in self.context}
         name = " ".join(row["id"].splitlines())
         is_plain = not (note or name.startswith("{"))
         self._note(key, name if is_plain else {"id": row["id"], **note})

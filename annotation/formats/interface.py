@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from annotation.formats.holding import Part, parts_of
 from annotation.formats.label_names import LabelNames
+from annotation.formats.losses import LOSSES, sentence_of
 from annotation.formats.report import TransferReport
 from annotation.formats.sample import Sample
 from annotation.kinds import KINDS, VOID_REASONS, Kind, Row
@@ -124,8 +125,8 @@ class Format:
     name: str
     title: str
     suffix: str
-    # Marked for translation.
-    cannot_hold: str
+    # What it cannot store beside `loses`. Marked for translation.
+    remark: str
     write: Callable[[Iterable[Row], Writing], Iterator[bytes]]
     read: Callable[[Source, ReadOptions], Iterator[LabelRecord]] | None = None
     kinds: tuple[str, ...] = tuple(KINDS)
@@ -135,6 +136,8 @@ class Format:
     preset: str = ""
     # What it holds of a scheme, as `Part.is_among` reads it.
     parts: tuple[str, ...] = ()
+    # Keys of `LOSSES`.
+    loses: tuple[str, ...] = ()
     # Whether the scheme has what the format is for.
     suits: Callable[[Kind], bool] = lambda kind: True
     recognizes: Callable[[Sample], bool] = lambda sample: False
@@ -144,6 +147,14 @@ class Format:
     needs_scheme: bool = False
     # How to load it into its tool. Marked for translation.
     advice: Callable[[Kind], str] = lambda kind: ""
+
+    @property
+    def cannot_hold(self) -> str:
+        return self.cannot_store(LOSSES)
+
+    def cannot_store(self, among: Collection[str], translate: Callable[[str], str] = str) -> str:
+        listed = sentence_of([name for name in self.loses if name in among], translate)
+        return f"{listed} {self.remark and translate(self.remark)}".strip()
 
     def lacks(self, kind: Kind) -> list[Part]:
         return [part for part in parts_of(kind) if not part.is_among(self.parts)]

@@ -5,17 +5,17 @@ from functools import partial
 
 from annotation.formats import asap, comparisons, dimabsa, nlpcc2012, nlpcc2014, quadruples, stance
 from annotation.formats.interface import Format
+from annotation.formats.losses import ABOUT
 from baobian.errors import gettext_noop
 
 _GOLD, _TRIPLE = ("gold",), ("triple",)
 _CATEGORY = ("mark_fields.category", "no_phrase")
 _VA = ("mark_fields.valence", "mark_fields.arousal", "no_phrase", "outside")
-_ONLY_STRINGS = gettext_noop("Offsets, sentence labels, void sentences and a corpus's own columns.")
 _DIMABSA = Format(
     "dimabsa",
     "DimABSA",
     "jsonl",
-    _ONLY_STRINGS,
+    "",
     dimabsa.write,
     dimabsa.read,
     kinds=_TRIPLE,
@@ -24,6 +24,7 @@ _DIMABSA = Format(
     parts=(*_VA, "mark_fields.category"),
     suits=dimabsa.suits,
     recognizes=dimabsa.recognizes,
+    loses=("offsets", "labels", "void", *ABOUT),
 )
 
 PRESET_FORMATS = (
@@ -39,7 +40,7 @@ PRESET_FORMATS = (
         "zhijiang",
         gettext_noop("Zhijiang Cup 2019"),
         "zip",
-        gettext_noop("Sentence labels, void sentences and a corpus's own columns."),
+        "",
         quadruples.write_zhijiang,
         quadruples.read_zhijiang,
         kinds=_TRIPLE,
@@ -49,12 +50,13 @@ PRESET_FORMATS = (
         suits=quadruples.suits,
         recognizes=quadruples.is_zhijiang,
         reads_folder=True,
+        loses=("labels", "void", *ABOUT),
     ),
     Format(
         "acos",
         "PyABSA ACOS",
         "jsonl",
-        gettext_noop("Ids, offsets, sentence labels, void sentences and a corpus's own columns."),
+        "",
         quadruples.write_acos,
         quadruples.read_acos,
         kinds=_TRIPLE,
@@ -63,12 +65,13 @@ PRESET_FORMATS = (
         parts=(*_CATEGORY, "outside"),
         suits=quadruples.suits,
         recognizes=quadruples.is_acos,
+        loses=("ids", "offsets", "labels", "void", *ABOUT),
     ),
     Format(
         "coae2013",
         gettext_noop("COAE2013 comparisons"),
         "zip",
-        _ONLY_STRINGS,
+        "",
         comparisons.write,
         comparisons.read,
         kinds=_TRIPLE,
@@ -78,12 +81,13 @@ PRESET_FORMATS = (
         suits=comparisons.suits,
         recognizes=comparisons.recognizes,
         reads_folder=True,
+        loses=("offsets", "phrases", "labels", "void", "breaks", *ABOUT),
     ),
     Format(
         "nlpcc2016",
         gettext_noop("NLPCC 2016 stance"),
         "txt",
-        gettext_noop("Line breaks, and labels other than favour, against and neither."),
+        gettext_noop("Labels other than favour, against and neither."),
         stance.write,
         stance.read,
         kinds=("sentence",),
@@ -92,12 +96,13 @@ PRESET_FORMATS = (
         parts=("labels", "context"),
         suits=stance.suits,
         recognizes=stance.recognizes,
+        loses=("void", "breaks", *ABOUT),
     ),
     Format(
         "nlpcc2014",
         gettext_noop("NLPCC 2014 emotions"),
         "xml",
-        gettext_noop("Domains, bases and columns other than its own."),
+        "",
         nlpcc2014.write,
         nlpcc2014.read,
         kinds=("emotion",),
@@ -105,12 +110,13 @@ PRESET_FORMATS = (
         preset="emotions",
         parts=("fields.label2",),
         recognizes=nlpcc2014.recognizes,
+        loses=ABOUT,
     ),
     Format(
         "nlpcc2012",
         gettext_noop("NLPCC 2012 targets"),
         "xml",
-        gettext_noop("Phrases, implicit targets, void sentences and columns other than its own."),
+        "",
         nlpcc2012.write,
         nlpcc2012.read,
         kinds=_TRIPLE,
@@ -119,12 +125,13 @@ PRESET_FORMATS = (
         parts=("no_phrase", "outside"),
         suits=nlpcc2012.suits,
         recognizes=nlpcc2012.recognizes,
+        loses=("phrases", "implicit", "labels", "void", *ABOUT),
     ),
     Format(
         "asap",
         gettext_noop("ASAP, a column for each aspect"),
         "csv",
-        gettext_noop("Sentence labels, void sentences, domains and bases."),
+        gettext_noop("Sentence labels."),
         asap.write,
         asap.read,
         kinds=("sentence",),
@@ -133,5 +140,6 @@ PRESET_FORMATS = (
         parts=("fields:grid", "context"),
         suits=asap.suits,
         recognizes=asap.recognizes,
+        loses=("void", "domains", "bases"),
     ),
 )

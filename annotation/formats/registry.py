@@ -19,6 +19,7 @@ from annotation.formats import (
 from annotation.formats.fitting import without
 from annotation.formats.holding import GROUPS
 from annotation.formats.interface import SENTENCE_KINDS, Format, LabelRecord, ReadOptions, Writing
+from annotation.formats.losses import ABOUT
 from annotation.formats.preset_formats import PRESET_FORMATS
 from annotation.formats.sample import Sample
 from annotation.kinds import KINDS, Kind, Row
@@ -28,8 +29,6 @@ from corpus.formats import SUFFIXES, Source, unpack
 LABEL_SUFFIXES = (*(each for each in SUFFIXES if not each.startswith(".htm")), ".aste")
 _ALL_EXPORTS = ("gold", "judgments", "history", "everything", "sentences", "documents")
 _LABELS_AND_TEXTS = ("gold", "judgments", "sentences", "documents")
-_SEMEVAL_LACKS = gettext_noop("Sentence labels, void sentences, domains and bases.")
-_LABEL_STUDIO_LACKS = gettext_noop("Bases, seats, suggestions and a corpus's own columns.")
 _SEMEVAL_PARTS = ("spans.holder", "mark_fields.intensity", "no_phrase")
 
 
@@ -79,53 +78,58 @@ FORMATS = {
             "coae-text",
             gettext_noop("COAE-style sentences"),
             "txt",
-            gettext_noop("Anything but ids and texts, each on one line."),
+            "",
             coae.write_sentences,
             holds=("sentences", "documents"),
+            loses=("breaks", "domains", "columns"),
         ),
         Format(
             "coae",
             gettext_noop("COAE-style answer key"),
             "txt",
-            gettext_noop("Offsets, void and irrelevant items, and sentences with no opinion word."),
+            gettext_noop("Irrelevant items, and sentences with no opinion word."),
             coae.write_key,
             coae.read_key,
             parts=("outside",),
             recognizes=_starts_like(coae.KEY_LINE),
             kinds=("word", "sentence", "triple", "retrieval"),
             holds=("gold", "judgments"),
+            loses=("texts", "offsets", "void", *ABOUT, "seats", "notes", "suggestions"),
         ),
         Format(
             "qrels",
             "TREC qrels",
             "txt",
-            gettext_noop("Texts, and ids that hold a space."),
+            gettext_noop("Ids that hold a space."),
             coae.write_qrels,
             kinds=("retrieval",),
             holds=("gold",),
+            loses=("texts", *ABOUT),
         ),
         Format(
             "label-studio-zip",
             gettext_noop("Label Studio, with its config"),
             "zip",
-            _LABEL_STUDIO_LACKS,
+            "",
             label_studio_writing.write_with_config,
             parts=GROUPS,
             needs_scheme=True,
             advice=lambda kind: gettext_noop(
                 "Paste labeling-config.xml under Labeling Setup, Code. Then import tasks.json."
             ),
+            loses=("columns", "bases", "seats", "suggestions"),
         ),
         Format(
             "label-studio",
             "Label Studio",
             "json",
-            _LABEL_STUDIO_LACKS,
+            "",
             label_studio_writing.write,
             label_studio.read,
             parts=GROUPS,
             recognizes=label_studio.recognizes,
             holds=_LABELS_AND_TEXTS,
+            loses=("columns", "bases", "seats", "suggestions"),
         ),
         Format(
             "label-studio-min",
@@ -141,43 +145,46 @@ FORMATS = {
             "doccano",
             "doccano",
             "jsonl",
-            gettext_noop("Bases, suggestions and a corpus's own columns."),
+            "",
             doccano_writing.write,
             doccano.read,
             parts=tuple(group for group in GROUPS if group != "outside"),
             recognizes=doccano.recognizes,
             advice=doccano_writing.advice,
             holds=_LABELS_AND_TEXTS,
+            loses=("columns", "bases", "suggestions"),
         ),
         Format(
             "uie",
             "PaddleNLP UIE",
             "json",
             gettext_noop(
-                "Implicit targets, and labels other than positive and negative. "
+                "Labels other than positive and negative in a sentence project. "
                 "UIE expects one polarity for each target."
             ),
             doccano_writing.write_uie,
             doccano.read,
             kinds=("sentence", "triple"),
             holds=("gold",),
+            loses=("implicit", "labels", "void", *ABOUT),
         ),
         Format(
             "brat",
             "brat",
             "zip",
-            gettext_noop("Line breaks in a sentence, domains, reasons for void, bases and notes."),
+            "",
             brat_writing.write,
             brat.read,
             parts=GROUPS,
             reads_folder=True,
             kinds=SENTENCE_KINDS,
+            loses=("reasons", "breaks", *ABOUT, "seats", "notes", "suggestions"),
         ),
         Format(
             "aste",
             "ASTE",
             "txt",
-            gettext_noop("Ids, sentence labels, void sentences and implicit targets."),
+            "",
             tokenized.write_aste,
             tokenized.read_aste,
             recognizes=lambda sample: (
@@ -185,29 +192,32 @@ FORMATS = {
             ),
             kinds=("triple",),
             holds=("gold",),
+            loses=("ids", "implicit", "labels", "void", "breaks", *ABOUT),
         ),
         Format(
             "semeval",
             "SemEval-2022",
             "json",
-            _SEMEVAL_LACKS,
+            "",
             tokenized.write_semeval,
             tokenized.read_semeval,
             parts=_SEMEVAL_PARTS,
             recognizes=lambda sample: any("opinions" in each for each in sample.records),
             kinds=("triple",),
             holds=("gold",),
+            loses=("labels", "void", "breaks", *ABOUT),
         ),
         Format(
             "semeval-unspaced",
             gettext_noop("SemEval-2022, unspaced"),
             "json",
-            gettext_noop("As above, and the official scorer cannot read it."),
+            gettext_noop("The official scorer cannot read it."),
             partial(tokenized.write_semeval, spaced=False),
             tokenized.read_semeval,
             parts=_SEMEVAL_PARTS,
             kinds=("triple",),
             holds=("gold",),
+            loses=("labels", "void", *ABOUT),
         ),
     )
 }

@@ -16,6 +16,7 @@ from annotation.exchange.exporting import (
 )
 from annotation.exchange.rows import EXPORTS
 from annotation.formats import FORMATS, OFFSETS, TransferReport
+from annotation.formats.losses import at_stake
 from baobian import commands
 from baobian.accounts.commands import acting_user, add_user_argument
 
@@ -47,9 +48,10 @@ class Command(commands.Command):
         else:
             sys.stdout.buffer.writelines(export.chunks)
             sys.stdout.buffer.flush()
-        if unsupported := FORMATS[options["format"]].cannot_hold:
-            self.stderr.write(f"This format cannot store: {unsupported}", str)
         project = export.transfer.project
+        among = at_stake(options["what"] or "gold", project.scheme if project else None)
+        if unsupported := FORMATS[options["format"]].cannot_store(among):
+            self.stderr.write(f"This format cannot store: {unsupported}", str)
         if project and options["what"] != "sentences":
             for title in lacked_titles(FORMATS[options["format"]], project.scheme):
                 self.stderr.write(f"Nor, of this scheme: {title}", str)
