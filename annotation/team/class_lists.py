@@ -43,6 +43,7 @@ _TOTAL = re.compile(
     r"([合总總共小] ?[计計]|[总總]?人[数數]|[总總一]?共|total) ?([\W\d]|$)|\d{1,4} ?[人名]$",
     re.IGNORECASE,
 )
+_DASHES = re.compile(r"[-—/ ]+")
 _NOTE = re.compile(rf"{_HAN}+ ?[:：]")
 
 _IS_TITLE = gettext_noop("A title or a note, not a person")
@@ -145,7 +146,11 @@ def _words(line: str) -> list[str]:
 def _not_a_person(text: str) -> str | None:
     if _TOTAL.match(text):
         return _IS_TOTAL
-    if _TITLE.search(text) or (_NOTE.match(text) and not re.search(r"\d{5}", text)):
+    if (
+        _TITLE.search(text)
+        or _DASHES.fullmatch(text)
+        or (_NOTE.match(text) and not re.search(r"\d{5}", text))
+    ):
         return _IS_TITLE
     return None
 

@@ -92,7 +92,8 @@ def detect_encoding(data: bytes, expected: str = "") -> str:
     # 小说 in GBK is also valid UTF-8, as С˵.
     has_two_readings = best["encoding"] == "utf-8" and len(data) < 100 and 0xC4 <= max(data) < 0xE0
     if best["encoding"] and best["confidence"] >= needed and not has_two_readings:
-        return _NAMES[best["encoding"]]
+        found = _NAMES[best["encoding"]]
+        return expected if is_few and {found, expected} == {"gb18030", "big5"} else found
     if expected:
         return expected
     closest = _closest(sample)

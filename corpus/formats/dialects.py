@@ -43,10 +43,9 @@ def is_quoted(lines: Iterator[str], separator: str, start: int) -> bool:
     separators, quotation marks are CSV's.
     """
     header = next(lines)
-    if header.startswith('"'):
-        is_enclosed = header.split(separator)[0].rstrip().endswith('"')
-        if is_enclosed and separator != NO_SEPARATOR:
-            return True
+    first, is_cut, _ = header.partition(separator)
+    if is_cut and first.startswith('"') and first.endswith('"'):
+        return True
     lines = chain([header], lines)
     if separator in ("\t", NO_SEPARATOR):
         return _was_written_as_csv(lines, separator, header.count(separator))

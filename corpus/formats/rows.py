@@ -22,7 +22,6 @@ from corpus.formats.source import Source
 from corpus.formats.weibo_xml import SENTENCES, GivenSentence
 
 _MAX_EXACT_FLOAT = 2**53
-_ANSWERS = frozenset(("label", "triples", "words"))
 ROUNDED_ID = gettext_noop(
     "Excel has rounded the id to %(id)s, and its last digits are lost. Save the "
     "original ids as text, or choose no id column."
@@ -114,12 +113,12 @@ class _Ids:
 
     def is_repeated(self, key: str, text: str, fields: dict[str, Any]) -> bool:
         """Crawlers meet a post twice, perhaps with more likes. Another answer is a conflict."""
-        answers = None if _ANSWERS.isdisjoint(fields) else str(list(map(fields.get, _ANSWERS)))
-        content = hash((text, answers))
-        if key not in self._contents:
-            self._contents[key] = content
-            return False
-        return self._contents[key] == content
+        row = (text, fields.get("label"), fields.get("triples"), fields.get("words"))
+        try:
+            content = hash(row)
+        except TypeError:  # It has a list.
+            content = hash(str(row))
+        return self._contents.setdefault(key, content) == content and key in self._lines
 
     def begin(self, part: tuple[str, str]) -> None:
         self._earlier.update(self._lines)

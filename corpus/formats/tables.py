@@ -37,6 +37,7 @@ class Header(NamedTuple):
     separator: str
     width: int
     known_names: int
+    has_exact_name: bool
 
 
 def read_csv(source: Source, state: ReadState) -> Records:
@@ -100,7 +101,13 @@ def _find_start(top: list[tuple[int, str]], state: ReadState, separators: str) -
 def find_header(candidates: Iterable[tuple[int, str, list[str]]], columns: Columns) -> Header:
     """The line and separator that give the most known column names. The first wins a tie."""
     headers = [
-        Header(number, separator, len(cells), len(set(map(columns.role_of, cells)) - {None}))
+        Header(
+            number,
+            separator,
+            len(cells),
+            len(set(map(columns.role_of, cells)) - {None}),
+            any(cell.lower() in columns.required for cell in cells),
+        )
         for number, separator, cells in candidates
         if cells
     ]
@@ -108,7 +115,7 @@ def find_header(candidates: Iterable[tuple[int, str, list[str]]], columns: Colum
         raise InputError(gettext_noop("The table has no header. Add a row of column names."))
     # A title may itself be a known name, as 评论 is, so a row of several cells is preferred.
     best = max(headers, key=lambda header: (header.known_names, header.width > 1))
-    if best.known_names > 1 or best.width == 1:
+    if best.known_names > 1 or best.has_exact_name or best.width == 1:
         return best
     # A value may be one too, as 内容 is. An earlier row that is just as wide is then the header.
     return next(h for h in headers if h.separator == best.separator and h.width >= best.width)

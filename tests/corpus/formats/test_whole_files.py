@@ -253,3 +253,7 @@ def test_a_decimal_comma_is_read_unless_it_may_mark_thousands():
     assert list(map(to_number, ["0,125", "-12,5", "1.5"])) == [0.125, -12.5, 1.5]
     with pytest.raises(ValueError, match="1,234"):
         to_number("1,234")
+
+
+def test_a_row_of_headings_above_the_header_is_a_title():
+    assert reported("a.csv", "内容一览,数值\ntext,stars\n好,5\n") == [("title", 1, "内容一览,数值")]
