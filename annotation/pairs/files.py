@@ -9,7 +9,7 @@ from baobian.errors import InputError, gettext_noop, located
 from corpus.formats import TABLE_SUFFIXES, Source, read_table
 from corpus.formats.cells import SPACES, find_separator, has_content, possible_names, split_line
 from corpus.formats.columns import Columns
-from corpus.formats.decoding import open_text, unescape
+from corpus.formats.decoding import unescape
 from corpus.formats.limits import MAX_TITLE_LINES, MEGABYTE, nul_error, size_error
 
 MAX_LIST_BYTES = 50 * MEGABYTE
@@ -117,7 +117,7 @@ def _require_some(rows: Sequence[object]) -> None:
 def _text_of(source: Source) -> str:
     if source.suffix in _NOT_TEXT or not source.data:
         return ""
-    text = "\n".join(line.rstrip("\r\n") for line in open_text(source.data))
+    text = "\n".join(line.rstrip("\r\n") for line in source.open())
     if (at := text.find("\0")) >= 0:
         raise nul_error(text.count("\n", 0, at) + 1)
     return text

@@ -5,8 +5,10 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cached_property
 
 from baobian.errors import InputError, gettext_noop, located
+from corpus.formats.decoding import detect_encoding
 from corpus.formats.limits import (
     ALWAYS_UNPACKED_BYTES,
     MAX_FILE_BYTES,
@@ -18,7 +20,7 @@ from corpus.formats.limits import (
 )
 from corpus.formats.source import Source, is_junk, suffix_of
 
-_LONG_LINE = 10_000
+_SAMPLED_FILES, _START_BYTES = 200, 10_000
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 # The other methods cannot be stopped at the size that an entry declares.
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
@@ -35,15 +37,16 @@ def unpack(source: Source) -> Iterator[Source]:
         yield source
         return
     with located(file=source.name):
-        archive = Archive(source.data)
+        archive = Archive(source)
         for name in archive.names:
-            yield archive.read(name)._replace(encoding=source.encoding)
+            yield archive.read(name)
 
 
 class Archive:
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, source: Source) -> None:
+        self._encoding = source.encoding
         with reporting_damage():
-            self._zip = open_zip(data)
+            self._zip = open_zip(source.data)
         entries = [(_name_of(entry), entry) for entry in self._zip.infolist()]
         entries = [pair for pair in entries if not (pair[0].endswith("/") or is_junk(pair[0]))]
         self._entries = dict(entries)
@@ -63,13 +66,23 @@ class Archive:
     def read(self, name: str) -> Source:
         entry = self._entries[name]
         with reporting_damage(), self._zip.open(entry) as file:
-            return Source(name, file.read(entry.file_size + 1))
+            data = file.read(entry.file_size + 1)
+        return Source(name, data, self._encoding, self._usual_encoding)
 
-    def first_line(self, name: str) -> bytes:
-        """Empty if the line is long, since cutting it might cut a character."""
+    @cached_property
+    def _usual_encoding(self) -> str:
+        """That of the text files taken together."""
+        texts = [name for name in self.names if suffix_of(name) == ".txt"][:_SAMPLED_FILES]
+        with suppress(InputError):
+            lines = b"\n".join(map(self._first_lines, texts))
+            return "" if lines.isascii() else detect_encoding(lines)
+        return ""
+
+    def _first_lines(self, name: str) -> bytes:
+        """Without a line that is cut, since that might cut a character."""
         with reporting_damage(), self._zip.open(self._entries[name]) as file:
-            line = file.readline(_LONG_LINE)
-        return line if len(line) < _LONG_LINE else b""
+            start = file.read(_START_BYTES)
+        return start if len(start) < _START_BYTES else start.rpartition(b"\n")[0]
 
 
 def open_zip(data: bytes) -> zipfile.ZipFile:

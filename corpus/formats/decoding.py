@@ -22,9 +22,9 @@ _BIG5_SIGNS = dict(zip("•､‾∼♁☉¥¢£", "‧﹑¯～⊕⊙￥￠￡",
 # chardet looks only at the start of what it is given, and ASCII there tells it nothing.
 _LEADING_ASCII = re.compile(rb"(?>[\t\n\r -~]{1024})*+")
 _SAMPLE_BYTES = 64_000
-# A guess stands if it scores this much, and this many times the next one. With few bytes
-# beyond ASCII, wrong guesses have larger leads.
-_MIN_CONFIDENCE, _MIN_LEAD, _MIN_LEAD_OF_FEW, _FEW_BYTES = 0.02, 2, 4, 16
+# A guess stands with this confidence, and this many times that of the next. Where few bytes are
+# beyond ASCII, wrong guesses score higher.
+_NEEDED, _NEEDED_OF_FEW, _FEW_BYTES = (0.005, 2), (0.02, 4), 16
 # A page with more bad characters than this, or than this share of its bytes, is not merely cut.
 _CUT_CHARACTERS, _CUT_SHARE = 10, 0.002
 _OVERLONG_REFERENCE = re.compile(r"&#[0-9]{100,};?")
@@ -87,8 +87,8 @@ def detect_encoding(data: bytes, expected: str = "") -> str:
         compat_names=False,
     )
     is_few = len(sample.translate(None, bytes(range(128)))) < _FEW_BYTES
-    lead = _MIN_LEAD_OF_FEW if is_few else _MIN_LEAD
-    needed = max([_MIN_CONFIDENCE, *(lead * other["confidence"] for other in others)])
+    least, lead = _NEEDED_OF_FEW if is_few else _NEEDED
+    needed = max([least, *(lead * other["confidence"] for other in others)])
     # 小说 in GBK is also valid UTF-8, as С˵.
     has_two_readings = best["encoding"] == "utf-8" and len(data) < 100 and 0xC4 <= max(data) < 0xE0
     if best["encoding"] and best["confidence"] >= needed and not has_two_readings:

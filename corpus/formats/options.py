@@ -7,8 +7,8 @@ from typing import NamedTuple, Self, TextIO
 
 from corpus.formats.cells import SEPARATOR_NAMES
 from corpus.formats.columns import ROW_ROLES, Columns
-from corpus.formats.decoding import decode_page, detect_encoding, encoding_named, open_text
-from corpus.formats.source import JSON_SUFFIXES, Source
+from corpus.formats.decoding import decode_page, encoding_named, open_text
+from corpus.formats.source import Source
 
 UNITS = ("line", "file")
 _CHARSET = re.compile(rb"""<meta\b[^<>]{0,200}?charset\s*=\s*["']?([\w-]{1,20})""", re.IGNORECASE)
@@ -67,8 +67,6 @@ class ReadState:
     # Put before the number of a row that has no id.
     id_prefix: str = ""
     encodings: set[str] = field(default_factory=set)
-    # The encoding of a zip's text files taken together.
-    usual_encoding: str = ""
     sheets: list[str] = field(default_factory=list)
     # The sheet being read, where a workbook has several.
     sheet: str = ""
@@ -113,20 +111,19 @@ class ReadState:
         self.quoting = "csv" if quoted else "none"
 
     def open(self, source: Source) -> TextIO:
-        is_json = source.format in JSON_SUFFIXES
-        encoding, is_chosen = self._encoding(source, "utf-8" if is_json else "")
+        encoding, is_chosen = self._encoding(source)
         return open_text(source.data, encoding, is_chosen=is_chosen)
 
     def read_page(self, source: Source) -> str:
+        # A page that was saved again still declares its old encoding, so that only settles a doubt.
         declared = _CHARSET.search(source.data, 0, _HEAD_BYTES)
-        encoding, is_chosen = self._encoding(source, declared[1].decode() if declared else "")
+        if expected := encoding_named(declared[1].decode() if declared else ""):
+            source = source._replace(expected_encoding=expected)
+        encoding, is_chosen = self._encoding(source)
         return decode_page(source.data, encoding, is_chosen=is_chosen)
 
-    def _encoding(self, source: Source, declared: str) -> tuple[str, bool]:
-        """A file that was saved again still declares its old encoding, so that only helps."""
-        chosen = self.options.encoding or source.encoding
-        expected = encoding_named(declared) or self.usual_encoding
-        encoding = chosen or detect_encoding(source.data, expected)
+    def _encoding(self, source: Source) -> tuple[str, bool]:
+        encoding = self.options.encoding or source.find_encoding()
         self.encodings.add(encoding)
         self.file = source.name
-        return encoding, bool(chosen)
+        return encoding, bool(self.options.encoding or source.encoding)

@@ -2,13 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import PurePosixPath
 
 from baobian.errors import InputError, gettext_noop
 from corpus.formats.archives import Archive
 from corpus.formats.columns import Records
-from corpus.formats.decoding import detect_encoding
 from corpus.formats.exported import read_any_csv
 from corpus.formats.options import ReadState
 from corpus.formats.plain import has_coae_name, read_plain, read_whole, starts_with_header
@@ -16,8 +14,6 @@ from corpus.formats.readers import TABLE_READERS, Reader
 from corpus.formats.source import Source, check_source, suffix_of
 from corpus.formats.web import is_feed, read_feed, read_page
 from corpus.formats.weibo_xml import read_published
-
-_SAMPLED_FILES = 200
 
 
 def _read_xml(source: Source, state: ReadState) -> Records:
@@ -47,19 +43,15 @@ def read_parts(source: Source, state: ReadState) -> Iterator[tuple[str, Records]
         state.lines = source.data.count(b"\n") + 1
         yield source.name, _reader(source, state, among_texts=False)(source, state)
         return
-    archive = Archive(source.data)
+    archive = Archive(source)
     names = _readable(archive.names, state)
     among_texts = sum(suffix_of(name) in (".txt", ".ann") for name in archive.names) > 1
-    with suppress(InputError):
-        texts = [name for name in names if suffix_of(name) == ".txt"][:_SAMPLED_FILES]
-        lines = b"\n".join(map(archive.first_line, texts))
-        state.usual_encoding = "" if lines.isascii() else detect_encoding(lines)
     stems = Counter(PurePosixPath(name).stem for name in names)
     has_folders = len({PurePosixPath(name).parent for name in names}) > 1
 
     def records(name: str) -> Records:
         """Nothing is read until they are asked for, so that any fault is this file's own."""
-        part, path = archive.read(name)._replace(encoding=source.encoding), PurePosixPath(name)
+        part, path = archive.read(name), PurePosixPath(name)
         state.lines = part.data.count(b"\n") + 1
         reader = _reader(part, state, among_texts)
         if reader in (read_whole, read_page):

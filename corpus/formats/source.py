@@ -36,6 +36,8 @@ class Source(NamedTuple):
     data: bytes
     # One of ENCODINGS, if the user or the server has said which.
     encoding: str = ""
+    # The one to assume if the bytes leave a doubt, such as that of a zip's other files.
+    expected_encoding: str = ""
 
     @classmethod
     def from_path(cls, path: str | PathLike[str], suffixes: Collection[str] = SUFFIXES) -> Self:
@@ -71,11 +73,13 @@ class Source(NamedTuple):
             return suffix if is_other or b"\n" not in start else ".tsv"
         return next((found for found, signs in _STARTS.items() if signs.match(start)), suffix)
 
+    def find_encoding(self) -> str:
+        expected = "utf-8" if self.format in JSON_SUFFIXES else self.expected_encoding
+        return self.encoding or detect_encoding(self.data, expected)
+
     def open(self) -> TextIO:
         with located(file=self.name):
-            expected = "utf-8" if self.format in JSON_SUFFIXES else ""
-            encoding = self.encoding or detect_encoding(self.data, expected)
-            return open_text(self.data, encoding, is_chosen=bool(self.encoding))
+            return open_text(self.data, self.find_encoding(), is_chosen=bool(self.encoding))
 
 
 def check_source(name: str, size: int, suffixes: Collection[str] = SUFFIXES) -> None:

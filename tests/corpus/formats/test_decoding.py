@@ -1,8 +1,9 @@
 import pytest
 
 from baobian.errors import InputError
-from corpus.formats import Options, ReadState, Source
+from corpus.formats import Options, ReadState, Source, unpack
 from corpus.formats.decoding import encoding_named, open_text
+from tests.corpus.files import zipped
 
 SIMPLIFIED = "这家店的菜很好吃，就是上菜太慢了。\n"
 TRADITIONAL = "這家店的菜很好吃，就是上菜太慢了。\n"
@@ -69,3 +70,10 @@ def test_a_declared_charset_settles_a_doubt_but_not_a_file_saved_again():
 def test_charsets_have_the_names_of_the_encoding_option():
     charsets = ["GB2312", "x-gbk", "Big5-HKSCS", "UTF8", "ISO-8859-1", "rot13", "\0"]
     assert list(map(encoding_named, charsets)) == ["gb18030"] * 2 + ["big5", "utf-8"] + [""] * 3
+
+
+def test_a_zips_other_texts_settle_only_a_doubt():
+    texts = [(SIMPLIFIED * 9, "gbk"), ("小说", "gbk"), (TRADITIONAL, "big5")]
+    files = {f"{n}.txt": text.encode(codec) for n, (text, codec) in enumerate(texts)}
+    packed = Source("a.zip", zipped(files))
+    assert [file.open().read() for file in unpack(packed)] == [text for text, _ in texts]
