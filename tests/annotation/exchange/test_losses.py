@@ -26,7 +26,7 @@ KEYS = {
 
 def value_of(field):
     if field.type == "number":
-        return field.min
+        return field.min if field.name == "order" else field.max
     return {field.rows[0].name: field.options[0].name} if field.rows else field.options[0].name
 
 
