@@ -1,7 +1,7 @@
 """One pass over a file: what the user chose, and what the readers found out."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self, TextIO
 
@@ -73,6 +73,8 @@ class ReadState:
     # Sheets, and files in a zip, that were skipped because they hold no documents.
     passed_over: list[str] = field(default_factory=list)
     left_out: list[LeftOut] = field(default_factory=list)
+    # Puts the causes in `left_out` into the user's language.
+    translate: Callable[[str], str] = str
     # The file being read.
     file: str = ""
     # How the last table was read, as the options would say it.

@@ -157,7 +157,7 @@ def _all_or_none(
         del state.left_out[reported:]
         line, error.file, error.line = error.line, None, None
         state.file, state.sheet = file, ""
-        state.leave_out(UNREADABLE, line, str(error))
+        state.leave_out(UNREADABLE, line, error.render(state.translate))
     else:
         yield from whole
 
