@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import NamedTuple, Self, TextIO
+from typing import Any, NamedTuple, Self, TextIO
 
 from corpus.formats.cells import SEPARATOR_NAMES
 from corpus.formats.columns import ROW_ROLES, Columns
@@ -17,6 +17,8 @@ _OWN_ROLES = ("text", "id", "domain", "medium")
 # Why a reader leaves something out: an earlier row has its id and text; a row above the header; a
 # last row of sums; a key or element outside the row's own columns; a bad file in a zip.
 DUPLICATE, TITLE, TOTAL, KEY, UNREADABLE = "duplicate", "title", "total", "key", "unreadable"
+# Of a web page: a passage in no review and not in the article; its menus, buttons and the like.
+PAGE_TEXT, PAGE_PARTS = "page_text", "page_parts"
 
 
 class LeftOut(NamedTuple):
@@ -60,6 +62,17 @@ class Options(NamedTuple):
 
 
 @dataclass
+class Pages:
+    """What the web pages of one source have given so far."""
+
+    count: int = 0
+    has_reviews: bool = False
+    ids: set[str] = field(default_factory=set)
+    outlines_wanted: int = 0
+    outlines: list[dict[str, Any]] = field(default_factory=list)
+
+
+@dataclass
 class ReadState:
     options: Options
     columns: Columns
@@ -83,6 +96,7 @@ class ReadState:
     # How .txt files were read: one of UNITS.
     unit: str = ""
     is_feed: bool = False
+    pages: Pages = field(default_factory=Pages)
     files: int = 1
     files_done: int = 0
     lines: int = 1

@@ -54,9 +54,11 @@ def read_parts(source: Source, state: ReadState) -> Iterator[tuple[str, Records]
         part, path = archive.read(name), PurePosixPath(name)
         state.lines = part.data.count(b"\n") + 1
         reader = _reader(part, state, among_texts)
-        if reader in (read_whole, read_page):
-            extra = {"folder": str(path.parent)} if has_folders else {}
-            extra |= {"id": str(path.with_suffix(""))} if stems[path.stem] > 1 else {}
+        extra = {"folder": str(path.parent)} if has_folders else {}
+        extra |= {"id": str(path.with_suffix(""))} if stems[path.stem] > 1 else {}
+        if reader is read_page:
+            yield from read_page(part, state, extra)
+        elif reader is read_whole:
             yield from ((line, record | extra) for line, record in reader(part, state))
         elif part.data:
             yield from reader(part, state)

@@ -19,6 +19,7 @@ from corpus.formats.limits import (
 from corpus.formats.options import DUPLICATE, UNREADABLE, Options, ReadState
 from corpus.formats.parts import read_parts
 from corpus.formats.source import Source
+from corpus.formats.web import check_selector_matched
 from corpus.formats.weibo_xml import SENTENCES, GivenSentence
 
 _MAX_EXACT_FLOAT = 2**53
@@ -94,6 +95,7 @@ def read_documents(source: Source, state: ReadState) -> Iterator[DocumentRecord]
             with located(file=file):
                 yield from documents
         state.columns.check_chosen()
+        check_selector_matched(state)
 
 
 def no_rows_error(source: Source) -> InputError:

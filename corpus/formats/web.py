@@ -6,16 +6,13 @@ from hashlib import blake2b
 from typing import Any
 
 from baobian.errors import InputError, gettext_noop
-from corpus.formats.columns import Records
+from corpus.formats.columns import NO_COLUMN, Records
 from corpus.formats.decoding import unescape
 from corpus.formats.limits import MAX_ID_LENGTH, MAX_PAGE_BYTES, size_error
 from corpus.formats.options import ReadState
 from corpus.formats.plain import named_after
 from corpus.formats.safe_xml import ENTITIES_REFUSED
 from corpus.formats.source import Source
-
-# trafilatura would fill in every cell that these cover, though such cells hold no text.
-_SPAN = re.compile(r"""\s(?:col|row)span\s*=(?=[^<>]{0,500}+>)""", re.IGNORECASE)
 
 _FEED_ROOT = re.compile(r"<(?:rss|feed|rdf:RDF|atom:feed)[\s>]")
 _FIRST_TAG = re.compile(r"<\w")
@@ -24,24 +21,32 @@ _LINE_BREAK = re.compile(r"<(?:br|/p|/div|/li|/h\d|/tr|/blockquote)\b", re.IGNOR
 _TAG = re.compile(r"<!--.*?(?:-->|\Z)|<[A-Za-z/!?][^<>]*>", re.DOTALL)
 
 
-def read_page(source: Source, state: ReadState) -> Records:
-    """The main text and readers' comments, without menus and adverts."""
-    import trafilatura
-    from trafilatura.settings import Extractor
+def read_page(source: Source, state: ReadState, own: dict[str, str] | None = None) -> Records:
+    """The article, and each review or comment. `own` has the page's id and folder in a zip."""
+    from corpus.formats.pages.documents import read_page_documents  # lxml and trafilatura are slow.
 
     if len(source.data) > MAX_PAGE_BYTES:
         raise size_error(None, MAX_PAGE_BYTES)
-    record = {**named_after(source.name), "text": ""}
-    html = state.read_page(source)
-    options = Extractor(output_format="python", with_metadata=True)
-    # Below this it falls back on the whole page, and its default suits alphabetic text.
-    options.min_extracted_size = 20
-    options.date_params["extensive_search"] = False
-    if page := trafilatura.bare_extraction(_SPAN.sub(" data-span=", html), options=options):
-        found = page if isinstance(page, dict) else page.as_dict()
-        record["text"] = "\n".join(filter(None, (found["text"], found["comments"])))
-        record |= {name: found[name] for name in ("title", "url") if found[name]}
-    yield 1, record
+    html = state.read_page(source) if source.data else ""
+    state.pages.count += 1
+    yield from read_page_documents(html, named_after(source.name) | (own or {}), state)
+
+
+def check_selector(selector: str) -> None:
+    if selector and selector != NO_COLUMN:
+        from corpus.formats.pages.selecting import compile_selector
+
+        compile_selector(selector)
+
+
+def check_selector_matched(state: ReadState) -> None:
+    selector = state.options.selector
+    if selector not in ("", NO_COLUMN) and not state.pages.has_reviews:
+        message = gettext_noop(
+            "The selector “%(selector)s” matches no text in a web page. "
+            "Change it, or leave it empty."
+        )
+        raise InputError(message, selector=selector)
 
 
 def is_feed(start: str) -> bool:

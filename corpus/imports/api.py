@@ -177,7 +177,8 @@ def preview(request: ApiRequest) -> Response:
     """Reads up to 1,000 documents and stores nothing. For an addition it reads up to 30,000, and
     `kept` counts the new ones. Replies `{encodings, separator, quoting, columns, sheets, files,
     unit, read, whole, kept, dropped, documents, left_out}`, with 8 of them in `documents` and 8
-    more that stay out in `left_out`. A 400 for a bad file has these too, with `detail`.
+    more that stay out in `left_out`. `pages` outlines the first 3 web pages. A 400 for a bad
+    file has these too, with `detail`.
     """
     require_organizer(request.user)
     found, error = services.preview(request.user, **validated(AnyPreview, request.data))

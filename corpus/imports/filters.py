@@ -4,6 +4,7 @@ import re
 from typing import Any, NamedTuple
 
 from corpus.formats import Options
+from corpus.formats.web import check_selector
 
 EMPTY, SHORT, NOT_CHINESE = "empty", "short", "not_chinese"
 # The reasons: a file or sheet has no documents; the corpus already has the document; the corpus has
@@ -35,6 +36,7 @@ def read_choices(choices: dict[str, Any]) -> tuple[Options, ImportFilters]:
     filters = ImportFilters(
         **{name: options.pop(name) for name in ImportFilters._fields if name in options}
     )
+    check_selector(options.get("selector", ""))
     return Options(**options), filters
 
 

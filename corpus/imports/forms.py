@@ -35,6 +35,8 @@ DROP_REASONS = {
     options.TITLE: _("Row above the header"),
     options.TOTAL: _("Row of totals"),
     options.KEY: _("Key or element not read"),
+    options.PAGE_TEXT: _("Other text on the page"),
+    options.PAGE_PARTS: _("A page's menus and buttons"),
     options.UNREADABLE: _("Unreadable file"),
 }
 _UNIT_NAMES = {"line": _("Each line"), "file": _("Each file")}

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from baobian.errors import InputError
 from corpus.formats import DocumentRecord, Options, ReadState, Source, read_documents
-from corpus.formats.options import DUPLICATE, LeftOut
+from corpus.formats.options import DUPLICATE, PAGE_PARTS, PAGE_TEXT, LeftOut
 from corpus.formats.rows import no_rows_error
 from corpus.imports.filters import CHANGED, REPEATED, UNREAD, ImportFilters
 from corpus.imports.repeats import Repeats, changed_error
@@ -21,6 +21,7 @@ _MAX_CHARACTERS = 10_000_000
 _SECONDS = 2
 _DOCUMENTS_SHOWN = 8
 _SENTENCES_SHOWN = 8
+_PAGES_SHOWN = 3
 _CHARACTERS_SHOWN = 300
 
 
@@ -49,6 +50,7 @@ def preview(
 ) -> PreviewResult:
     """`to` is the corpus that the file would be added to."""
     reading = ReadState.of_documents(options)
+    reading.pages.outlines_wanted = _PAGES_SHOWN
     if to:
         reading.id_prefix = id_prefix(to.imports.count() + 1)
     entries, is_whole, error = _read_start(source, reading, _MAX_COMPARED if to else MAX_READ)
@@ -62,7 +64,7 @@ def preview(
     pairs = list(zip(entries, reasons, strict=True))
     shown = [_describe(entry, split, reason) for entry, reason in pairs[:_DOCUMENTS_SHOWN]]
     further = chain(
-        reading.left_out,
+        (each for each in reading.left_out if each.reason != PAGE_PARTS),
         (LeftOut(UNREAD, name, None, "", "") for name in reading.passed_over),
         (
             LeftOut(reason, entry.file, entry.line, entry.id, entry.text)
@@ -79,7 +81,9 @@ def preview(
         "columns": [{"name": name, "role": role} for name, role in reading.columns.seen.items()],
         "sheets": reading.sheets,
         "unit": reading.unit or None,
-        "read": len(entries) + dropped[DUPLICATE],
+        # A passage of a web page may be a review that was missed.
+        "read": len(entries) + dropped[DUPLICATE] + dropped[PAGE_TEXT],
+        "pages": reading.pages.outlines,
         "whole": is_whole,
         "kept": reasons.count(None),
         "dropped": dict(dropped + Counter({UNREAD: len(reading.passed_over)})),

@@ -1,0 +1,1 @@
+"""Saved web pages: each review or comment is a document, and so is the article."""
