@@ -1,4 +1,7 @@
-"""A scheme as JSON: read it into a `Kind`, write it back, and say whether it may change."""
+"""A scheme as JSON: read it into a `Kind`, write it back, and say whether it may change.
+
+Stored schemes are read by the same code, so a rule that a release has had must never be tightened.
+"""
 
 import dataclasses
 import json

@@ -68,4 +68,5 @@ def test_a_row_as_it_was_given_out_is_accepted(db, what):
     row = json.loads(api(team.organizer).get(url).getvalue()) | {"confidence": 0.5, "stars": 5}
     held = take(second, team.project)
     assert send(second, held, row | {"stars": 4}).status_code == 400
+    assert send(second, held, row | {"text": "别的句子"}).status_code == 400
     assert send(second, held, row).status_code == 200
