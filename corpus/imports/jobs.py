@@ -8,11 +8,12 @@ import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.urls import reverse
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.translation import gettext_lazy as _
 
 from baobian.db import BATCH, as_json, delete_rows, insert_rows, refresh_statistics
@@ -57,6 +58,7 @@ def _import(attempt: Attempt) -> None:
     source = Source(parameters["file_name"], data, parameters.get("encoding", ""))
     options, filters = read_choices(parameters["choices"])
     reading = ReadState.of_documents(options)
+    reading.translate = partial(_translate, parameters.get("language"))
     repeats = None
     if corpus.is_ready:
         repeats = Repeats(corpus)
@@ -90,6 +92,12 @@ def _import(attempt: Attempt) -> None:
             document_count=F("document_count") + import_.document_count,
             sentence_count=F("sentence_count") + import_.sentence_count,
         )
+
+
+def _translate(language: str | None, message: str) -> str:
+    """The report stores a bad file's cause as text, in the language of whoever sent the file."""
+    with translation.override(language):
+        return translation.gettext(message)
 
 
 def _wait_for_earlier_imports(attempt: Attempt) -> Import:

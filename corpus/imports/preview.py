@@ -5,6 +5,8 @@ from collections import Counter
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
+from django.utils.translation import gettext
+
 from baobian.errors import InputError
 from corpus.formats import DocumentRecord, Options, ReadState, Source, read_documents
 from corpus.formats.options import DUPLICATE, PAGE_PARTS, PAGE_TEXT, LeftOut
@@ -51,6 +53,7 @@ def preview(
     """`to` is the corpus that the file would be added to."""
     reading = ReadState.of_documents(options)
     reading.pages.outlines_wanted = _PAGES_SHOWN
+    reading.translate = gettext
     if to:
         reading.id_prefix = id_prefix(to.imports.count() + 1)
     entries, is_whole, error = _read_start(source, reading, _MAX_COMPARED if to else MAX_READ)

@@ -11,6 +11,7 @@ from django.core.files.base import ContentFile
 from django.db import transaction
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
+from django.utils.translation import get_language
 
 from baobian.accounts.access import require_organizer
 from baobian.audit import record
@@ -166,7 +167,12 @@ def _store(file: Files, choices: dict[str, Any]) -> dict[str, Any]:
     read_choices(choices)
     upload = _single_file(file)
     file_name = PurePath(upload.name or "").name.encode(errors="replace").decode()
-    return {"upload": store_upload(upload), "file_name": file_name[-255:], "choices": choices}
+    return {
+        "upload": store_upload(upload),
+        "file_name": file_name[-255:],
+        "choices": choices,
+        "language": get_language(),
+    }
 
 
 def _create(

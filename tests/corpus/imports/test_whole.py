@@ -9,6 +9,7 @@ import pytest
 from django.apps import apps
 from django.core.files.base import ContentFile
 from django.core.management import call_command
+from django.utils import translation
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import load_workbook
@@ -232,3 +233,11 @@ def test_a_bad_file_of_a_zip_can_be_left_out(client, owner):
     corpus = imported(owner, "a.zip", files, skip_bad_files=True)
     assert corpus.documents.get().text == "很好"
     assert listed(corpus) == [("unreadable", 2, ""), ("unread", None, "")]
+
+
+def test_a_bad_file_s_cause_is_in_the_sender_s_language(owner):
+    files = ContentFile(zipped({"a.csv": "id,text\n1,很好\n", "b.jsonl": "{"}), "a.zip")
+    with translation.override("zh-hans"):
+        corpus = import_corpus(owner, file=files, skip_bad_files=True)
+    run_jobs()
+    assert "有误" in corpus.imports.get().drops.get().text
