@@ -240,7 +240,7 @@ class PreviewForm(ImportOptionsForm):
         codes = dict.fromkeys((*report.acceptable, *accepted))
         self.set_choices("accepted", ((code, gettext(LEFT_OUT[code])) for code in codes))
         keys = [key for key in self.before.ignore if key not in codes]
-        self.initial |= {"accepted": accepted, "ignore": keys}
+        self.initial.update(accepted=accepted, ignore=keys)
 
     def _column(
         self, proposal: dict[str, Any], column: dict[str, Any]

@@ -25,7 +25,7 @@ from corpus.formats.decoding import ENCODINGS
 _OPTIONS = {
     "text_field": "--text-column NAME",
     "id_column": "--id-column -",
-    "label_column": "--label-column NAME",
+    "label_column": "--label-column NAME, or in a new project --field KEY for each field",
     "mapping": "--map NAME=MEANING",
     "people": "--person NUMBER=USER",
 }
