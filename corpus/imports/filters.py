@@ -3,7 +3,8 @@
 import re
 from typing import Any, NamedTuple
 
-from corpus.formats import Options
+from baobian.errors import InputError, gettext_noop
+from corpus.formats import DocumentRecord, Options
 from corpus.formats.web import check_selector
 
 EMPTY, SHORT, NOT_CHINESE = "empty", "short", "not_chinese"
@@ -38,6 +39,14 @@ def read_choices(choices: dict[str, Any]) -> tuple[Options, ImportFilters]:
     )
     check_selector(options.get("selector", ""))
     return Options(**options), filters
+
+
+def changed_error(entry: DocumentRecord) -> InputError:
+    message = gettext_noop(
+        'The corpus has another text under the id "%(id)s". '
+        "Give the new documents new ids, or choose no id column."
+    )
+    return InputError(message, id=entry.id, file=entry.file, line=entry.line)
 
 
 def is_chinese(text: str) -> bool:

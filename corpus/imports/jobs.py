@@ -35,10 +35,11 @@ from corpus.imports.filters import (
     SHORT,
     UNREAD,
     ImportFilters,
+    changed_error,
     read_choices,
 )
 from corpus.imports.preview import id_prefix, sentences_of
-from corpus.imports.repeats import Repeats, changed_error
+from corpus.imports.repeats import Repeats
 from corpus.imports.reports import count_listed
 from corpus.imports.services import ADD_JOB, IMPORT_JOB
 from corpus.models import Corpus, Document, Sentence

@@ -2,18 +2,15 @@
 
 import time
 from collections import Counter
+from collections.abc import Callable, Sequence
 from itertools import chain, islice
 from typing import Any, NamedTuple
-
-from django.utils.translation import gettext
 
 from baobian.errors import InputError
 from corpus.formats import DocumentRecord, Options, ReadState, Source, read_documents
 from corpus.formats.options import DUPLICATE, PAGE_PARTS, PAGE_TEXT, LeftOut
 from corpus.formats.rows import no_rows_error
-from corpus.imports.filters import CHANGED, REPEATED, UNREAD, ImportFilters
-from corpus.imports.repeats import Repeats, changed_error
-from corpus.models import Corpus
+from corpus.imports.filters import CHANGED, REPEATED, UNREAD, ImportFilters, changed_error
 from corpus.text.splitting import sentence_id, split_text
 
 MAX_READ = 1000
@@ -34,6 +31,13 @@ class PreviewResult(NamedTuple):
     error: InputError | None
 
 
+class Addition(NamedTuple):
+    """Which of its corpus's imports it would be, and what finds the documents already there."""
+
+    number: int
+    repeats: Callable[[Sequence[DocumentRecord]], list[str | None]]
+
+
 def id_prefix(number: int) -> str:
     """For the rows without ids in a corpus's later import. Plain numbers belong to its first."""
     return f"i{number}_"
@@ -48,16 +52,20 @@ def sentences_of(entry: DocumentRecord, split: str) -> list[tuple[str, int, int]
 
 
 def preview(
-    source: Source, split: str, options: Options, filters: ImportFilters, to: Corpus | None = None
+    source: Source,
+    split: str,
+    options: Options,
+    filters: ImportFilters,
+    to: Addition | None = None,
+    translate: Callable[[str], str] = str,
 ) -> PreviewResult:
-    """`to` is the corpus that the file would be added to."""
     reading = ReadState.of_documents(options)
     reading.pages.outlines_wanted = _PAGES_SHOWN
-    reading.translate = gettext
+    reading.translate = translate
     if to:
-        reading.id_prefix = id_prefix(to.imports.count() + 1)
+        reading.id_prefix = id_prefix(to.number)
     entries, is_whole, error = _read_start(source, reading, _MAX_COMPARED if to else MAX_READ)
-    known = Repeats(to).reasons(entries) if to else [None] * len(entries)
+    known = to.repeats(entries) if to else [None] * len(entries)
     reasons = [
         filters.reason_to_drop(entry.text) or repeat
         for entry, repeat in zip(entries, known, strict=True)

@@ -11,7 +11,6 @@ from django.db.models import Count, Max, Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
 from baobian.db import BATCH, insert_rows, refresh_statistics
-from baobian.errors import InputError, gettext_noop
 from corpus.formats import DocumentRecord
 from corpus.imports.filters import CHANGED, REPEATED
 from corpus.models import Corpus, Document
@@ -107,14 +106,6 @@ class Repeats:
         """Salted with the corpus, so that a look-up needs no other condition."""
         digest = blake2b(value, digest_size=8, salt=self._corpus.pk.to_bytes(8))
         return int.from_bytes(digest.digest(), signed=True)
-
-
-def changed_error(entry: DocumentRecord) -> InputError:
-    message = gettext_noop(
-        'The corpus has another text under the id "%(id)s". '
-        "Give the new documents new ids, or choose no id column."
-    )
-    return InputError(message, id=entry.id, file=entry.file, line=entry.line)
 
 
 def _as_cell(value: object) -> str:

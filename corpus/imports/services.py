@@ -11,7 +11,7 @@ from django.core.files.base import ContentFile
 from django.db import transaction
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
-from django.utils.translation import get_language
+from django.utils.translation import get_language, gettext
 
 from baobian.accounts.access import require_organizer
 from baobian.audit import record
@@ -26,6 +26,7 @@ from corpus.formats.source import pack
 from corpus.imports import fetching
 from corpus.imports import preview as previewing
 from corpus.imports.filters import read_choices
+from corpus.imports.repeats import Repeats
 from corpus.models import Corpus
 from corpus.models.imports import Import
 
@@ -127,10 +128,13 @@ def preview(
 ) -> previewing.PreviewResult:
     """Of a new corpus, or of an addition to `corpus`. Stores nothing."""
     require_organizer(actor)
-    to = None if corpus is None else access.ready_corpus_for(actor, corpus)
+    addition = None
+    if corpus is not None:
+        to = access.ready_corpus_for(actor, corpus)
+        split, addition = to.split, previewing.Addition(to.imports.count() + 1, Repeats(to).reasons)
     upload = _single_file(file)
     source = Source(PurePath(upload.name or "").name, upload.read())
-    return previewing.preview(source, to.split if to else split, *read_choices(choices), to)
+    return previewing.preview(source, split, *read_choices(choices), addition, gettext)
 
 
 def imports_of(corpus: Corpus) -> QuerySet[Import]:
