@@ -164,6 +164,8 @@ def _part_of(text: str, node: Node) -> Part:
     if node.link is not None and words.PROFILE.search(node.link) and words.is_name(text):
         is_name = part is Part.TEXT or (len(text) > 4 and text.isdecimal())
         return Part.NAME if is_name and not text.startswith("@") else part
+    if node.cues & Cue.DATE and words.BARE_DATE.fullmatch(text):
+        return Part.DATE
     if part is not Part.TEXT:
         return part
     is_named = any(above.cues & Cue.NAME for above in node.upwards(2 if node.tag in _INLINE else 1))

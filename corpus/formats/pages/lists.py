@@ -18,6 +18,8 @@ from corpus.formats.pages.words import Cue, Part
 _MOST_BLOCKS = 400
 _MOST = 0.6
 _HEADLINE = 8
+# Longer than a rank or a room type.
+_PHRASE = 10
 _HEADINGS = ("h1", "h2", "h3", "h4")
 _ANSWER = re.compile("回[复覆应]|有用|[Rr]eply")
 _DIGITS = re.compile(r"\d+")
@@ -172,9 +174,10 @@ def _reviews_among(page: Page, group: list[Entry]) -> list[Entry]:
         return []
     if not (is_cued or has_button or has_name) and _is_in_article(written[0].nodes[0]):
         return []
-    if not written[0].nodes[0].cues & Cue.REVIEW and mostly(_is_teaser):
+    if place == 0 and mostly(_is_teaser):
         return []
-    if not (has_date or has_button or has_name) and not mostly(lambda entry: entry.has_sentence):
+    sentences = sum(entry.has_sentence for entry in written)
+    if not (has_date or has_button or has_name) and sentences < max(2, len(written) / 5):
         return []
     signs = [
         part
@@ -224,8 +227,13 @@ def _alone(page: Page, children: list[Entry]) -> Iterator[list[Entry]]:
         is_cued = place > 0 or _follows_heading(page, child)
         is_plain = has_date and is_answerable
         has_text |= is_plain and sum(block.part is Part.TEXT for block in child.blocks) > 1
-        if has_text and not _is_teaser(child) and (is_cued or is_plain):
+        has_text |= has_date and any(map(_is_phrase, child.blocks[1:]))
+        if has_text and (place or not _is_teaser(child)) and (is_cued or is_plain):
             yield [child]
+
+
+def _is_phrase(block: Block) -> bool:
+    return block.part is Part.TEXT and len(block.text.strip()) >= _PHRASE
 
 
 def _is_content(block: Block) -> bool:

@@ -58,8 +58,8 @@ def review_of(entry: Entry, body: list[Block], names: list[Block]) -> Review | N
         text = text[match.end() :]
     if name := name.strip(" :：|"):
         columns["author"] = name
-    if date and (match := words.DATE.search(date.text)):
-        columns["date"] = match[0]
+    if date:
+        columns["date"] = match[0] if (match := words.DATE.search(date.text)) else date.text.strip()
     whole = words.TRAILING_MORE.sub("", text).rstrip(" (（")
     has_more = whole != text or any(words.MORE.fullmatch(block.text) for block in rest)
     if has_more and words.ELLIPSIS.search(whole):

@@ -54,7 +54,8 @@ def select_reviews(page: Page, selector: str) -> list[Review]:
     lists: dict[tuple[str, str], list[Entry]] = defaultdict(list)
     for node, blocks in inside.items():
         lists[shape(node)].append(Entry([node], blocks))
-    around, reviews = _Surroundings(page, inside), []
+    around = _Surroundings(page, inside)
+    reviews: list[Review] = []
     for entries in lists.values():
         if 2 * sum(map(_has_byline, entries)) > len(entries):
             bodies = [(review.entry, review.body) for review in read_lists([entries])]

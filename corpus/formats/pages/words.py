@@ -26,6 +26,7 @@ class Cue(IntEnum):
     EXTRA = 16
     # Around the page's content.
     MARGIN = 32
+    DATE = 64
 
 
 _CUES = {
@@ -34,6 +35,7 @@ _CUES = {
     Cue.REPLY: r"\b(?:\w*repl(?:y|ies)\w*|answer|response|recomment|append|explain|children|lzl)\b",
     Cue.CONTENT: r"\b(?:content|con|cont|text|txt|words|body|message|msg|short|ctt|detail)\b",
     Cue.NAME: r"\b(?:(?:user|nick|u|screen)?name|nick|author|user|fn|poster|authi)$",
+    Cue.DATE: r"(?:date|time)$",
     Cue.EXTRA: r"\b(?:sign|signature|sig|\w*quote|bio|sku|order|tags?|badge|level|medal|pstatus"
     r"|recommend|tips?)\b",
     Cue.MARGIN: r"\b(?:nav|navbar|menu|aside|side|sidebar|foot|footer|related?|recommend\w*|rank\w*"
@@ -52,6 +54,8 @@ DATE = re.compile(
     rf"|(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)[a-z]* \d\d?, {_YEAR})"
     rf"(?:[ T]?(?:[上下]午 ?)?{_CLOCK})?(?!\d)"
 )
+# Such as 03.12, which is a date only where the page says so.
+BARE_DATE = re.compile(r"\d\d?[.:/-]\d\d?")
 HAS_YEAR = re.compile(_YEAR)
 _PLACE = r"(?:来自|來自|IP ?属地|IP|发布于|发表于)[:： ]?[^\s，。！？]{0,16}"
 _DATE_WORDS = re.compile(
@@ -124,7 +128,7 @@ def is_name(text: str) -> bool:
 
 
 def is_sentence(text: str) -> bool:
-    return len(text) > 24 or (len(text) > 3 and bool(_STOP.search(text)))
+    return len(text) > 3 and not is_name(text)
 
 
 def is_separator(text: str) -> bool:

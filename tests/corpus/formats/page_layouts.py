@@ -79,6 +79,13 @@ rows_in_turns = listing(
     "<tr><td><b>{name}</b> 发表于 {date}</td></tr><tr><td>{text}</td></tr>",
     "</table>",
 )
+titled = listing(
+    "<div class='review-list'>",
+    """<div><div class="review-item"><header><a class="name" href="/people/{i}">{name}</a>
+    <span>{date}</span></header><h2><a href="/review/{i}">看完之后想说的第{i}件事</a></h2>
+    <div class="short-content">{text}&nbsp;(<a href="#">展开</a>)</div></div></div>""",
+    "</div>",
+)
 
 
 def restaurant(texts):
@@ -148,6 +155,7 @@ LAYOUTS = {
     "hashed": hashed,
     "no_classes": no_classes,
     "rows_in_turns": rows_in_turns,
+    "titled": titled,
     "restaurant": restaurant,
     "shop": shop,
     "news_with_hot_comments": news_with_hot_comments,

@@ -54,7 +54,7 @@ def test_the_author_and_date_are_columns(layout):
 def test_a_click_on_one_review_selects_them_all(layout):
     html, _ = LAYOUTS[layout](TEXTS)
     rows = read(html)[1].pages.outlines[0]["rows"]
-    [*_, clicked] = (b for row in rows for b in row["blocks"] if b["text"] == TEXTS[5])
+    [*_, clicked] = (b for row in rows for b in row["blocks"] if TEXTS[5] in b["text"])
     found = texts_of(html, selector=clicked["selector"])
     assert [text for text in found if text != ARTICLE] == TEXTS
 
