@@ -18,6 +18,7 @@ from annotation.formats.matching import ProjectSentence, ProjectText
 from annotation.formats.registry import FORMATS, LABEL_SUFFIXES, format_of, read_labels
 from annotation.formats.report import TransferReport
 from annotation.formats.rows import typed_cell
+from annotation.formats.sample import Sample
 from annotation.kinds import SENTENCE, TRIPLE, Kind, Row
 from annotation.kinds.answers import Answer
 from annotation.kinds.fields import GRID, Names, is_blank
@@ -109,6 +110,9 @@ def likely_kind(source: Source, format: str = "", **choices: Any) -> Kind:
         file = next((each for each in unpack(source) if each.suffix in LABEL_SUFFIXES), None)
     if file and (preset := (FORMATS[format] if format else format_of(file)).preset):
         return PRESETS[preset].kind.base
+    # The usual case is told without reading the whole file twice.
+    if file and any(record.get("triples") for record in Sample(file).records):
+        return TRIPLE
     has_marks = any(each.row.get("triples") for each in read_labels(source, format, options))
     has_spans = any("phrase" in meanings for _, meanings in names.met.values())
     return TRIPLE if has_marks or has_spans else SENTENCE
