@@ -49,8 +49,12 @@ def find_article(page: Page, reviews: list[Entry]) -> list[Block]:
         first -= 1
     while last + 1 < len(lines) and _is_paragraph(lines[last + 1]):
         last += 1
-    blocks = [b for line in lines[first : last + 1] for b in line if b.part is not Part.BUTTON]
+    blocks = [b for line in lines[first : last + 1] for b in line if not _is_button(b)]
     return blocks if _length(blocks, is_strict=bool(reviews)) >= least else []
+
+
+def _is_button(block: Block) -> bool:
+    return block.part is Part.BUTTON and block.node.link is not None
 
 
 def _is_paragraph(line: list[Block]) -> bool:

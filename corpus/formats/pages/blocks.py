@@ -18,6 +18,7 @@ _INLINE = {
     *("ins", "label", "mark", "nobr", "q", "ruby", "s", "small", "span", "strike", "strong", "sub"),
     *("sup", "svgmtsi", "time", "tt", "u", "wbr"),
 }
+_EMPHASIS = ("b", "strong", "em", "font", "u", "mark")
 _TAG_CUES = {"nav": Cue.MARGIN, "aside": Cue.MARGIN, "blockquote": Cue.EXTRA}
 # Classes that differ between the members of one list, or say nothing.
 _STATE = re.compile(
@@ -27,6 +28,7 @@ _STATE = re.compile(
 )
 _EMOJI = re.compile(r"\[[^\[\]]{1,10}\]|[^\w\x00-\x7f]{1,8}")
 _SPACES = re.compile(r"[\s\x00-\x08\u200b\ufeff]+")
+_LONGEST_GAP = 20
 # How far up the tree anything is looked for, so that deep pages cost no more.
 REACH = 12
 
@@ -65,6 +67,8 @@ class Block:
     part: Part
     line: int
     number: int = 0
+    # The spaces and signs between it and the next block of its line.
+    gap: str = ""
     # Whether it is inside a review, as its text or not.
     is_taken: bool = False
 
@@ -93,8 +97,15 @@ def parse(text: str) -> Page:
 
 def text_of(blocks: list[Block]) -> str:
     lines = groupby(blocks, lambda block: block.line)
-    texts = ("".join(block.text for block in line).strip() for _, line in lines)
+    texts = (_joined(list(line)) for _, line in lines)
     return "\n".join(filter(None, texts))
+
+
+def _joined(line: list[Block]) -> str:
+    closing = line[-1].gap.strip() if line[-1].gap.strip() in ")）]】" else ""
+    return (
+        "".join(block.text + block.gap for block in line[:-1]) + line[-1].text
+    ).strip() + closing
 
 
 def _walk(page: Page) -> None:
@@ -107,17 +118,10 @@ def _walk(page: Page) -> None:
             text = _SPACES.sub(" ", text)
             line.append(Block(node, text, _part_of(text.strip(), node), len(page.blocks)))
 
-    def end_line() -> None:
-        for block in _merge(line):
-            block.number = len(page.blocks)
-            page.blocks.append(block)
-            block.node.blocks.append(block)
-        line.clear()
-
     walker = etree.iterwalk(page.root, events=("start", "end"))
     for event, element in walker:
         if line and element.tag not in _INLINE and element.tag not in _UNSEEN:
-            end_line()
+            _end_line(page, line)
         if event == "start":
             node = _node(element, count := count + 1, *(stack[-1] if stack else (None, {})))
             stack.append((node, {}))
@@ -132,6 +136,19 @@ def _walk(page: Page) -> None:
             node.end = count
             page.nodes.append(node)
             add(element.tail, node.parent or node)
+
+
+def _end_line(page: Page, line: list[Block]) -> None:
+    first = len(page.blocks)
+    for block in _merge(line):
+        if len(line) > 1 and words.is_separator(block.text):
+            if len(page.blocks) > first:
+                page.blocks[-1].gap = (page.blocks[-1].gap + block.text)[:_LONGEST_GAP]
+            continue
+        block.number = len(page.blocks)
+        page.blocks.append(block)
+        block.node.blocks.append(block)
+    line.clear()
 
 
 def _drawn_text(node: Node) -> str:
@@ -192,16 +209,13 @@ def _merge(line: list[Block]) -> Iterator[Block]:
     for host, group in groupby(line, host_of):
         pieces = list(group)
         start, stop = _own_text(pieces, host) if host else (0, 0)
-        yield from _apart(pieces[:start])
+        yield from pieces[:start]
         if host and start < stop:
             text = "".join(piece.text for piece in pieces[start:stop])
-            text = text.lstrip(" :：") if start or pieces[0] is not line[0] else text
-            yield Block(host, text, Part.TEXT, pieces[0].line)
-        yield from _apart(pieces[stop:])
-
-
-def _apart(pieces: list[Block]) -> Iterator[Block]:
-    return (piece for piece in pieces if not words.is_separator(piece.text))
+            own = text.lstrip(" :：") if start or pieces[0] is not line[0] else text
+            yield Block(host, text[: len(text) - len(own)], Part.LABEL, pieces[0].line)
+            yield Block(host, own, Part.TEXT, pieces[0].line)
+        yield from pieces[stop:]
 
 
 def _own_text(pieces: list[Block], host: Node) -> tuple[int, int]:
@@ -222,7 +236,8 @@ def _own_text(pieces: list[Block], host: Node) -> tuple[int, int]:
         is_apart = piece.part in (Part.BUTTON, Part.DATE) or (
             piece.part is Part.LABEL and piece.node.name and piece.node.link is None
         )
-        if piece.node is not host and is_apart:
+        is_stressed = piece.node.tag in _EMPHASIS and not piece.node.name and not piece.node.link
+        if piece.node is not host and is_apart and not is_stressed:
             stop = number
         elif not words.is_separator(piece.text) or (
             stop == len(pieces) and not words.MORE.fullmatch(pieces[number - 1].text)

@@ -98,6 +98,14 @@ def test_a_text_keeps_its_links_emoji_and_lines_and_says_if_it_is_shortened():
     assert (second.text, second.fields["shortened"]) == ("开头不错，后来...", "1")
 
 
+def test_inline_tags_change_no_text():
+    line = "<span>Good</span> <span>value</span>：<span>值得一买</span>（<span>第二次</span>）"
+    story = layouts.STORY.replace("</p>", f"</p><p>{line}</p>", 1)
+    assert "\nGood value：值得一买（第二次）\n" in texts_of(page(f"<article>{story}</article>"))[0]
+    html = layouts.film(["甲", TEXTS[0]])[0].replace("甲", "这个颜色我很<b>喜欢</b>")
+    assert texts_of(html)[0] == "这个颜色我很喜欢"
+
+
 def test_reviews_whose_tags_are_never_closed_are_read_or_refused():
     item = "<div class='comment'><a class='name'>{name}</a><p>{text}</p><i>{date}</i>"
     texts = [f"第{number}次来，还是很好。" for number in range(2100)]
