@@ -47,11 +47,11 @@ def read(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:
         with shaped(source, line):
             bare = _bare(source, line, record, options)
             entries = []
-            for person, given in _by_person(record).items():
+            for person, given in _by_person(record).items() if bare.text.strip() else ():
                 entry = bare._replace(row=bare.row | ({"annotator": person} if person else {}))
                 lose_nested(entry, entry.columns, options)
                 entries.append(_with_answer(entry, given, record, options))
-        yield from entries
+        yield from entries or [bare]
 
 
 def _bare(source: Source, line: int, record: Row, options: ReadOptions) -> LabelRecord:
@@ -101,6 +101,8 @@ def _with_answer(
         entry.row.update({"triples": []} if options.kind.marks_field else {})
     labels += _at(record, "cats")
     entry = with_controls(entry, [_control(name, options) for name in labels], options)
+    if nodes and options.names.unknown:  # Its spans may yet prove to be marks.
+        return entry
     if not labels and (options.kind.marks_field or "entities" in record):
         return with_no_marks(entry, options)
     return entry

@@ -46,7 +46,7 @@ def read(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:
             bare = bare_record(source, line, task["data"], options)
             if isinstance(meta := task.get("meta"), dict):
                 bare = bare._replace(columns=meta | dict(bare.columns))
-            answers = _answers(bare, task, options)
+            answers = _answers(bare, task, options) if bare.text.strip() else []
             entries = [_entry(bare, each, options) for each in answers] or [bare]
             for entry in entries:
                 lose_nested(entry, others(task, *_TASK_KEYS, "meta", "updated_by"), options)

@@ -53,9 +53,13 @@ def read(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:
             entry.row["annotator"] = string(record.get("annotator"))
             entry.row["seconds"] = as_number(record.get("lead_time"))
             lose_nested(entry, entry.columns, options)
-            result = _result(entry, given, label, options)
+            result = _result(entry, given, label, options) if entry.text.strip() else []
             entry = with_result(entry, result, options, is_whole=False)
-            if options.kind.marks_field and not is_blank(record.get("annotation_id")):
+            if (
+                options.kind.marks_field
+                and entry.text
+                and not is_blank(record.get("annotation_id"))
+            ):
                 entry = with_no_marks(entry, options)
         yield entry
 

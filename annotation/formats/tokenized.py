@@ -106,7 +106,7 @@ def read_semeval(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:
     for line, record in json_objects(source):
         with shaped(source, line):
             key, text = string(record.get("sent_id")), string(record["text"])
-            opinions = [_opinion(text, each) for each in record["opinions"]]
+            opinions = [_opinion(text, each) for each in record["opinions"] if text.strip()]
             columns = others(record, "sent_id", "text", "opinions")
             entry = LabelRecord(source.name, line, key, text, {}, columns)
             lose_nested(entry, columns, options)

@@ -221,6 +221,19 @@ def test_what_is_not_read_is_named_and_keeps_its_row_from_gold(case):
     assert any(each.endswith(place) for listed in places.values() for each in listed), places
 
 
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"text": "", **LINKED},
+        {"data": {"text": None}, "annotations": [{"result": [POSITIVE]}]},
+        {"text": " ", "label": [POSITIVE["value"]]},
+    ],
+)
+def test_an_empty_text_with_spans_stops_nothing(record):
+    file = read_file(Source("a.json", as_bytes([record])), TRIPLE, infer=False)
+    assert not any(each.is_labelled for each in file.records)
+
+
 def test_a_relation_across_sentences_costs_both_and_no_other():
     annotations = (
         "T1\tSentence 0 2\t屏幕\nT2\tSentence 3 5\t很亮\nT3\tSentence 6 8\t太贵\n"
