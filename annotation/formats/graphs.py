@@ -158,7 +158,8 @@ class _Marks:
 
     def _whole(self, marks: list[Row]) -> list[Row]:
         """A span that has no polarity is half of a mark, and its other half may lie about too."""
-        halves, whole = [], []
+        halves: list[Row] = []
+        whole: list[Row] = []
         for mark in marks:
             is_half = mark["polarity"] is None and self.kind.polarity_from not in mark
             (halves if is_half else whole).append(mark)

@@ -17,7 +17,7 @@ from annotation.formats.label_studio import ANNOTATOR, ON_MARK, bare_record, wit
 from annotation.formats.marks import with_no_marks
 from annotation.formats.published import lose_nested, others
 from annotation.formats.sample import Sample, table_rows
-from annotation.kinds import Row
+from annotation.kinds import Kind, Row
 from annotation.kinds.fields import as_number, is_blank
 from corpus.formats import Source
 from corpus.formats.columns import ROW_ROLES, Columns
@@ -76,12 +76,16 @@ def _table(source: Source) -> Iterator[tuple[int, Row]]:
 
 def _is_control(key: str, value: object, options: ReadOptions) -> bool:
     kind, name = options.kind, key.removeprefix(ON_MARK).partition("--")[0]
-    names = (each.name for each in (*kind.fields, *kind.mark_fields, *kind.spans))
+    names = (*(field.name for field in kind.fields), *_of_marks(kind))
     if key in kind.context:
         return False
     if name in (*names, "reason", "note", ANNOTATOR) or "--" in key:
         return True
     return any(isinstance(each, dict) and {*each} & {*_TYPES} for each in _listed(value))
+
+
+def _of_marks(kind: Kind) -> set[str]:
+    return {field.name for field in kind.mark_fields} | {span.name for span in kind.spans}
 
 
 def _listed(value: object) -> list[Any]:
@@ -90,9 +94,8 @@ def _listed(value: object) -> list[Any]:
 
 def _result(entry: LabelRecord, given: Row, label: str, options: ReadOptions) -> list[Row]:
     """As the full JSON would have it. A region is known only by its offsets."""
-    kind, result = options.kind, []
-    of_marks = {each.name for each in (*kind.mark_fields, *kind.spans)}
-    of_marks -= {"label", *(field.name for field in kind.fields)}
+    result: list[Row] = []
+    of_marks = _of_marks(options.kind) - {"label", *(field.name for field in options.kind.fields)}
     for key, listed in given.items():
         is_of_mark = key.startswith(ON_MARK) or key.partition("--")[0] in of_marks
         for each in _listed(listed):
