@@ -29,7 +29,8 @@ _METADATA = ("domain", "topic", "candidate", "reason", "annotator", "seat", "not
 _LISTS = ("label", "labels", SENTENCE_LABEL, "entities", "annotations", "relations")
 _OWN_KEYS = ("id", *_LISTS, "cats", MARKS_LABEL, "Comments", "annotation_approver")
 _BOOKKEEPING = ("id", "user", "prob", "manual", "created_at", "updated_at", "document", "example")
-_SPAN_KEYS = ("label", "start_offset", "end_offset", "text")
+_SPAN_KEYS = frozenset({"label", "start_offset", "end_offset", "text", *_BOOKKEEPING})
+_RELATION_KEYS = frozenset({"from_id", "to_id", "type", *_BOOKKEEPING})
 
 
 def recognizes(sample: Sample) -> bool:
@@ -58,7 +59,7 @@ def _bare(source: Source, line: int, record: Row, options: ReadOptions) -> Label
     if isinstance(meta := record.get("meta"), dict):
         record = meta | others(record, "meta")
     row = {"file_owner": PurePath(source.name).stem}
-    row |= {key: record[key] for key in _METADATA if not is_blank(record.get(key))}
+    row |= {key: record[key] for key in _METADATA if key in record and not is_blank(record[key])}
     said = (each["comment"] if isinstance(each, dict) else each for each in _at(record, "Comments"))
     if notes := [string(each) for each in (row.get("note"), *said) if each]:
         row["note"] = "\n".join(notes)
@@ -82,7 +83,7 @@ def _at(record: Row, key: str) -> list[Any]:
 def _by_person(record: Row) -> dict[str, list[Any]]:
     """Labels, spans and relations. Version 1.0 puts everyone's in one list."""
     given = defaultdict(list)
-    for each in (each for key in _LISTS for each in _at(record, key)):
+    for each in (each for key in _LISTS if key in record for each in _at(record, key)):
         given[string(each.get("user")) if isinstance(each, dict) else ""].append(each)
     shared = given.pop("", [])
     return {person: [*own, *shared] for person, own in given.items()} or {"": shared}
@@ -121,11 +122,11 @@ def _sorted_out(
             labels.append(each)
         elif "from_id" in each:
             relations.append(Relation(each["from_id"], each["to_id"], each.get("type") or ""))
-            lose_keys(entry, others(each, "from_id", "to_id", "type", *_BOOKKEEPING))
+            lose_keys(entry, each, _RELATION_KEYS)
         elif "label" not in each:
-            lose_keys(entry, others(each, *_BOOKKEEPING))
+            lose_keys(entry, each, frozenset(_BOOKKEEPING))
         else:
-            lose_keys(entry, others(each, *_SPAN_KEYS, *_BOOKKEEPING))
+            lose_keys(entry, each, _SPAN_KEYS)
             if type(each["label"]) is int:
                 options.names.ask(each["label"], is_span="start_offset" in each)
             if "start_offset" in each:

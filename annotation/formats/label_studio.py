@@ -29,7 +29,9 @@ NOTHING = "(none)"
 _COLUMNS = Columns(ROW_ROLES, ())
 _TASK_KEYS = ("data", "annotations", "completions", "predictions", "drafts", "comment_authors")
 _ANNOTATION_KEYS = ("result", "completed_by", "updated_by", "prediction", "history")
-_VALUE_KEYS = ("start", "end", "text", "labels", "choices", "taxonomy", "number", "rating", "score")
+_VALUE_KEYS = frozenset(
+    {"start", "end", "text", "labels", "choices", "taxonomy", "number", "rating", "score"}
+)
 
 
 def recognizes(sample: Sample) -> bool:
@@ -63,10 +65,10 @@ def bare_record(source: Source, line: int, data: Row, options: ReadOptions) -> L
 
 
 def _text_key(data: Row, options: ReadOptions) -> str:
-    keys = [key for key, value in data.items() if isinstance(value, str) and key != "id"]
-    named = [key for key in keys if _COLUMNS.role_of(key) == "text"]
     if (chosen := options.text_field or "text") in data:
         return chosen
+    keys = [key for key, value in data.items() if isinstance(value, str) and key != "id"]
+    named = [key for key in keys if _COLUMNS.role_of(key) == "text"]
     if not keys:
         raise InputError(gettext_noop("This record has no text."))
     if options.text_field or len(named or keys) != 1:
@@ -121,7 +123,7 @@ def with_result(
         elif not (control := _read_control(part, value)):
             entry.lose("unread", string(part["type"]))
         else:
-            lose_keys(entry, others(value, *_VALUE_KEYS))
+            lose_keys(entry, value, _VALUE_KEYS)
             if "start" in value:
                 about_spans.append((key, value, control))
             elif not _take_about(entry, control):

@@ -71,10 +71,12 @@ def others(record: Mapping[str, object], *known: str) -> Row:
     return {key: value for key, value in record.items() if key not in known}
 
 
-def lose_keys(entry: LabelRecord, unread: Mapping[str, object]) -> None:
+def lose_keys(
+    entry: LabelRecord, given: Mapping[str, object], known: frozenset[str] = frozenset()
+) -> None:
     """An empty value loses nothing."""
-    for key, value in unread.items():
-        if value not in (None, "", [], {}):
+    for key, value in () if known.issuperset(given) else given.items():
+        if key not in known and value not in (None, "", [], {}):
             entry.lose("unread", key)
 
 

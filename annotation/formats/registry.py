@@ -87,7 +87,7 @@ FORMATS = {
             "coae",
             gettext_noop("COAE-style answer key"),
             "txt",
-            gettext_noop("Irrelevant items, and sentences with no opinion word."),
+            gettext_noop("Irrelevant items, and in a word project the sentences with no word."),
             coae.write_key,
             coae.read_key,
             parts=("outside",),

@@ -31,7 +31,7 @@ _DOCUMENT = (
 )
 _TOPIC_COLUMNS: Names = {
     "id": (*_TOPIC_ID, "num", "number", "编号"),
-    "query": ("title", "text", "查询", "查询词", "主题", "标题"),
+    "query": ("title", "查询", "查询词", "主题", "标题"),
     "domain": ("dom", "领域"),
     "description": ("desc", "描述"),
     "narrative": ("narr", "说明"),

@@ -132,6 +132,8 @@ class Doccano(Tool):
         self.run("doccano", "init")
         self.run("doccano", "createuser", "--username", "admin", "--password", PASSWORD)
         self.spawn("doccano", "task", "--concurrency", "1")
+        # Otherwise the worker and the server race to make the broker's tables.
+        wait_for(lambda: " ready." in (self.home / "log").read_text(), 300)
         # Its own `webserver` listens on every interface.
         self.serve("config.wsgi:application")
         self("POST", "/v1/auth/login/", json={"username": "admin", "password": PASSWORD})
