@@ -14,6 +14,8 @@ from corpus.formats.pages.words import Cue, Part
 # Beside reviews, less than this is a shop's address or a notice.
 _LEAST_BESIDE_REVIEWS = 50
 _WINDOW = 3000
+# trafilatura's second opinion takes quadratic time.
+_MANY_NODES = 6000
 _SAVED_FROM = re.compile(r"<!-- saved from url=\(\d+\)(https?://\S+)")
 
 
@@ -83,7 +85,7 @@ def _main_text(page: Page) -> str:
         # trafilatura would fill in every cell that these cover, though such cells hold no text.
         cell.attrib.pop("colspan", None)
         cell.attrib.pop("rowspan", None)
-    options = Extractor(output_format="txt", comments=False)
+    options = Extractor(output_format="txt", comments=False, fast=len(page.nodes) > _MANY_NODES)
     # Below this it falls back on the whole page, and its default suits alphabetic text.
     options.min_extracted_size = 20
     return trafilatura.extract(page.root, options=options) or ""
