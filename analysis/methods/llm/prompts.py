@@ -75,7 +75,7 @@ class Prompt:
         turns = [("system", self.system)]
         for shown, answer in self._similar.nearest(item, self.example_count):
             turns.append(("user", self._as_message(shown)))
-            turns.append(("assistant", as_reply(self.kind, self._keys, answer)))
+            turns.append(("assistant", as_reply(self.kind, self.schema, answer)))
         turns.append(("user", self._as_message(item)))
         return [{"role": role, "content": content} for role, content in turns]
 

@@ -60,18 +60,19 @@ def in_words(keys: Iterable[Key], indent: str = "") -> Iterator[str]:
         yield from in_words(key.parts, indent + "  ")
 
 
-def as_reply(kind: Kind, keys: Iterable[Key], answer: Answer) -> str:
+def as_reply(kind: Kind, schema: Row, answer: Answer) -> str:
     """What the model should have replied."""
 
-    def picked(row: Row, keys: Iterable[Key]) -> Row:
-        return {
-            key.name: [picked(mark, key.parts) for mark in row[key.name]]
-            if key.parts
-            else (None if answer.label == VOID and key.name != "label" else row[key.name])
-            for key in keys
-        }
+    def picked(value: Any, schema: Row) -> Any:
+        """With every key of the schema, such as each row of a grid, and no others."""
+        schema = schema.get("anyOf", [schema])[0]
+        if isinstance(value, dict):
+            return {key: picked(value.get(key), part) for key, part in schema["properties"].items()}
+        if isinstance(value, list):
+            return [picked(each, schema["items"]) for each in value]
+        return value
 
-    return as_json(picked(kind.dump(answer), keys))
+    return as_json(picked(kind.dump(answer), schema))
 
 
 def as_json(value: object) -> str:
