@@ -310,3 +310,10 @@ def test_every_format_on_offer_gives_the_answers_back_or_reports_a_loss(source):
         if not lost and each.name != "coae":
             _, back = load(f"a.{each.suffix}", content, kind, infer=False)
             assert [kind.load(row).key for row in back] == answers, each.name
+
+
+def test_asaps_columns_need_no_texts():
+    file = read_file(Source("a.csv", b"id,a,b\n7,1,-2\n"), SENTENCE)
+    assert [(each.id, each.fields) for each in file.records] == [
+        ("7", {"aspects": {"a": 1, "b": None}})
+    ]
