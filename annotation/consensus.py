@@ -1,7 +1,8 @@
-"""From two or three answers to gold, or to the parts that an arbiter must settle."""
+"""From an item's answers to gold, or to the parts that an arbiter must settle."""
 
 import statistics
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from itertools import combinations
 from operator import eq
 from typing import Any, NamedTuple, TypeVar
@@ -27,7 +28,7 @@ _POLARITY = Field("polarity", CHOICE)
 
 
 class Difference(NamedTuple):
-    """A field on which no two people agree, or one row of a grid, or one option of `choices`."""
+    """A field on which too few people agree, or one row of a grid, or one option of `choices`."""
 
     field: str
     cell: OptionName | None
@@ -64,17 +65,32 @@ class Outcome(NamedTuple):
     basis: str
 
 
-def settle(kind: Kind, answers: Sequence[Answer]) -> Outcome | None:
-    """`answers` are in seat order. None means that they are not enough."""
-    if pair := _agreeing(dict(enumerate(answers)), lambda one, other: agree(kind, one, other)):
-        if pair == (0, 1):
-            return Outcome(combine(kind, answers[:2]), "agreed")
-        first = answers[pair[0]]
-        others = (answer for index, answer in enumerate(answers) if index != pair[0])
-        return Outcome(combine(kind, [first, *others]), "majority")
-    if len(answers) > 2 and (merged := _merge(kind, answers)):
-        return Outcome(merged, "merged")
-    return None
+def settle(kind: Kind, answers: Sequence[Answer], seats: int = 2) -> Outcome | None:
+    """`answers` are in seat order, and any after `seats` break a tie. None if not enough."""
+    if len(answers) < seats:
+        return None
+    if seats == 1:
+        return Outcome(answers[0], "single")
+    if all(agree(kind, *pair) for pair in combinations(answers[:seats], 2)):
+        return Outcome(combine(kind, answers[:seats]), "agreed")
+    if len(answers) == 2:
+        return None
+    if most := _agreeing(dict(enumerate(answers)), partial(agree, kind), _majority(answers)):
+        others = (answer for index, answer in enumerate(answers) if index != most[0])
+        return Outcome(combine(kind, [answers[most[0]], *others]), "majority")
+    return Outcome(merged, "merged") if (merged := _merge(kind, answers)) else None
+
+
+def first_helped(kind: Kind, answers: Sequence[Answer], outcome: Outcome) -> bool:
+    """Whether the first answer had a part in this outcome, and was not simply outvoted."""
+    if outcome.basis != "majority" or agree(kind, answers[0], outcome.answer):
+        return True
+    others = dict(enumerate(answers[1:]))
+    if not (most := _agreeing(others, partial(agree, kind), _majority(answers))):
+        return True
+    # An outvoted number still moves the median.
+    first = others.pop(most[0])
+    return combine(kind, [first, *others.values()]).key != outcome.answer.key
 
 
 def agree(kind: Kind, one: Answer, other: Answer) -> bool:
@@ -101,14 +117,14 @@ def combine(kind: Kind, answers: Sequence[Answer]) -> Answer:
 
 
 def settled_label(answers: Sequence[Answer]) -> str | None:
-    pair = _agreeing({index: answer.label for index, answer in enumerate(answers)}, eq)
-    return answers[pair[0]].label if pair else None
+    most = _agreeing(dict(enumerate(answer.label for answer in answers)), eq, _majority(answers))
+    return answers[most[0]].label if most else None
 
 
 def vote_fields(kind: Kind, answers: Sequence[Answer]) -> tuple[Values, tuple[Difference, ...]]:
     """The item's values that are settled, and those that are not."""
     votes = {index: each.values for index, each in enumerate(answers) if each.label != VOID}
-    return _vote(kind.fields, votes)
+    return _vote(kind.fields, votes, _majority(answers))
 
 
 def group_marks(kind: Kind, answers: Sequence[Answer]) -> list[Group]:
@@ -132,17 +148,18 @@ def group_marks(kind: Kind, answers: Sequence[Answer]) -> list[Group]:
 
 def _merge(kind: Kind, answers: Sequence[Answer]) -> Answer | None:
     """Votes on whole groups. Mark by mark, 清晰, 很清晰 and 画面很清晰 would give nothing."""
-    pair = _agreeing({i: _label_vote(kind, answer) for i, answer in enumerate(answers)}, eq)
+    needed = _majority(answers)
+    most = _agreeing({i: _label_vote(kind, answer) for i, answer in enumerate(answers)}, eq, needed)
     values, differences = vote_fields(kind, answers)
     parts = [group.settled for group in group_marks(kind, answers)]
-    if not pair or differences or None in parts:
+    if not most or differences or None in parts:
         return None
     marks = in_reading_order(mark for part in parts for mark in part or ())
-    label = _label_vote(kind, answers[pair[0]])
+    label = _label_vote(kind, answers[most[0]])
     label = kind.implied_label(marks) if label is None else label
     if kind.contradicts(label, marks):
         return None
-    if not marks and sum(bool(answer.marks) for answer in answers) >= 2:
+    if not marks and sum(bool(answer.marks) for answer in answers) >= needed:
         return None
     return Answer(label, marks, values=values)
 
@@ -161,27 +178,27 @@ def _group(kind: Kind, span: Span | None, keys: set[SpansKey], answers: Sequence
         for each in answers
     )
     voters = {index: vote for index, vote in enumerate(votes) if vote is not None}
-    if pair := _agreeing(voters, lambda one, other: _votes_agree(kind, one, other)):
-        others = [vote for index, vote in voters.items() if index != pair[0]]
-        return Group(span, votes, tuple(map(Draft, _with_medians(kind, voters[pair[0]], others))))
-    return Group(span, votes, _drafts(kind, voters))
+    if most := _agreeing(voters, partial(_votes_agree, kind), _majority(answers)):
+        others = [vote for index, vote in voters.items() if index != most[0]]
+        return Group(span, votes, tuple(map(Draft, _with_medians(kind, voters[most[0]], others))))
+    return Group(span, votes, _drafts(kind, voters, _majority(answers)))
 
 
-def _drafts(kind: Kind, voters: Mapping[int, Marks]) -> tuple[Draft, ...] | None:
-    """Where two people marked the same spans, each field is voted on by itself."""
+def _drafts(kind: Kind, voters: Mapping[int, Marks], needed: int) -> tuple[Draft, ...] | None:
+    """Where most people marked the same spans, each field is voted on by itself."""
     if not any(mark.values for vote in voters.values() for mark in vote):
         return None
     by_spans = {index: {mark.spans_key: mark for mark in vote} for index, vote in voters.items()}
     # Two marks on the same spans cannot be told apart field by field.
     clear = {i: marks for i, marks in by_spans.items() if len(marks) == len(keys_of(voters[i]))}
-    if not (pair := _agreeing(clear, lambda one, other: one.keys() == other.keys())):
+    if not (most := _agreeing(clear, lambda one, other: one.keys() == other.keys(), needed)):
         return None
     fields = kind.mark_fields if kind.polarity_from else (_POLARITY, *kind.mark_fields)
     drafts = []
-    for key, mark in clear[pair[0]].items():
+    for key, mark in clear[most[0]].items():
         given = {index: marks[key] for index, marks in clear.items() if key in marks}
         votes = {i: (("polarity", each.polarity), *each.values) for i, each in given.items()}
-        values, differences = _vote(fields, votes)
+        values, differences = _vote(fields, votes, needed)
         settled: dict[str, Any] = dict(values)
         draft = mark._replace(polarity=settled.pop("polarity", mark.polarity))
         drafts.append(Draft(_with_values(kind, draft, as_values(settled)), differences))
@@ -189,7 +206,7 @@ def _drafts(kind: Kind, voters: Mapping[int, Marks]) -> tuple[Draft, ...] | None
 
 
 def _vote(
-    fields: Iterable[Field], votes: Mapping[int, Values]
+    fields: Iterable[Field], votes: Mapping[int, Values], needed: int
 ) -> tuple[Values, tuple[Difference, ...]]:
     values, differences = {}, []
     given = {index: dict(vote) for index, vote in votes.items()}
@@ -198,10 +215,10 @@ def _vote(
         settled = {}
         for name in field.cell_names:
             cast = {index: each.get(name) for index, each in cells.items()}
-            if not (pair := _agreeing(cast, field.agrees)):
+            if not (most := _agreeing(cast, field.agrees, needed)):
                 if any(vote is not None for vote in cast.values()):
                     differences.append(Difference(field.name, name, cast))
-            elif (winner := cast[pair[0]]) is not None:
+            elif (winner := cast[most[0]]) is not None:
                 settled[name] = _median(cast.values()) if field.type == NUMBER else winner
         values[field.name] = field.join(settled)
     return as_values(values), tuple(differences)
@@ -280,7 +297,15 @@ def _has_numbers(kind: Kind) -> bool:
     return any(field.type == NUMBER for field in (*kind.fields, *kind.mark_fields))
 
 
-def _agreeing(votes: Mapping[int, T], agrees: Callable[[T, T], bool]) -> tuple[int, int] | None:
-    """The first two voters who agree."""
-    pairs = combinations(votes, 2)
-    return next(((one, other) for one, other in pairs if agrees(votes[one], votes[other])), None)
+def _majority(answers: Sequence[Answer]) -> int:
+    """More than half of all who answered, and never one person alone."""
+    return max(2, len(answers) // 2 + 1)
+
+
+def _agreeing(
+    votes: Mapping[int, T], agrees: Callable[[T, T], bool], needed: int
+) -> tuple[int, ...] | None:
+    """The first `needed` voters who all agree with each other."""
+    pairs = {pair for pair in combinations(votes, 2) if agrees(votes[pair[0]], votes[pair[1]])}
+    groups = combinations(votes, needed)
+    return next((group for group in groups if pairs.issuperset(combinations(group, 2))), None)

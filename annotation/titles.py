@@ -59,6 +59,7 @@ BASIS_NAMES = {
     "agreed": pgettext_lazy("basis", "Agreed"),
     "majority": pgettext_lazy("basis", "Majority"),
     "merged": pgettext_lazy("basis", "Merged"),
+    "single": pgettext_lazy("basis", "Single answer"),
     "ruled": pgettext_lazy("basis", "Ruled"),
     "imported": pgettext_lazy("basis", "Imported"),
 }

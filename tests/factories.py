@@ -42,13 +42,17 @@ def make_corpus(owner, texts, split="none"):
     return corpus
 
 
-def make_project(texts, kind="", annotators=2, arbiters=0, split="none", **settings):
-    """Takes `scheme` and `preset` too. With neither a kind nor a preset, it labels triples."""
+def make_project(texts, kind="", annotators=2, arbiters=0, split="none", models=0, **settings):
+    """Takes `scheme`, `preset`, `answers` and the shares too. The default kind is the triple.
+
+    Every item may get a suggestion, unless `unaided_share` is given.
+    """
     organizer = make_user(f"organizer{next(_serial)}", is_organizer=True)
     team = SimpleNamespace(
         organizer=organizer,
         annotators=[make_user(f"annotator{next(_serial)}") for _ in range(annotators)],
         arbiters=[make_user(f"arbiter{next(_serial)}") for _ in range(arbiters)],
+        models=[make_user(f"model{next(_serial)}") for _ in range(models)],
     )
     team.project = create_project(
         organizer,
@@ -56,7 +60,8 @@ def make_project(texts, kind="", annotators=2, arbiters=0, split="none", **setti
         kind=kind or ("" if settings.get("preset") else "triple"),
         annotators=[user.username for user in team.annotators],
         arbiters=[user.username for user in team.arbiters],
-        **{"name": "项目", "calibration": 0} | settings,
+        models=[user.username for user in team.models],
+        **{"name": "项目", "calibration": 0, "unaided_share": 0} | settings,
     )
     run_jobs()
     team.project.refresh_from_db()

@@ -13,7 +13,7 @@ from annotation.access import hold_project
 from annotation.editor.keys import refuse_unknown_keys
 from annotation.kinds import Kind, refuse_oversized
 from annotation.models import Assignment, Item, Judgment, Member, Project
-from annotation.queue.seats import lock_member
+from annotation.queue.seats import lock_member, source_of
 from annotation.queue.state import LockedItem, advance, load_items
 from baobian.db import insert, select
 from baobian.errors import ConflictError, gettext_noop
@@ -51,8 +51,12 @@ def submit_answer(
     seconds: float | None = None,
     revise: bool = False,
     guideline_version: int | None = None,
+    source: Mapping[str, Any] | None = None,
 ) -> Receipt:
-    """`guideline_version` is the version that the person saw. The default is the latest."""
+    """`guideline_version` is the version that the person saw. The default is the latest.
+
+    `source` is kept with a model's answer. The default names its method or account.
+    """
     refuse_oversized(row)
     with transaction.atomic():
         if revise:
@@ -64,6 +68,8 @@ def submit_answer(
         judgment = Judgment(
             assignment=assignment, answer=project.scheme.dump(cleaned), note=note, seconds=seconds
         )
+        if assignment.is_model:
+            judgment.source = dict(source or source_of(member))
         latest = project.guideline_version
         judgment.guideline_version = min(guideline_version or latest, latest)
         was_answered = bool(assignment.judgment_id)
@@ -83,12 +89,13 @@ def _record(locked: LockedItem, assignment: Assignment, judgment: Judgment) -> N
         locked.item.flagged_at = timezone.now()
     else:
         assignment.judgment = judgment
-        assignment.move_to(_state_once_answered(assignment), assignment.seat)
+        assignment.move_to(_state_once_answered(locked, assignment), assignment.seat)
     advance([locked])
 
 
 def _outcome_of(revision: Judgment, assignment: Assignment, locked: LockedItem) -> Revision:
-    present = locked.item.round if assignment.purpose == Assignment.Purpose.VOTE else 0
+    in_queue = assignment.purpose == Assignment.Purpose.VOTE or assignment.is_model
+    present = locked.item.round if in_queue else 0
     if assignment.state == State.WITHDRAWN or assignment.round != present:
         return Revision.UNCOUNTED
     return Revision.REPLACED if assignment.judgment_id == revision.pk else Revision.FLAGGED
@@ -113,10 +120,11 @@ def _require_open_to_change(member: Member) -> None:
         )
 
 
-def _state_once_answered(assignment: Assignment) -> State:
+def _state_once_answered(locked: LockedItem, assignment: Assignment) -> State:
     if assignment.state == State.WITHDRAWN:
         return State.WITHDRAWN
-    if assignment.purpose != Assignment.Purpose.VOTE:
+    is_vote = assignment.purpose == Assignment.Purpose.VOTE
+    if locked.is_for_people if assignment.is_model else not is_vote:
         return State.NOTED
     return State.COUNTED if assignment.seat else State.LATE
 

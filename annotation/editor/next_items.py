@@ -48,7 +48,7 @@ def next_items(member: Member, wanted: int = 1) -> list[Lease]:
     """All the items that the member holds, in order. Asking again gives the same items."""
     if not member.is_active or member.project.state != Project.State.OPEN:
         return []
-    if member.project.calibration and not member.is_calibrated:
+    if member.project.calibration and not member.is_calibrated and member.role != Member.Role.MODEL:
         lease_calibration(member, wanted)
         if not member.is_calibrated:
             return _leases_of(member)
@@ -88,7 +88,7 @@ def count_disputes_for(member: Member) -> int:
 def count_third_answers(actor: User, project: Project) -> int:
     """The number of items that wait for a third answer which the actor may give."""
     member = project.members.filter(user=actor).first()
-    if project.state != Project.State.OPEN or not member:
+    if project.state != Project.State.OPEN or not (member and project.third_seat):
         return 0
     if member.pk not in ActiveMembers(project).takers(THIRD):
         return 0
@@ -98,7 +98,9 @@ def count_third_answers(actor: User, project: Project) -> int:
 
 
 def shown_suggestion(project: Project, held: Lease) -> dict[str, Any] | None:
-    if not held.suggestion or held.seat == THIRD or project.suggest_to == Project.SuggestTo.NOBODY:
+    if not held.suggestion or project.suggest_to == Project.SuggestTo.NOBODY:
+        return None
+    if held.seat == project.third_seat:
         return None
     return without_hidden(project.scheme, held.suggestion) | {"confidence": held.confidence}
 

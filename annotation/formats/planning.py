@@ -140,7 +140,7 @@ class ImportPlanner:
             person=person,
             is_preferred=bool(more.get("preferred")),
             basis=_text(more.get("basis")) if self.use == STATED else "",
-            seat=int(more["seat"]) if more.get("seat") in (1, 2, 3) else None,
+            seat=int(more["seat"]) if more.get("seat") in range(1, 10) else None,
             note=_text(more.get("note")),
             seconds=_number(more.get("seconds")),
             confidence=_confidence(more.get("confidence")),

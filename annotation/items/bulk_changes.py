@@ -61,6 +61,8 @@ def apply_arbitration(actor: User, project_id: int) -> Job:
     """Route each open disagreement according to the project's new arbitration setting."""
     project = _prepared(actor, project_id)
     differing = project.items.filter(state__in=[Item.State.THIRD, Item.State.DISPUTED])
+    if not project.third_seat:  # A majority is then gold only while disagreements are voted on.
+        differing |= project.items.filter(gold__basis__in=["majority", "merged"])
     message = gettext_noop("Sent disagreements the new way: %(count)s.")
     return _start(actor, project, REJUDGE_JOB, differing.values_list("pk", flat=True), message)
 

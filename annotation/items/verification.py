@@ -9,6 +9,7 @@ from django.db.models import Exists, Max, OuterRef
 from annotation.items.bulk_changes import REJUDGE_JOB
 from annotation.models import Assignment, Item, Project, Resolution, Ticket
 from annotation.queue.checks import belongs_in_calibration
+from annotation.queue.seats import THIRD, ActiveMembers
 from annotation.queue.state import (
     LockedItem,
     advance,
@@ -24,6 +25,7 @@ from baobian.snapshots import snapshot
 State = Assignment.State
 _ANSWERED = (State.COUNTED, State.LATE, State.NOTED, State.WITHDRAWN)
 _DIFFERING = {Item.State.THIRD, Item.State.DISPUTED}
+_MAJORITY = {Item.State.SETTLED, Item.State.DISPUTED}
 BATCH_SIZE = 500
 
 # The other faults are damage to the answers or their history, which cannot be recomputed.
@@ -41,7 +43,7 @@ class Fault(NamedTuple):
 def faults_in(project: Project, *, is_rejudging: bool) -> Iterator[Fault]:
     """The caller reads from a snapshot. While rejudging, a disagreement may wait either way."""
     items = project.items.select_related("gold").defer("text").order_by("position")
-    last = -1
+    last, models = -1, ActiveMembers(project).every_model
     while batch := list(items.filter(position__gt=last)[:BATCH_SIZE]):
         last, ids = batch[-1].position, [item.pk for item in batch]
         tickets = Ticket.objects.filter(project=project).in_bulk(ids)
@@ -53,6 +55,7 @@ def faults_in(project: Project, *, is_rejudging: bool) -> Iterator[Fault]:
             item = locked.item
             checks = {
                 "answer": _answer(locked),
+                "seat": _seats(locked, models),
                 "history": _history(item, newest.get(item.pk), former.get(item.pk)),
                 "calibration": _calibration(locked),
                 "gold" if item.gold_id else "state": _verdict(locked, is_rejudging),
@@ -74,6 +77,21 @@ def _answer(locked: LockedItem) -> str | None:
         if bool(each.judgment) != (each.state in _ANSWERED):
             has = "an" if each.judgment else "no"
             return f"Assignment {each.pk} is “{each.state}”, but has {has} answer."
+    return None
+
+
+def _seats(locked: LockedItem, models: set[int]) -> str | None:
+    for each in locked.every_round:
+        has_source = each.judgment.source is not None if each.judgment else each.is_model
+        if not each.is_model == has_source == (each.member_id in models):
+            return f"Assignment {each.pk} takes a model for a person, or a person for a model."
+    last = THIRD if locked.seats == 2 else locked.seats
+    if any((each.seat or 0) > last for each in locked.assignments):
+        return "Someone has a seat that it does not have."
+    if locked.model_vote and locked.is_for_people:
+        return "A model's answer counts, though the item is for people alone."
+    if locked.model_vote and any(vote.suggestion_id for vote in locked.votes):
+        return "A person beside a model was shown a suggestion."
     return None
 
 
@@ -100,8 +118,13 @@ def _verdict(locked: LockedItem, is_rejudging: bool) -> str | None:
         return None
     if gold and gold.is_from_calibration:
         return "Its gold was agreed in calibration, but fewer than two of those answers count."
-    state, outcome = verdict(locked)
-    if outcome and has_gold(locked, outcome):
+    state, outcome, model_id = found = verdict(locked)
+    if outcome and has_gold(locked, found):
+        return None
+    if outcome and gold and gold.model_id != model_id:
+        return "Its gold does not record the model whose vote helped to make it, or a wrong one."
+    # With three answers or more, arbitration decides whether a majority is gold.
+    if is_rejudging and locked.seats > 2 and {state, item.state} == _MAJORITY:
         return None
     if not outcome and (
         state == item.state or (is_rejudging and {state, item.state} == _DIFFERING)

@@ -11,7 +11,7 @@ class Invitation(models.Model):
 
     inviter = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="invitations")
-    role = models.CharField(max_length=10, choices=Member.Role, default=Member.Role.ANNOTATOR)
+    role = models.CharField(max_length=10, choices=Member.PEOPLE, default=Member.Role.ANNOTATOR)
     places = models.PositiveIntegerField()
     uses = models.PositiveIntegerField(default=0)
     expires_at = models.DateTimeField()

@@ -5,7 +5,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from annotation.models.projects import Project, Topic
+from annotation.models.projects import Member, Project, Topic
 from annotation.titles import BASIS_NAMES
 from corpus.models import Sentence
 
@@ -19,7 +19,7 @@ class Item(models.Model):
 
     class State(models.TextChoices):
         CALIBRATION = "calibration", _("In calibration")
-        OPEN = "open", _("Waiting for two answers")
+        OPEN = "open", _("Waiting for answers")
         THIRD = "third", _("Waiting for a third answer")
         DISPUTED = "disputed", _("Waiting for a ruling")
         SETTLED = "settled", _("Settled")
@@ -103,6 +103,8 @@ class Resolution(models.Model):
     ruled_by = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", db_index=False
     )
+    # The model whose vote helped to make it.
+    model = models.ForeignKey(Member, models.PROTECT, null=True, related_name="+", db_index=False)
     note = models.TextField(blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -110,6 +112,9 @@ class Resolution(models.Model):
         indexes = [
             models.Index(fields=["basis", "item"], name="gold_by_basis"),
             models.Index(LabelOf("answer"), models.F("item"), name="gold_by_label"),
+            models.Index(
+                fields=["model"], condition=models.Q(model__isnull=False), name="gold_by_model"
+            ),
         ]
 
     @property

@@ -16,6 +16,9 @@ from baobian.errors import InputError, gettext_noop
 from baobian.models import Job
 from corpus.models import Corpus, Subset
 
+MAX_ANSWERS = 9
+_SHARE = [MinValueValidator(0), MaxValueValidator(1)]
+
 
 class Project(models.Model):
     class State(models.TextChoices):
@@ -48,6 +51,17 @@ class Project(models.Model):
     # Whether a word project's items are candidate words, and not whole sentences.
     has_candidates = models.BooleanField(default=False)
     state = models.CharField(max_length=12, choices=State, default=State.PREPARING)
+    # How many answer each item before it is judged. The gold follows from this and the next two,
+    # so they are fixed when the project is created. `queue.shares` says which items are in a share.
+    answers = models.PositiveSmallIntegerField(
+        default=2, db_default=2, validators=[MinValueValidator(1), MaxValueValidator(MAX_ANSWERS)]
+    )
+    # The share of the items that get two answers, if `answers` is 1.
+    overlap = models.FloatField(default=0.2, db_default=0.2, validators=_SHARE)
+    # The share of the items on which no model's answer counts.
+    audit_share = models.FloatField(default=0.1, db_default=0.1, validators=_SHARE)
+    # The share of the items that get no suggestion.
+    unaided_share = models.FloatField(default=0.1, db_default=0, validators=_SHARE)
     arbitration = models.CharField(max_length=10, choices=Arbitration, default=Arbitration.VOTE)
     suggest_to = models.CharField(max_length=10, choices=SuggestTo, default=SuggestTo.FIRST)
     # An item whose newest suggestion has a lower confidence is assigned without one.
@@ -91,6 +105,11 @@ class Project(models.Model):
     @property
     def is_calibrating(self) -> bool:
         return self.calibration > 0 and not self.calibration_ended
+
+    @property
+    def third_seat(self) -> int | None:
+        """The seat that breaks a tie between two. With more answers, seat 3 is like any other."""
+        return 3 if self.answers < 3 else None
 
     @property
     def holds_pairs(self) -> bool:
@@ -193,10 +212,15 @@ class Member(models.Model):
     class Role(models.TextChoices):
         ANNOTATOR = "annotator", _("Annotator")
         ARBITER = "arbiter", _("Arbiter")
+        MODEL = "model", _("Model")
+
+    PEOPLE = [(role.value, role.label) for role in (Role.ANNOTATOR, Role.ARBITER)]
 
     project = models.ForeignKey(Project, models.PROTECT, related_name="members", db_index=False)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="memberships")
     role = models.CharField(max_length=10, choices=Role)
+    # The built-in method that answers as this model. Empty if its account does.
+    method = models.CharField(max_length=40, blank=True, default="", db_default="")
     is_active = models.BooleanField(default=True)
     is_calibrated = models.BooleanField(default=False)
 

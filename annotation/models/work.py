@@ -4,9 +4,10 @@ from django.db.models import Q
 from django.utils import timezone
 
 from annotation.models.items import DERIVED, Item, Suggestion
-from annotation.models.projects import Member, Project
+from annotation.models.projects import MAX_ANSWERS, Member, Project
 
 _SEATED = Q(purpose="vote", state__in=["leased", "counted"])
+_MODEL_SEATED = Q(purpose="model", state="counted")
 
 
 class Ticket(models.Model):
@@ -16,7 +17,7 @@ class Ticket(models.Model):
         Item, models.PROTECT, primary_key=True, related_name="ticket", db_constraint=False
     )
     project = models.ForeignKey(Project, models.PROTECT, related_name="tickets", **DERIVED)
-    # Whether the taker would be the first, second or third person.
+    # One of the stages in `queue.seats`: whom the item waits for.
     seat = models.PositiveSmallIntegerField()
     # The excluded members, who may not take it. One index seek skips all tickets with one value.
     lane = models.TextField(blank=True)
@@ -28,7 +29,7 @@ class Ticket(models.Model):
 
 
 class Assignment(models.Model):
-    """One person's work on one item in one round."""
+    """One member's work on one item in one round."""
 
     class State(models.TextChoices):
         LEASED = "leased"
@@ -37,19 +38,20 @@ class Assignment(models.Model):
         SKIPPED = "skipped"
         EXPIRED = "expired"
         WITHDRAWN = "withdrawn"
-        NOTED = "noted"  # A calibration or check answer, which takes no seat.
+        NOTED = "noted"  # No seat is meant for it: calibration, a check, or a model's audit answer.
 
     class Purpose(models.TextChoices):
         VOTE = "vote"
         CALIBRATION = "calibration"
         CHECK = "check"
+        MODEL = "model"  # It takes the first seat only once it is answered, so nobody waits for it.
 
     item = models.ForeignKey(Item, models.PROTECT, related_name="assignments", db_index=False)
     member = models.ForeignKey(Member, models.PROTECT, related_name="assignments", db_index=False)
     purpose = models.CharField(
         max_length=12, choices=Purpose, default=Purpose.VOTE, db_default="vote"
     )
-    # 0 unless it is a vote, or a calibration answer from before the item was reopened.
+    # 0 for a check, and for calibration unless the item has been reopened since.
     round = models.PositiveSmallIntegerField()
     state = models.CharField(max_length=10, choices=State)
     seat = models.PositiveSmallIntegerField(null=True)
@@ -71,8 +73,9 @@ class Assignment(models.Model):
             models.UniqueConstraint(fields=["item", "round", "member"], name="one_answer_each"),
             models.UniqueConstraint(fields=["item", "round", "seat"], name="one_person_a_seat"),
             models.CheckConstraint(
-                condition=Q(_SEATED, seat__isnull=False, seat__range=(1, 3))
-                | Q(~_SEATED, seat__isnull=True),
+                condition=Q(_SEATED, seat__isnull=False, seat__range=(1, MAX_ANSWERS))
+                | Q(_MODEL_SEATED, seat__isnull=False, seat=1)
+                | Q(~_SEATED, ~_MODEL_SEATED, seat__isnull=True),
                 name="seated_when_leased_or_counted",
             ),
         ]
@@ -85,18 +88,24 @@ class Assignment(models.Model):
             models.Index(fields=["member"], condition=Q(state="skipped"), name="skips"),
         ]
 
+    @property
+    def is_model(self) -> bool:
+        return self.purpose == self.Purpose.MODEL
+
     def move_to(self, state: State, seat: int | None = None) -> None:
         """End the lease, in memory. Only `queue.state.advance` saves it."""
         self.state, self.seat, self.expires_at = state, seat, None
 
 
 class Judgment(models.Model):
-    """A person's answer. Appended, never edited: a correction is another row."""
+    """A member's answer. Appended, never edited: a correction is another row."""
 
     assignment = models.ForeignKey(Assignment, models.PROTECT, related_name="judgments")
     answer = models.JSONField()
     note = models.TextField(blank=True)
     seconds = models.FloatField(null=True)
+    # For a model's answer, what gave it: any of `method`, `model` and `prompt`.
+    source = models.JSONField(null=True)
     guideline_version = models.PositiveIntegerField(default=1)
     created_at = models.DateTimeField(default=timezone.now)
 

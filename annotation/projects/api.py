@@ -220,7 +220,7 @@ class Changes(Workflow):
 class NewMember(serializers.Serializer):
     username = serializers.CharField()
     role = serializers.ChoiceField(
-        Member.Role.choices,
+        Member.PEOPLE,
         required=False,
         help_text="If left out, a member keeps their role, and a new member is an annotator.",
     )

@@ -18,7 +18,7 @@ from annotation.projects.filling import DocumentRange, store_pairs
 from annotation.projects.settings import require_distinct_titles
 from annotation.queue.leases import end_leases
 from baobian.audit import record
-from baobian.errors import InputError, gettext_noop
+from baobian.errors import ConflictError, InputError, gettext_noop
 from baobian.jobs.services import start_job
 from baobian.models import User
 from baobian.validation import require_valid
@@ -31,6 +31,7 @@ PREPARE_JOB = "prepare"
 _ROLE_MESSAGES = {
     Member.Role.ANNOTATOR.value: gettext_noop("Made %(name)s an annotator."),
     Member.Role.ARBITER.value: gettext_noop("Made %(name)s an arbiter."),
+    Member.Role.MODEL.value: gettext_noop("Added %(name)s as a model."),
 }
 
 
@@ -46,6 +47,7 @@ def create_project(
     copy_from: int | None = None,
     annotators: Collection[str],
     arbiters: Collection[str] = (),
+    models: Collection[str] = (),
     subset: int | None = None,
     topics: Sequence[NewTopic] = (),
     pairs: Sequence[Pair] = (),
@@ -72,7 +74,7 @@ def create_project(
         {"allow_neutral": chosen.allow_neutral} | inherited | settings,
     )
     source = _ready_corpus(actor, corpus)
-    people = members_named(annotators, arbiters)
+    people = members_named(annotators, arbiters, models)
     project = Project(name=name, corpus=source, kind=kind, owner=actor, **settings)
     project.scheme_json = scheme_of(chosen.kind)
     project.subset = _subset(source, subset)
@@ -107,7 +109,7 @@ def create_project(
 
 
 def members_named(
-    annotators: Collection[str], arbiters: Collection[str]
+    annotators: Collection[str], arbiters: Collection[str], models: Collection[str] = ()
 ) -> dict[Member.Role, list[User]]:
     if not annotators:
         raise InputError(
@@ -118,9 +120,15 @@ def members_named(
             gettext_noop("Nobody can be both annotator and arbiter: %(names)s."),
             names=", ".join(sorted(both)),
         )
+    if both := set(models) & {*annotators, *arbiters}:
+        raise InputError(
+            gettext_noop("An account cannot be both a person and a model: %(names)s."),
+            names=", ".join(sorted(both)),
+        )
     return {
         Member.Role.ANNOTATOR: _people_named(annotators),
         Member.Role.ARBITER: _people_named(arbiters),
+        Member.Role.MODEL: _people_named(models),
     }
 
 
@@ -131,8 +139,11 @@ def add_member(actor: User, project_id: int, username: str, role: str) -> Member
     with transaction.atomic():
         hooks.notify(hooks.BEFORE_JOINING, project, [user])
         hold_project(project.pk)
-        member, is_new = project.members.get_or_create(user=user, defaults={"role": role})
+        members = project.members.select_for_update(no_key=True)
+        member, is_new = members.get_or_create(project=project, user=user, defaults={"role": role})
         changed_role = member.role != role
+        if changed_role and Member.Role.MODEL in (role, member.role):
+            _require_no_work(member)
         if is_new or changed_role or not member.is_active:
             member.role, member.is_active = role, True
             member.save(update_fields=["role", "is_active"])
@@ -140,6 +151,34 @@ def add_member(actor: User, project_id: int, username: str, role: str) -> Member
     if changed_role:
         end_leases(member.assignments.all())
     return member
+
+
+@transaction.atomic
+def add_method(actor: User, project_id: int, method: str) -> Member:
+    """Make a built-in method a model of the project. The caller has checked that it exists.
+
+    Its account has no password, and a name that nobody else can choose.
+    """
+    project = access.locked_project(actor, project_id)
+    if not (member := project.members.filter(method=method).first()):
+        user = User(username=f"{method}:{project.pk}")
+        user.set_unusable_password()
+        user.save()
+        member = project.members.create(
+            user=user, role=Member.Role.MODEL, method=method, is_active=False
+        )
+    add_member(actor, project_id, member.user.username, Member.Role.MODEL)
+    return project.members.get(pk=member.pk)
+
+
+def _require_no_work(member: Member) -> None:
+    """Its answers would change from a person's to a model's, or back."""
+    if member.method or member.assignments.exists():
+        message = gettext_noop(
+            "%(name)s has been given items, so it cannot change between a person and a model. "
+            "Use another account."
+        )
+        raise ConflictError(message, name=member.user.username)
 
 
 def remove_member(actor: User, project_id: int, username: str) -> None:

@@ -97,6 +97,7 @@ def check_items(project: Project) -> QuerySet[Item]:
 def checks_left(project: Project, checks: QuerySet[Item]) -> dict[Member, int]:
     """How many of these each present member can still get: nobody gets an item twice."""
     members = project.members.filter(is_active=True, user__is_active=True).select_related("user")
+    members = members.exclude(role=Member.Role.MODEL)
     # A member who has not finished calibration will get its items there, and not as checks.
     later = checks.filter(position__gt=project.calibration)
     count_seen = cache(lambda is_calibrated: _seen_among(checks if is_calibrated else later))

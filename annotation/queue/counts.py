@@ -55,6 +55,5 @@ def workers_in(project: Project) -> list[int]:
 
 def open_skips(project: Project) -> QuerySet[Assignment]:
     """The skips that still exclude someone from an unsettled item."""
-    return assignments_in(project).filter(
-        state=Assignment.State.SKIPPED, round=F("item__round"), item__gold=None
-    )
+    people = assignments_in(project).exclude(purpose=Assignment.Purpose.MODEL)
+    return people.filter(state=Assignment.State.SKIPPED, round=F("item__round"), item__gold=None)

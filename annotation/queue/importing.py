@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
+from math import inf
 
 from django.utils import timezone
 
 from annotation.consensus import Outcome, agree
 from annotation.formats import TransferReport
 from annotation.formats.planning import ImportedAnswer
-from annotation.models import Assignment, Item, Judgment, Project, Resolution, Suggestion
-from annotation.queue.seats import THIRD
+from annotation.models import Assignment, Item, Judgment, Member, Project, Resolution, Suggestion
+from annotation.queue.seats import THIRD, purpose_of, source_of
 from annotation.queue.state import LockedItem, advance, lock_items, settle_untouched
 from baobian.db import insert
 from baobian.models import User
@@ -27,6 +29,10 @@ class Importer:
     members: Mapping[str, int]
     replaces_gold: bool
     tally: TransferReport
+
+    @cached_property
+    def _imported(self) -> dict[int, Member]:
+        return self.project.members.select_related("user").in_bulk()
 
     def suggest(self, plan: Plan) -> None:
         kind, plan = self.project.scheme, self._still_here(plan)
@@ -59,7 +65,7 @@ class Importer:
             locked_items = lock_items(self.project, plan)
             for locked in locked_items:
                 votes = [imported for imported in plan[locked.item.pk] if imported.person]
-                for imported in sorted(votes, key=lambda imported: imported.seat or THIRD + 1):
+                for imported in sorted(votes, key=lambda imported: imported.seat or inf):
                     self._vote(locked, imported)
             advance(locked_items)
             ruled = [
@@ -87,6 +93,7 @@ class Importer:
             Assignment(
                 item=locked.item,
                 member_id=self.members[imported.person],
+                purpose=purpose_of(self._imported[self.members[imported.person]].role),
                 round=locked.item.round,
                 state=State.EXPIRED,
                 leased_at=now,
@@ -114,35 +121,46 @@ class Importer:
         judgment = Judgment(
             assignment=assignment, answer=answer, note=imported.note, seconds=imported.seconds
         )
+        if assignment.is_model:
+            judgment.source = source_of(self._imported[assignment.member_id])
         insert(judgment)
         assignment.judgment, assignment.suggestion = judgment, None
-        if seen := imported.seen:
+        if (seen := imported.seen) and not assignment.is_model:
             shown = Suggestion(item=locked.item, answer=kind.dump(seen.answer))
             shown.method, shown.confidence = seen.method, seen.confidence
             insert(shown)
             assignment.suggestion = shown
-        seat = self._seat(locked, imported)
+        seat = self._seat(locked, assignment, imported.seat)
         for holder in locked.assignments:
             if seat and holder.seat == seat:
                 holder.move_to(State.EXPIRED)
-        assignment.move_to(State.COUNTED if seat else State.LATE, seat)
+        if not seat:
+            is_aside = assignment.is_model and locked.is_for_people
+            assignment.move_to(State.NOTED if is_aside else State.LATE)
+        elif assignment.is_model:
+            locked.seat_model(assignment, seat)
+        else:
+            assignment.move_to(State.COUNTED, seat)
         self.tally.add("judgments")
         self.tally.add("unseated", imported.place, not seat)
 
-    def _seat(self, locked: LockedItem, imported: ImportedAnswer) -> int | None:
+    def _seat(self, locked: LockedItem, answer: Assignment, given: int | None) -> int | None:
         """It may take a leased seat. That person's answer still counts if another seat is free."""
         votes = {vote.seat: vote.judgment for vote in locked.votes}
-        if free := [seat for seat in (1, 2) if seat not in votes]:
-            return (
-                imported.seat
-                if imported.seat in free
-                else min(free, key=lambda s: s in _held(locked))
-            )
+        if answer.is_model:
+            if locked.model_vote or not locked.admits_a_model:
+                return None
+        elif answer.suggestion_id and locked.model_vote:
+            return None
+        if free := [seat for seat in range(1, locked.seats + 1) if seat not in votes]:
+            return given if given in free else min(free, key=lambda seat: seat in _held(locked))
+        if locked.seats != 2 or answer.is_model:
+            return None
         kind = self.project.scheme
         answers = [kind.load(vote.answer) for seat in (1, 2) if (vote := votes[seat])]
         is_disputed = len(answers) > 1 and not agree(kind, *answers)
         is_wanted = is_disputed and self.project.arbitration == Project.Arbitration.VOTE
-        return THIRD if THIRD not in votes and (is_wanted or imported.seat == THIRD) else None
+        return THIRD if THIRD not in votes and (is_wanted or given == THIRD) else None
 
     def _rule(self, locked: LockedItem, imported: ImportedAnswer, *, was_settled: bool) -> None:
         kind, item = self.project.scheme, locked.item

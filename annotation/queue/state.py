@@ -6,19 +6,20 @@ skips, expiries, revisions, rulings and changes of queue priority all go this wa
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from itertools import islice
-from typing import Any
+from math import inf
+from typing import Any, NamedTuple
 
 from django.db import connection
 from django.utils import timezone
 
-from annotation.consensus import Outcome, agree, settle
+from annotation.consensus import Outcome, agree, first_helped, settle
 from annotation.models import Assignment, Item, Judgment, Project, Resolution, Ticket
 from annotation.queue.digests import digest_of
-from annotation.queue.seats import THIRD, ActiveMembers, encode_excluded
+from annotation.queue.seats import FIRST, KEPT, LATER, THIRD, ActiveMembers, encode_excluded
+from annotation.queue.shares import in_audit, seats_of
 from baobian.db import as_json, delete_rows, execute, insert, insert_rows, select, slots, update
 
 State, Purpose = Assignment.State, Assignment.Purpose
-_SEATS_WANTED = {Item.State.OPEN.value: (1, 2), Item.State.THIRD.value: (THIRD,)}
 _ASSIGNMENTS = """
     FROM annotation_assignment
     LEFT JOIN annotation_judgment ON annotation_judgment.id = judgment_id
@@ -52,11 +53,19 @@ _ASSIGNMENT_FIELDS = (
 AFTER_GOLD_CHANGES: list[Callable[[Project, dict[int, int]], None]] = []
 
 
+class Verdict(NamedTuple):
+    state: Item.State
+    outcome: Outcome | None = None
+    # The model whose vote helped to make the outcome.
+    model_id: int | None = None
+
+
 class LockedItem:
     """A locked item, with its assignments of every round."""
 
     def __init__(self, project: Project, item: Item, assignments: list[Assignment]) -> None:
         self.project, self.item, self.every_round = project, item, assignments
+        self.seats = seats_of(project, item.pk)
         self.ruling: Resolution | None = None
         self.stored_ticket = self.ticket
         self.new_position: int | None = None
@@ -82,9 +91,29 @@ class LockedItem:
         return sorted(counted, key=lambda each: each.seat or 0)
 
     @property
+    def wanted_seats(self) -> Sequence[int]:
+        if self.item.state == Item.State.OPEN:
+            return range(1, self.seats + 1)
+        return (THIRD,) if self.item.state == Item.State.THIRD else ()
+
+    @property
     def free_seats(self) -> list[int]:
         taken = {each.seat for each in self.assignments}
-        return [seat for seat in _SEATS_WANTED.get(self.item.state, ()) if seat not in taken]
+        return [seat for seat in self.wanted_seats if seat not in taken]
+
+    @property
+    def is_for_people(self) -> bool:
+        """An audit item, or one whose only seat a model cannot have, as it never settles alone."""
+        return self.seats == 1 or in_audit(self.project, self.item.pk)
+
+    @property
+    def admits_a_model(self) -> bool:
+        """Agreeing with a model means nothing, if the person may have seen a suggestion."""
+        return not (self.is_for_people or any(each.suggestion_id for each in self.assignments))
+
+    @property
+    def model_vote(self) -> Assignment | None:
+        return next((each for each in self.assignments if each.seat and each.is_model), None)
 
     @property
     def excluded(self) -> set[int]:
@@ -93,10 +122,10 @@ class LockedItem:
 
     @property
     def ticket(self) -> tuple[int, str] | None:
-        """The seat that the item waits for and its excluded members, or None."""
+        """The item's stage and its excluded members, or None."""
         if not (free := self.free_seats):
             return None
-        return THIRD if free == [THIRD] else THIRD - len(free), encode_excluded(self.excluded)
+        return self._stage(len(free)), encode_excluded(self.excluded)
 
     @property
     def is_ruled(self) -> bool:
@@ -108,7 +137,7 @@ class LockedItem:
     @property
     def is_decided(self) -> bool:
         """Whether a revision comes too late to change the gold."""
-        return len(self.votes) == THIRD or self.is_ruled
+        return len(self.votes) > self.seats or self.is_ruled
 
     def reissue_ticket(self, position: int | None = None) -> None:
         """Have `advance` write the ticket again, at this position or else the item's own."""
@@ -116,6 +145,30 @@ class LockedItem:
 
     def find(self, assignment_id: int) -> Assignment:
         return next(each for each in self.every_round if each.pk == assignment_id)
+
+    def admits_late(self, late: Assignment) -> bool:
+        """Whether this answer, which has no seat, may have a free one."""
+        is_third = self.item.state == Item.State.THIRD
+        if late.is_model:
+            return not (is_third or self.model_vote) and self.admits_a_model
+        return not (late.suggestion_id and (is_third or self.model_vote))
+
+    def seat_model(self, answer: Assignment, free: int) -> None:
+        """A model has the first seat, even if a person came first."""
+        for each in self.assignments:
+            if each.seat == 1:
+                each.seat = free
+        answer.move_to(State.COUNTED, 1)
+
+    def _stage(self, free: int) -> int:
+        if self.item.state == Item.State.THIRD:
+            return THIRD
+        if free == self.seats:
+            return FIRST
+        models = [each.state for each in self.assignments if each.is_model]
+        if State.COUNTED in models:
+            return FIRST if free == self.seats - 1 else LATER
+        return KEPT if free == 1 and State.LEASED in models and self.admits_a_model else LATER
 
     def _has_two_supporters(self, gold: Resolution) -> bool:
         """Only answers given during calibration count: afterwards, people can see the gold."""
@@ -170,7 +223,7 @@ def load_items(
 
 def issue_first_tickets(project_id: int, new_items: Iterable[tuple[int, int]]) -> None:
     """For the ids and positions of items that this transaction has created, and need no lock."""
-    tickets = ((item_id, project_id, 1, "", position) for item_id, position in new_items)
+    tickets = ((item_id, project_id, FIRST, "", position) for item_id, position in new_items)
     insert_rows(Ticket, _TICKET_COLUMNS, tickets)
 
 
@@ -215,30 +268,31 @@ def advance(locked_items: Sequence[LockedItem]) -> None:
             handler(locked_items[0].project, former)
 
 
-def verdict(locked: LockedItem) -> tuple[Item.State, Outcome | None]:
+def verdict(locked: LockedItem) -> Verdict:
     """The state and gold that the votes give an item which is neither ruled nor in calibration."""
-    kind = locked.project.scheme
-    answers = [kind.load(vote.judgment.answer) for vote in locked.votes if vote.judgment]
-    if outcome := settle(kind, answers):
-        return Item.State.SETTLED, outcome
-    if len(answers) < 2:
-        return Item.State.OPEN, None
-    if len(answers) == 2 and locked.project.arbitration == Project.Arbitration.VOTE:
-        return Item.State.THIRD, None
-    return Item.State.DISPUTED, None
+    kind, votes, seats = locked.project.scheme, locked.votes, locked.seats
+    answers = [kind.load(vote.judgment.answer) for vote in votes if vote.judgment]
+    if len(answers) < seats:
+        return Verdict(Item.State.OPEN)
+    outcome = settle(kind, answers, seats)
+    votes_decide = locked.project.arbitration == Project.Arbitration.VOTE or len(answers) > seats
+    if outcome and (votes_decide or outcome.basis in ("agreed", "single")):
+        helped = votes[0].is_model and first_helped(kind, answers, outcome)
+        return Verdict(Item.State.SETTLED, outcome, votes[0].member_id if helped else None)
+    return Verdict(Item.State.THIRD if len(answers) == 2 and votes_decide else Item.State.DISPUTED)
 
 
-def has_gold(locked: LockedItem, outcome: Outcome) -> bool:
+def has_gold(locked: LockedItem, found: Verdict) -> bool:
     """Rows are not compared, as one that was stored before a field was added lacks its key."""
-    if not (gold := locked.item.gold) or gold.ruled_by_id:
+    if not (gold := locked.item.gold) or gold.ruled_by_id or gold.model_id != found.model_id:
         return False
-    return Outcome(locked.project.scheme.load(gold.answer), gold.basis) == outcome
+    return Outcome(locked.project.scheme.load(gold.answer), gold.basis) == found.outcome
 
 
 def needless_leases(locked: LockedItem) -> list[Assignment]:
     """After a ruling, or a revision that brings agreement, no further answer is needed."""
     leases = (each for each in locked.every_round if each.state == State.LEASED)
-    return [lease for lease in leases if not _is_needed(locked.item, lease)]
+    return [lease for lease in leases if not _is_needed(locked, lease)]
 
 
 def _judge(locked: LockedItem) -> None:
@@ -249,12 +303,13 @@ def _judge(locked: LockedItem) -> None:
         return
     if locked.is_ruled or item.state == Item.State.CALIBRATION:
         return
-    item.state, outcome = verdict(locked)
+    item.state, outcome, model_id = found = verdict(locked)
     if not outcome:
         item.gold = None
-    elif not has_gold(locked, outcome):
+    elif not has_gold(locked, found):
         row = locked.project.scheme.dump(outcome.answer)
         gold = Resolution(item=item, round=item.round, answer=row, basis=outcome.basis)
+        gold.model_id = model_id
         _append_gold(locked, gold)
 
 
@@ -270,18 +325,25 @@ def _seat_a_late_answer(locked: LockedItem) -> bool:
     late = [each for each in locked.assignments if each.state == State.LATE]
     if not (late and locked.free_seats):
         return False
-    seat = locked.free_seats[0]
-    takers = ActiveMembers(locked.project).takers(seat)
-    for assignment in sorted(late, key=lambda each: each.judgment_id or 0):
-        if assignment.member_id in takers and not (seat == THIRD and assignment.suggestion_id):
+    seat, team = locked.free_seats[0], ActiveMembers(locked.project)
+    people = team.takers(THIRD if locked.item.state == Item.State.THIRD else LATER)
+    for assignment in sorted(filter(locked.admits_late, late), key=lambda a: a.judgment_id or 0):
+        if assignment.is_model and assignment.member_id in team.models:
+            locked.seat_model(assignment, seat)
+            return True
+        if assignment.member_id in people:
             assignment.move_to(State.COUNTED, seat)
             return True
     return False
 
 
-def _is_needed(item: Item, lease: Assignment) -> bool:
+def _is_needed(locked: LockedItem, lease: Assignment) -> bool:
+    item = locked.item
     if lease.purpose == Purpose.VOTE:
-        return lease.round == item.round and lease.seat in _SEATS_WANTED.get(item.state, ())
+        return lease.round == item.round and lease.seat in locked.wanted_seats
+    if lease.is_model:
+        is_of_use = item.state == Item.State.OPEN or locked.is_for_people
+        return lease.round == item.round and is_of_use
     if lease.purpose == Purpose.CHECK:
         return item.is_check and item.state == Item.State.SETTLED
     return item.state in (Item.State.CALIBRATION, Item.State.SETTLED)
@@ -292,7 +354,8 @@ def _save(locked_items: Sequence[LockedItem]) -> None:
     for locked in locked_items:
         _update(locked.item, _ITEM_FIELDS, locked.stored_item)
         # Free seats before filling them: two people may not hold one seat, even briefly.
-        for assignment in sorted(locked.every_round, key=lambda each: each.seat is not None):
+        # Whoever makes way for a model moves to a later seat.
+        for assignment in sorted(locked.every_round, key=lambda each: -(each.seat or inf)):
             if assignment.pk:
                 _update(assignment, _ASSIGNMENT_FIELDS, locked.stored[assignment.pk])
             else:

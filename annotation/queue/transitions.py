@@ -4,7 +4,6 @@ from django.utils import timezone
 
 from annotation.models import Assignment, Item
 from annotation.queue.checks import belongs_in_calibration
-from annotation.queue.seats import THIRD
 from annotation.queue.state import LockedItem
 
 State = Assignment.State
@@ -45,7 +44,7 @@ def withdraw(locked: LockedItem, member_id: int) -> None:
         if locked.item.flagged_at:
             # A revision that came too late for the old gold is in time for the new.
             vote.judgment = vote.judgments.latest("pk")
-        if vote.seat == THIRD:
+        if vote.seat == locked.project.third_seat:
             vote.move_to(State.LATE)
             vote.unseated_at = timezone.now()
     locked.item.flagged_at = None
