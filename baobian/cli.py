@@ -7,7 +7,7 @@ from io import TextIOWrapper
 from baobian.home import prepare_home
 
 _NEED_NO_DATA = {
-    *("split", "predict", "induce", "cluster", "score"),
+    *("split", "predict", "induce", "cluster", "score", "agreement"),
     *("help", "--help", "-h", "makemessages"),
 }
 

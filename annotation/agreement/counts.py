@@ -1,4 +1,4 @@
-"""Add up pairs of answers, and compute agreement statistics from the counts."""
+"""Add up the answers to items, and compute agreement statistics from the counts."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -8,9 +8,12 @@ from annotation.agreement.fields import FieldCounts
 from annotation.agreement.labels import (
     cohen_kappa,
     krippendorff_alpha,
+    pairs_in,
     ratio,
     raw_agreement,
     specific_agreement,
+    unweighted,
+    weighted,
 )
 from annotation.agreement.marks import levels_of, match, on_same_spans
 from annotation.consensus import agree
@@ -19,24 +22,30 @@ from annotation.kinds.answers import VOID, Answer, Values
 
 
 class AgreementCounts:
-    """Counts over items that each have two answers. Its size does not grow with the items."""
+    """Counts over items that each have two or more answers. They do not grow with the items."""
 
     def __init__(self, kind: Kind) -> None:
         self.kind, self.levels = kind, levels_of(kind)
-        self.table: Counter[tuple[str, str]] = Counter()
-        self.identical = 0
+        self.pairs: Counter[tuple[str, str, int]] = Counter()
+        self.items = self.identical = 0
         self.units, self.exact, self.overlap = (dict.fromkeys(self.levels, 0) for _ in range(3))
         self.fields = [FieldCounts(field) for field in kind.fields]
         self.mark_fields = [FieldCounts(field) for field in kind.mark_fields]
 
-    def add(self, first: Answer, second: Answer, times: int = 1) -> None:
-        self.table[first.label, second.label] += times
-        self.identical += times * (first == second or agree(self.kind, first, second))
-        if self.fields and VOID not in (first.label, second.label):
-            _add_values(self.fields, first.values, second.values, times)
+    def add(self, *answers: Answer, times: int = 1) -> None:
+        """One item's answers. Each is compared with each later one."""
+        self.items += times
+        for first, second, count in pairs_in(answers):
+            self._add_pair(first, second, len(answers), times * count)
+        if self.fields:
+            _add_values(self.fields, [each.values for each in answers if each.label != VOID], times)
         if self.mark_fields:
-            for ours, theirs in on_same_spans(first.marks, second.marks):
-                _add_values(self.mark_fields, ours.values, theirs.values, times)
+            for marks in on_same_spans(each.marks for each in answers):
+                _add_values(self.mark_fields, [mark.values for mark in marks], times)
+
+    def _add_pair(self, first: Answer, second: Answer, size: int, times: int) -> None:
+        self.pairs[first.label, second.label, size] += times
+        self.identical += times * (first == second or agree(self.kind, first, second))
         if first.marks or second.marks:
             for name, level in self.levels.items():
                 units, exact, overlap = match(level, first.marks, second.marks)
@@ -46,8 +55,9 @@ class AgreementCounts:
 
     def include(self, other: "AgreementCounts", *, mirrored: bool = False) -> None:
         """`mirrored` takes the second person of `other` as the first person here."""
-        for (first, second), count in other.table.items():
-            self.table[(second, first) if mirrored else (first, second)] += count
+        for (first, second, size), count in other.pairs.items():
+            self.pairs[(second, first, size) if mirrored else (first, second, size)] += count
+        self.items += other.items
         self.identical += other.identical
         for name in self.levels:
             self.units[name] += other.units[name]
@@ -62,14 +72,19 @@ class AgreementCounts:
 
     def of_team(self) -> dict[str, Any]:
         """The statistics for counts that come from any people."""
-        used = {label for labels in self.table for label in labels}
+        table = self.table
+        used = {label for labels in table for label in labels}
         labels = [label for label in self.kind.labels if label in used]
         return self._basics(FieldCounts.of_team) | {
-            "alpha": krippendorff_alpha(self.table),
+            "alpha": krippendorff_alpha(weighted(self.pairs)),
             "labels": labels,
-            "confusion": [[self.table[first, second] for second in labels] for first in labels],
-            "specific": [specific_agreement(self.table, label) for label in labels],
+            "confusion": [[table[first, second] for second in labels] for first in labels],
+            "specific": [specific_agreement(table, label) for label in labels],
         }
+
+    @property
+    def table(self) -> Counter[tuple[str, str]]:
+        return unweighted(self.pairs)
 
     @property
     def _all_fields(self) -> list[FieldCounts]:
@@ -77,9 +92,9 @@ class AgreementCounts:
 
     def _basics(self, describe: Callable[[FieldCounts], dict[str, Any]]) -> dict[str, Any]:
         return {
-            "n": self.table.total(),
+            "n": self.items,
             "raw": raw_agreement(self.table) if self.kind.has_labels else None,
-            "identical": ratio(self.identical, self.table.total()),
+            "identical": ratio(self.identical, self.pairs.total()),
             "marks": {
                 name: {
                     "n": self.units[name],
@@ -93,7 +108,8 @@ class AgreementCounts:
         }
 
 
-def _add_values(fields: list[FieldCounts], first: Values, second: Values, times: int) -> None:
-    ours, theirs = dict(first), dict(second)
-    for counts in fields:
-        counts.add(ours.get(counts.field.name), theirs.get(counts.field.name), times)
+def _add_values(fields: list[FieldCounts], values: list[Values], times: int) -> None:
+    if len(values) > 1:
+        given = [dict(each) for each in values]
+        for counts in fields:
+            counts.add([each.get(counts.field.name) for each in given], times)

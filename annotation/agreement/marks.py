@@ -1,7 +1,7 @@
 """Match two people's marks one to one, exactly and by overlap."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from operator import attrgetter
 from typing import NamedTuple
@@ -75,18 +75,26 @@ def levels_of(kind: Kind) -> dict[str, MarkLevel]:
     return parts | {"triples": _whole(kind, list(parts.values()))}
 
 
-def on_same_spans(first: Sequence[Mark], second: Sequence[Mark]) -> Iterator[tuple[Mark, Mark]]:
-    """The pairs of marks whose fields can be compared. Equal marks pair first."""
-    ours, theirs = ({mark.key: mark for mark in marks} for marks in (first, second))
-    left = defaultdict(list)
-    for key, mark in theirs.items():
-        if key not in ours:
-            left[mark.spans_key].append(mark)
-    for key, mark in ours.items():
-        if key in theirs:
-            yield mark, theirs[key]
-        elif left[mark.spans_key]:
-            yield mark, left[mark.spans_key].pop(0)
+def on_same_spans(answers: Iterable[Sequence[Mark]]) -> Iterator[list[Mark]]:
+    """The marks whose fields can be compared, one a person at most. Equal marks go together."""
+    groups: dict[Hashable, list[list[Mark]]] = defaultdict(list)
+    for marks in answers:
+        own = {mark.key: mark for mark in marks}
+        free = {mark.spans_key: list(groups[mark.spans_key]) for mark in marks}
+        left = []
+        for key, mark in own.items():
+            places = free[mark.spans_key]
+            equal = (at for at, group in enumerate(places) if any(m.key == key for m in group))
+            if (at := next(equal, None)) is None:
+                left.append(mark)
+            else:
+                places.pop(at).append(mark)
+        for mark in left:
+            if places := free[mark.spans_key]:
+                places.pop(0).append(mark)
+            else:
+                groups[mark.spans_key].append([mark])
+    return (group for each in groups.values() for group in each if len(group) > 1)
 
 
 def match(level: MarkLevel, first: Sequence[Mark], second: Sequence[Mark]) -> tuple[int, int, int]:

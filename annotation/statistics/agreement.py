@@ -48,7 +48,7 @@ def _count(project: Project) -> tuple[CountsByPair, set[int]]:
             for (first, shown, answer), (second, also_shown, other_answer) in both
         )
         for (suggested, first, second, answer, other_answer), times in cases.items():
-            by_pair[suggested, first, second].add(read(answer), read(other_answer), times)
+            by_pair[suggested, first, second].add(read(answer), read(other_answer), times=times)
     return by_pair, voters
 
 

@@ -5,6 +5,7 @@ from itertools import permutations
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import fisher_exact
 from sklearn.metrics import cohen_kappa_score, confusion_matrix, f1_score
 
 from annotation.agreement import AgreementCounts, cohen_kappa, krippendorff_alpha, raw_agreement
@@ -143,3 +144,17 @@ def test_speed_is_set_against_the_others_usual_time():
     assert too_fast(team | {"x": [1.0] * 38 + [500.0] * 2}) == {"x"}
     assert too_fast(team | {"x": [1.0] * 5}) == set()
     assert too_fast({"alone": [0.1] * 100}) == set()
+
+
+def test_a_person_is_compared_with_others_who_had_the_same_partner():
+    beside_poor = {"good": (50, 100), "b": (11, 20)}
+    beside_good = {"poor": (50, 100), "b": (19, 20), "c": (20, 20)}
+    beside_b = {"good": (19, 20), "poor": (11, 20), "c": (95, 100)}
+    assert often_wrong(beside_poor, beside_good, beside_b) == {"poor"}
+    assert often_wrong({"good": (50, 100)}, {"poor": (50, 100)}, {"b": (99, 100)}) == set()
+
+
+@pytest.mark.parametrize("right", range(20, 34))
+def test_in_one_group_the_test_is_fishers(right):
+    p = fisher_exact([[right, 40 - right], [90, 10]], alternative="less").pvalue
+    assert bool(often_wrong({"x": (right, 40), "rest": (90, 100)})) == (p < 0.01 / 2)

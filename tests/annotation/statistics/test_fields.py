@@ -91,3 +91,28 @@ def test_the_pages_show_a_scheme_without_labels(db):
     assert get(team, "progress/")["labels"] == {}
     for where in ("", "people/"):
         browse(team, where)
+
+
+def test_fields_have_krippendorffs_alpha_for_any_number_of_people():
+    number = {"name": "number", "type": "number", "min": 1, "max": 5}
+    choice = {"name": "choice", "type": "choice", "options": [1, 2, 3, 4, 5]}
+    kind = with_scheme("triple", {"fields": [number, choice], "mark_fields": [number, choice]})
+    counts = AgreementCounts(kind)
+    # The example above. Whoever gave no value there says void here.
+    for unit in units("123321412...", "1233224125.3", ".3332342251.", "12332441251."):
+        values = [{"number": each, "choice": each} for each in unit]
+        rows = [each | {"triples": [each | {"phrase": "很鲜", "polarity": 1}]} for each in values]
+        rows += [{"label": "void"}] * (4 - len(rows))
+        counts.add(*(kind.clean(TEXT, row) for row in rows))
+    for part in ("fields", "mark_fields"):
+        found = {name: (f["n"], round(f["alpha"], 3)) for name, f in counts.of_team()[part].items()}
+        assert found == {"number": (11, 0.849), "choice": (11, 0.743)}
+
+
+@pytest.mark.parametrize(
+    "field", [{"type": "choice", "options": ["a", "b"]}, {"type": "number", "min": 1, "max": 5}]
+)
+def test_a_field_that_nobody_filled_has_no_agreement(field):
+    kind = with_scheme("sentence", {"fields": [field | {"name": "more", "required": False}]})
+    found = counted(kind, [{"label": "none"}], [{"label": "none"}]).of_team()["fields"]["more"]
+    assert (found["raw"], found["alpha"]) == (None, None)
