@@ -12,7 +12,7 @@ from tests.groups import GROUPS
 
 DATABASE_FIXTURES = {"db", "django_db_setup", "live_server", "transactional_db"}
 # Unlike the slow groups, CI never runs it.
-ON_REQUEST = "real_tools"
+ON_REQUEST = ("real_tools", "real_llm")
 LONG_TESTS = ["deployment", "installation", "real_server", "any_database", "browser", "database"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -35,7 +35,7 @@ def pytest_collection_modifyitems(config, items):
             test.add_marker("browser")
     if config.args_source != config.ArgsSource.ARGS:
         # With no path given, a slow group runs only if `-m` names it.
-        unnamed = {group for group in (*GROUPS, ON_REQUEST) if group not in config.option.markexpr}
+        unnamed = {group for group in (*GROUPS, *ON_REQUEST) if group not in config.option.markexpr}
         config.hook.pytest_deselected(items=[test for test in items if markers(test) & unnamed])
         items[:] = [test for test in items if not markers(test) & unnamed]
     result = yield

@@ -1,6 +1,7 @@
 """The model that learns from a project's gold, and its suspected errors."""
 
 from django.http import HttpResponseBase
+from django.utils.translation import gettext
 from rest_framework import serializers
 from rest_framework.response import Response
 
@@ -39,11 +40,14 @@ class OutsideSuggestions(serializers.Serializer):
         max_length=40, default="outside", help_text="A name that no built-in method has."
     )
     rows = serializers.ListField(
-        child=serializers.DictField(),
+        child=serializers.JSONField(allow_null=True),
         min_length=1,
         max_length=suggesting.MAX_ROWS,
         help_text="Rows with a sentence's `id` and an optional `confidence`, which is 1 by "
         "default.",
+    )
+    skip_invalid = serializers.BooleanField(
+        default=False, help_text="Store the valid rows even if others are invalid."
     )
 
 
@@ -131,10 +135,18 @@ def labelled_rows(request: ApiRequest, project_id: int, labelling_id: int) -> Ht
 
 @endpoint(POST=Call("Send your own model's suggestions", OutsideSuggestions))
 def suggestions(request: ApiRequest, project_id: int) -> Response:
-    """Replies `{added, ignored}`. Repeats, and items that are no longer open, are ignored. If one
-    row is invalid, all are refused, and the error gives its number as the line. Projects of topics
-    or candidate words take an imported file instead.
+    """Replies `{added, ignored}`. Repeats, and items that are no longer open, are ignored. If a row
+    is invalid, all are refused with 400, and `invalid` gives the `row` (its number, from 1) and the
+    `detail` of every invalid one. With `skip_invalid`, the others are stored, and the reply has
+    that list too. A string with no span that occurs twice is placed nearest the mark's other spans,
+    or else first. Projects of topics or candidate words take an imported file instead.
     """
     project_to_organize(request.user, project_id)
     posted = validated(OutsideSuggestions, request.data)
-    return Response(suggesting.post_suggestions(request.user, project_id, **posted))
+    added, ignored, errors = suggesting.post_suggestions(request.user, project_id, **posted)
+    invalid = [{"row": error.line, "detail": error.render(gettext)} for error in errors]
+    if posted["skip_invalid"]:
+        return Response({"added": added, "ignored": ignored, "invalid": invalid})
+    if invalid:
+        return Response({"detail": invalid[0]["detail"], "invalid": invalid}, status=400)
+    return Response({"added": added, "ignored": ignored})

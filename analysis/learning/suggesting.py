@@ -1,7 +1,7 @@
 """Store suggestions for open items, from the project's model or from an external one."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import transaction
 
@@ -18,6 +18,13 @@ from baobian.models import User
 MAX_ROWS = 1000
 # The methods whose suggestions the project's model may replace. Others may be better than it.
 _REPLACEABLE_METHODS = METHODS.keys() - {NEURAL.name}
+
+
+class Posted(NamedTuple):
+    added: int
+    ignored: int
+    # An error's line is its row's number, from 1.
+    invalid: list[InputError]
 
 
 def store_suggestions(
@@ -44,9 +51,9 @@ def store_suggestions(
 
 
 def post_suggestions(
-    actor: User, project_id: int, *, method: str, rows: Sequence[Mapping[str, Any]]
-) -> dict[str, int]:
-    """Store all the rows or none. An error's line is the row's number, from 1."""
+    actor: User, project_id: int, *, method: str, rows: Sequence[Any], skip_invalid: bool = False
+) -> Posted:
+    """One invalid row keeps all from being stored, unless `skip_invalid`."""
     project = project_to_organize(actor, project_id)
     require_prepared(project)
     if project.holds_pairs:
@@ -54,19 +61,22 @@ def post_suggestions(
     if method in METHODS:
         message = gettext_noop("“%(name)s” is the name of a built-in method. Choose another name.")
         raise InputError(message, name=method)
-    items = _items_by_id(project, [str(row.get("id", "")) for row in rows])
-    by_item = {}
+    items = _items_by_id(project, [str(row.get("id", "")) for row in rows if isinstance(row, dict)])
+    by_item, invalid = {}, []
     for number, row in enumerate(rows, 1):
-        with located(line=number):
-            if not (found := items.get(key := str(row.get("id", "")))):
-                raise InputError(gettext_noop("No item has the id “%(id)s”."), id=key)
-            item, text = found
-            by_item[item] = _cleaned(project, text, row)
+        try:
+            with located(line=number):
+                item, text = _item_of(items, row)
+                by_item[item] = _cleaned(project, text, row)
+        except InputError as error:
+            invalid.append(error)
+    if invalid and not skip_invalid:
+        return Posted(0, 0, invalid)
     with transaction.atomic():
         if added := store_suggestions(project, method, by_item):
             message = gettext_noop("Posted suggestions from %(method)s: %(count)s.")
             record(actor, message, project=project.pk, method=method, count=added)
-    return {"added": added, "ignored": len(rows) - added}
+    return Posted(added, len(rows) - len(invalid) - added, invalid)
 
 
 def _items_by_id(project: Project, ids: Sequence[str]) -> dict[str, tuple[int, str]]:
@@ -74,6 +84,14 @@ def _items_by_id(project: Project, ids: Sequence[str]) -> dict[str, tuple[int, s
     rows = project.occurrences.filter(sentence__key__in=storable)
     found = rows.values_list("sentence__key", "item", "item__text")
     return {key: (item, text) for key, item, text in found}
+
+
+def _item_of(items: Mapping[str, tuple[int, str]], row: object) -> tuple[int, str]:
+    if not isinstance(row, dict):
+        raise InputError(gettext_noop("A row must be a JSON object."))
+    if not (found := items.get(key := str(row.get("id", "")))):
+        raise InputError(gettext_noop("No item has the id “%(id)s”."), id=key)
+    return found
 
 
 def _cleaned(project: Project, text: str, row: Mapping[str, Any]) -> Prediction:
@@ -84,4 +102,4 @@ def _cleaned(project: Project, text: str, row: Mapping[str, Any]) -> Prediction:
     confidence = row.get("confidence", 1)
     if type(confidence) not in (int, float) or not 0 <= confidence <= 1:
         raise InputError(gettext_noop("“confidence” must be a number from 0 to 1."))
-    return Prediction(project.clean_answer(text, row, partial=True), confidence)
+    return Prediction(project.clean_answer(text, row, partial=True, guess=True), confidence)

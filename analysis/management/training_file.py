@@ -7,7 +7,7 @@ from analysis.methods import LabelledText, in_context
 from analysis.methods.schemes import has_parts
 from annotation.formats import TransferReport
 from annotation.formats.reading import clean_rows, possible_fields, read_file
-from annotation.kinds import Kind
+from annotation.kinds import Kind, Row
 from baobian.errors import InputError, gettext_noop
 from corpus.formats import Source
 
@@ -21,6 +21,8 @@ class Training(NamedTuple):
     report: TransferReport
     # The rows' other keys that could have been fields.
     unused: Sequence[str] = ()
+    # Each example's other columns, such as its topic.
+    columns: Sequence[Row] = ()
 
 
 def read_training(
@@ -36,7 +38,7 @@ def read_training(
         guess_fields=True,
         wants_predictions=True,
     )
-    kind, examples = file.kind, []
+    kind, examples, columns = file.kind, [], []
     del file.report.counts["ignored"]  # Those rows are counted below.
     for record in file.records:
         if not record.text:
@@ -46,8 +48,8 @@ def read_training(
             file.report.add("unlabelled", record.place)
     for row in clean_rows(file):
         if row.answer:
-            text = in_context(kind, row.text, {**row.about, **row.columns})
-            examples.append(LabelledText(text, row.answer))
+            columns.append({**row.about, **row.columns})
+            examples.append(LabelledText(in_context(kind, row.text, columns[-1]), row.answer))
     others = possible_fields(file).items()
     unused = [name for name, field in others if field and name not in (*kind.context, *_PLACES)]
     if not examples and unused:
@@ -59,4 +61,5 @@ def read_training(
         message = gettext_noop("No row has a label that is valid for this kind.")
         raise InputError(message, file=source.name)
     # The plain kinds are scored without neutral marks.
-    return Training(kind, examples, file.allow_neutral and has_parts(kind), file.report, unused)
+    allow_neutral = file.allow_neutral and has_parts(kind)
+    return Training(kind, examples, allow_neutral, file.report, unused, columns)

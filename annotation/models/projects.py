@@ -138,6 +138,7 @@ class Project(models.Model):
         *,
         given_at: datetime | None = None,
         partial: bool = False,
+        guess: bool = False,
     ) -> Answer:
         """An item that was assigned before labels were disabled may still use those labels."""
         wider = bool(given_at and self.narrowed_at and given_at < self.narrowed_at)
@@ -150,6 +151,7 @@ class Project(models.Model):
             allow_neutral=self.allow_neutral or wider,
             reasons=self.reasons if row.get("reason") else (),
             partial=partial,
+            guess=guess,
         )
         if answer.label in self.hidden_labels and not wider:
             raise InputError(

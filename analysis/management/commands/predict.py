@@ -6,6 +6,7 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
+from analysis.management.asking import Answered, Asked, Asking, check_topics
 from analysis.management.options import (
     add_method_options,
     read_lexicons,
@@ -23,11 +24,12 @@ from analysis.methods import (
 )
 from analysis.methods.interface import Progress, ignore_progress
 from analysis.methods.learned import LEARNED
+from analysis.methods.llm import LLM, Settings
 from analysis.methods.schemes import needs_examples
 from annotation.formats import FORMATS, Format, TransferReport, Writing, formats_for, write_rows
 from annotation.formats.reading import read_file
 from annotation.formats.registry import format_of
-from annotation.kinds import Kind, Row
+from annotation.kinds import RETRIEVAL, Kind, Row
 from annotation.kinds.answers import NO_LABEL, Answer
 from annotation.kinds.cleaning import clean_label
 from annotation.kinds.presets import PRESETS
@@ -37,6 +39,10 @@ from corpus.formats import SUFFIXES, Source, read_rows, unpack
 from corpus.formats.rows import TextRow
 
 _CHUNK_ROWS = 500
+_METHOD_NAMES = (*METHODS, LLM)
+
+# It tells its second argument how many rows are done.
+Predict = Callable[[Iterator[Asked], Progress], Iterator[Answered]]
 
 
 class Command(commands.Command):
@@ -48,7 +54,7 @@ class Command(commands.Command):
         parser.add_argument(
             "--method",
             metavar="M",
-            help=f"one of: {', '.join(METHODS)}; "
+            help=f"one of: {', '.join(_METHOD_NAMES)}; "
             f"by default {LEARNED.name} with --train and {DEFAULT_METHOD} without",
         )
         parser.add_argument(
@@ -64,6 +70,7 @@ class Command(commands.Command):
         parser.add_argument(
             "--own-labels", action="store_true", help="those rows have labels beyond the kind's"
         )
+        parser.add_argument("--guideline", metavar="FILE", help=f"for {LLM}, in Markdown or text")
         parser.add_argument("--as", dest="format", choices=FORMATS, default="jsonl")
         parser.add_argument("--labels", metavar="A,B", help="give every row one of these labels")
         # Otherwise argparse takes the value in `--labels -1,1` for an option.
@@ -71,15 +78,17 @@ class Command(commands.Command):
         add_method_options(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        start, source = PRESETS[options["kind"]].kind, Source.from_path(options["file"])
-        training = Training(start, [], False, TransferReport())
+        preset, source = PRESETS[options["kind"]], Source.from_path(options["file"])
+        _check_options(options)
+        start = preset.kind
+        training = Training(start, [], preset.allow_neutral, TransferReport())
         if options["train"]:
             training = read_training(
                 options["train"], start, options["field"], own_labels=options["own_labels"]
             )
         elif options["field"]:
             raise InputError(gettext_noop("--field needs --train."))
-        kind, examples = training.kind, training.examples
+        kind = training.kind
         read = _reader(source, kind)
         # Read the whole file first, so that an invalid file prints nothing.
         count = sum(1 for _ in read())
@@ -89,9 +98,41 @@ class Command(commands.Command):
         self._say(training.report.lines())
         if training.unused:
             self._say([f"Not predicted without --field: {', '.join(training.unused)}"])
+        asking = None
+        if options["method"] == LLM:
+            with located(file=source.name):
+                check_topics(kind, read())
+            asking = self._asking(training, options)
+        predict = (
+            asking.predict if asking else partial(_in_chunks, self._fit(training, read, options))
+        )
+        keys = (
+            "id",
+            "text",
+            "domain",
+            *_context_names(kind),
+            *kind.dump(Answer(NO_LABEL)),
+            "confidence",
+        )
+        writing = Writing(kind, list(dict.fromkeys(keys)), numbered=False)
+        with showing_progress("Predicting") as progress:
+            # In a terminal, the printed rows already show the progress.
+            shown = ignore_progress if self.stdout.isatty() else progress
+            rows = _predict(kind, predict, read(), bool(format.preset), count, shown)
+            sys.stdout.buffer.writelines(write_rows(format.name, rows, writing))
+            sys.stdout.buffer.flush()
+        if format.cannot_hold:
+            self._say([f"This format cannot store: {format.cannot_hold}"])
+        del writing.tally.counts["rows"]
+        self._say(writing.tally.lines())
+        if asking:
+            asking.finish(count)
+
+    def _fit(
+        self, training: Training, read: Callable[[], Iterator[TextRow]], options: dict[str, Any]
+    ) -> Predictor:
+        kind, examples = training.kind, training.examples
         name = options["method"] or (LEARNED.name if examples else DEFAULT_METHOD)
-        # `fit_method` reports an unknown name.
-        method = METHODS.get(name)
         with showing_progress("Fitting") as progress:
             predictor = fit_method(
                 name,
@@ -99,30 +140,39 @@ class Command(commands.Command):
                 texts=(_text(kind, row) for row in read()),
                 examples=examples,
                 labels=_narrow_labels(kind, options["labels"], examples),
-                parameters=method and read_settings(method.parameters, options["set"]),
+                parameters=read_settings(METHODS[name].parameters, options["set"]),
                 lexicons=read_lexicons(options["lexicon"]),
                 seed=options["seed"],
                 progress=progress,
-                allow_neutral=training.allow_neutral,
+                allow_neutral=training.allow_neutral and bool(examples),
             )
         if left_out := [part.name for part in predictor.left_out]:
             self._say([f"Not predicted: {', '.join(left_out)}"])
-        keys = ("id", "text", "domain", *kind.context, *kind.dump(Answer(NO_LABEL)), "confidence")
-        writing = Writing(kind, list(dict.fromkeys(keys)), numbered=False)
-        with showing_progress("Predicting") as progress:
-            # In a terminal, the printed rows already show the progress.
-            shown = ignore_progress if self.stdout.isatty() else progress
-            rows = _predict(predictor, read(), bool(format.preset), count, shown)
-            sys.stdout.buffer.writelines(write_rows(format.name, rows, writing))
-            sys.stdout.buffer.flush()
-        if format.cannot_hold:
-            self._say([f"This format cannot store: {format.cannot_hold}"])
-        del writing.tally.counts["rows"]
-        self._say(writing.tally.lines())
+        return predictor
+
+    def _asking(self, training: Training, options: dict[str, Any]) -> Asking:
+        kind, settings = training.kind, read_settings(Settings, options["set"])
+        # A label that follows from the marks may be missing from a few examples.
+        labels = _narrow_labels(
+            kind, options["labels"], [] if kind.fixed_labels else training.examples
+        )
+        return Asking(
+            training, options["guideline"], labels, settings, lambda line: self._say([line])
+        )
 
     def _say(self, lines: Iterable[str]) -> None:
         for line in lines:
             self.stderr.write(line, str)
+
+
+def _check_options(options: dict[str, Any]) -> None:
+    if (name := options["method"]) and name not in _METHOD_NAMES:
+        message = gettext_noop("There is no method “%(name)s”. Use one of: %(methods)s.")
+        raise InputError(message, name=name, methods=", ".join(_METHOD_NAMES))
+    if options["guideline"] and name != LLM:
+        raise InputError(gettext_noop("--guideline needs --method llm."))
+    if options["lexicon"] and name == LLM:
+        raise InputError(gettext_noop("The method “llm” uses no lexicon."))
 
 
 def _reader(source: Source, kind: Kind) -> Callable[[], Iterator[TextRow]]:
@@ -136,37 +186,51 @@ def _reader(source: Source, kind: Kind) -> Callable[[], Iterator[TextRow]]:
     return partial(iter, rows)
 
 
+def _in_chunks(predictor: Predictor, rows: Iterator[Asked], report: Progress) -> Iterator[Answered]:
+    done = 0
+    while chunk := list(islice(rows, _CHUNK_ROWS)):
+        predictions = predictor.predict([text for _, text in chunk])
+        yield from zip((row for row, _ in chunk), predictions, strict=True)
+        report(done := done + len(chunk))
+
+
 def _predict(
-    predictor: Predictor, rows: Iterator[TextRow], columns: bool, count: int, progress: Progress
+    kind: Kind,
+    predict: Predict,
+    rows: Iterator[TextRow],
+    columns: bool,
+    count: int,
+    progress: Progress,
 ) -> Iterator[Row]:
     """With `columns`, the rows keep theirs, such as a post's number."""
-    kind, done = predictor.kind, 0
-    while chunk := list(islice(rows, _CHUNK_ROWS)):
-        predictions = predictor.predict([_text(kind, row) for row in chunk])
-        for row, (answer, confidence) in zip(chunk, predictions, strict=True):
+    asked = ((row, _text(kind, row)) for row in rows)
+    for row, prediction in predict(asked, lambda done: progress(done / count)):
+        if prediction:
             yield {
                 **(row.fields if columns else {}),
                 "id": row.id,
                 "text": row.text,
                 **({"domain": row.domain} if row.domain else {}),
                 **_context(kind, row),
-                **kind.dump(answer),
-                "confidence": confidence,
+                **kind.dump(prediction.answer),
+                "confidence": prediction.confidence,
             }
-        done += len(chunk)
-        progress(done / count)
 
 
 def _text(kind: Kind, row: TextRow) -> str:
     return in_context(kind, row.text, _context(kind, row))
 
 
+def _context_names(kind: Kind) -> tuple[str, ...]:
+    return (*kind.context, "topic") if kind.name == RETRIEVAL.name else kind.context
+
+
 def _context(kind: Kind, row: TextRow) -> Row:
     """Published files write `TARGET` where the scheme has `target`."""
-    if not kind.context:
+    if not (names := _context_names(kind)):
         return {}
     columns = {"domain": row.domain} | {key.lower(): cell for key, cell in row.fields.items()}
-    return {name: columns[name.lower()] for name in kind.context if name.lower() in columns}
+    return {name: columns[name.lower()] for name in names if name.lower() in columns}
 
 
 def _check_context(kind: Kind, read: Callable[[], Iterator[TextRow]]) -> None:

@@ -213,7 +213,7 @@ class _Calls:
             # A server that works may refuse many items in a row, such as long ones.
             self._failures += not (self._has_worked and isinstance(outcome, InputError))
             if self._failures >= MAX_FAILURES_IN_A_ROW:
-                self.stopped = self.stopped or StoppedError(outcome.message, **outcome.values)
+                self.stopped = self.stopped or StoppedError.from_json(outcome.to_json())
 
     def _reused(self, item: Item, reply: Reply) -> Result | None:
         if reply.ending == CUT_OFF and reply.limit < self._settings.reply_tokens:

@@ -91,3 +91,24 @@ def test_one_bad_row_is_named_and_nothing_is_stored(fault):
     reply = call(make_project([TEXT]), "suggestions/", {"rows": [ROW, ROW | fault]})
     assert (reply.status_code, Suggestion.objects.count()) == (400, 0)
     assert "2" in reply.json()["detail"]
+
+
+def test_every_bad_row_is_listed_and_the_good_ones_are_taken_on_request():
+    team = make_project([TEXT])
+    invented = ROW | {"triples": [{"phrase": "便宜", "polarity": 1}]}
+    body = {"rows": [invented, ROW, None, ROW | {"id": "D9"}, ROW]}
+    refused = call(team, "suggestions/", body)
+    invalid = refused.json()["invalid"]
+    assert (refused.status_code, Suggestion.objects.count()) == (400, 0)
+    assert [each["row"] for each in invalid] == [1, 3, 4]
+    assert "便宜" in invalid[0]["detail"]
+    taken = call(team, "suggestions/", body | {"skip_invalid": True})
+    assert taken.json() == {"added": 1, "ignored": 1, "invalid": invalid}
+    assert Suggestion.objects.get().answer["triples"] == ROW["triples"]
+
+
+def test_a_posted_string_may_occur_twice():
+    team, mark = make_project(["很好，真的很好"]), {"phrase": "很好", "polarity": 1}
+    call(team, "suggestions/", {"rows": [{"id": ROW["id"], "triples": [mark, mark]}]})
+    marks = Suggestion.objects.get().answer["triples"]
+    assert [each["phrase_span"] for each in marks] == [[0, 2], [5, 7]]
