@@ -13,41 +13,62 @@ import os
 import random
 import tempfile
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import django
+from django.core.files.base import ContentFile
+from django.core.management import call_command
 
 from baobian.home import prepare_home
 
 Row = dict[str, Any]
 
 
-def replay(rows: list[Row], seed: int) -> list[Row]:
-    from django.core.files.base import ContentFile
-    from django.core.management import call_command
+@contextmanager
+def throwaway_home() -> Iterator[None]:
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.update(BAOBIAN_HOME=home, DJANGO_SETTINGS_MODULE="baobian.settings")
+        for name in ("DATABASE_URL", "CELERY_BROKER_URL"):
+            os.environ.pop(name, None)
+        prepare_home()
+        django.setup()
+        call_command("migrate", verbosity=0)
+        yield
 
-    from annotation.editor import answering, next_items
-    from annotation.exchange.rows import gold_rows
+
+def new_project(rows: list[Row], roles: dict[str, int], **settings: Any) -> Any:
+    """An open project with an item for each row, and so many new accounts in each role."""
     from annotation.projects.services import create_project
     from baobian.jobs.runner import run_job
     from baobian.models import User
     from corpus.imports.services import import_corpus
 
-    call_command("migrate", verbosity=0)
-    admin = User.objects.create_superuser("admin")
-    names = [User.objects.create_user(f"seat{number}").username for number in (1, 2, 3)]
+    def account(**fields: bool) -> User:
+        return User.objects.create_user(f"user{User.objects.count()}", **fields)
+
+    admin = account(is_superuser=True)
     lines = "\n".join(json.dumps({"id": row["id"], "text": row["text"]}) for row in rows)
     file = ContentFile(lines.encode(), "rows.jsonl")
     corpus = import_corpus(admin, file=file, name="replay", split="none")
     run_job(corpus.job_id)
-    team: Row = {"annotators": names[:2], "arbiters": names[2:], "calibration": 0}
-    project = create_project(admin, name="replay", corpus=corpus.pk, kind="triple", **team)
+    settings |= {role: [account().username for _ in range(count)] for role, count in roles.items()}
+    project = create_project(admin, name="replay", corpus=corpus.pk, calibration=0, **settings)
     run_job(project.job_id)
+    project.refresh_from_db()
+    return project
+
+
+def replay(rows: list[Row], seed: int) -> list[Row]:
+    from annotation.editor import answering, next_items
+    from annotation.exchange.rows import gold_rows
+
+    project = new_project(rows, {"annotators": 2, "arbiters": 1}, kind="triple")
     draw = random.Random(seed).sample
     said = {row["id"]: draw(list(row["annotators"].values()), 3) for row in rows}
-    for seat, name in enumerate(names):
-        member = project.members.model.objects.get(user__username=name)
+    for seat, member in enumerate(project.members.order_by("pk")):
         while held := next_items.next_items(member):
             answering.submit_answer(member.user, held[0].id, {"triples": said[held[0].key][seat]})
     return list(gold_rows(project))
@@ -65,12 +86,7 @@ def main() -> None:
     files = [options.folder / name for name in ("train.jsonl", "dev.jsonl")]
     rows = [json.loads(line) for file in files for line in file.read_bytes().splitlines()]
     rows = [row for row in rows if len(row["annotators"]) >= 3]
-    with tempfile.TemporaryDirectory() as home:
-        os.environ.update(BAOBIAN_HOME=home, DJANGO_SETTINGS_MODULE="baobian.settings")
-        for name in ("DATABASE_URL", "CELERY_BROKER_URL"):
-            os.environ.pop(name, None)
-        prepare_home()
-        django.setup()
+    with throwaway_home():
         gold = replay(rows, options.seed)
     expert = {row["id"]: marks(row["expert"]) for row in rows}
     same = Counter(row["basis"] for row in gold if marks(row["triples"]) == expert[row["id"]])

@@ -78,3 +78,18 @@ def test_gold_does_not_depend_on_who_answered_first_and_has_two_votes_a_mark(ans
     assert len({outcome and outcome.answer.key for outcome in outcomes}) == 1
     for mark in outcomes[0].answer.marks if outcomes[0] else ():
         assert sum(mark in answer.marks for answer in answers) >= 2
+
+
+def test_more_seats_need_every_answer_and_more_than_half_of_the_votes():
+    clear, weak = said(CLEAR), said(WEAK)
+    assert settle(TRIPLE, [clear], 1) == (clear, "single")
+    assert settle(TRIPLE, [clear] * 4, 5) is None
+    assert settle(TRIPLE, [clear] * 5, 5) == (clear, "agreed")
+    assert settle(TRIPLE, [weak, weak, clear, clear, clear], 5) == (clear, "majority")
+    assert settle(TRIPLE, [weak, weak, clear, clear], 4) is None
+
+
+def test_each_group_of_marks_needs_more_than_half_of_five():
+    answers = [said(CLEAR, WEAK), said(CLEAR, WEAK), said(CLEAR, COLD), said(WEAK, VERY_CLEAR)]
+    assert settle(TRIPLE, [*answers, said(WEAK)], 5) == (said(CLEAR, WEAK), "merged")
+    assert settle(TRIPLE, [answers[0], *answers[2:], said(WEAK, WHOLE), said(WEAK)], 5) is None

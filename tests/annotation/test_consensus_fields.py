@@ -1,4 +1,4 @@
-from annotation.consensus import Difference, group_marks, settle, vote_fields
+from annotation.consensus import Difference, first_helped, group_marks, settle, vote_fields
 from annotation.kinds.presets import PRESETS
 from annotation.kinds.schemes import with_scheme
 
@@ -76,3 +76,14 @@ def test_marks_without_a_phrase_are_grouped_by_their_target():
     answers = [said(TARGETS, soup, shop), said(TARGETS, again, price), said(TARGETS, shop)]
     assert [group.span for group in group_marks(TARGETS, answers)] == [(0, 1), None, None]
     assert settle(TARGETS, answers) == (answers[0], "merged")
+
+
+def test_of_five_numbers_three_must_be_close_and_the_gold_is_the_median():
+    assert settle(DIMENSIONAL, [*map(rated, (2, 6, 6.5, 7, 9))], 5) == (rated(6.5), "majority")
+    assert settle(DIMENSIONAL, [*map(rated, (2, 2, 6, 7, 9))], 5) is None
+
+
+def test_an_outvoted_answer_helps_only_if_it_moves_the_median():
+    for numbers, helped in (((2, 6, 7), True), ((2, 7, 7), False)):
+        answers = [*map(rated, numbers)]
+        assert first_helped(DIMENSIONAL, answers, settle(DIMENSIONAL, answers)) == helped

@@ -8,8 +8,10 @@ from functools import partial
 import pytest
 from django.db import connection
 
+from annotation.items.verification import find_faults
 from annotation.models import Assignment, Item, Judgment, Resolution, Ticket
 from annotation.queue.leases import end_leases
+from annotation.queue.shares import seats_of
 from tests.factories import answer, disputes, export, make_project, rule, send, take
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -118,3 +120,17 @@ def test_of_two_rulings_at_once_one_is_refused():
     replies = at_once(*(partial(rule, arbiter, dispute, "mixed") for arbiter in team.arbiters))
     assert sorted(reply.status_code for reply in replies) == [200, 409]
     assert Resolution.objects.count() == 1
+
+
+@pytest.mark.parametrize("answers", [1, 2, 5])
+def test_models_racing_with_people_hold_the_first_seat_or_none(answers):
+    team = project_of(40, annotators=6, models=2, answers=answers, overlap=0.5)
+    everyone = team.models * 2 + team.annotators
+    at_once(*(partial(work, user, team.project, "none") for user in everyone))
+    for user in team.annotators * 2:
+        work(user, team.project, "none")
+    assert not Item.objects.filter(gold=None).exists()
+    votes = Assignment.objects.filter(state="counted")
+    assert set(votes.filter(member__role="model").values_list("seat", flat=True)) <= {1}
+    assert votes.count() == sum(seats_of(team.project, item.pk) for item in Item.objects.all())
+    assert list(find_faults()) == []

@@ -26,11 +26,12 @@ from annotation.editor import answering, next_items
 from annotation.exchange.importing import import_labels
 from annotation.items import bulk_changes
 from annotation.items.verification import find_faults
-from annotation.models import Assignment, Item, Judgment, Project, Resolution, Ticket
+from annotation.models import Assignment, Item, Judgment, Project, Resolution, Suggestion, Ticket
 from annotation.projects.deletion import delete_project
 from annotation.projects.services import add_member, remove_member
 from annotation.projects.settings import change_settings
 from annotation.queue.leases import expire_overdue_leases
+from annotation.queue.shares import in_audit, seats_of
 from annotation.queue.state import lock_items
 from annotation.rulings import services as rulings
 from baobian.errors import ConflictError, InputError
@@ -41,6 +42,7 @@ from tests.fuzz import EFFORT
 LABELS = st.sampled_from(["positive", "positive", "negative", "none"])
 # Taken modulo the length of a list.
 ANY = st.integers(0, 59)
+IN_QUEUE = ("vote", "model")
 
 
 def pick(among, number):
@@ -49,8 +51,9 @@ def pick(among, number):
 
 
 class Queue(RuleBasedStateMachine):
-    def __init__(self):
+    def __init__(self, **seating):
         super().__init__()
+        self.seating = seating
         self.undo, self.late = ExitStack(), timedelta()
         self.undo.enter_context(transaction.atomic())
         self.undo.callback(transaction.set_rollback, True)
@@ -62,9 +65,11 @@ class Queue(RuleBasedStateMachine):
         trial=st.sampled_from([2, 1, 0]),
         review=ANY,
         ahead=st.sampled_from([4, 2, 1, 0]),
+        audit=st.sampled_from([0.3, 0, 1]),
     )
-    def begin(self, arbiters, trial, review, ahead):
+    def begin(self, arbiters, trial, review, ahead, audit):
         """Some runs start further on, or few would get as far as calibration gold and checks."""
+        self.seating = self.seating | {"overlap": 0.5, "audit_share": audit}
         self.start(arbiters % 2, trial, review)
         steps = [
             lambda: self.agree(0, "positive"),
@@ -80,11 +85,22 @@ class Queue(RuleBasedStateMachine):
         # `spent` are the answers that were withdrawn, or given before a reopening.
         self.spent, self.ruled, self.golds = set(), {}, []
         options = {"calibration": trial, "arbitration": pick(["vote", "vote", "review"], review)}
+        options |= self.seating
         texts = ["屏幕很好。电池很差。", "周五到货。", "屏幕很好。"]
         team = make_project(texts, "sentence", 4, arbiters, "auto", check_every=2, **options)
         self.project, self.boss = team.project, team.organizer
         self.place = self.boss, self.project.pk
         User.objects.filter(memberships__project=self.project).update(created_by=self.boss)
+
+    @rule(which=ANY)
+    def suggest(self, which):
+        item = pick(self.items, which)
+        Suggestion.objects.create(item_id=item, method="x", answer={"label": "none"}, confidence=1)
+
+    @precondition(lambda self: self.seating["models"])
+    @rule(which=ANY, label=LABELS)
+    def let_a_model_work(self, which, label):
+        self.work(-1 - which % self.seating["models"], [label] * 2)
 
     @property
     def items(self):
@@ -163,7 +179,7 @@ class Queue(RuleBasedStateMachine):
     def expire(self):
         self.late += timedelta(minutes=31)
         expire_overdue_leases()
-        assert not Assignment.objects.filter(state="leased", purpose="vote").exists()
+        assert not Assignment.objects.filter(state="leased", purpose__in=IN_QUEUE).exists()
 
     @rule(which=ANY, label=LABELS)
     def give_a_ruling(self, which, label):
@@ -189,7 +205,7 @@ class Queue(RuleBasedStateMachine):
             self.ruled.pop(item, None)
             done = Assignment.objects.filter(item=item).exclude(judgment=None)
             if not self.project.is_calibrating:
-                done = done.filter(purpose="vote")
+                done = done.filter(purpose__in=IN_QUEUE)
             self.spent |= set(done.values_list("pk", flat=True))
             self.skipped -= set(Assignment.objects.filter(item=item).values_list("pk", flat=True))
 
@@ -231,7 +247,8 @@ class Queue(RuleBasedStateMachine):
 
     @rule(who=ANY, role=st.sampled_from([None, "annotator", "annotator", "arbiter"]))
     def change_the_team(self, who, role):
-        name = self.member(who).user.username
+        member = self.member(who)
+        name, role = member.user.username, role and ("model" if member.role == "model" else role)
         add_member(*self.place, name, role) if role else remove_member(*self.place, name)
 
     @rule(which=ANY, who=ANY, label=LABELS, use=st.sampled_from(["gold", "judgments"]))
@@ -310,11 +327,28 @@ class Queue(RuleBasedStateMachine):
                 continue
             if item.state == Item.State.CALIBRATION:
                 continue
-            assert len(labels) < 3 or labels[0] != labels[1]
-            assert gold == {label for label in labels if labels.count(label) > 1}
-            assert len(labels) != 1 or sheet.votes[0].seat != 3
+            seats = seats_of(self.project, item.pk)
+            if seats == 2:
+                assert len(labels) < 3 or labels[0] != labels[1]
+                assert len(labels) != 1 or sheet.votes[0].seat != 3
+            assert len(labels) <= seats + (seats == 2)
+            needed = seats if seats > 2 and self.project.arbitration == "review" else seats // 2 + 1
+            most = {label for label in labels if labels.count(label) >= needed}
+            assert gold == (most if len(labels) >= seats else set())
+            self._check_models(sheet, gold)
             # A revision counts, or else an arbiter is told of it.
             assert item.flagged_at or labels == [self.said[vote.pk][-1] for vote in sheet.votes]
+
+    def _check_models(self, sheet, gold):
+        models = [vote for vote in sheet.votes if vote.member.role == "model"]
+        if models:
+            assert [vote.seat for vote in models] == [1]
+            assert not in_audit(self.project, sheet.item.pk)
+            assert not any(each.suggestion_id for each in sheet.assignments if each.seat)
+        if gold:
+            assert len(sheet.votes) > len(models)
+            helped = [vote.member_id for vote in models if vote.judgment.answer["label"] in gold]
+            assert [sheet.item.gold.model_id] == (helped or [None])
 
     def teardown(self):
         with self.undo:
@@ -327,7 +361,7 @@ class Queue(RuleBasedStateMachine):
         calibration.end_calibration(*self.place)
         self.project.refresh_from_db()
         self.expire()
-        for role in ("annotator", "annotator", "arbiter"):
+        for role in ["annotator"] * max(2, self.project.answers) + ["arbiter"]:
             add_member(self.boss, self.project.pk, (user := make_user()).username, role)
             members = self.project.members.filter(user=user)
             while leases := next_items.next_items(members.get()):
@@ -339,8 +373,12 @@ class Queue(RuleBasedStateMachine):
         assert list(find_faults()) == []
 
 
-def test_any_order_of_events_keeps_answers_tickets_and_gold_true(db):
-    effort = {"max_examples": 8 * EFFORT, "stateful_step_count": 60}
+@pytest.mark.parametrize(
+    ("answers", "models", "runs"), [(2, 0, 5), (2, 2, 4), (1, 1, 2), (3, 1, 2), (4, 0, 1)]
+)
+def test_any_order_of_events_keeps_answers_tickets_and_gold_true(db, answers, models, runs):
+    effort = {"max_examples": runs * EFFORT, "stateful_step_count": 60}
     run_state_machine_as_test(
-        Queue, settings=settings(suppress_health_check=list(HealthCheck), **effort)
+        lambda: Queue(answers=answers, models=models),
+        settings=settings(suppress_health_check=list(HealthCheck), **effort),
     )
