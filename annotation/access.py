@@ -44,12 +44,13 @@ def role_of(actor: User, project: Project) -> str | None:
 def can_rule_now(actor: User, project: Project, role: str | None) -> bool:
     """`role` is the actor's in this project. An archived project takes no rulings."""
     is_ruler = role == Member.Role.ARBITER or organizes(actor, project)
-    return is_ruler and project.state != Project.State.ARCHIVED
+    return is_ruler and role != Member.Role.MODEL and project.state != Project.State.ARCHIVED
 
 
 def project_to_rule(actor: User, project_id: int) -> Project:
     project = project_for(actor, project_id)
-    if not (organizes(actor, project) or role_of(actor, project) == Member.Role.ARBITER):
+    role = role_of(actor, project)
+    if role == Member.Role.MODEL or not (organizes(actor, project) or role == Member.Role.ARBITER):
         raise PermissionDenied
     return project
 

@@ -7,12 +7,14 @@ from itertools import chain
 from typing import Any
 
 import orjson
-from django.db.models import F, Q, QuerySet, TextField
-from django.db.models.functions import Cast
+from django.db.models import BigIntegerField, F, Q, QuerySet, TextField
+from django.db.models.functions import Cast, Coalesce
 
 from annotation.formats.layouts import HISTORY_KEYS, OWN_KEYS
+from annotation.formats.planning import SOURCE_KEYS
 from annotation.kinds import RETRIEVAL
 from annotation.models import Assignment, Occurrence, Project
+from annotation.models.projects import WHO_ANSWERS
 from annotation.queue.counts import assignments_on
 from baobian.db import BATCH
 from corpus.columns import arranger
@@ -22,6 +24,9 @@ Row = dict[str, Any]
 _ORDER = ("sentence", "item")
 _RENAMED = "corpus_"
 _LAST_KEY = 2**63 - 1
+State, Purpose = Assignment.State, Assignment.Purpose
+_COUNTED = Q(state=State.COUNTED, round=F("item__round"))
+_AUDITED = Q(purpose=Purpose.MODEL, state=State.NOTED, round=F("item__round"))
 
 
 def sentence_rows(project: Project, *, with_columns: bool = False) -> Iterator[Row]:
@@ -35,32 +40,55 @@ def sentence_rows(project: Project, *, with_columns: bool = False) -> Iterator[R
 def gold_rows(project: Project, *, with_columns: bool = False, **more: Any) -> Iterator[Row]:
     """One row for each settled sentence. `more` maps extra keys to their field look-ups."""
     shape, more = _Shape(project, with_columns), {"basis": "item__gold__basis", **more}
-    at = len(more)
+    at, has_models = len(more), project.has_models
+    columns = (*more.values(), "item__gold", raw("item__gold__answer"), *shape.base)
     for window in occurrence_windows(project):
         # The join drops unsettled items. A filter on state makes SQLite choose a slow index.
         settled = window.filter(item__gold__isnull=False).order_by(*_ORDER)
-        for cells in settled.values_list(*more.values(), raw("item__gold__answer"), *shape.base):
-            yield shape.row(cells[at + 1 :], cells[at], zip(more, cells, strict=False))
+        helped = _helping_votes(settled) if has_models else {}
+        for cells in settled.values_list(*columns):
+            row = shape.row(cells[at + 2 :], cells[at + 1], zip(more, cells, strict=False))
+            if cells[at] in helped:
+                row["model_vote"] = helped[cells[at]]
+            yield row
 
 
 def judgment_rows(
-    project: Project, *, with_suggestions: bool = False, with_columns: bool = False
+    project: Project,
+    *,
+    with_suggestions: bool = False,
+    with_columns: bool = False,
+    to_restore: bool = False,
+    **more: Any,
 ) -> Iterator[Row]:
-    """One row for each counted answer on each sentence."""
-    names, counted = _names(project), Q(state=Assignment.State.COUNTED, round=F("item__round"))
+    """One row for each counted answer on each sentence. `more` is as for `gold_rows`.
+
+    `to_restore` adds the models' audit answers, and what an import needs to seat each answer.
+    """
+    names, wanted = _names(project), _COUNTED | _AUDITED if to_restore else _COUNTED
     shape = _Shape(project, with_columns)
+    settings = {name: getattr(project, name) for name in WHO_ANSWERS}
+    if has_settings := to_restore and not _is_usual(project):
+        more["who_answers"] = Coalesce("item__former_id", "item_id", output_field=BigIntegerField())
     columns = (
         *(raw("judgment__answer"), "member", "seat", "judgment__note"),
         *(raw("suggestion__answer"), "suggestion__method", "suggestion__confidence"),
+        *(raw("judgment__source"), *more.values()),
     )
-    for base, cells in _with_assignments(project, shape.base, counted, "seat", columns):
-        answer, member, seat, note, shown, method, confidence = cells
+    for base, cells in _with_assignments(project, shape.base, wanted, "seat", columns):
+        answer, member, seat, note, shown, method, confidence, source, *rest = cells
         row = shape.row(base, answer, {"annotator": names[member], "seat": seat})
         row["suggested"] = shown is not None
         if shown and with_suggestions:
             row["suggestion"] = dict(orjson.loads(shown), method=method, confidence=confidence)
         if note:
             row["note"] = note
+        if source:
+            row["model_vote"] = _model_vote(names[member], source, is_audit=not seat)
+        if rest:
+            row.update(zip(more, rest, strict=True))
+        if has_settings:
+            row["who_answers"] = settings | {"share_key": row["who_answers"]}
         yield row
 
 
@@ -70,19 +98,24 @@ def history_rows(project: Project) -> Iterator[Row]:
     shape = _Shape(project, True, "history")
     columns = (
         *(raw("judgments__answer"), "item__round", "member", "round", "state", "judgment"),
+        raw("judgments__source"),
         *(f"judgments__{name}" for name in ("pk", "note", "seconds", "created_at")),
     )
     for base, cells in _with_assignments(project, shape.base, answered, "judgments__pk", columns):
-        answer, current_round, member, round_, state, voting, pk, note, seconds, at = cells
-        counted = (state, voting, round_) == (Assignment.State.COUNTED, pk, current_round)
+        answer, current_round, member, round_, state, voting, source, pk, note, seconds, at = cells
+        counted = (state, voting, round_) == (State.COUNTED, pk, current_round)
         more = (names[member], round_, counted, note, seconds, at.isoformat())
-        yield shape.row(base, answer, zip(_COLUMNS["history"], more, strict=True))
+        row = shape.row(base, answer, zip(_COLUMNS["history"], more, strict=True))
+        if source:
+            row["model_vote"] = _model_vote(names[member], source, is_audit=state == State.NOTED)
+        yield row
 
 
 def all_rows(project: Project) -> Iterator[Row]:
     """What another server needs to have the same people, gold and agreement."""
     sentences = sentence_rows(project, with_columns=True)
-    return chain(sentences, EXPORTS["judgments"](project), EXPORTS["gold"](project))
+    judgments = judgment_rows(project, with_suggestions=True, with_columns=True, to_restore=True)
+    return chain(sentences, judgments, EXPORTS["gold"](project))
 
 
 # A corpus's columns may hold labels. So `sentences`, which is for handing out, has none of them.
@@ -109,7 +142,9 @@ def columns_of(project: Project, what: str, of_documents: Collection[str] = ()) 
     if what in _COLUMNS:
         absent = {"label": not kind.labels, "reason": not project.reasons}
         columns += [key for key in kind.row_keys if not absent.get(key)]
-        columns += [*_COLUMNS[what], *map(shape.name_for, of_documents)]
+        columns += [*_COLUMNS[what], "model_vote" if project.has_models else ""]
+        columns.append("who_answers" if what == "everything" and not _is_usual(project) else "")
+        columns += map(shape.name_for, of_documents)
     return list(dict.fromkeys(filter(None, columns)))
 
 
@@ -166,6 +201,25 @@ def _windows(rows: QuerySet[Occurrence], done: int, last: int) -> Iterator[Query
         keys = rest.filter(sentence__lte=last).order_by("sentence").values_list("sentence")
         [(done,)] = keys[BATCH : BATCH + 1] or [(last,)]
         yield rest.filter(sentence__lte=done)
+
+
+def _helping_votes(settled: QuerySet[Occurrence]) -> dict[int, Row]:
+    """By the id of the gold that each helped to make."""
+    items = list(settled.filter(item__gold__model__isnull=False).values_list("item", flat=True))
+    votes = assignments_on(items).filter(_COUNTED, purpose=Purpose.MODEL)
+    found = votes.values_list("item__gold", "member__user__username", raw("judgment__source"))
+    return {gold: _model_vote(name, source) for gold, name, source in found}
+
+
+def _model_vote(name: str, source: str, *, is_audit: bool = False) -> Row:
+    given = orjson.loads(source)
+    vote = {"name": name} | {key: str(given[key]) for key in SOURCE_KEYS if key in given}
+    return vote | {"audit": True} if is_audit else vote
+
+
+def _is_usual(project: Project) -> bool:
+    """Two people and a third, which an import assumes."""
+    return project.answers == 2 and not project.has_models
 
 
 def _names(project: Project) -> dict[int, str]:

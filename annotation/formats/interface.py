@@ -25,7 +25,7 @@ LOST = "(lost)"
 ABOUT_KEYS = frozenset(
     {"annotator", "file_owner", "seat", "seconds", "note", "confidence", "basis", "preferred"}
     | {"suggested", "suggestion", "reason", "strings", "other_id", "topic", "candidate"}
-    | {"domain", "medium"}
+    | {"domain", "medium", "model_vote", "who_answers"}
 )
 _NOT_FIELDS = ABOUT_KEYS | {"label", "triples", LOST}
 
@@ -147,6 +147,11 @@ class Format:
     needs_scheme: bool = False
     # How to load it into its tool. Marked for translation.
     advice: Callable[[Kind], str] = lambda kind: ""
+
+    @property
+    def marks_models(self) -> bool:
+        """Whether it can say that an answer is a model's, as only Baobian's own rows can."""
+        return "everything" in self.holds
 
     @property
     def cannot_hold(self) -> str:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import isfinite
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from annotation.formats.checking import Fitter
 from annotation.formats.interface import LabelRecord
@@ -18,6 +18,7 @@ from corpus.formats.limits import nul_error
 GOLD, JUDGMENTS, SUGGESTIONS, STATED = USES = ("gold", "judgments", "suggestions", "stated")
 # What doccano calls the file of a shared project.
 _NOT_A_PERSON = ("", "all")
+SOURCE_KEYS, _MAX_SOURCE_LENGTH = ("method", "model", "prompt"), 200
 
 
 class Suggested(NamedTuple):
@@ -42,6 +43,10 @@ class ImportedAnswer(NamedTuple):
     seconds: float | None
     confidence: float
     seen: Suggested | None
+    # Set if the answer is a model's, or if a model's vote helped to make this gold.
+    source: Mapping[str, str] | None = None
+    # What the project that it was exported from had for `WHO_ANSWERS`, and its item's `share_key`.
+    who_answers: Mapping[str, Any] | None = None
 
 
 @dataclass
@@ -84,6 +89,9 @@ class ImportPlanner:
         for entry, whole in zip(entries, matches, strict=True):
             if not whole:
                 self.report.add("unmatched", entry.place)
+                continue
+            if self.use == GOLD and entry.row.get("annotator") and entry.row.get("model_vote"):
+                self.report.add("model_answers", entry.place)
                 continue
             with located(file=entry.file, line=entry.line):
                 person = self._person(entry)
@@ -145,7 +153,17 @@ class ImportPlanner:
             seconds=_number(more.get("seconds")),
             confidence=_confidence(more.get("confidence")),
             seen=seen,
+            source=_source(more.get("model_vote")),
+            who_answers=given if isinstance(given := more.get("who_answers"), dict) else None,
         )
+
+
+def _source(given: object) -> dict[str, str] | None:
+    """`true` marks a model of which nothing more is known."""
+    if not isinstance(given, dict):
+        return {} if given else None
+    named = {key: str(given[key]) for key in SOURCE_KEYS if given.get(key) not in (None, "")}
+    return {key: _text(value)[:_MAX_SOURCE_LENGTH] for key, value in named.items()}
 
 
 def _text(value: object) -> str:

@@ -21,6 +21,7 @@ from annotation.formats.holding import GROUPS
 from annotation.formats.interface import SENTENCE_KINDS, Format, LabelRecord, ReadOptions, Writing
 from annotation.formats.losses import ABOUT
 from annotation.formats.preset_formats import PRESET_FORMATS
+from annotation.formats.report import TransferReport
 from annotation.formats.sample import Sample
 from annotation.kinds import KINDS, Kind, Row
 from baobian.errors import gettext_noop, located
@@ -249,8 +250,19 @@ def write_rows(name: str, rows: Iterable[Row], writing: Writing) -> Iterator[byt
         writing.tally.add("rows", count=count)
 
     format = FORMATS[name]
+    if not format.marks_models:
+        rows = _without_models(rows, writing.tally)
     lacked = format.lacks(writing.kind) if writing.kind else []
     return format.write(without(lacked, counted(), writing) if lacked else counted(), writing)
+
+
+def _without_models(rows: Iterable[Row], tally: TransferReport) -> Iterator[Row]:
+    for row in rows:
+        if row.get("model_vote"):
+            tally.add("model_answers" if "annotator" in row else "model_votes", row["id"])
+            if "annotator" in row:
+                continue
+        yield row
 
 
 def read_labels(source: Source, name: str, options: ReadOptions) -> Iterator[LabelRecord]:

@@ -28,6 +28,8 @@ LEFT_OUT = {
     "excluded": gettext_noop("Excluded documents"),
     "labels": gettext_noop("Rows with a label that the format does not support"),
     "sentence_labels": gettext_noop("Sentence labels that do not follow from the marks"),
+    "model_answers": gettext_noop("Models' answers, which would pass for people's"),
+    "model_votes": gettext_noop("The record that a model's vote helped to make the gold"),
     "implicit": gettext_noop("Triples with an implicit target"),
     "reasons": gettext_noop("Reasons for void"),
     "notes": gettext_noop("Annotators' notes"),

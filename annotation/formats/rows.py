@@ -28,7 +28,8 @@ _PLAIN = ("domain", "medium", "annotator", "note", "basis", "topic")
 _NUMBERS = ("seat", "seconds", "confidence")
 _ABSENT = ("", "_", "NULL")
 _TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls")
-_BASES = ("agreed", "majority", "merged", "ruled", "imported")
+_OBJECTS = ("candidate", "suggestion", "model_vote", "who_answers")
+_BASES = ("single", "agreed", "majority", "merged", "ruled", "imported")
 _AS_TRIPLE = {"word": "phrase", "word_span": "phrase_span"}
 _BETWEEN_OPTIONS = re.compile("[,;|，；、]")
 _NESTED = re.compile(r"""\s*\[\s*[\[{(]\s*["'\d\[]""")
@@ -167,7 +168,7 @@ def _entry(
             row[name] = to_number(filled[name])
         except ValueError:
             options.report.add("numbers", f"{source.name}:{line}", what=f"{name}: {filled[name]}")
-    row |= {name: _json(filled[name]) for name in ("candidate", "suggestion") if name in filled}
+    row |= {name: _json(filled[name]) for name in _OBJECTS if name in filled}
     row["suggested"], row["preferred"] = _is_true(filled, "suggested"), "basis" in row
     columns = {name: record[column] for name, column in layout.columns.items()}
     text = cell_text(given.get("text"))

@@ -29,6 +29,7 @@ class Filters:
     skipped: bool = False
     stuck: bool = False
     check: bool = False
+    model_vote: bool = False
     field: tuple[Condition, ...] = ()
     mark: tuple[Condition, ...] = ()
 

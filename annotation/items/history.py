@@ -39,7 +39,7 @@ def history(item: Item, blindfold: HiddenItems) -> Row:
         hidden = blind and each.member != blindfold.member
         rounds[each.round]["assignments"].append(_assignment(each, hidden=hidden))
     if not blind:
-        for resolution in item.resolutions.select_related("ruled_by").order_by("pk"):
+        for resolution in item.resolutions.select_related("ruled_by", "model__user").order_by("pk"):
             rounds[resolution.round]["resolutions"].append(_resolution(resolution, item))
     sentences = item.occurrences.order_by("sentence").values_list("sentence__key", flat=True)
     return next(_summaries([item], blindfold)) | {
@@ -76,6 +76,7 @@ def _summary(item: Item, blindfold: HiddenItems) -> Row:
         "blind": blind,
         "gold": gold and gold.answer,
         "basis": gold and gold.basis,
+        "model_vote": bool(gold and gold.model_id),
     }
 
 
@@ -94,6 +95,7 @@ def _assignment(assignment: Assignment, *, hidden: bool) -> Row:
             {
                 "answer": judgment.answer,
                 "note": judgment.note,
+                "source": judgment.source,
                 "seconds": judgment.seconds,
                 "guideline_version": judgment.guideline_version,
                 "at": judgment.created_at,
@@ -125,6 +127,7 @@ def _resolution(resolution: Resolution, item: Item) -> Row:
         "answer": resolution.answer,
         "basis": resolution.basis,
         "by": by and _person(by),
+        "model": resolution.model and _person(resolution.model.user),
         "in_calibration": resolution.is_from_calibration,
         "note": resolution.note,
         "at": resolution.created_at,

@@ -160,6 +160,8 @@ class ItemSearch:
             return _Candidates(Q(sentence__in=sentences), len(ids) < LEADS)
         elif filters.label or filters.basis:
             rows = _golds(filters.label, filters.basis)
+        elif filters.model_vote:
+            rows = Resolution.objects.filter(model__in=self.project.members.values("pk"))
         else:
             return None
         ids = direction.first(rows.filter(onward), "item_id", LEADS, "item")
@@ -198,6 +200,8 @@ class ItemSearch:
         filters = self.filters
         if filters.label or filters.basis:
             yield Q(Exists(_golds(filters.label, filters.basis).filter(pk=OuterRef("gold"))))
+        if filters.model_vote:
+            yield Q(gold__model__isnull=False)
         if filters.field or filters.mark:
             yield Q(gold__answer__isnull=False)  # So that the join is an inner one.
         if filters.field:

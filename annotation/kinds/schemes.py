@@ -30,7 +30,7 @@ RESERVED_ROW_KEYS = frozenset(
     {"id", "text", "label", "reason", *MARK_LISTS, "item", "document", "candidate", "split"}
     | {"confidence", "basis", "annotator", "seat", "suggested", "suggestion"}
     | {"note", "seconds", "revise", "guideline_version", "stamp", "override"}
-    | {"round", "counted", "at", "domain", "medium"}
+    | {"round", "counted", "at", "domain", "medium", "model_vote", "who_answers"}
 )
 RESERVED_MARK_KEYS = frozenset({"word", "target", "phrase", "polarity", "confidence"})
 

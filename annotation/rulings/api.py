@@ -52,11 +52,11 @@ def disputes(request: ApiRequest, project_id: int) -> Response:
     """For arbiters and organizers. Replies with the `count` of disputes, a page of `disputes`,
     the number of `third_answers` that you may give, and the `edition` of the labels and
     guideline. Each dispute has its `stamp`, its `answers` without names, and their overlapping
-    marks in `groups`.
+    marks in `groups`. If one answer is a model's, they are shuffled, so its place does not show.
 
-    `label` and `values` are what two people agree on. `differences` lists the rest as `{field,
+    `label` and `values` are what a majority agrees on. `differences` lists the rest as `{field,
     cell, votes: [{answer, value}]}`. `cell` is a grid's row, or an option of `choices` (whose value
-    is 1 if chosen), and `answer` is an index into `answers`. If two people marked the same spans in
+    is 1 if chosen), and `answer` is an index into `answers`. If a majority marked the same spans in
     a group, its `drafts` are `{mark, differences}`: the mark with its settled values, and the rest,
     which may include `polarity`. `same_spans` says that everyone did.
     """

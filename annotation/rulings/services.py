@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from random import Random
 from typing import Any, NamedTuple
 
 from django.core.exceptions import PermissionDenied
@@ -18,11 +19,13 @@ from annotation.kinds import Row, refuse_oversized
 from annotation.kinds.answers import Answer
 from annotation.models import Assignment, Item, Judgment, Project, Resolution
 from annotation.queue.checks import calibration_groups
-from annotation.queue.seats import THIRD, lock_member
+from annotation.queue.seats import lock_member
 from annotation.queue.state import LockedItem, advance, lock_items
 from baobian import audit
 from baobian.errors import ConflictError, InputError, gettext_noop
 from baobian.models import User
+
+_MOST_COMMON = 3
 
 
 class Dispute(NamedTuple):
@@ -72,11 +75,15 @@ def disputes_on(items: Sequence[Item]) -> list[Dispute]:
         vote = judgment.assignment
         latest[vote.item_id, vote.round][vote.pk] = judgment
     disputes = [Dispute(item, list(latest[item.pk, item.round].values())) for item in items]
+    for item, shown, _ in disputes:
+        if any(judgment.assignment.is_model for judgment in shown):
+            # A model has the first seat. The order is the same each time that the item is shown.
+            Random(item.pk).shuffle(shown)
     if unvoted := [dispute.item for dispute in disputes if not dispute.judgments]:
         # For a calibration item, the three most common answers are shown instead of votes.
         groups = calibration_groups(unvoted[0].project, unvoted)
         for item, shown, _ in disputes:
-            shown += [group.first for group in groups.get(item.pk, [])[:THIRD]]
+            shown += [group.first for group in groups.get(item.pk, [])[:_MOST_COMMON]]
     return disputes
 
 

@@ -7,8 +7,9 @@ import { valuePartElement, voteElement } from "./ruling-values.js";
 import { slice } from "./text.js";
 import { valueElement } from "./value-view.js";
 
-const NAMES = ["A", "B", "C"];
-const WHOLE_KEYS = ["Q", "W", "E"];
+const NAMES = [..."ABCDEFGHI"];
+// The row under the digits, without O, which opens the document.
+const WHOLE_KEYS = [..."QWERTYUIP"];
 
 /** With one part, a side's key saves the ruling, so the label that it leads to is shown too. */
 function sideElements(ruling, part, side) {

@@ -1,5 +1,5 @@
 // One dispute and what the arbiter has chosen so far. For each part that is null, a person's
-// `{side}`, the arbiter's own `{value}`, or the `{marks}` that two people agree on.
+// `{side}`, the arbiter's own `{value}`, or the `{marks}` that most people agree on.
 import { config } from "./dom.js";
 import { VOID, anchorOf, impliedLabel, marksOf, rowOf, valuesOf, withValues } from "./marks.js";
 import { Parts, areSame } from "./ruling-parts.js";
@@ -47,7 +47,7 @@ export class RulingDraft {
     return choice?.value ?? this.parts[index].given.get(choice?.side) ?? null;
   }
 
-  /** Whether that side has what is chosen for the part. Two people may share it. */
+  /** Whether that side has what is chosen for the part. Several sides may share it. */
   isChosen(index, side) {
     const [{ votes, given }, choice] = [this.parts[index], this.choices[index]];
     if (!choice || this.isVoid(side) || this.isVoid(choice.side)) return side === choice?.side;

@@ -56,7 +56,7 @@ export class Parts {
     this.list.unshift({ type, movesLabel: true });
   }
 
-  // Marks that two people made are preselected, but not if two people marked nothing. Only the
+  // Marks that most people made are preselected, but not if most people marked nothing. Only the
   // arbiter may drop an opinion that someone found.
   #addGroup({ span, votes: rows, settled: agreed, drafts, same_spans: hasSameSpans }) {
     const { text, answers } = this.dispute;
