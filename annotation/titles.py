@@ -135,3 +135,9 @@ def shown_values(fields: Iterable[Field], values: Values) -> Iterator[ShownValue
         for row in field.rows:
             if (option := cells.get(row.name)) is not None:
                 yield ShownValue(option_title(field, row), titles[option], option)
+
+
+def source_title(source: Mapping[str, Any]) -> str:
+    """Which method, model and prompt gave an answer."""
+    prompt = source.get("prompt") and gettext("prompt %(version)s") % {"version": source["prompt"]}
+    return " · ".join(map(str, filter(None, (source.get("method"), source.get("model"), prompt))))

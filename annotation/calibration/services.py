@@ -100,6 +100,7 @@ def calibration_progress(project: Project) -> list[tuple[Member, int]]:
     )
     counts = Counter(dict(done.values_list("member").annotate(Count("pk"))))
     members = project.members.filter(is_active=True, user__is_active=True).select_related("user")
+    members = members.exclude(role=Member.Role.MODEL)
     return [(member, counts[member.pk]) for member in members.order_by("user__username")]
 
 

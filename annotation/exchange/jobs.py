@@ -29,6 +29,7 @@ from annotation.exchange.importing import (
 )
 from annotation.exchange.listings import save_listing
 from annotation.exchange.proposals import proposal_of, table_of
+from annotation.exchange.seating import require_models, roles_in, settings_for
 from annotation.exchange.targets import documents_in, items_by_text, sentences_in
 from annotation.formats import LabelRecord, TransferReport
 from annotation.formats.label_names import require_meanings
@@ -47,11 +48,10 @@ from annotation.kinds import Kind, Row
 from annotation.kinds.answers import VOID
 from annotation.kinds.presets import PRESETS
 from annotation.kinds.schemes import scheme_of
-from annotation.models import Assignment, Judgment, Member, Project, Resolution, Suggestion
+from annotation.models import Assignment, Judgment, Project, Resolution, Suggestion
 from annotation.models.exchange import Transfer
 from annotation.projects.services import create_project
 from annotation.queue.importing import Importer
-from annotation.queue.seats import THIRD
 from baobian import audit
 from baobian.batching import without_garbage_collection
 from baobian.db import refresh_statistics
@@ -101,8 +101,8 @@ class _Import:
         if self.choices.preview:
             self._propose(file, draft, plan)
             return {}
-        self._accounts(plan)
-        self._make_project(draft, texts.documents, _copies_agree(wholes, plan))
+        self._accounts(draft, plan)
+        self._make_project(draft, texts.documents, _copies_agree(wholes, plan), settings_for(plan))
         items, by_item = items_by_text(self._project()), {}
         for number, answers in plan.items():
             if item := items.get((wholes[number].key, wholes[number].text)):
@@ -182,14 +182,14 @@ class _Import:
         """The rows are shown even if their people are still to be named."""
         proposal = proposal_of(file, plan, is_new=self.is_new) | {"rows": self.row_count}
         self._save_found(proposal=proposal | {"report": self.report.to_json()})
-        accounts = self._accounts(plan)
+        accounts = self._accounts(project, plan)
         with snapshot():
             forecast(project, plan, accounts, self.choices, self.report)
         with self.attempt.last_step():
             self._save_found(proposal=proposal | {"report": self.report.to_json()})
             save_listing(self.transfer, self.report)
 
-    def _accounts(self, plan: Plan) -> dict[str, User]:
+    def _accounts(self, project: Project, plan: Plan) -> dict[str, User]:
         people = self.transfer.found["people"]
         if numbers := untied_numbers(self.transfer.project, people, self.choices):
             raise InputError(
@@ -200,7 +200,9 @@ class _Import:
                 names=", ".join(numbers),
                 option="people",
             )
-        return accounts_for(self.job.owner, _roles(plan))
+        accounts = accounts_for(self.job.owner, roles := roles_in(plan, project))
+        require_models(project, {name: each.pk or 0 for name, each in accounts.items()}, roles)
+        return accounts
 
     def _save_found(self, **found: Any) -> None:
         self.transfer.found |= found
@@ -253,13 +255,14 @@ class _Import:
         draft = Project(
             kind=kind.name, scheme_json=scheme_of(kind), allow_neutral=file.allow_neutral
         )
+        draft.owner = self.job.owner
         void = (record.row for record in records if record.row.get("label") == VOID)
         reasons = {str(row["reason"])[:_MAX_REASON_LENGTH] for row in void if row.get("reason")}
         draft.added_reasons = sorted(reasons - set(draft.reasons))[:_MAX_REASONS]
         matches = match(records, [lambda _: wholes], context=kind.context)
         return draft, self._plan(draft, records, matches, self.report)
 
-    def _make_project(self, draft: Project, texts: list[Row], share_duplicates: bool) -> None:
+    def _make_project(self, draft: Project, texts: list[Row], share_duplicates: bool, seating: dict[str, Any]) -> None:
         transfer, name = self.transfer, self.job.parameters["new_name"]
         if not (corpus := Corpus.objects.filter(pk=transfer.corpus_id or 0).first()):
             file = ContentFile(b"".join(jsonl_chunks(texts)), "texts.jsonl")
@@ -289,6 +292,8 @@ class _Import:
                     allow_neutral=draft.allow_neutral,
                     share_duplicates=share_duplicates,
                 )
+                # The file's people join later, so it would seem to have too few.
+                Project.objects.filter(pk=transfer.project.pk).update(**seating)
                 transfer.save()
         _run_to_end(transfer.project.job)
 
@@ -298,8 +303,8 @@ class _Import:
             yield LabelRecord(source.name, row.line, row.id, row.text, about, row.fields)
 
     def _store(self, project: Project, plan: Plan) -> None:
-        job, transfer, roles = self.job, self.transfer, _roles(plan)
-        accounts = self._accounts(plan)
+        job, transfer, roles = self.job, self.transfer, roles_in(plan, project)
+        accounts = self._accounts(project, plan)
         report = TransferReport(transfer.report, lists=True) if transfer.report else self.report
         # Rows whose items were deleted between two attempts now match nothing.
         reported = report.counts["unmatched"] + report.counts["vanished"]
@@ -346,19 +351,6 @@ def _no_labels_error(source: Source, columns: dict[str, str | None]) -> InputErr
         gettext_noop("No labels were found. Choose the format, or name a column “label”."),
         file=source.name,
     )
-
-
-def _roles(plan: Plan) -> dict[str, str]:
-    """A person who gave only third answers was an arbiter."""
-    seats = defaultdict(set)
-    for answers in plan.values():
-        for imported in answers:
-            seats[imported.person].add(imported.seat)
-    return {
-        person: Member.Role.ARBITER if held == {THIRD} else Member.Role.ANNOTATOR
-        for person, held in seats.items()
-        if person
-    }
 
 
 def _copies_agree(wholes: list[ProjectText], plan: Plan) -> bool:

@@ -67,7 +67,7 @@ def judgment_rows(
     """
     names, wanted = _names(project), _COUNTED | _AUDITED if to_restore else _COUNTED
     shape = _Shape(project, with_columns)
-    settings = {name: getattr(project, name) for name in WHO_ANSWERS}
+    settings = {name: getattr(project, name) for name in (*WHO_ANSWERS, "arbitration")}
     if has_settings := to_restore and not _is_usual(project):
         more["who_answers"] = Coalesce("item__former_id", "item_id", output_field=BigIntegerField())
     columns = (

@@ -48,6 +48,10 @@ class ImportedAnswer(NamedTuple):
     # What the project that it was exported from had for `WHO_ANSWERS`, and its item's `share_key`.
     who_answers: Mapping[str, Any] | None = None
 
+    @property
+    def is_model(self) -> bool:
+        return bool(self.person) and self.source is not None
+
 
 @dataclass
 class ImportPlanner:
@@ -65,6 +69,8 @@ class ImportPlanner:
     def named_in(self, entry: LabelRecord) -> str:
         """The file's own name for whoever gave this answer, if it is to be someone's."""
         stated = str(entry.row.get("annotator") or "").strip()
+        if entry.row.get("model_vote"):
+            stated = stated.replace(":", "-")  # Only a project's own method has such a name.
         if self.use != JUDGMENTS:
             return stated if self.use == STATED else ""
         owner = entry.row.get("file_owner", "")
@@ -112,6 +118,10 @@ class ImportPlanner:
             else:
                 for each in given:
                     self.report.add("contradicted", each.place)
+        for answers in () if is_partial else plan.values():
+            helped = [each for each in answers if each.source is not None]
+            if len(helped) == 1 and not helped[0].person:
+                self.report.add("model_votes", helped[0].place)
         return plan
 
     def _report_others(self, taken: ImportedAnswer, given: list[ImportedAnswer]) -> None:

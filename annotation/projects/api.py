@@ -9,6 +9,7 @@ from rest_framework.response import Response
 from annotation import access
 from annotation.kinds.presets import PRESETS
 from annotation.models import Member, Project
+from annotation.models.projects import WHO_ANSWERS
 from annotation.pairs import MAX_TOPICS, NewTopic, Pair
 from annotation.projects import deletion, filling, services, settings
 from annotation.projects.filling import with_files_read
@@ -122,9 +123,25 @@ def _names(**options: Any) -> serializers.ListField:
 
 class Workflow(serializers.Serializer):
     name = model_field(Project, "name")
-    arbitration = model_field(
-        Project, "arbitration", help_text="What happens when two answers differ."
+    answers = model_field(
+        Project,
+        "answers",
+        help_text="How many answer each item before it is judged. Fixed once an item is answered.",
     )
+    overlap = model_field(
+        Project,
+        "overlap",
+        help_text="If `answers` is 1, the share of the items that get two. Fixed with `answers`.",
+    )
+    audit_share = model_field(
+        Project,
+        "audit_share",
+        help_text="The share of the items that go to people alone. Fixed once a model has answered.",
+    )
+    unaided_share = model_field(
+        Project, "unaided_share", help_text="The share of the items that get no suggestion."
+    )
+    arbitration = model_field(Project, "arbitration", help_text="What happens when answers differ.")
     suggest_to = model_field(Project, "suggest_to", help_text="Which annotators see a suggestion.")
     allow_neutral = model_field(
         Project, "allow_neutral", help_text="Whether a mark may have polarity 0."
@@ -171,6 +188,7 @@ class NewProject(Workflow, Pairs):
     )
     annotators = _names(help_text="User names.")
     arbiters = _names(required=False, help_text="User names.")
+    models = _names(required=False, help_text="User names of accounts that answer as models.")
     calibration = model_field(
         Project,
         "calibration",
@@ -255,8 +273,9 @@ def projects(request: ApiRequest) -> Response:
 @endpoint(
     GET=Call(
         "Read a project's settings, people and progress",
-        description="""Replies with the project as in the list, its `annotators` and `arbiters`,
-        the count of its `items` by state, and the count of the corpus's `new_documents`.""",
+        description="""Replies with the project as in the list, its `annotators`, `arbiters` and
+        `models`, the count of its `items` by state, and the count of the corpus's
+        `new_documents`.""",
     ),
     PATCH=Call(
         "Change a project",
@@ -302,7 +321,11 @@ def new_documents(request: ApiRequest, project_id: int) -> Response:
 
 @endpoint(POST=Call("Add a member, or change their role", NewMember))
 def members(request: ApiRequest, project_id: int) -> Response:
-    """Also restores a member who was removed. Replies `{username, role}`."""
+    """Also restores a member who was removed. Replies `{username, role}`.
+
+    A `model` uses `next/` and `answer/` as a person does. An organizer of the project cannot be
+    one, and a member who has been given items cannot change between a person and a model.
+    """
     found = access.project_to_organize(request.user, project_id)
     given = validated(NewMember, request.data)
     known = found.members.filter(user__username=given["username"]).first()
@@ -331,7 +354,7 @@ def _describe(project: Project) -> dict[str, Any]:
     shown = (
         *("name", "kind", "state", "calibration", "arbitration", "suggest_to", "check_every"),
         *("share_duplicates", "allow_neutral", "lease_minutes", "labels", "reasons", "titles"),
-        *("has_candidates", "guideline_version"),
+        *("has_candidates", "guideline_version", *WHO_ANSWERS, "unaided_share"),
     )
     ids = {
         "id": project.pk,

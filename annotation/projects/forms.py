@@ -9,7 +9,9 @@ from annotation import access
 from annotation.kinds.presets import PRESETS
 from annotation.kinds.schemes import scheme_of
 from annotation.models import Project
+from annotation.models.projects import MAX_ANSWERS, WHO_ANSWERS
 from annotation.projects import api, settings
+from annotation.projects.answerers import fixed_settings
 from annotation.projects.filling import with_files_read
 from annotation.projects.scheme_changes import has_stored_answers
 from annotation.schemes.examples import EXAMPLES, preset_card
@@ -61,19 +63,79 @@ class PairsForm(Form):
         )
 
 
+class PercentField(forms.FloatField):
+    """Shows a share as a percentage."""
+
+    def __init__(self, name: str, **options: Any) -> None:
+        share: Any = form_field(Project, name)
+        limits = {"min_value": 100 * share.min_value, "max_value": 100 * share.max_value}
+        super().__init__(initial=share.initial, required=False, **limits, **options)
+
+    def prepare_value(self, value: Any) -> Any:
+        return f"{100 * value:.15g}" if isinstance(value, int | float) else value
+
+    def clean(self, value: Any) -> float | None:
+        percent = super().clean(value)
+        return percent and float(f"{percent / 100:.15g}")
+
+
+def _answer_choices() -> list[tuple[int, Any]]:
+    more = _("%(count)s people, and the majority decides: %(count)s answers an item")
+    return [
+        (1, _("One person, and two on the overlap: little over 1 answer an item")),
+        (2, _("Two people, and a third if they differ: 2 to 3 answers an item")),
+        *((count, more % {"count": count}) for count in range(3, MAX_ANSWERS + 1)),
+    ]
+
+
 class WorkflowForm(Form):
     name = form_field(Project, "name", label=_("Name"))
+    answers = forms.TypedChoiceField(
+        label=_("Who answers each item"),
+        help_text=_("A model can take the place of one person, but never settles an item alone."),
+        choices=_answer_choices,
+        coerce=int,
+        empty_value=None,
+        initial=form_field(Project, "answers").initial,
+        required=False,
+    )
+    overlap = PercentField(
+        "overlap",
+        label=_("Overlap, in percent"),
+        help_text=_(
+            "These random items get a second answer, which measures agreement. 20 percent costs "
+            "at least 1.2 answers an item. Nobody checks the other items."
+        ),
+    )
+    audit_share = PercentField(
+        "audit_share",
+        label=_("Audit of a model, in percent"),
+        help_text=_(
+            "If a model takes a seat, these random items still go to people alone. They show what "
+            "the model costs in quality."
+        ),
+    )
+    unaided_share = PercentField(
+        "unaided_share",
+        label=_("Items without a suggestion, in percent"),
+        help_text=_("These random items show how well people agree without help."),
+    )
     arbitration = form_field(
         Project,
         "arbitration",
-        label=_("When two answers differ"),
+        label=_("When answers differ"),
+        titles={
+            "vote": _("Votes decide. If two answers differ, a third person answers blind"),
+            "review": Project.Arbitration.REVIEW.label,
+        },
         widget=forms.RadioSelect,
     )
     suggest_to = form_field(
         Project,
         "suggest_to",
         label=_("Show suggestions to"),
-        help_text=_("Two people who see the same suggestion agree more than they otherwise would."),
+        help_text=_("People who see the same suggestion agree more than they otherwise would."),
+        titles=dict(Project.SuggestTo.choices) | {"both": _("Everyone but a third person")},
         widget=forms.RadioSelect,
     )
     lease_minutes = form_field(
@@ -82,17 +144,23 @@ class WorkflowForm(Form):
         label=_("Minutes before an absent person's items go to others"),
     )
 
+    def clean(self) -> dict[str, Any]:
+        """A setting that is fixed or left empty stays as it is."""
+        optional = (*WHO_ANSWERS, "unaided_share")
+        values = self.cleaned_data.items()
+        return {name: value for name, value in values if value is not None or name not in optional}
+
 
 class MembersForm(Form):
     annotators = forms.MultipleChoiceField(
         label=_("Annotators"),
-        help_text=_("Each item goes to two of them, who never see each other's answers."),
+        help_text=_("They never see each other's answers."),
         widget=forms.CheckboxSelectMultiple,
     )
     arbiters = forms.MultipleChoiceField(
         label=_("Arbiters"),
         help_text=_(
-            "Optional. Without an arbiter, another annotator gives the third answer, and "
+            "Optional. Without an arbiter, another annotator gives any third answer, and "
             "you rule on disputes."
         ),
         widget=forms.CheckboxSelectMultiple,
@@ -201,6 +269,13 @@ class SettingsForm(KeepsOthersChanges, WorkflowForm):
             del self.fields["allow_neutral"]
         self.initial = {name: getattr(project, name, "") for name in self.fields}
         self.initial["scheme"] = project.scheme_json
+        # Only the widget is disabled, so that a change from a stale page is refused, not ignored.
+        for name in fixed_settings(project):
+            self.fields[name].widget.attrs["disabled"] = True
+            self.fields[name].help_text = _("This is fixed, because answers depend on it.")
+            if self.is_bound and name not in self.data:
+                self.data = self.data.copy()  # type: ignore[attr-defined]
+                self.data[name] = self.fields[name].prepare_value(self.initial[name])
         for name in (*project.scheme.labels, *project.reasons):
             self.fields[title_field(name)] = forms.CharField(
                 label=default.title_of(name),

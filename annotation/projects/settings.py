@@ -11,7 +11,9 @@ from django.utils import timezone, translation
 from annotation.access import locked_project, require_prepared
 from annotation.items.bulk_changes import apply_arbitration, set_checks
 from annotation.kinds.answers import VOID
-from annotation.models import Project
+from annotation.models import Member, Project
+from annotation.models.projects import WHO_ANSWERS
+from annotation.projects.answerers import prepare_change, require_enough_people
 from annotation.projects.scheme_changes import change_scheme
 from annotation.titles import LABEL_NAMES
 from baobian.audit import record
@@ -27,6 +29,10 @@ _LOG_MESSAGES: dict[str, str | dict[object, str]] = {
     "name": gettext_noop("Renamed the project from “%(old)s” to “%(new)s”."),
     "lease_minutes": gettext_noop("Changed the lease from %(old)s to %(new)s minutes."),
     "check_every": gettext_noop("Changed the check rate from 1 in %(old)s to 1 in %(new)s."),
+    "answers": gettext_noop("Changed the answers for each item from %(old)s to %(new)s."),
+    "overlap": gettext_noop("Changed the overlap from %(old)s to %(new)s."),
+    "audit_share": gettext_noop("Changed the audit share from %(old)s to %(new)s."),
+    "unaided_share": gettext_noop("Changed the share without suggestions from %(old)s to %(new)s."),
     "allow_neutral": {
         True: gettext_noop("Allowed neutral marks."),
         False: gettext_noop("Stopped allowing neutral marks."),
@@ -78,11 +84,16 @@ def change_settings(
         require_unchanged(seen, project.state)
     if changed.keys() & {"state", "arbitration"}:
         require_prepared(project)
+    prepare_change(project, changed)
     for name, new in changed.items():
         logged = _LOG_MESSAGES[name]
         message = logged if isinstance(logged, str) else logged[new]
         record(actor, message, project=project.pk, old=getattr(project, name), new=new)
         setattr(project, name, new)
+    if changed.keys() & WHO_ANSWERS:
+        roles = list(project.members.filter(is_active=True).values_list("role", flat=True))
+        annotators = roles.count(Member.Role.ANNOTATOR)
+        require_enough_people(project, annotators, Member.Role.MODEL in roles)
     if changed.get("allow_neutral") is False:
         project.narrowed_at = timezone.now()
     require_unchanged(seen_scheme, project.scheme_json)

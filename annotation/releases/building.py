@@ -13,8 +13,10 @@ from annotation.exchange import rows
 from annotation.guidelines import guideline_markdown
 from annotation.kinds import RETRIEVAL, Row
 from annotation.kinds.schemes import scheme_of
-from annotation.models import Assignment
+from annotation.models import Assignment, Member
+from annotation.models.projects import WHO_ANSWERS
 from annotation.models.releases import Release
+from annotation.queue.shares import in_audit
 from annotation.releases import card, columns, reading
 from annotation.releases.archive import Folder
 from annotation.releases.columns import row_key
@@ -23,6 +25,7 @@ from annotation.releases.splits import SPLITS, SplitResult, Splitter
 from annotation.releases.summary import (
     CHANGES,
     GoldCounts,
+    VoterCounts,
     differences,
     extend_pseudonyms,
     identity_of,
@@ -35,7 +38,7 @@ from corpus.queries import column_texts
 # Only statistics of the whole team, because those of pairs contain names.
 _AGREEMENT = ("n", "raw", "identical", "alpha", "marks", "fields", "mark_fields")
 # No name in a scheme begins with a space.
-_CELLS = " columns"
+_CELLS, _SECONDS = " columns", " seconds"
 _TOPIC = ("query", "description", "narrative", "domain")
 
 
@@ -48,16 +51,18 @@ class ReleaseBuilder:
         release.number = self.earlier[0].number + 1 if self.earlier else 1
         self.spool, self.out = Folder(scratch), Folder(scratch / release.folder)
         self.kind, self.given = self.project.scheme, GivenSplits()
-        shape = self.kind, self.project.has_candidates
-        self.columns = {
-            reading.GOLD: columns.gold_columns(*shape),
-            reading.JUDGMENTS: columns.judgment_columns(*shape),
-        }
+        self.columns: dict[str, columns.Columns] = {}
+        self.voters = VoterCounts()
         self.splitter = Splitter(release.seed, release.dev_percent, release.test_percent)
 
     def read_project(self) -> None:
         """The caller holds a snapshot."""
         project, release = self.project, self.release
+        shape = self.kind, project.has_candidates, project.has_models
+        self.columns = {
+            reading.GOLD: columns.gold_columns(*shape),
+            reading.JUDGMENTS: columns.judgment_columns(*shape),
+        }
         release.summary = self._project_summary()
         self.out.write(
             "GUIDELINE.md", guideline_markdown(project, release.job.parameters["language"])
@@ -113,6 +118,8 @@ class ReleaseBuilder:
             "numbered": project.corpus.split != "none",
             "titles": project.titles,
             "arbitration": project.arbitration,
+            "who_answers": {name: getattr(project, name) for name in WHO_ANSWERS},
+            "audited": self._count_audited(),
             "reordered": project.was_reordered,
             "guideline": project.guideline_version,
             "corpus": project.corpus.name,
@@ -124,6 +131,14 @@ class ReleaseBuilder:
                 for group, statistics in agreement_statistics(project).items()
             },
         }
+
+    def _count_audited(self) -> int:
+        """The settled rows in the audit share."""
+        if not (project := self.project).has_models:
+            return 0
+        settled = project.occurrences.filter(item__gold__isnull=False)
+        keys = settled.values_list("item__former_id", "item").iterator(BATCH)
+        return sum(in_audit(project, former or item) for former, item in keys)
 
     def _unresolved(self) -> Iterator[Row]:
         counts: Counter[str] = Counter()
@@ -163,15 +178,16 @@ class ReleaseBuilder:
         return "sentence__document__key" if is_whole else "sentence__key"
 
     def _judgments(self) -> Iterator[Row]:
-        members = {
-            name: str(pk) for pk, name in self.project.members.values_list("pk", "user__username")
-        }
+        people = self.project.members.exclude(role=Member.Role.MODEL)
+        members = {name: str(pk) for pk, name in people.values_list("pk", "user__username")}
         known = self.earlier[0].pseudonyms if self.earlier else {}
         pseudonyms = self.release.pseudonyms = extend_pseudonyms(known, members.values())
         shaped = columns.shaper(self.kind, self.columns[reading.JUDGMENTS])
-        for row in rows.judgment_rows(self.project):
-            row["annotator"] = pseudonyms[members[row["annotator"]]]
-            yield shaped(row)
+        more: dict[str, Any] = {_SECONDS: "judgment__seconds"}
+        for row in rows.judgment_rows(self.project, **more):
+            name = row["annotator"]
+            row["annotator"] = pseudonyms[members[name]] if name in members else f"model-{name}"
+            yield shaped(row) | {_SECONDS: row[_SECONDS]}
 
     def _earlier_splits(self) -> dict[str, str]:
         def choices(release: Release) -> tuple[int, int, int]:
@@ -193,6 +209,7 @@ class ReleaseBuilder:
                 row["split"], facts = split, (split, *(row[name] for name in kind.context))
                 settled[row_key(kind, row)] = shared.setdefault(facts, facts)
                 counts.add(row)
+                self.voters.add_gold(row)
                 yield reading.split_file(reading.GOLD, split), row
                 if reason := dealt.overlapping.get(number):
                     found = {"split": split, "overlap": reason}
@@ -204,22 +221,17 @@ class ReleaseBuilder:
 
     def _write_judgments(self, settled: dict[Any, tuple[str, ...]]) -> None:
         """Answers on open items are left out, because their next annotator must answer blind."""
-        counts: Counter[tuple[str, bool]] = Counter()
 
         def named_rows() -> Iterator[tuple[str, Row]]:
             for row in self.spool.rows(reading.JUDGMENTS):
-                if found := settled.get(row_key(self.kind, row)):
+                if found := settled.get(key := row_key(self.kind, row)):
                     split, *context = found
                     row.update(zip(self.kind.context, context, strict=True))
-                    counts[row["annotator"], row["suggested"]] += 1
+                    self.voters.add_answer(key, row, is_timed=row.pop(_SECONDS) is not None)
                     yield reading.split_file(reading.JUDGMENTS, split), row
 
         self.out.route_rows(named_rows())
-        self.release.summary |= {
-            "answers": counts.total(),
-            "annotators": len({name for name, _ in counts}),
-            "suggested": sum(count for (_, suggested), count in counts.items() if suggested),
-        }
+        self.release.summary |= self.voters.summary()
 
     def _write_changes(self) -> dict[str, int]:
         last, counts = self.earlier[0], dict.fromkeys(CHANGES, 0)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import orjson
@@ -14,8 +13,10 @@ from annotation.kinds import Kind
 from annotation.kinds.fields import NUMBER, Field
 from annotation.models import Item, Project
 from annotation.models.releases import Release
+from annotation.releases.process import process_sections
+from annotation.releases.sections import Section, Summary, counted, named
 from annotation.releases.splits import GIVEN
-from annotation.titles import BASIS_NAMES, KIND_NAMES, field_title, option_title
+from annotation.titles import KIND_NAMES, field_title, option_title
 
 _SPLIT_NAMES = {
     "train": pgettext_lazy("split", "Train"),
@@ -43,17 +44,8 @@ _LAYER_NAMES = {
     "words_with_polarity": gettext_lazy("Words with polarity"),
 }
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~$&]|^[-+=#]")
-Summary = Mapping[str, Any]
 # Row counts by split, under a name.
 Counts = Sequence[tuple[Any, Mapping[str, int]]]
-
-
-@dataclass
-class Section:
-    title: str
-    notes: Sequence[str] = ()
-    head: Sequence[Any] = ()
-    rows: Sequence[list[Any]] = ()
 
 
 def sections_of(release: Release) -> list[Section]:
@@ -64,13 +56,13 @@ def sections_of(release: Release) -> list[Section]:
         _given_splits(summary),
         _withheld(summary),
         _by_split(_("Labels"), _label_counts(summary), summary),
-        _by_split(_("Marks"), _named(_POLARITY_NAMES, summary["polarities"]), summary),
+        _by_split(_("Marks"), named(_POLARITY_NAMES, summary["polarities"]), summary),
         _spans(kind, summary),
         *(_field(each, summary["fields"][each.name], summary) for each in kind.fields),
         *(_field(each, summary["mark_fields"][each.name], summary) for each in kind.mark_fields),
         _by_split(_("Domains"), _or_other(summary["domains"]), summary),
         _by_split(_("Media"), _or_other(summary["media"]), summary),
-        _bases(summary),
+        *process_sections(summary),
         _agreement(kind, summary),
         _suggestions(summary),
         _ordering(summary),
@@ -89,7 +81,7 @@ def splits_of(summary: Summary) -> dict[str, Any]:
 def _label_counts(summary: Summary) -> Counts:
     scheme = summary.get("scheme", {})
     project = Project(kind=summary["kind"], scheme_json=scheme, titles=summary["titles"])
-    return _named(
+    return named(
         {name: project.title_of(name) for name in project.scheme.labels}, summary["labels"]
     )
 
@@ -211,7 +203,7 @@ def split_notes(summary: Summary) -> list[str]:
 
 
 def _given_splits(summary: Summary) -> Section:
-    rows = _counted(OVERLAP_NAMES, summary.get("overlapping", {}))
+    rows = counted(OVERLAP_NAMES, summary.get("overlapping", {}))
     return Section(_("The corpus's own splits"), split_notes(summary), ["", _("Rows")], rows)
 
 
@@ -224,14 +216,14 @@ def _withheld(summary: Summary) -> Section:
     )
     # An older release has no reasons. It withheld only identical texts.
     reasons = summary.get("withheld", {"same": count})
-    rows = _counted(OVERLAP_NAMES | {GIVEN: _("Its value in the split column")}, reasons)
+    rows = counted(OVERLAP_NAMES | {GIVEN: _("Its value in the split column")}, reasons)
     notes = [note] if reasons.keys() - {GIVEN} else []
     return Section(_("Why rows are withheld"), notes, ["", _("Rows")], rows)
 
 
 def _spans(kind: Kind, summary: Summary) -> Section:
     titles = {span.name: field_title(span) for span in kind.mark_spans}
-    return _by_split(_("Marks with each span"), _named(titles, summary.get("spans", {})), summary)
+    return _by_split(_("Marks with each span"), named(titles, summary.get("spans", {})), summary)
 
 
 def _field(field: Field, counts: Mapping[str, Any], summary: Summary) -> Section:
@@ -242,10 +234,10 @@ def _field(field: Field, counts: Mapping[str, Any], summary: Summary) -> Section
     if field.type == NUMBER:
         return _number(title, counts, summary)
     if not field.rows:
-        return _by_split(title, _named(options, counts), summary)
+        return _by_split(title, named(options, counts), summary)
     rows = [
         [name, *(f"{sum(each.get(option, {}).values()):,}" for option in options)]
-        for name, each in _named({str(r.name): option_title(field, r) for r in field.rows}, counts)
+        for name, each in named({str(r.name): option_title(field, r) for r in field.rows}, counts)
     ]
     return Section(title, head=["", *options.values()], rows=rows)
 
@@ -274,38 +266,14 @@ def _by_split(title: str, counts: Counts, summary: Summary) -> Section:
     return Section(title, head=["", *splits.values(), _("Total")], rows=rows)
 
 
-def _named(names: Mapping[str, Any], values: Mapping[str, Any]) -> list[tuple[Any, Any]]:
-    return [(title, values[name]) for name, title in names.items() if name in values]
-
-
 def _or_other(counts: Counts) -> Counts:
     return [(name or _("Other"), each) for name, each in counts] if any(dict(counts)) else []
-
-
-def _counted(names: Mapping[str, Any], counts: Mapping[str, int]) -> list[list[str]]:
-    return [[title, f"{count:,}"] for title, count in _named(names, counts)]
-
-
-def _bases(summary: Summary) -> Section:
-    first = _("Two people answer each item blind, and equal answers are gold (agreed).")
-    if summary["arbitration"] == Project.Arbitration.VOTE:
-        then = _(
-            "Otherwise a third person answers blind, and two votes decide the whole answer "
-            "(majority) or each of its parts (merged). An arbiter rules on the rest."
-        )
-    else:
-        then = _("Otherwise an arbiter rules.")
-    notes = [] if set(summary["bases"]) == {"imported"} else [first, then]
-    if "imported" in summary["bases"]:
-        notes.append(_("Imported gold was made elsewhere, and was not changed."))
-    rows = _counted(BASIS_NAMES, summary["bases"])
-    return Section(_("How the gold was settled"), notes, [_("Basis"), _("Rows")], rows)
 
 
 def _agreement(kind: Kind, summary: Summary) -> Section:
     agreement = summary["agreement"]
     if not agreement["all"]["n"]:
-        return Section(_("Agreement"), [_("No item has two answers.")])
+        return Section(_("Agreement"), [_("No item has answers from two annotators.")])
     titles = {"all": _("All items")}
     if agreement["suggested"]["n"]:
         titles |= {"unaided": _("Without a suggestion"), "suggested": _("With a suggestion")}
@@ -330,7 +298,10 @@ def _agreement(kind: Kind, summary: Summary) -> Section:
         for field in getattr(kind, key):
             title = _("%(field)s: Krippendorff's α") % {"field": field_title(field)}
             rows.append([title, *(_share(group[key][field.name]["alpha"]) for group in groups)])
-    note = _("Between each item's first two answers, in the whole project, settled or not.")
+    note = _(
+        "Among annotators, in the whole project, settled or not. Answers that broke a tie and "
+        "models' answers are left out."
+    )
     return Section(_("Agreement"), [note], ["", *titles.values()], rows)
 
 
@@ -366,7 +337,7 @@ def _left_out(summary: Summary) -> Section:
     notes = [
         _("Names, notes, times, and answers that were revised, late or withdrawn are left out.")
     ]
-    if rows := _counted(dict(Item.State.choices), summary["unresolved"]):
+    if rows := counted(dict(Item.State.choices), summary["unresolved"]):
         notes.insert(0, _("These had no gold yet. Leave them out when scoring."))
     return Section(_("What is left out"), notes, ["", _("Rows")], rows)
 
@@ -381,7 +352,7 @@ def _changes(summary: Summary) -> Section:
         "moved": _("In another split"),
     }
     title = _("Changes since release %(number)s") % {"number": changes["since"]}
-    return Section(title, head=["", _("Rows")], rows=_counted(names, changes))
+    return Section(title, head=["", _("Rows")], rows=counted(names, changes))
 
 
 def _source(summary: Summary) -> Section:

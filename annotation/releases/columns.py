@@ -6,12 +6,14 @@ Without them it would guess types from the first rows, where a target may be nul
 from collections.abc import Callable, Hashable, Mapping
 from typing import Any
 
+from annotation.formats.planning import SOURCE_KEYS
 from annotation.kinds import RETRIEVAL, Kind, Row
 from annotation.kinds.answers import VOID
 from annotation.kinds.fields import CHOICE, CHOICES, NUMBER, Field
 
 Columns = dict[str, dict[str, Any]]
 _TEXT, _NUMBER, _SPAN = {"dtype": "string"}, {"dtype": "int64"}, {"list": "int64"}
+MODEL_KEYS = ("name", *SOURCE_KEYS)
 
 
 def subject_key(kind: Kind) -> str:
@@ -26,14 +28,19 @@ def row_key(kind: Kind, row: Mapping[str, Any]) -> Hashable:
     return key
 
 
-def gold_columns(kind: Kind, has_candidates: bool) -> Columns:
+def gold_columns(kind: Kind, has_candidates: bool, has_models: bool = False) -> Columns:
     more = dict.fromkeys(("basis", "document", "domain", "medium", "split"), _TEXT)
-    return _shared(kind, has_candidates) | more
+    return _shared(kind, has_candidates) | more | _model_columns(has_models)
 
 
-def judgment_columns(kind: Kind, has_candidates: bool) -> Columns:
+def judgment_columns(kind: Kind, has_candidates: bool, has_models: bool = False) -> Columns:
     more = {"annotator": _TEXT, "seat": _NUMBER, "suggested": {"dtype": "bool"}}
-    return _shared(kind, has_candidates) | more
+    return _shared(kind, has_candidates) | more | _model_columns(has_models)
+
+
+def _model_columns(has_models: bool) -> Columns:
+    vote = {"struct": features(dict.fromkeys(MODEL_KEYS, _TEXT))}
+    return {"model_vote": vote} if has_models else {}
 
 
 def features(columns: Mapping[str, Mapping[str, Any]]) -> list[dict[str, Any]]:
@@ -48,6 +55,8 @@ def shaper(kind: Kind, columns: Columns) -> Callable[[Row], Row]:
 
     def shaped(row: Row) -> Row:
         whole = row | kind.dump(kind.load(row))
+        if vote := row.get("model_vote"):
+            whole["model_vote"] = {key: vote.get(key) for key in MODEL_KEYS}
         return {name: whole.get(name) for name in columns}
 
     return shaped

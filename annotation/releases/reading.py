@@ -114,7 +114,7 @@ def release_as(
         )
     summary, (read, columns_of) = release.summary, _PARTS[what]
     kind = release.scheme
-    columns = list(columns_of(kind, summary["has_candidates"]))
+    columns = list(columns_of(kind, summary["has_candidates"], bool(summary.get("models"))))
     # A release's rows have every column. An export's rows omit the empty ones.
     rows = (
         {name: value for name, value in row.items() if value not in (None, "")}

@@ -1,14 +1,14 @@
 """A release's counts, its pseudonyms, and how it differs from the last one."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from random import SystemRandom
 from sys import intern
 from typing import Any
 
 from annotation.kinds import Kind, Row
 from annotation.kinds.fields import NUMBER, Field
-from annotation.releases.columns import row_key, subject_key
+from annotation.releases.columns import MODEL_KEYS, row_key, subject_key
 
 _TOP_COUNT = 30
 
@@ -70,6 +70,52 @@ class GoldCounts:
             "domains": _most_common(domains),
             "media": _most_common(media),
             "bases": {basis: counts.total() for basis, counts in bases.items()},
+        }
+
+
+class VoterCounts:
+    """Who answered the gold's rows. The answers to one row must be consecutive."""
+
+    def __init__(self) -> None:
+        self.people: Counter[str] = Counter()
+        self.suggested = self.untimed = 0
+        # By the values of `MODEL_KEYS`.
+        self.answered: Counter[tuple[str | None, ...]] = Counter()
+        self.helped: Counter[tuple[str | None, ...]] = Counter()
+        # Rows, by their number of people and whether a model answered too.
+        self.rows: Counter[tuple[int, bool]] = Counter()
+        self.key: Hashable = None
+        self.voters = 0, False
+
+    def add_gold(self, row: Row) -> None:
+        self.rows[0, False] += 1
+        if vote := row.get("model_vote"):
+            self.helped[tuple(vote.values())] += 1
+
+    def add_answer(self, key: Hashable, row: Row, *, is_timed: bool) -> None:
+        """The editor times every answer."""
+        people, has_model = self.voters if key == self.key else (0, False)
+        self.rows[people, has_model] -= 1
+        if vote := row.get("model_vote"):
+            self.answered[tuple(vote.values())] += 1
+        else:
+            self.people[row["annotator"]] += 1
+            self.suggested += row["suggested"]
+            self.untimed += not is_timed
+        self.key, self.voters = key, (people + (not vote), has_model or bool(vote))
+        self.rows[self.voters] += 1
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            "answers": self.people.total(),
+            "annotators": len(self.people),
+            "suggested": self.suggested,
+            "untimed": self.untimed,
+            "voters": sorted([*voters, count] for voters, count in self.rows.items() if count),
+            "models": [
+                dict(zip(MODEL_KEYS, key, strict=True), answers=count, helped=self.helped[key])
+                for key, count in self.answered.most_common()
+            ],
         }
 
 

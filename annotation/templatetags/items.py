@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from django import template
 
 from annotation.models import Item
-from annotation.titles import BASIS_NAMES
+from annotation.titles import BASIS_NAMES, source_title
 from baobian.models import User
 
 register = template.Library()
+register.filter("source_name", source_title)
 
 
 @register.filter

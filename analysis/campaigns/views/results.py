@@ -18,6 +18,7 @@ from analysis.models.campaigns import Phase, Track
 from analysis.scoring.measures import statistic_title
 from analysis.scoring.tables import Cell
 from annotation.titles import field_title
+from annotation.releases.process import model_titles
 from baobian.http import errors_as_messages
 from baobian.paging import number_in
 
@@ -151,6 +152,7 @@ def _leaderboard_context(track: Track, shown: results.Leaderboard) -> dict[str, 
         ],
         "too_deep": titles_too_deep(track, track.depth) if is_pooled else "",
         "has_suggested": any(row["was_suggested"] for row in shown.rows),
+        "helping_models": model_titles(shown.board.release.summary),
         "has_unpooled": any(row["missed_pool"] for row in shown.rows),
     }
 
