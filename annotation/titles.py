@@ -1,10 +1,10 @@
 """Display names for the stored names of kinds, labels, fields, void reasons and bases."""
 
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
 
+from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import pgettext_lazy
 
 from annotation.kinds import Kind
 from annotation.kinds.answers import Scalar, Values

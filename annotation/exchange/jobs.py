@@ -262,7 +262,9 @@ class _Import:
         matches = match(records, [lambda _: wholes], context=kind.context)
         return draft, self._plan(draft, records, matches, self.report)
 
-    def _make_project(self, draft: Project, texts: list[Row], share_duplicates: bool, seating: dict[str, Any]) -> None:
+    def _make_project(
+        self, draft: Project, texts: list[Row], share_duplicates: bool, seating: dict[str, Any]
+    ) -> None:
         transfer, name = self.transfer, self.job.parameters["new_name"]
         if not (corpus := Corpus.objects.filter(pk=transfer.corpus_id or 0).first()):
             file = ContentFile(b"".join(jsonl_chunks(texts)), "texts.jsonl")

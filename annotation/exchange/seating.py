@@ -29,8 +29,8 @@ def roles_in(plan: Plan, project: Project) -> dict[str, str]:
 
 def require_models(project: Project, users: dict[str, int], roles: dict[str, str]) -> None:
     """A model's answers must not go to someone who is a person in the project."""
-    people = project.members.exclude(role=Member.Role.MODEL).values_list("user", flat=True)
-    taken = {project.owner_id, *(people if project.pk else ())}
+    people = Member.objects.filter(project=project.pk or 0).exclude(role=Member.Role.MODEL)
+    taken = {project.owner_id, *people.values_list("user", flat=True)}
     for name, role in roles.items():
         if role == Member.Role.MODEL and users[name] in taken:
             message = gettext_noop(

@@ -18,7 +18,9 @@ _OWN: dict[str, Sequence[Sequence[str]]] = {
     "annotator": [["标注员", "标注者", "标注人"]],
     "note": [["备注"]],
     **dict.fromkeys(("reason", "basis", "seat", "seconds", "counted"), ()),
-    **dict.fromkeys(("suggested", "suggestion", "machine_labelled", "model_vote", "who_answers"), ()),
+    **dict.fromkeys(
+        ("suggested", "suggestion", "machine_labelled", "model_vote", "who_answers"), ()
+    ),
 }
 _FLAT_MARK: dict[str, Sequence[Sequence[str]]] = {
     "target": [["aspectterms", "aspectterm", "评价对象"]],

@@ -93,11 +93,9 @@ class ImportPlanner:
         is_partial, withheld = self.use == SUGGESTIONS, set()
         fitter = Fitter(self.kind, self.allow_neutral, self.report, is_partial, self.accepted)
         for entry, whole in zip(entries, matches, strict=True):
-            if not whole:
-                self.report.add("unmatched", entry.place)
-                continue
-            if self.use == GOLD and entry.row.get("annotator") and entry.row.get("model_vote"):
-                self.report.add("model_answers", entry.place)
+            is_models = entry.row.get("model_vote") and entry.row.get("annotator")
+            if not whole or (is_models and self.use == GOLD):
+                self.report.add("model_answers" if whole else "unmatched", entry.place)
                 continue
             with located(file=entry.file, line=entry.line):
                 person = self._person(entry)
@@ -118,11 +116,15 @@ class ImportPlanner:
             else:
                 for each in given:
                     self.report.add("contradicted", each.place)
-        for answers in () if is_partial else plan.values():
+        self._report_lost_votes(plan)
+        return plan
+
+    def _report_lost_votes(self, plan: Mapping[int, list[ImportedAnswer]]) -> None:
+        """Gold keeps its model only if that model's answer comes with it."""
+        for answers in () if self.use == SUGGESTIONS else plan.values():
             helped = [each for each in answers if each.source is not None]
             if len(helped) == 1 and not helped[0].person:
                 self.report.add("model_votes", helped[0].place)
-        return plan
 
     def _report_others(self, taken: ImportedAnswer, given: list[ImportedAnswer]) -> None:
         keys = {taken.key}

@@ -35,6 +35,8 @@ class Item(models.Model):
     topic = models.ForeignKey(Topic, models.PROTECT, null=True, related_name="items", **DERIVED)
     # The span in `text` of the word to be judged, if the item is a candidate word.
     candidate = models.JSONField(null=True)
+    # Its id in the project that its answers were exported from.
+    former_id = models.BigIntegerField(null=True)
     is_check = models.BooleanField(default=False, db_default=False)
     state = models.CharField(max_length=12, choices=State, default=State.OPEN)
     round = models.PositiveSmallIntegerField(default=1)
@@ -62,6 +64,11 @@ class Item(models.Model):
             ),
             models.Index(fields=["project"], condition=models.Q(is_check=True), name="check_items"),
         ]
+
+    @property
+    def share_key(self) -> int:
+        """What `queue.shares` draws on, so that a moved item stays in the same shares."""
+        return self.former_id or self.pk
 
     @property
     def candidate_word(self) -> str:

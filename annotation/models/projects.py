@@ -17,6 +17,8 @@ from baobian.models import Job
 from corpus.models import Corpus, Subset
 
 MAX_ANSWERS = 9
+# The settings that decide which answers count.
+WHO_ANSWERS = ("answers", "overlap", "audit_share")
 _SHARE = [MinValueValidator(0), MaxValueValidator(1)]
 
 
@@ -52,7 +54,7 @@ class Project(models.Model):
     has_candidates = models.BooleanField(default=False)
     state = models.CharField(max_length=12, choices=State, default=State.PREPARING)
     # How many answer each item before it is judged. The gold follows from this and the next two,
-    # so they are fixed when the project is created. `queue.shares` says which items are in a share.
+    # so they are fixed once there are answers. `queue.shares` says which items are in a share.
     answers = models.PositiveSmallIntegerField(
         default=2, db_default=2, validators=[MinValueValidator(1), MaxValueValidator(MAX_ANSWERS)]
     )
@@ -110,6 +112,11 @@ class Project(models.Model):
     def third_seat(self) -> int | None:
         """The seat that breaks a tie between two. With more answers, seat 3 is like any other."""
         return 3 if self.answers < 3 else None
+
+    @property
+    def has_models(self) -> bool:
+        """Removed ones too, since their answers stay."""
+        return self.members.filter(role=Member.Role.MODEL).exists()
 
     @property
     def holds_pairs(self) -> bool:

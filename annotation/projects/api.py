@@ -136,7 +136,7 @@ class Workflow(serializers.Serializer):
     audit_share = model_field(
         Project,
         "audit_share",
-        help_text="The share of the items that go to people alone. Fixed once a model has answered.",
+        help_text="The share of the items for people alone. Fixed once a model has answered.",
     )
     unaided_share = model_field(
         Project, "unaided_share", help_text="The share of the items that get no suggestion."
@@ -238,7 +238,7 @@ class Changes(Workflow):
 class NewMember(serializers.Serializer):
     username = serializers.CharField()
     role = serializers.ChoiceField(
-        Member.PEOPLE,
+        Member.Role.choices,
         required=False,
         help_text="If left out, a member keeps their role, and a new member is an annotator.",
     )

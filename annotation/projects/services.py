@@ -14,6 +14,7 @@ from annotation.kinds.presets import Preset, choose_scheme
 from annotation.kinds.schemes import scheme_of, with_scheme
 from annotation.models import Member, Project
 from annotation.pairs import NewTopic, Pair
+from annotation.projects.answerers import require_enough_people
 from annotation.projects.filling import DocumentRange, store_pairs
 from annotation.projects.settings import require_distinct_titles
 from annotation.queue.leases import end_leases
@@ -76,6 +77,8 @@ def create_project(
     source = _ready_corpus(actor, corpus)
     people = members_named(annotators, arbiters, models)
     project = Project(name=name, corpus=source, kind=kind, owner=actor, **settings)
+    require_enough_people(project, len(people[Member.Role.ANNOTATOR]), bool(models))
+    _refuse_organizers(project, people[Member.Role.MODEL])
     project.scheme_json = scheme_of(chosen.kind)
     project.subset = _subset(source, subset)
     _require_columns(project)
@@ -113,7 +116,7 @@ def members_named(
 ) -> dict[Member.Role, list[User]]:
     if not annotators:
         raise InputError(
-            gettext_noop("A project needs annotators. Two or more are needed to settle items.")
+            gettext_noop("A project needs annotators. By default, two are needed to settle items.")
         )
     if both := set(annotators) & set(arbiters):
         raise InputError(
@@ -136,6 +139,7 @@ def add_member(actor: User, project_id: int, username: str, role: str) -> Member
     """Also changes a member's role, or restores a removed member."""
     project = access.project_to_organize(actor, project_id)
     [user] = _people_named([username])
+    _refuse_organizers(project, [user] if role == Member.Role.MODEL else [])
     with transaction.atomic():
         hooks.notify(hooks.BEFORE_JOINING, project, [user])
         hold_project(project.pk)
@@ -169,6 +173,15 @@ def add_method(actor: User, project_id: int, method: str) -> Member:
         )
     add_member(actor, project_id, member.user.username, Member.Role.MODEL)
     return project.members.get(pk=member.pk)
+
+
+def _refuse_organizers(project: Project, models: Collection[User]) -> None:
+    if names := [user.username for user in models if access.organizes(user, project)]:
+        message = gettext_noop(
+            "An organizer of the project sees every answer and can rule, so cannot be a model: "
+            "%(names)s. Give the model an account of its own."
+        )
+        raise InputError(message, names=", ".join(names))
 
 
 def _require_no_work(member: Member) -> None:

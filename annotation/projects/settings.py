@@ -84,16 +84,7 @@ def change_settings(
         require_unchanged(seen, project.state)
     if changed.keys() & {"state", "arbitration"}:
         require_prepared(project)
-    prepare_change(project, changed)
-    for name, new in changed.items():
-        logged = _LOG_MESSAGES[name]
-        message = logged if isinstance(logged, str) else logged[new]
-        record(actor, message, project=project.pk, old=getattr(project, name), new=new)
-        setattr(project, name, new)
-    if changed.keys() & WHO_ANSWERS:
-        roles = list(project.members.filter(is_active=True).values_list("role", flat=True))
-        annotators = roles.count(Member.Role.ANNOTATOR)
-        require_enough_people(project, annotators, Member.Role.MODEL in roles)
+    _set_fields(actor, project, changed)
     if changed.get("allow_neutral") is False:
         project.narrowed_at = timezone.now()
     require_unchanged(seen_scheme, project.scheme_json)
@@ -111,6 +102,19 @@ def change_settings(
     if project.narrowed_at != narrowed_at:
         _end_impossible_checks(actor, project)
     return project, apply_arbitration(actor, project.pk) if "arbitration" in changed else None
+
+
+def _set_fields(actor: User, project: Project, changed: Mapping[str, Any]) -> None:
+    prepare_change(project, changed)
+    for name, new in changed.items():
+        logged = _LOG_MESSAGES[name]
+        message = logged if isinstance(logged, str) else logged[new]
+        record(actor, message, project=project.pk, old=getattr(project, name), new=new)
+        setattr(project, name, new)
+    if changed.keys() & WHO_ANSWERS:
+        roles = list(project.members.filter(is_active=True).values_list("role", flat=True))
+        annotators = roles.count(Member.Role.ANNOTATOR)
+        require_enough_people(project, annotators, Member.Role.MODEL in roles)
 
 
 def _end_impossible_checks(actor: User, project: Project) -> None:

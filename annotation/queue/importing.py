@@ -58,6 +58,7 @@ class Importer:
         settled = settle_untouched(self.project, golds, self.actor.pk)
         self.tally.add("gold", count=len(settled))
         plan = {item: each for item, each in plan.items() if item not in settled}
+        _keep_shares(plan)
         locked_items = lock_items(self.project, plan)
         settled_before = {locked.item.pk for locked in locked_items if locked.item.gold_id}
         if self.members:
@@ -122,7 +123,8 @@ class Importer:
             assignment=assignment, answer=answer, note=imported.note, seconds=imported.seconds
         )
         if assignment.is_model:
-            judgment.source = source_of(self._imported[assignment.member_id])
+            member = self._imported[assignment.member_id]
+            judgment.source = dict(imported.source or source_of(member))
         insert(judgment)
         assignment.judgment, assignment.suggestion = judgment, None
         if (seen := imported.seen) and not assignment.is_model:
@@ -180,6 +182,20 @@ class Importer:
 
     def _count_existing(self, is_same: bool, imported: ImportedAnswer) -> None:
         self.tally.add("known" if is_same else "kept", "" if is_same else imported.place)
+
+
+def _keep_shares(plan: Plan) -> None:
+    """An item that nobody has had here joins the overlap and the audit that it was in before."""
+    keys = {
+        item: key
+        for item, answers in plan.items()
+        for each in answers
+        if type(key := (each.who_answers or {}).get("share_key")) is int and 0 < key < 2**63
+    }
+    if keys:
+        untouched = Item.objects.filter(pk__in=keys, assignments=None).values_list("pk", flat=True)
+        moved = [Item(pk=pk, former_id=keys[pk]) for pk in untouched]
+        Item.objects.bulk_update(moved, ["former_id"])
 
 
 def _basis(imported: ImportedAnswer) -> str:

@@ -161,7 +161,7 @@ def _write_leases(member: Member, team: ActiveMembers, locked_items: list[Locked
 
 def _may_suggest(locked: LockedItem) -> bool:
     project, earlier = locked.project, locked.assignments
-    if is_unaided(project, locked.item.pk) or any(each.is_model for each in earlier):
+    if is_unaided(project, locked.item.share_key) or any(each.is_model for each in earlier):
         return False
     if project.suggest_to == Project.SuggestTo.BOTH:
         return project.third_seat not in locked.free_seats

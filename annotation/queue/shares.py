@@ -1,4 +1,4 @@
-"""The random shares of a project's items. They follow from an item's id, so none is stored.
+"""The random shares of a project's items. They follow from `Item.share_key`, so none is stored.
 
 Each is independent of the others, and raising a share only adds items to it.
 """

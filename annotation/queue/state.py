@@ -65,7 +65,7 @@ class LockedItem:
 
     def __init__(self, project: Project, item: Item, assignments: list[Assignment]) -> None:
         self.project, self.item, self.every_round = project, item, assignments
-        self.seats = seats_of(project, item.pk)
+        self.seats = seats_of(project, item.share_key)
         self.ruling: Resolution | None = None
         self.stored_ticket = self.ticket
         self.new_position: int | None = None
@@ -104,7 +104,7 @@ class LockedItem:
     @property
     def is_for_people(self) -> bool:
         """An audit item, or one whose only seat a model cannot have, as it never settles alone."""
-        return self.seats == 1 or in_audit(self.project, self.item.pk)
+        return self.seats == 1 or in_audit(self.project, self.item.share_key)
 
     @property
     def admits_a_model(self) -> bool:

@@ -17,8 +17,8 @@ from analysis.campaigns.views.tracks import titles_too_deep
 from analysis.models.campaigns import Phase, Track
 from analysis.scoring.measures import statistic_title
 from analysis.scoring.tables import Cell
-from annotation.titles import field_title
 from annotation.releases.process import model_titles
+from annotation.titles import field_title
 from baobian.http import errors_as_messages
 from baobian.paging import number_in
 
