@@ -39,7 +39,7 @@ DJANGO_ADMIN = {route for route in ROUTES if route.startswith("admin/")}
 
 @pytest.fixture
 def world(db):
-    team = make_project(["很好", "很差"], kind="sentence", annotators=3, arbiters=1)
+    team = make_project(["很好", "很差"], kind="sentence", annotators=3, arbiters=1, models=1)
     other = make_project(["别的"], arbiters=1)
     project, (annotator, second, removed) = team.project, team.annotators
     held = answer(annotator, project, "none")
@@ -53,6 +53,7 @@ def world(db):
         "organizer": team.organizer,
         "arbiter": team.arbiters[0],
         "annotator": annotator,
+        "model": team.models[0],
         "removed": removed,
         "other organizer": other.organizer,
         "other annotator": other.annotators[0],

@@ -16,7 +16,7 @@ ADMIN = {"admin"}
 OWNER = ADMIN | {"organizer"}
 ORGANIZERS = OWNER | {"other organizer"}
 RULERS = OWNER | {"arbiter"}
-MEMBERS = {"annotator", "arbiter"}
+MEMBERS = {"annotator", "arbiter", "model"}
 SIGNED_IN = ORGANIZERS | MEMBERS | {"other annotator", "other arbiter", "removed"}
 EVERYONE = SIGNED_IN | {"anonymous"}
 
