@@ -113,6 +113,7 @@ def _leaderboard_context(track: Track, shown: results.Leaderboard) -> dict[str, 
     rows = [*shown.rows, *shown.unranked]
     top = max((max(row["value"], row.get("high", 0), 0) for row in rows), default=0) or 1
     is_pooled = track.depth and not shown.phase.is_development
+    release = shown.board and shown.board.release
     return {
         "title": chosen.title(_),
         "criteria": [
@@ -152,7 +153,7 @@ def _leaderboard_context(track: Track, shown: results.Leaderboard) -> dict[str, 
         ],
         "too_deep": titles_too_deep(track, track.depth) if is_pooled else "",
         "has_suggested": any(row["was_suggested"] for row in shown.rows),
-        "helping_models": model_titles(shown.board.release.summary),
+        "helping_models": model_titles(release.summary) if release else [],
         "has_unpooled": any(row["missed_pool"] for row in shown.rows),
     }
 

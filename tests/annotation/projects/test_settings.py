@@ -111,7 +111,7 @@ def test_the_form_saves_and_logs_only_what_changed(client):
     client.force_login(team.organizer)
     url, before = f"/projects/{team.project.pk}/settings/", log(team)
     form = client.get(url).context["form"]
-    body = {field.name: field.initial for field in form if field.initial}
+    body = {field.name: field.value() for field in form if field.initial}
     assert (
         client.post(url, body | {"lease_minutes": 5, title_field("positive"): "好评"}).status_code
         == 302
