@@ -1,9 +1,12 @@
 """`predict --method llm`: a pass over a file's rows, with its replies kept in the data folder."""
 
+import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from itertools import tee
 from typing import Any
+
+from django.core.management import CommandError
 
 from analysis.management.training_file import Training
 from analysis.methods import Prediction
@@ -65,7 +68,10 @@ class Asking:
         home().mkdir(mode=0o700, parents=True, exist_ok=True)
         asked, answered = tee(rows)
         items = (_item_of(self._pass.prompt.kind, text, row.fields) for row, text in asked)
-        self._pass.store = store = FileStore(home() / REPLIES_FILE)
+        try:
+            self._pass.store = store = FileStore(path := home() / REPLIES_FILE)
+        except sqlite3.Error as error:
+            raise CommandError(f"{path}: {error}") from error
         results = self._pass.results(items, lambda: report(self._answered + self._failed))
         with closing(store), closing(results):
             try:
@@ -87,7 +93,6 @@ class Asking:
             f"New replies: {done.calls}, for {done.spent} tokens. Stored replies: {done.reused}."
         )
         if self._stop:
-            self._say("The same command goes on from here.")
             raise self._stop
         if not self._answered:
             raise InputError(gettext_noop("No item got a usable reply."))

@@ -49,7 +49,7 @@ class Client:
         strict = {"name": "answer", "strict": True, "schema": schema}
         self._formats = [{"type": "json_schema", "json_schema": strict}, {"type": "json_object"}]
         self._dialect, self._resume_at = _Dialect(), 0.0
-        self._has_replied, self.stopping = False, Event()
+        self._replies, self.stopping = 0, Event()
         logging.getLogger("httpx2").setLevel(logging.WARNING)  # It logs every call.
         self._client = openai.OpenAI(
             base_url=endpoint.base_url,
@@ -71,7 +71,9 @@ class Client:
     def complete(self, messages: Messages) -> Reply:
         """An InputError or a ServerError costs this item, and a StoppedError ends the pass."""
         dialect, resume_at = self._dialect, 0.0
-        pauses, throttled, has_timed_out = iter(PAUSES), iter(PAUSES_WHEN_THROTTLED), False
+        pauses, has_timed_out = iter(PAUSES), False
+        # How many replies had come, each time that this call was throttled.
+        throttled_at: list[int] = []
         while True:
             self._wait_until(resume_at)
             try:
@@ -79,7 +81,7 @@ class Client:
             except openai.APIStatusError as error:
                 failure = self._failure_of(error)
                 if error.status_code == 429 and not isinstance(failure, StoppedError):
-                    self._hold_back(error, next(throttled, None))
+                    self._hold_back(error, throttled_at)
                     continue
                 if simpler := self._simpler(dialect, error.status_code, error.response.text):
                     dialect = simpler
@@ -133,8 +135,9 @@ class Client:
                 host=self.endpoint.host,
                 detail=self._quoted(content.decode(errors="replace")),
             ) from None
-        if not self._has_replied or dialect.format > self._dialect.format:
-            self._dialect, self._has_replied = dialect, True
+        if not self._replies or dialect.format > self._dialect.format:
+            self._dialect = dialect
+        self._replies += 1
         return reply
 
     def _reply_in(self, completion: Any, messages: Messages) -> Reply:
@@ -161,16 +164,22 @@ class Client:
             return dialect._replace(limit="max_completion_tokens")
         if dialect.has_temperature and "temperature" in detail:
             return dialect._replace(has_temperature=False)
-        if dialect.format < len(self._formats) and (names_format or not self._has_replied):
+        if dialect.format < len(self._formats) and (names_format or not self._replies):
             return dialect._replace(format=dialect.format + 1)
         return None
 
-    def _hold_back(self, error: openai.APIStatusError, usual: float | None) -> None:
-        """The limit is the account's, so every call waits."""
-        pause = _retry_after(error) or usual or 0
-        if usual is None or pause > _LONGEST_PAUSE:
+    def _hold_back(self, error: openai.APIStatusError, throttled_at: list[int]) -> None:
+        """The limit is the account's, so every call waits. Tries count only while none succeeds."""
+        tries = throttled_at.count(self._replies)
+        throttled_at.append(self._replies)
+        pause = (
+            _retry_after(error) or PAUSES_WHEN_THROTTLED[min(tries, len(PAUSES_WHEN_THROTTLED) - 1)]
+        )
+        if tries >= len(PAUSES_WHEN_THROTTLED) or pause > _LONGEST_PAUSE:
             message = gettext_noop("%(host)s takes no more calls for now. Try later: %(detail)s")
-            raise StoppedError(message, **self._facts(error)) from None
+            may_be_the_item = pause <= _LONGEST_PAUSE and throttled_at[0] < self._replies
+            failure = ServerError if may_be_the_item else StoppedError
+            raise failure(message, **self._facts(error)) from None
         self._resume_at = max(self._resume_at, time.monotonic() + pause)
 
     def _failure_of(self, error: openai.APIStatusError) -> UserError:

@@ -101,6 +101,13 @@ def test_a_stop_prints_the_rows_before_it_and_the_next_run_goes_on(server, print
     assert (len(printed()[0]), len(server.requests)) == (3, 4)
 
 
+def test_a_damaged_store_is_named(server):
+    Path("home").mkdir()
+    Path("home/llm-replies.sqlite3").write_text("damaged" * 100)
+    with pytest.raises(CommandError, match=r"llm-replies\.sqlite3: file is not a database"):
+        predict("sentence texts.csv")
+
+
 def test_no_usable_reply_at_all_is_an_error(server):
     server.reply = lambda request: "不知道"
     with pytest.raises(CommandError, match="No item got a usable reply"):

@@ -31,7 +31,7 @@ GOOD = {"label": "positive"}
 @pytest.fixture(autouse=True)
 def _short_pauses(monkeypatch):
     monkeypatch.setattr(client, "PAUSES", (0.01, 0.01, 0.01))
-    monkeypatch.setattr(client, "PAUSES_WHEN_THROTTLED", (0.01,) * 7)
+    monkeypatch.setattr(client, "PAUSES_WHEN_THROTTLED", (0.01,) * 30)
     monkeypatch.setattr(passes, "_SECONDS_TO_FINISH", 0.5)
 
 
@@ -167,11 +167,22 @@ def test_retry_after_holds_back_every_call():
     assert moments[2] - moments[1] >= 0.3
 
 
+def test_throttling_loses_nothing_while_other_calls_get_through():
+    calls = count()
+    with StandIn(lambda request: fault(429) if next(calls) % 4 else GOOD) as server:
+        assert labels(run(server, 30, concurrency=4)) == ["positive"] * 30
+
+
+def test_an_item_that_is_always_throttled_is_left_out():
+    with StandIn(lambda request: fault(429) if request.text == "第1句" else GOOD) as server:
+        assert labels(run(server, 40, concurrency=2)) == ["positive", None, *["positive"] * 38]
+
+
 def test_a_time_out_is_tried_once_more_and_costs_its_item():
     with StandIn(lambda request: server.hang() if request.text == "第1句" else GOOD) as server:
-        results = run(server, timeout=0.5)
+        results = run(server, timeout=1)
     assert labels(results) == ["positive", None, "positive"]
-    assert "no reply within 0.5 seconds" in str(results[1].error)
+    assert "no reply within 1 seconds" in str(results[1].error)
     assert len(server.requests) == 4
 
 
@@ -183,7 +194,7 @@ def test_a_time_out_is_tried_once_more_and_costs_its_item():
         (fault(404, f"no model for {KEY}"), "no such address or model", 1),
         (fault(429, Retry_After="86400"), "no more calls", 1),
         (fault(429, Retry_After="Fri, 01 Jan 2100 00:00:00 GMT"), "no more calls", 1),
-        (fault(429), "no more calls", 8),
+        (fault(429), "no more calls", 62),
         (fault(400, "Model Not Exist"), "Model Not Exist", 30),
         (fault(503), "replied 503", 40),
     ],
