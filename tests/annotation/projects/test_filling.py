@@ -201,7 +201,7 @@ def test_a_project_on_a_subset_leaves_out_the_rest_and_the_excluded(client, kind
     corpus.documents.filter(key="D1").update(is_excluded=True)
     client.force_login(organizer)
     form = client.get(f"/projects/new/?corpus={corpus.pk}&subset={subset.pk}").context["form"]
-    body = {field.name: field.initial for field in form if field.initial}
+    body = {field.name: field.value() for field in form if field.initial}
     body |= {"name": "项目", "kind": kind, "annotators": ["a"]}
     body["topics_file"] = ContentFile((file or "left over").encode(), "topics.txt")
     job_page = client.post("/projects/new/", body)["Location"]

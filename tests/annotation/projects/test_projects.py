@@ -44,7 +44,7 @@ def test_a_project_made_by_api_opens_when_its_job_is_done(organizer, body):
 def test_a_project_made_by_form_is_still_open_after_one_answer(client, organizer, body):
     client.force_login(organizer)
     form = client.get("/projects/new/").context["form"]
-    defaults = {field.name: field.initial for field in form if field.initial}
+    defaults = {field.name: field.value() for field in form if field.initial}
     assert client.post("/projects/new/", defaults | body).status_code == 302
     run_jobs()
     project = Project.objects.get()

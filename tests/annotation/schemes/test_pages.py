@@ -27,7 +27,7 @@ def team(client):
 
 def create(client, team, **given):
     form = client.get("/projects/new/").context["form"]
-    body = {field.name: field.initial for field in form if field.initial}
+    body = {field.name: field.value() for field in form if field.initial}
     body |= {
         "name": "新",
         "corpus": team.project.corpus_id,
