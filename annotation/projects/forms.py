@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from annotation import access
 from annotation.kinds.presets import PRESETS
 from annotation.kinds.schemes import scheme_of
-from annotation.models import Project
+from annotation.models import Member, Project
 from annotation.models.projects import MAX_ANSWERS, WHO_ANSWERS
 from annotation.projects import api, settings
 from annotation.projects.answerers import fixed_settings
@@ -176,7 +176,9 @@ class MembersForm(Form):
     )
 
     def set_people(self, people: QuerySet[User]) -> int:
-        active = people.filter(is_active=True).order_by("username")
+        """Leaves out models' accounts, or choosing everyone would take them for people."""
+        active = people.filter(is_active=True).exclude(memberships__role=Member.Role.MODEL)
+        active = active.order_by("username")
         self.set_choices("annotators", names := [(each.username, each.title) for each in active])
         self.set_choices("arbiters", names)
         return len(names)

@@ -52,6 +52,10 @@ _LOG_MESSAGES: dict[str, str | dict[object, str]] = {
         "archived": gettext_noop("Archived the project."),
     },
 }
+_WITH_MORE_ANSWERS = {
+    ("arbitration", "vote"): gettext_noop("Set disagreements to be decided by the majority."),
+    ("suggest_to", "both"): gettext_noop("Set suggestions to be shown to every annotator."),
+}
 
 
 @transaction.atomic
@@ -109,6 +113,8 @@ def _set_fields(actor: User, project: Project, changed: Mapping[str, Any]) -> No
     for name, new in changed.items():
         logged = _LOG_MESSAGES[name]
         message = logged if isinstance(logged, str) else logged[new]
+        if changed.get("answers", project.answers) > 2:
+            message = _WITH_MORE_ANSWERS.get((name, new), message)
         record(actor, message, project=project.pk, old=getattr(project, name), new=new)
         setattr(project, name, new)
     if changed.keys() & WHO_ANSWERS:

@@ -44,16 +44,15 @@ def _answers(summary: Summary) -> Section:
         [_voters(people, has_model), f"{count:,}"]
         for people, has_model, count in summary.get("voters", ())
     ]
-    notes = []
-    if timed := summary.get("answers", 0) - summary.get("untimed", summary.get("answers", 0)):
+    notes, untimed = [], summary.get("untimed")
+    if rows and untimed != summary["answers"]:
         notes.append(_("The editor never shows an annotator anyone else's answer."))
-    if untimed := summary.get("untimed"):
+    if untimed:
         note = _(
-            "Annotators' answers that were imported or sent by a program, and not given in the "
-            "editor: %(count)s of %(all)s. Baobian cannot tell whether people gave them, or "
-            "whether they were blind."
+            "At least %(count)s of the annotators' %(all)s answers were imported or sent by a "
+            "program. Baobian cannot tell whether people gave them, or whether they were blind."
         )
-        notes.append(note % {"count": f"{untimed:,}", "all": f"{timed + untimed:,}"})
+        notes.append(note % {"count": f"{untimed:,}", "all": f"{summary['answers']:,}"})
     return Section(_("Who answered"), notes, [_("Counted answers"), _("Rows")], rows)
 
 

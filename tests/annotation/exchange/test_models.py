@@ -132,7 +132,7 @@ def test_the_card_counts_who_answered():
     assert made.summary["audited"] == len(rows) - len(models)
     readme = files(team)["README.md"].decode()
     assert f"| llm · qwen · prompt 2 | {len(models)} | {helped} |" in readme
-    assert f"not given in the editor: {people.total()} of {people.total()}" in readme
+    assert f"At least {people.total()} of the annotators' {people.total()} answers" in readme
     for name in ("voters", "models", "untimed", "audited", "who_answers"):
         del made.summary[name]
     assert "Who answered" not in [section.title for section in card.sections_of(made)]

@@ -64,6 +64,13 @@ def test_the_settings_page_takes_percentages_and_refuses_a_stale_change(client):
     assert (team.project.answers, team.project.overlap) == (3, 0.2)
 
 
+def test_a_models_account_is_not_offered_as_an_annotator(client):
+    team = make_project(TEXTS, "sentence", models=1)
+    client.force_login(team.organizer)
+    offered = dict(client.get("/projects/new/").context["form"].fields["annotators"].choices)
+    assert set(offered) == {each.username for each in (team.organizer, *team.annotators)}
+
+
 def test_only_an_account_without_work_or_power_becomes_a_model():
     team, bot = make_project(TEXTS, "sentence"), make_user("bot")
 
