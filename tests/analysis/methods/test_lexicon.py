@@ -107,7 +107,7 @@ def test_a_word_is_marked_bare_with_its_own_polarity(words, text, word, polarity
     ["明天开会", "指数今天跌0.3%", "房价上涨很快", "如果便宜就好了", "好用吗？", "他好像很伤心"],
 )
 def test_facts_wishes_questions_and_feelings_are_no_opinion(triples, text):
-    assert answer_to(triples, text) == ("none", (), "")
+    assert answer_to(triples, text) == ("none", (), "", ())
 
 
 def test_spans_survive_emoji_and_rare_characters(triples):
