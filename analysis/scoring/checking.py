@@ -18,7 +18,7 @@ from analysis.scoring.claims import (
     is_one_mark,
     read_id,
 )
-from analysis.scoring.imported import other_format, read_under
+from analysis.scoring.imported import other_format, read_under, with_header
 from analysis.scoring.lines import TASK, Record
 from analysis.scoring.records import MAX_RUN_BYTES, only_file, read_records
 from analysis.scoring.runs import Collection, CollectionDocument, ParsedRun, document_of
@@ -49,6 +49,11 @@ class CheckedRun(NamedTuple):
 
 
 def check_run(track: TrackType, source: Source, collection: Collection) -> CheckedRun:
+    if headed := with_header(source, track):
+        checked = check_run(track, headed, collection)
+        for note in (*checked.errors, *checked.warnings):
+            note.line = note.line and note.line - 1
+        return checked
     name = source.name
 
     def own_rows() -> Iterator[Record]:

@@ -7,12 +7,14 @@ from typing import Any
 
 from analysis.scoring.claims import OPINION_LABELS, Row
 from analysis.scoring.lines import Record
+from analysis.scoring.records import only_file
 from analysis.scoring.tracks import TrackType
-from annotation.formats import Format
+from annotation.formats import Format, asap, quadruples
 from annotation.formats.inference import USUAL_MARK_FIELDS, USUAL_SPANS, usual_fields
 from annotation.formats.interface import ABOUT_KEYS, LOST, LabelRecord
 from annotation.formats.reading import LabelFile, read_file
 from annotation.formats.registry import FORMATS, LABEL_SUFFIXES, format_of
+from annotation.formats.sample import Sample
 from annotation.kinds import KINDS, TRIPLE, WORD, Kind
 from baobian.errors import InputError, gettext_noop
 from corpus.formats import Source, unpack
@@ -33,6 +35,14 @@ def other_format(source: Source) -> Format | None:
             found = FORMATS["brat"] if file.suffix == ".ann" else format_of(file)
             if found.name not in _NATIVE:
                 return found
+    return None
+
+
+def with_header(source: Source, track: TrackType) -> Source | None:
+    """A run that is known by its layout alone, with the line of names that it lacks."""
+    with suppress(InputError):
+        if quadruples.suits(track.row_kind) and (file := only_file(source)).suffix == ".csv":
+            return quadruples.with_header(file)
     return None
 
 
@@ -72,7 +82,9 @@ def read_with_scheme(
 
 def read_under(source: Source, track: TrackType, lists_texts: bool) -> Iterator[Record]:
     """In a format that `lists_texts`, one with no answer is omitted from the run, and no error."""
-    file = read_file(source, track.row_kind, infer=False, wants_predictions=True)
+    kind = track.row_kind
+    format = "asap" if asap.has_rows_of(Sample(source), kind) else ""
+    file = read_file(source, kind, infer=False, format=format, wants_predictions=True)
     for (_, line, row), record in zip(rows_of(file), file.records, strict=True):
         if is_answer(track, record) or not lists_texts:
             yield line, row

@@ -119,6 +119,10 @@ class ImportOptions(serializers.Serializer):
     encoding = serializers.ChoiceField(ENCODINGS, required=False)
     separator = serializers.ChoiceField(list(SEPARATOR_NAMES), required=False)
     quoting = serializers.ChoiceField(QUOTINGS, required=False)
+    no_header = serializers.BooleanField(
+        required=False,
+        help_text="The first row is data, and the columns are `column 1`, `column 2` and so on.",
+    )
     ignore = _Names(
         help_text="Keys to do without, and codes of the report, such as `marks` or `neutral`, "
         "whose losses do not keep a row from becoming gold."

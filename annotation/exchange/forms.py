@@ -174,11 +174,13 @@ class PreviewForm(ImportOptionsForm):
     _READING = (
         *("use", "format", "offsets", "pair_in_clause", "annotator"),
         *("text_field", "id_column", "label_column", "encoding", "separator", "quoting"),
+        "no_header",
     )
 
     encoding = form_field(api.Labels, "encoding", label=_("Encoding"))
     separator = form_field(api.Labels, "separator", label=_("Separator"))
     quoting = form_field(api.Labels, "quoting", label=_("Quotation marks"))
+    no_header = form_field(api.Labels, "no_header", label=_("The table has no header row"))
     id_column = form_field(api.Labels, "id_column", label=_("Id column"), widget=forms.Select)
     accepted = forms.MultipleChoiceField(
         label=_("Take the rows without these parts"),
@@ -233,7 +235,9 @@ class PreviewForm(ImportOptionsForm):
             self.fields[name].widget = forms.Select(choices=after_automatic(detected, choices))
         for name in {"id_column", *_LAYOUTS} - offered.keys():
             del self.fields[name]
-        return [self[name] for name in offered]
+        if table is None and not self.before.no_header:
+            del self.fields["no_header"]
+        return [self[name] for name in (*offered, "no_header") if name in self.fields]
 
     def _offer_losses(self, report: TransferReport) -> None:
         accepted = [code for code in self.before.ignore if code in ACCEPTABLE]
@@ -291,6 +295,8 @@ class PreviewForm(ImportOptionsForm):
                 if (value := given.pop(key)) and value != self.fields[key].initial:
                     answers[group][name] = value
         given["ignore"] += given.pop("accepted")
+        if "no_header" in self.changed_data:  # The columns get other names.
+            given |= dict.fromkeys(_COLUMN_ROLES, "")
         chosen = {given.get(name) for name in _COLUMN_ROLES}
         fields = [name for key, name in self.ticks.items() if given.pop(key) and name not in chosen]
         return given | answers | ({"fields": fields} if self.ticks else {})

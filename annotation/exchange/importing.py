@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.db import transaction
+from django.db.models import QuerySet
 
 from annotation import access, hooks
 from annotation.access import hold_project
@@ -54,6 +55,7 @@ class ImportOptions(NamedTuple):
     encoding: str = ""
     separator: str = ""
     quoting: str = ""
+    no_header: bool = False
     # Whether the job only says what it would do.
     preview: bool = False
     # The rest is for a new project.
@@ -206,25 +208,33 @@ def untied_numbers(
 def tieable_names(actor: User, project: Project | None) -> list[str]:
     """The user names to offer for a file's annotators, the project's members first."""
     names = people_managed_by(actor).order_by("username").values_list("username", flat=True)
-    members = names.filter(memberships__project=project)[:MAX_PEOPLE] if project else ()
+    members = _members(project).values_list("username", flat=True)[:MAX_PEOPLE]
     return list(dict.fromkeys((*members, actor.username, *names[:MAX_PEOPLE])))
 
 
-def accounts_for(actor: User, names: Collection[str]) -> dict[str, User]:
+def _members(project: Project | None) -> QuerySet[User]:
+    if not project:
+        return User.objects.none()
+    return User.objects.filter(memberships__project=project).order_by("username")
+
+
+def accounts_for(actor: User, project: Project | None, names: Collection[str]) -> dict[str, User]:
     """An unknown name gets an unsaved account that cannot log in.
 
-    Answers are imported only for accounts whose password the actor could already reset.
+    Answers are imported only for the project's members, and for accounts whose password the actor
+    could already reset.
     """
     if len(names) > MAX_PEOPLE:
         raise InputError(
             gettext_noop("The file has more than %(most)s annotators."), most=MAX_PEOPLE
         )
     accounts, unmanaged = {}, []
+    allowed = _members(project), people_managed_by(actor)
     for name in names:
         account = User.objects.filter(username__iexact=User.normalize_username(name)).first()
         if not account:
             account = _inactive_account(actor, name)
-        elif account != actor and not people_managed_by(actor).filter(pk=account.pk).exists():
+        elif account != actor and not any(each.filter(pk=account.pk).exists() for each in allowed):
             unmanaged.append(name)
         accounts[name] = account
     if unmanaged:

@@ -71,7 +71,7 @@ from corpus.models import Corpus
 BATCH_SIZE, _GOLD_BATCH_SIZE = 200, 1000
 _MAX_REASONS, _MAX_REASON_LENGTH = 20, 40
 _READING = (
-    *("format", "offsets", "pair_in_clause", "separator", "quoting"),
+    *("format", "offsets", "pair_in_clause", "separator", "quoting", "no_header"),
     *("text_field", "id_column", "label_column"),
 )
 _UPLOAD_LIFETIME = timedelta(days=1)
@@ -95,7 +95,7 @@ class _Import:
 
     def _plan_new(self, file: LabelFile) -> Plan:
         texts = self._new_texts(file)
-        records = [record for record in texts.records if record.is_labelled]
+        records = labelled(texts.records, self.report)
         wholes = as_wholes(texts.documents, file.kind.context)
         draft, plan = self._try_out(file, records, wholes)
         if self.choices.preview:
@@ -200,7 +200,8 @@ class _Import:
                 names=", ".join(numbers),
                 option="people",
             )
-        accounts = accounts_for(self.job.owner, roles := roles_in(plan, project))
+        roles = roles_in(plan, project)
+        accounts = accounts_for(self.job.owner, self.transfer.project, roles)
         require_models(project, {name: each.pk or 0 for name, each in accounts.items()}, roles)
         return accounts
 

@@ -34,6 +34,14 @@ def suits(kind: Kind) -> bool:
     return len(grids) == 1 and all(as_code(each.name) != "-2" for each in grids[0].options)
 
 
+def has_rows_of(sample: Sample, kind: Kind) -> bool:
+    """A run may have no text and no -2, but its columns are the grid's rows."""
+    if not (suits(kind) and sample.table):
+        return False
+    [grid], columns = _grids(kind), sample.table[0]
+    return grid.name not in columns and all(str(row.name) in columns for row in grid.rows)
+
+
 def _code(cell: str) -> str:
     return as_code(unicodedata.normalize("NFKC", cell)).removeprefix("+").replace("−", "-")
 

@@ -21,7 +21,7 @@ from annotation.formats.graphs import (
 from annotation.formats.inference import USUAL_SPANS
 from annotation.formats.interface import LabelRecord, ReadOptions
 from annotation.formats.marks import with_no_marks
-from annotation.formats.offsets import check_offsets
+from annotation.formats.offsets import SpanError, check_offsets
 from annotation.kinds import Row
 from annotation.kinds.answers import Span
 from baobian.errors import InputError, gettext_noop, located
@@ -54,7 +54,8 @@ def _document(standoff: Source, plain: Source, options: ReadOptions) -> "_Docume
         text = string(plain.open().read())
     if plain.data.startswith(BOM_UTF8):
         with suppress(InputError):
-            return _Document(standoff, text, options, shift=1)
+            if not (shifted := _Document(standoff, text, options, shift=1)).wrong:
+                return shifted
     return _Document(standoff, text, options)
 
 
@@ -69,13 +70,15 @@ class _Document:
         self.events: dict[str, list[list[str]]] = {}
         self.attributes: dict[str, list[Control]] = defaultdict(list)
         self.split: list[int] = []
+        self.wrong: list[SpanError] = []
         # What cannot be read: the ids that it is about, its line, the report's code and its name.
         self.lost: list[tuple[Sequence[Hashable], int, str, str]] = []
         for line, content in filled_lines(source) if source.data else ():
             with shaped(source, line):
                 self._read_line(line, *content.split("\t", 2))
-        self._join_events()
-        self._place_attributes()
+        if not self.wrong:
+            self._join_events()
+            self._place_attributes()
 
     def _read_line(self, line: int, key: str, body: str, rest: str = "") -> None:
         name, *parts = body.split()
@@ -84,7 +87,11 @@ class _Document:
             return
         self.lines[key] = line
         if key[0] == "T":
-            self.nodes[key] = NamedSpan(*self._span(line, " ".join(parts), rest), name)
+            try:
+                self.nodes[key] = NamedSpan(*self._span(line, " ".join(parts), rest), name)
+            except SpanError as error:
+                error.file, error.line = self.source.name, line
+                self.wrong.append(error)
         elif key[0] == "R":
             source, destination = (part.partition(":")[2] for part in parts)
             self.relations[key] = Relation(source, destination, name)
@@ -157,6 +164,9 @@ class _Document:
     def entries(self, path: PurePosixPath) -> Iterator[LabelRecord]:
         found = sorted((node, key) for key, node in self.nodes.items() if node.name == SENTENCE)
         sentences = found or [(NamedSpan(0, len(self.text.rstrip()), SENTENCE), "")]
+        if self.wrong:
+            yield from self._failed(path, sentences)
+            return
         starts = [node.start for node, _ in sentences]
         inside: list[dict[Hashable, NamedSpan]] = [{} for _ in sentences]
         sentence_of: dict[Hashable, int] = {}
@@ -198,6 +208,20 @@ class _Document:
                 entry = with_graph(entry, inside[index], relations[index], self.options)
                 entry = self._with_attributes(entry, self.attributes[key])
             yield with_no_marks(entry, self.options)
+
+    def _failed(
+        self, path: PurePosixPath, sentences: list[tuple[NamedSpan, str]]
+    ) -> Iterator[LabelRecord]:
+        """The text has changed since it was marked, so no span of this file can be trusted."""
+        first = self.wrong[0]
+        for sentence, key in sentences:
+            name = self.notes.get(key, "") if key else path.stem
+            text, row = self.text[sentence.start : sentence.end], {"file_owner": path.parent.name}
+            entry = LabelRecord(
+                self.source.name, first.line or 1, name, text, row, self.columns[key]
+            )
+            entry.fail("spans", first, self.options.report)
+            yield entry
 
     def _losses(self, sentence_of: dict[Hashable, int]) -> dict[int | None, list[Any]]:
         """By sentence. What is about no span may belong to any, and is under None."""

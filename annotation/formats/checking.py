@@ -19,6 +19,8 @@ from baobian.errors import InputError, gettext_noop
 # The report's code, and the key or value that it is about.
 _Losses = list[tuple[str, str]]
 _NOT_ANSWERS = ("polarity", "confidence", "ignored")
+# What is left of such a row cannot be trusted, even as a suggestion.
+_FAULTS = ("spans", "several")
 
 
 class _Mark(NamedTuple):
@@ -47,15 +49,24 @@ class Fitter:
         self, entry: LabelRecord, whole: ProjectText
     ) -> Iterator[tuple[ProjectSentence, Row | None]]:
         """For each sentence a row for `Kind.clean`, or None if it lost part of its answer."""
-        shared: _Losses = [*entry.row.get(LOST, ())]
+        shared: _Losses = []
         if entry.row.get("strings"):
             entry = _without_strays(entry, entry.text or whole.text, shared)
+        found = self._marks(entry, whole)
+        shared[:0] = entry.row.get(LOST, ())
+        # Nothing is left to check, and a missing label would only be the result of the loss.
+        is_bare = shared and not (found or entry.row.get("label") or entry.fields)
+        if any(code in _FAULTS for code, _ in shared) or (is_bare and not self._accepts(shared)):
+            self._note(shared, entry)
+            self.report.add("withheld", entry.place)
+            yield from ((place, None) for place in whole.places)
+            return
         given, label = entry.fields, entry.row.get("label")
         values = {}
         if given or self.kind.fields:
             shared += _unknown(given, [field.name for field in self.kind.fields])
             values = self._values(self.kind.fields, entry.row, shared, label == VOID)
-        by_sentence = _by_sentence(self._marks(entry, whole), whole)
+        by_sentence = _by_sentence(found, whole)
         if len(whole.places) > 1:
             # A document's label goes to its sentences only through its marks.
             has_marks = bool(entry.row.get("triples"))
@@ -105,6 +116,9 @@ class Fitter:
         """Whether what is left may be used."""
         for code, what in losses:
             self.report.add(code, entry.place, what=what)
+        return self._accepts(losses)
+
+    def _accepts(self, losses: _Losses) -> bool:
         accepted = self.accepted
         return self.partial or all(
             (code in accepted or what in accepted) and code != "incomplete" for code, what in losses
@@ -121,7 +135,11 @@ class Fitter:
             if raw.get("ignored"):
                 self.report.add("ignored_marks", entry.place)
                 continue
-            spans = cleaner.clean(self._stated(raw), self._placed) if needs_spans else {}
+            try:
+                spans = cleaner.clean(self._stated(raw), self._placed) if needs_spans else {}
+            except InputError as error:
+                entry.fail("spans", error, self.report)
+                continue
             for name, (string, span) in spans.items():
                 if isinstance(stated := raw.get(name), str) and stated != string:
                     self.report.add("edge_spaces", entry.place)

@@ -10,7 +10,7 @@ from annotation.formats.files import json_objects, shaped, string
 from annotation.formats.graphs import NamedSpan, Relation, with_graph
 from annotation.formats.interface import CODE_POINTS, LabelRecord, ReadOptions
 from annotation.formats.label_names import OPINIONS
-from annotation.formats.marks import with_no_marks
+from annotation.formats.marks import spans_of, with_no_marks
 from annotation.formats.offsets import check_offsets, from_utf16, to_utf16, whole
 from annotation.formats.published import lose_keys, lose_nested, others
 from annotation.formats.sample import Sample
@@ -93,8 +93,9 @@ def _with_answer(
     entry: LabelRecord, given: list[Any], record: Row, options: ReadOptions
 ) -> LabelRecord:
     nodes, relations, labels = _sorted_out(entry, given, options)
-    nodes = _in_code_points(entry.text, nodes, options.offsets)
-    entry = with_graph(entry, nodes, relations, options)
+    with spans_of(entry, options):
+        nodes = _in_code_points(entry.text, nodes, options.offsets)
+        entry = with_graph(entry, nodes, relations, options)
     if labels and _is_stale(entry, labels, record, options):
         options.report.add("stale", entry.place)
         labels = [each for each in labels if "=" in str(each) and nodes]

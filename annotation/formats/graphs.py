@@ -21,7 +21,8 @@ from annotation.formats.controls import (
 )
 from annotation.formats.interface import LabelRecord, ReadOptions
 from annotation.formats.label_names import IGNORE, POLARITIES, POLARITY_NAMES
-from annotation.formats.marks import triples_of
+from annotation.formats.marks import spans_of, triples_of
+from annotation.formats.offsets import SpanError
 from annotation.kinds import MAX_MARKS, Kind, Row
 from annotation.kinds.answers import Span
 from baobian.errors import InputError, gettext_noop
@@ -115,8 +116,9 @@ def with_graph(
 ) -> LabelRecord:
     if len(nodes) > 100 * MAX_MARKS:
         raise InputError(gettext_noop("An answer holds %(most)s marks at most."), most=MAX_MARKS)
-    if marks := _Marks(entry, nodes, options).read(relations):
-        entry.row["triples"] = marks
+    with spans_of(entry, options):
+        if marks := _Marks(entry, nodes, options).read(relations):
+            entry.row["triples"] = marks
     return entry
 
 
@@ -184,7 +186,7 @@ class _Marks:
     def _attach(self, relation: Relation) -> bool:
         """Whether it joins a further span or a value to a mark."""
         if not (relation.source in self.nodes and relation.destination in self.nodes):
-            raise InputError(gettext_noop("A relation points at a span that is not there."))
+            raise SpanError(gettext_noop("A relation points at a span that is not there."))
         part, head = sorted(relation[:2], key=lambda key: not self._is_further(key))
         if relation.name != PART and not self._is_further(part):
             return False

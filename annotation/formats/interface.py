@@ -12,7 +12,9 @@ from annotation.formats.report import TransferReport
 from annotation.formats.sample import Sample
 from annotation.kinds import KINDS, VOID_REASONS, Kind, Row
 from annotation.kinds.presets import PRESETS
+from baobian.errors import InputError
 from corpus.formats import Source
+from corpus.formats.source import EXCEL_SUFFIXES
 
 OFFSETS = ("utf16", "codepoints")
 UTF16, CODE_POINTS = OFFSETS
@@ -67,6 +69,7 @@ class ReadOptions:
     # How a table is laid out, where it cannot be detected.
     separator: str = ""
     quoting: str = ""
+    no_header: bool = False
     # Filled in by the reader of rows: the columns, with their roles, and how it read the table.
     detected: Row = field(default_factory=dict)
     # Keys of a row that are fields, beside those of `kind`.
@@ -99,6 +102,8 @@ class LabelRecord(NamedTuple):
 
     @property
     def place(self) -> str:
+        if "sheet" in self.columns and self.file.lower().endswith(EXCEL_SUFFIXES):
+            return f"{self.file} [{self.columns['sheet']}]:{self.line}"
         return f"{self.file}:{self.line}"
 
     @property
@@ -118,6 +123,13 @@ class LabelRecord(NamedTuple):
     def lose(self, code: str, what: str = "") -> None:
         """Part of the answer cannot be read. It is reported, and the row cannot become gold."""
         self.row.setdefault(LOST, []).append((code, what))
+
+    def fail(self, code: str, error: InputError, report: TransferReport) -> None:
+        """A fault in one row's answer costs only that row."""
+        error.file, error.line = error.file or self.file, error.line or self.line
+        report.fault = report.fault or error
+        shown = (error.values.get(name) for name in ("string", "span", "labels", "value"))
+        self.lose(code, " ".join(filter(None, shown)))
 
 
 @dataclass(frozen=True)

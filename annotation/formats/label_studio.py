@@ -1,11 +1,12 @@
 """Reads Label Studio's JSON: a task for each text, with an annotation for each person."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 
 from annotation.formats.controls import TEXT, Control, is_value, with_controls
 from annotation.formats.files import json_objects, shaped, string
 from annotation.formats.graphs import NamedSpan, Relation, with_graph
 from annotation.formats.interface import LOST, LabelRecord, ReadOptions
+from annotation.formats.marks import spans_of
 from annotation.formats.offsets import check_offsets, from_utf16, whole, without_spaces
 from annotation.formats.published import lose_keys, lose_nested, others
 from annotation.formats.sample import Sample
@@ -117,6 +118,8 @@ def with_result(
     relations, controls, about_spans = [], [], []
     for number, part in enumerate(result):
         key, value = part.get("id", number), part.get("value") or {}
+        if isinstance(meta := part.get("meta"), dict) and isinstance(meta.get("text"), list):
+            _add_note(entry, meta["text"])
         if part["type"] == "relation":
             names = part.get("labels") or [""]
             relations += [Relation(part["from_id"], part["to_id"], name) for name in names]
@@ -130,7 +133,8 @@ def with_result(
                 controls.append(control)
     # A region's label may come after the choices about it.
     for key, value, control in sorted(about_spans, key=lambda each: not each[1].get("labels")):
-        _add_to_region(entry, nodes, key, value, control)
+        with spans_of(entry, options):
+            _add_to_region(entry, nodes, key, value, control)
     if LOST in entry.row:
         relations = [each for each in relations if {*each[:2]} <= nodes.keys()]
     entry = with_controls(with_graph(entry, nodes, relations, options), controls, options)
@@ -166,11 +170,18 @@ def _take_about(entry: LabelRecord, control: Control) -> bool:
         entry.row["reason"] = control.options[0]
     elif control.type != TEXT:
         return False
-    elif name in (ANNOTATOR, "note"):
-        entry.row["note" if name == "note" else "annotator"] = "\n".join(control.options)
+    elif name == "note":
+        _add_note(entry, control.options)
+    elif name == ANNOTATOR:
+        entry.row["annotator"] = "\n".join(control.options)
     else:
         entry.lose("unread", name or "textarea")
     return True
+
+
+def _add_note(entry: LabelRecord, lines: Iterable[str]) -> None:
+    if note := "\n".join(filter(None, (entry.row.get("note"), *lines))):
+        entry.row["note"] = note
 
 
 def _read_control(part: Row, value: Row) -> Control | None:

@@ -62,22 +62,20 @@ class Layouts:
         self.chosen = {role: name for role, name in chosen.items() if name}
         required = ["text"] if options.text_field else []
         self.finder = Columns(self.roles, required, self.chosen, renames=False)
-        self.is_export = self.has_label = self.has_list = False
+        self.is_export = self.is_table = self.has_label = self.has_list = False
 
-    def survey(self, keys: Collection[str], *, is_export: bool) -> None:
+    def survey(self, keys: Collection[str], *, is_export: bool, is_table: bool) -> None:
         """Some choices hold for the whole file, whose JSON rows may leave keys out."""
         found = {self.finder.role_of(key) for key in keys if key not in self.options.fields}
         for role in self.chosen.keys() - found:
             if self.chosen[role] != NO_COLUMN:
                 raise self.finder.missing(role, keys)
         if not found & {"id", "text"}:
-            raise InputError(
-                gettext_noop("No column or key holds the text. Choose it among: %(columns)s."),
-                columns=", ".join(keys),
-                option="text_field",
-            )
+            message = gettext_noop("No column or key holds the text. Choose it among: %(columns)s.")
+            raise InputError(message, columns=", ".join(keys), option="text_column")
         self.is_export, self.has_label = is_export, "label" in found
         self.has_list = bool(found & {"triples", "words"})
+        self.is_table = is_table
 
     def of(self, keys: Sequence[str]) -> Layout:
         options, kind = self.options, self.options.kind
@@ -90,16 +88,20 @@ class Layouts:
         context = self._named([n for n in kind.context if n not in ("domain", "medium")], keys)
         taken = {*fields.values(), *context.values(), *options.fields, *options.ignored}
         roles = self._roles([key for key in keys if key not in taken])
+        # Each sheet of a workbook has its own header.
+        has_label = self.has_label and (
+            "label" in roles or not self.is_table or "sheet" not in keys
+        )
         is_flat = not (self.has_list or roles.keys().isdisjoint(_FLAT_MARK)) and bool(
-            kind.marks_field or ("polarity" in roles and not self.has_label)
+            kind.marks_field or ("polarity" in roles and not has_label)
         )
         if not is_flat:
             roles = {role: key for role, key in roles.items() if role not in _FLAT_MARK}
-            if "polarity" in roles and not self.has_label and kind.has_labels:
+            if "polarity" in roles and not has_label and kind.has_labels:
                 roles["label"] = roles.pop("polarity")
         used = {key for role, key in roles.items() if is_flat or role != "polarity"}
         used |= {*fields.values(), *context.values()}
-        if self.has_label and options.infers:
+        if has_label and options.infers:
             named = [key for key in keys if key in options.fields and key.lower() == "polarity"]
             roles |= {"polarity field": named[0]} if named else {}
         mark = None

@@ -1,9 +1,11 @@
 """Marks and labels as most formats hold them."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 from annotation.formats.interface import LabelRecord, ReadOptions, Writing
 from annotation.formats.label_names import IGNORE, NO_MARKS
+from annotation.formats.offsets import SpanError
 from annotation.kinds import Row
 from annotation.kinds.answers import label_from_polarities
 from baobian.errors import InputError, gettext_noop
@@ -52,17 +54,27 @@ def triples_only(
         yield row, kept
 
 
+@contextmanager
+def spans_of(entry: LabelRecord, options: ReadOptions) -> Iterator[None]:
+    """A wrong span ends the reading of this row's marks, and the row has lost its answer."""
+    try:
+        yield
+    except SpanError as error:
+        entry.fail("spans", error, options.report)
+
+
 def with_labels(
     entry: LabelRecord, labels: Sequence[object], options: ReadOptions, usual: str | None = None
 ) -> LabelRecord:
     """Add the one label that these names mean. Ignoring them all leaves the text unlabelled."""
     meanings = {options.names.label(name, usual) for name in labels}
     if len(found := meanings - {IGNORE, None}) > 1:
-        raise InputError(
-            gettext_noop("This row has several labels: %(labels)s. Map all but one to ignore."),
-            labels=", ".join(map(str, labels)),
+        message = gettext_noop(
+            "This row has several labels: %(labels)s. Map all but one to ignore."
         )
-    if found:
+        error = InputError(message, labels=", ".join(map(str, labels)))
+        entry.fail("several", error, options.report)
+    elif found:
         entry.row["label"] = found.pop()
     elif meanings and not entry.is_labelled:
         options.report.add("ignored", entry.place)

@@ -17,6 +17,10 @@ _VISIBLE = re.compile(rf"[^\s{SPACE_TOKEN}]")
 _SPACE = re.compile(r"\s")
 
 
+class SpanError(InputError):
+    """Offsets that do not fit their text. They cost their row, and not the file."""
+
+
 def to_utf16(text: str, offset: int) -> int:
     return offset + len(_WIDE.findall(text, 0, offset))
 
@@ -48,14 +52,17 @@ def whole(value: object) -> int:
     if type(value) is int:
         return value
     if not (digits := str(value).strip().removesuffix(".0")).isdecimal():
-        raise InputError(gettext_noop("The offset “%(value)s” is not a whole number."), value=value)
+        raise SpanError(gettext_noop("The offset “%(value)s” is not a whole number."), value=value)
     return int(digits)
 
 
 def check_offsets(text: str, start: int, end: int, string: str | None = None) -> Span:
     """Other tools change the spaces in the strings that they quote, so those may differ."""
     is_same = string is None or without_spaces(string) == without_spaces(text[start:end])
-    check_span(text, None if is_same else string, [start, end], allow_blank=True)
+    try:
+        check_span(text, None if is_same else string, [start, end], allow_blank=True)
+    except InputError as error:
+        raise SpanError.from_json(error.to_json()) from None
     return start, end
 
 
@@ -74,5 +81,5 @@ class Alignment:
     def move(self, start: int, end: int) -> Span:
         first, last = bisect_left(self.old, start), bisect_left(self.old, end) - 1
         if first > last:
-            raise InputError(gettext_noop("“%(field)s” holds only spaces."), field=[start, end])
+            raise SpanError(gettext_noop("“%(field)s” holds only spaces."), field=[start, end])
         return self.new[first], self.new[last] + 1

@@ -117,6 +117,8 @@ class ImportPlanner:
                 for each in given:
                     self.report.add("contradicted", each.place)
         self._report_lost_votes(plan)
+        if self.report.fault and not by_person:
+            raise self.report.fault
         return plan
 
     def _report_lost_votes(self, plan: Mapping[int, list[ImportedAnswer]]) -> None:

@@ -1,5 +1,6 @@
 """Triples with a category: the Zhijiang Cup's two tables, and PyABSA's ACOS rows."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from annotation.formats.files import json_objects, shaped, string
@@ -31,6 +32,8 @@ _TERMS = {
 _HEADER = ("id", *_TERMS["target"], *_TERMS["phrase"], "Categories", "Polarities")
 _POLARITIES = {1: "正面", -1: "负面", 0: "中性"}
 _ABSENT = "_"
+_RUN_HEADER = "id,AspectTerms,OpinionTerms,Categories,Polarities"
+_RUN_LINE = re.compile(r"(?:[^,\n]*,){4}(?:正面|负面|中性|_)\r?$", re.MULTILINE)
 
 
 def suits(kind: Kind) -> bool:
@@ -73,6 +76,14 @@ def write_acos(rows: Iterable[Row], writing: Writing) -> Iterator[bytes]:
 
 def is_zhijiang(sample: Sample) -> bool:
     return sample.has_columns("AspectTerms", "OpinionTerms", "Polarities")
+
+
+def with_header(source: Source) -> Source | None:
+    """The cup's runs have no header: an id, target, phrase, category and polarity on each line."""
+    text = source.open().read()
+    if not _RUN_LINE.match(text):
+        return None
+    return Source(source.name, f"{_RUN_HEADER}\n{text}".encode(), "utf-8")
 
 
 def read_zhijiang(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:

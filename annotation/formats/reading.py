@@ -173,6 +173,8 @@ def clean_rows(
         about = {key: value for key, value in record.row.items() if key in ABOUT_KEYS}
         key = record.id or str(number)
         rows.append(CleanRow(record.file, record.line, key, text, answer, about, record.columns))
+    if file.report.fault and not any(row.answer for row in rows):
+        raise file.report.fault
     return rows
 
 

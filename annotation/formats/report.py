@@ -8,7 +8,7 @@ from typing import IO, Any
 
 import orjson
 
-from baobian.errors import gettext_noop
+from baobian.errors import InputError, gettext_noop
 
 _MAX_EXAMPLES = 10
 _MAX_NAMED, _MAX_NAME_LENGTH = 50, 60
@@ -47,6 +47,7 @@ LEFT_OUT = {
     "outranked": gettext_noop("Answers beside the one that the file marks as gold"),
     "numbers": gettext_noop("Confidences, times and seats that are not numbers"),
     "title": gettext_noop("Rows above the header"),
+    "header": gettext_noop("Rows that repeat the header"),
     "total": gettext_noop("Rows of totals"),
     "key": gettext_noop("Keys outside the rows"),
     "unmatched": gettext_noop("Rows that match no item"),
@@ -71,6 +72,8 @@ LEFT_OUT = {
         "or export a file that has the relations"
     ),
     "no_polarity": gettext_noop("Marks with no polarity, or with two"),
+    "spans": gettext_noop("Spans that do not fit their text"),
+    "several": gettext_noop("Rows with several labels"),
     "not_in_text": gettext_noop("Phrases that are not in their text"),
     "unread": gettext_noop("Keys, lines and kinds of result that cannot be read"),
     "stale": gettext_noop("Labels from before the marks were corrected in doccano"),
@@ -136,6 +139,8 @@ class TransferReport:
         self.unanswered: set[str] = set()
         self.counts: Counter[str] = Counter((stored or {}).get("counts", {}))
         self.places: dict[str, list[str]] = (stored or {}).get("places", {})
+        # The first fault that cost a row. It is the file's error if no row is left.
+        self.fault: InputError | None = None
         self._named: set[tuple[str, str]] = set()
 
     def add(self, code: str, place: str = "", count: int = 1, *, what: str = "") -> None:

@@ -21,6 +21,7 @@ from baobian.errors import InputError, gettext_noop
 from baobian.writing import MAX_CELL_LENGTH, csv_chunks, jsonl_chunks, unescape_formula, xlsx_chunks
 from corpus.formats import Options, ReadState, Source
 from corpus.formats.cells import ROUNDED_NUMBER, to_number
+from corpus.formats.exported import has_own_header
 from corpus.formats.readers import cell_text, read_records
 from corpus.formats.rows import ROUNDED_ID, check_storable
 
@@ -69,7 +70,8 @@ def read(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:
         columns = options.detected.setdefault("columns", {})
         columns |= dict.fromkeys(islice(keys, MAX_COLUMNS - len(columns)))
         options.detected.setdefault("rows", [_start_of(row) for _, row in records[:_ROWS_SHOWN]])
-        layouts.survey(keys, is_export=any(_is_exported(record) for _, record in records))
+        is_own = any(_is_exported(record) for _, record in records)
+        layouts.survey(keys, is_export=is_own, is_table=source.format in _TABLES)
     entries: list[LabelRecord] = []
     known: dict[tuple[str, ...], Layout] = {}
     marked: dict[tuple[str, ...], list[LabelRecord]] = {}
@@ -110,16 +112,19 @@ def typed_cell(file: str, cell: object, field: Field | None = None) -> Any:
 
 
 def _filled(source: Source, layouts: Layouts) -> Iterator[tuple[int, Row]]:
-    is_csv = source.format == ".csv"
+    is_csv, is_guarded = source.format == ".csv", has_own_header(source)
     options = layouts.options
-    chosen = Options(separator=options.separator, quoting=options.quoting)
+    chosen = Options(
+        separator=options.separator, quoting=options.quoting, no_header=options.no_header
+    )
     state = ReadState(chosen, layouts.finder, has_answers=False)
     # Said at once, so that a table that cannot be read still gets the choices for one.
     options.detected.setdefault("columns", {})
     for line, record in read_records(source, state):
         if not all(map(is_blank, record.values())):
             check_storable(record, line)
-            if is_csv:
+            # In another program's file, an apostrophe is the writer's own.
+            if is_csv and (is_guarded or _is_exported(record)):
                 record = {unescape_formula(key): unescape_formula(record[key]) for key in record}
             yield line, record
     for reason, file, number, _, text in state.left_out:

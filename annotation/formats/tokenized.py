@@ -15,11 +15,12 @@ from annotation.formats.files import (
 )
 from annotation.formats.interface import LabelRecord, ReadOptions, Writing
 from annotation.formats.label_names import POLARITIES, POLARITY_NAMES
-from annotation.formats.marks import triples_only
-from annotation.formats.offsets import SPACE_TOKEN, Alignment, check_offsets, tokens_of
+from annotation.formats.marks import spans_of, triples_only
+from annotation.formats.offsets import SPACE_TOKEN, Alignment, SpanError, check_offsets, tokens_of
 from annotation.formats.published import lose_nested, others
 from annotation.kinds import Row
 from annotation.kinds.answers import Span
+from baobian.errors import gettext_noop
 from corpus.formats import Source
 
 ASTE_LINE = re.compile(r"(.*)####\s*(\[[^#]*\])\s*")
@@ -52,11 +53,14 @@ def read_aste(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:
         with shaped(source, line):
             spaced, listed = _aste_parts(content)
             tokens = dict(enumerate(token.span() for token in re.finditer(r"\S+", spaced)))
-            opinions: list[_Opinion] = [
-                ({"target": _runs(tokens, target), "phrase": _runs(tokens, phrase)}, polarity, {})
-                for target, phrase, polarity in listed
-            ]
-            entry = _entry(LabelRecord(source.name, line, "", spaced, {}), opinions, options)
+            entry = LabelRecord(source.name, line, "", spaced, {})
+            opinions: list[_Opinion] = []
+            with spans_of(entry, options):
+                opinions = [
+                    ({"target": _runs(tokens, target), "phrase": _runs(tokens, phrase)}, name, {})
+                    for target, phrase, name in listed
+                ]
+            entry = _entry(entry, opinions, options)
         yield entry
 
 
@@ -71,6 +75,9 @@ def _aste_parts(content: str) -> tuple[str, list]:
 
 def _runs(tokens: dict[int, Span], indices: list[int]) -> _Pieces:
     """Some sets write -1 for an implicit target, and list only a span's first and last token."""
+    if not tokens.keys() >= set(indices) - {-1}:
+        message = gettext_noop("The span %(span)s is not within the text's %(length)s tokens.")
+        raise SpanError(message, span=indices, length=len(tokens))
     spans = [tokens[index] for index in indices if index != -1]
     if len(spans) > 2 and max(indices) - min(indices) >= len(spans):
         return spans
@@ -106,9 +113,11 @@ def read_semeval(source: Source, options: ReadOptions) -> Iterator[LabelRecord]:
     for line, record in json_objects(source):
         with shaped(source, line):
             key, text = string(record.get("sent_id")), string(record["text"])
-            opinions = [_opinion(text, each) for each in record["opinions"] if text.strip()]
             columns = others(record, "sent_id", "text", "opinions")
             entry = LabelRecord(source.name, line, key, text, {}, columns)
+            opinions = []
+            with spans_of(entry, options):
+                opinions = [_opinion(text, each) for each in record["opinions"] if text.strip()]
             lose_nested(entry, columns, options)
             entries.append(_entry(entry, opinions, options, keeps_spaces=True))
     marks = [mark for entry in entries for mark in entry.row["triples"]]

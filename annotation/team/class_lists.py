@@ -123,7 +123,7 @@ def _read_table(
 ) -> ParsedClassList:
     skipped: list[options.LeftOut] = []
     rows = _within_limit(read_table(source, _COLUMNS, (), skipped))
-    reasons = {options.TITLE: _IS_TITLE, options.TOTAL: _IS_TOTAL}
+    reasons = {options.TITLE: _IS_TITLE, options.HEADER: _IS_TITLE, options.TOTAL: _IS_TOTAL}
     left_out += (
         LeftOut(row.line or 1, row.text, reasons[row.reason])
         for row in skipped

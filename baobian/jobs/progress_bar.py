@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections.abc import Mapping
 
 from django.core.management.base import CommandError, OutputWrapper
 from django.db import connection
@@ -14,8 +15,11 @@ _WIDTH = 30
 WAIT_FOR_WORKER_SECONDS = 1
 
 
-def follow(job: Job, out: OutputWrapper) -> None:
-    """Draw a progress bar until the job ends. If no worker takes the job, do it here."""
+def follow(job: Job, out: OutputWrapper, options: Mapping[str, str] | None = None) -> None:
+    """Draw a progress bar until the job ends. If no worker takes the job, do it here.
+
+    `options` has the command's way to write each option that an error may ask for.
+    """
     fallback = threading.Timer(WAIT_FOR_WORKER_SECONDS, _run_here, [job.pk])
     fallback.start()
     try:
@@ -31,7 +35,9 @@ def follow(job: Job, out: OutputWrapper) -> None:
     fallback.cancel()
     fallback.join()
     if job.state != Job.State.DONE:
-        raise CommandError(error_of(job) or "Cancelled.")
+        option = (options or {}).get((job.error or {}).get("option", ""))
+        error = error_of(job) or "Cancelled."
+        raise CommandError(f"{error} Use {option}." if option else error)
 
 
 def _run_here(job_id: int) -> None:

@@ -119,11 +119,13 @@ class Columns:
         return names
 
     def missing(self, role: str, columns: Collection[str]) -> InputError:
+        found: dict[str, Any] = {"columns": ", ".join(columns)}
+        found |= {"option": "text_column"} if role == "text" else {}
         if role == "text" and (numbers := self._numbers.intersection(columns)):
             message = gettext_noop(
                 'The column "%(name)s" holds numbers. Found: %(columns)s. Choose the text column.'
             )
-            return InputError(message, name=min(numbers), columns=", ".join(columns))
+            return InputError(message, name=min(numbers), **found)
         if role in self.chosen:
             message = gettext_noop('No column or key is named "%(name)s". Found: %(columns)s.')
         else:
@@ -131,7 +133,7 @@ class Columns:
                 'No column or key is named "%(name)s". Found: %(columns)s. '
                 'Choose the right one, or give it the name "%(name)s".'
             )
-        return InputError(message, name=self.chosen.get(role, role), columns=", ".join(columns))
+        return InputError(message, name=self.chosen.get(role, role), **found)
 
     def check_chosen(self) -> None:
         """A JSON row may leave a key out, so a mistyped choice shows only at the end."""

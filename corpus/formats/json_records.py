@@ -121,13 +121,14 @@ def _objects(pieces: Iterable[tuple[int, str]], state: ReadState) -> Records:
 def json_values(text: str) -> Iterator[tuple[int, str]]:
     """The line and source of each value in an array, or in a series of values.
 
-    orjson gives no positions, so the standard decoder finds where each value ends.
+    orjson gives no positions, so the standard decoder finds where each value ends. In a file of
+    one line, as Label Studio writes, the values get numbers in place of lines.
     """
     skip_value = json.JSONDecoder(parse_int=str).raw_decode
     position = _skip_space(text, 0)
     in_array = text.startswith("[", position)
     position = _skip_space(text, position + in_array)
-    line, counted = 1, 0
+    line, counted, has_one_line = 1, 0, text.find("\n") in (-1, len(text) - 1)
     while True:
         line += text.count("\n", counted, position)
         counted = position
@@ -140,11 +141,12 @@ def json_values(text: str) -> Iterator[tuple[int, str]]:
         except RecursionError:
             raise _invalid(text, position, line) from None
         yield line, text[position:end]
+        line += has_one_line
         position = _skip_space(text, end)
         if text.startswith(",", position):
             position = _skip_space(text, position + 1)
     if in_array and text[position + 1 :].strip():
-        raise _invalid(text, position, line)
+        raise _invalid(text, position, 1 if has_one_line else line)
 
 
 def _skip_space(text: str, position: int) -> int:

@@ -17,6 +17,8 @@ _OWN_ROLES = ("text", "id", "domain", "medium")
 # Why a reader leaves something out: an earlier row has its id and text; a row above the header; a
 # last row of sums; a key or element outside the row's own columns; a bad file in a zip.
 DUPLICATE, TITLE, TOTAL, KEY, UNREADABLE = "duplicate", "title", "total", "key", "unreadable"
+# A table's header again, as a crawler writes it each time that it adds to the file.
+HEADER = "header"
 # Of a web page: a passage in no review and not in the article; its menus, buttons and the like.
 PAGE_TEXT, PAGE_PARTS = "page_text", "page_parts"
 

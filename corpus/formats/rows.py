@@ -185,7 +185,7 @@ def _check_records(
         key = "" if options.id_column == NO_COLUMN else key
         row_id = key or f"{state.id_prefix}{ids.count}"
         if "+" in key and ROUNDED_NUMBER.fullmatch(key) and not options.exact_names:
-            raise InputError(ROUNDED_ID, id=key, line=line)
+            raise InputError(ROUNDED_ID, id=key, line=line, option="id_column")
         if not (is_blank and may_rename):
             if key and may_rename and ids.is_repeated(key, text, fields):
                 state.leave_out(DUPLICATE, line, text, key)

@@ -20,7 +20,7 @@ from corpus.formats.cells import (
 from corpus.formats.columns import Columns, Records, peek
 from corpus.formats.dialects import is_quoted, separator_of_rows
 from corpus.formats.limits import MAX_TITLE_LINES
-from corpus.formats.options import TITLE, TOTAL, ReadState
+from corpus.formats.options import HEADER, TITLE, TOTAL, ReadState
 from corpus.formats.source import Source
 
 _EXCEL_HINT = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*\s*', re.IGNORECASE)
@@ -131,7 +131,10 @@ def name_cells(rows: _Rows, state: ReadState, *, is_grid: bool = False) -> Recor
     elif not is_grid:
         while not columns[-1].strip():
             columns.pop()
-    top, rows = peek(_without_total(rows, state) if len(columns) > 1 else rows)
+    if len(columns) > 1:
+        rows = _without_total(rows, state)
+        rows = rows if state.options.no_header else _without_header(rows, columns, state)
+    top, rows = peek(rows)
     with located(line=line):
         names = _name_columns(columns, top, state)
     answer_names = [name for name in _ANSWER_COLUMNS if name in names and state.has_answers]
@@ -153,6 +156,18 @@ def _name_columns(
         state.columns.survey(zip(header, cells, strict=False) for _, cells in top)
     is_only_text = header == [""] and "text" in state.columns.required and not state.columns.chosen
     return state.columns.name(["text"] if is_only_text else header)
+
+
+def _without_header(rows: _Rows, header: list[str], state: ReadState) -> _Rows:
+    """Files that were joined repeat their header, and with it the byte-order mark."""
+    first, second, *rest = header
+    for row in rows:
+        cells = row[1]
+        is_like = second in cells and cells[1 : len(header)] == [second, *rest]
+        if is_like and cells[0].strip('\ufeff"') == first and any(header[1:]):
+            state.leave_out(HEADER, row[0], " ".join(header))
+        else:
+            yield row
 
 
 def _without_total(rows: _Rows, state: ReadState) -> _Rows:

@@ -2,6 +2,7 @@
 
 import io
 import re
+import warnings
 from hashlib import blake2b
 from typing import Any
 
@@ -23,6 +24,7 @@ _TAG = re.compile(r"<!--.*?(?:-->|\Z)|<[A-Za-z/!?][^<>]*>", re.DOTALL)
 
 def read_page(source: Source, state: ReadState, own: dict[str, str] | None = None) -> Records:
     """The article, and each review or comment. `own` has the page's id and folder in a zip."""
+    warnings.filterwarnings("ignore", "SOCKS support")  # trafilatura downloads nothing here.
     from corpus.formats.pages.documents import read_page_documents  # lxml and trafilatura are slow.
 
     if len(source.data) > MAX_PAGE_BYTES:

@@ -33,6 +33,7 @@ DROP_REASONS = {
     filters.CHANGED: _("Changed since it was imported"),
     options.DUPLICATE: _("Repeats an earlier row"),
     options.TITLE: _("Row above the header"),
+    options.HEADER: _("Repeats the header"),
     options.TOTAL: _("Row of totals"),
     options.KEY: _("Key or element not read"),
     options.PAGE_TEXT: _("Other text on the page"),
@@ -41,6 +42,10 @@ DROP_REASONS = {
 }
 _UNIT_NAMES = {"line": _("Each line"), "file": _("Each file")}
 _ROLES = ("text", "id", "domain", "medium")
+_PICKED = (
+    *("encoding", "separator", "quoting", "unit", "sheet", "no_header", "skip_bad_files"),
+    *(f"{role}_column" for role in _ROLES),
+)
 
 
 def _picker(name: str, label: Any) -> forms.Field:
@@ -99,6 +104,7 @@ class AddForm(Form):
         """Show why this import stopped, and what was typed for it."""
         self.failure, parameters = error_of(failed), failed.parameters
         self.initial = parameters.get("settings", {}) | parameters["choices"]
+        self.recalled = [self[name] for name in (*_PICKED, "selector") if self.initial.get(name)]
 
     def given(self) -> dict[str, Any]:
         return {name: value for name, value in self.cleaned_data.items() if value}
@@ -125,10 +131,23 @@ class AddForm(Form):
             self.pickers.append(self["no_header"])
         if found["files"] > 1 or self.data.get("skip_bad_files"):
             self.pickers.append(self["skip_bad_files"])
+        self._pick_chosen()
+
+    def _pick_chosen(self) -> None:
+        """A choice that is not shown would be lost, and the import differ from its preview."""
+        for name in (name for name in _PICKED if self.data.get(name)):
+            if self[name] in self.pickers:
+                continue
+            if isinstance(self.fields[name].widget, forms.Select):
+                self._pick(name, None, dict(getattr(self.fields[name], "choices", ())))
+            else:
+                self.pickers.append(self[name])
 
     def _pick(self, name: str, automatic: object, choices: dict[str, Any]) -> None:
-        detected = None if self.data.get(name) else automatic
-        self.fields[name].widget.choices = after_automatic(detected, choices)
+        if chosen := self.data.get(name):
+            automatic, choices = None, choices | {chosen: choices.get(chosen, chosen)}
+        choices = {value: title for value, title in choices.items() if value}
+        self.fields[name].widget.choices = after_automatic(automatic, choices)
         self.pickers.append(self[name])
 
 

@@ -22,6 +22,11 @@ from corpus.models import Corpus
 from corpus.models.imports import Import
 from corpus.text.splitting import SPLIT_MODES
 
+COLUMN_OPTIONS = {
+    "text_column": "--text-column NAME, with --no-header if those are not names",
+    "id_column": "--id-column -",
+}
+
 
 def add_reading_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
@@ -81,7 +86,7 @@ def settings_in(actor: User, options: Mapping[str, Any]) -> dict[str, Any]:
 
 def outcome_of(import_: Import, progress: OutputWrapper) -> dict[str, Any]:
     """Wait until the import ends, and describe its result."""
-    follow(import_.job, progress)
+    follow(import_.job, progress, COLUMN_OPTIONS)
     import_ = Import.objects.select_related("corpus").get(pk=import_.pk)
     return {
         "id": import_.corpus.pk,

@@ -21,10 +21,10 @@ from baobian.writing import csv_chunks
 from corpus.formats import SUFFIXES, Source
 from corpus.formats.cells import QUOTINGS, SEPARATOR_NAMES
 from corpus.formats.decoding import ENCODINGS
+from corpus.management.arguments import COLUMN_OPTIONS
 
 _OPTIONS = {
-    "text_field": "--text-column NAME",
-    "id_column": "--id-column -",
+    **COLUMN_OPTIONS,
     "label_column": "--label-column NAME, or in a new project --field KEY for each field",
     "mapping": "--map NAME=MEANING",
     "people": "--person NUMBER=USER",
@@ -55,6 +55,7 @@ class Command(commands.Command):
         add("--encoding", choices=ENCODINGS, type=str.lower, default="")
         add("--separator", choices=SEPARATOR_NAMES, default="")
         add("--quoting", choices=QUOTINGS, default="")
+        add("--no-header", action="store_true", help='columns are "column 1", ...')
         keys: dict[str, Any] = {"action": "append", "default": [], "metavar": "KEY"}
         add("--field", dest="fields", help="with --new, a key of a row that is a field", **keys)
         add("--context", help="with --new, a column to show with each item", **keys)
@@ -86,12 +87,7 @@ class Command(commands.Command):
         except (Http404, PermissionDenied):
             raise CommandError("You have no such project.") from None
         assert transfer.job
-        try:
-            follow(transfer.job, self.stderr)
-        except CommandError as error:
-            if option := _OPTIONS.get((transfer.job.error or {}).get("option", "")):
-                raise CommandError(f"{error} Use {option}.") from None
-            raise
+        follow(transfer.job, self.stderr, _OPTIONS)
         transfer.refresh_from_db()
         if options["report"]:
             with options["report"].open("wb") as out:

@@ -42,8 +42,8 @@ async function choose(input) {
   const folder = files[0]?.webkitRelativePath.split("/")[0];
   request?.abort();
   showError("");
-  // The column menus belong to the previous file.
-  part("result").replaceChildren();
+  // The column menus belong to the previous file. After "Try again", its choices are hidden inputs.
+  part("result").replaceChildren(...part("result").querySelectorAll(":scope > [type=hidden]"));
   if (files.reduce((sum, file) => sum + file.size, 0) > Number(form.dataset.mostBytes)) {
     showError(form.dataset.tooLarge);
   } else if (folder || files.length > 1) {
