@@ -95,7 +95,7 @@ class _Import:
 
     def _plan_new(self, file: LabelFile) -> Plan:
         texts = self._new_texts(file)
-        records = labelled(texts.records, self.report)
+        records = labelled(texts.records, self.report, "open")
         wholes = as_wholes(texts.documents, file.kind.context)
         draft, plan = self._try_out(file, records, wholes)
         if self.choices.preview:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from annotation.formats.files import json_objects, shaped, string
 from annotation.formats.interface import LabelRecord, ReadOptions, Writing
 from annotation.formats.label_names import POLARITY_NAMES
-from annotation.formats.marks import triples_only
+from annotation.formats.marks import spans_of, triples_only
 from annotation.formats.offsets import whole
 from annotation.formats.published import (
     NULL,
@@ -157,7 +157,8 @@ def _zhijiang_marks(entry: LabelRecord, cells: dict[str, str], options: ReadOpti
     for key, (term, *sides) in _TERMS.items():
         start = end = 0
         if any(side in filled for side in sides):
-            start, end = mark[f"{key}_span"] = [whole(cells.get(side, "")) for side in sides]
+            with spans_of(entry, options):
+                start, end = mark[f"{key}_span"] = [whole(cells.get(side, "")) for side in sides]
         if given := filled.get(term):
             mark[key] = given if len(given) == end - start else given.strip()
     if "Categories" in filled:

@@ -118,14 +118,16 @@ def likely_kind(source: Source, format: str = "", **choices: Any) -> Kind:
     return TRIPLE if has_marks or has_spans else SENTENCE
 
 
-def labelled(records: list[LabelRecord], report: TransferReport) -> list[LabelRecord]:
+def labelled(
+    records: list[LabelRecord], report: TransferReport, code: str = "unlabelled"
+) -> list[LabelRecord]:
     """The others are reported, unless another row has an answer for their text."""
     kept = [each for each in records if each.is_labelled]
     if len(kept) < len(records):
         answered = {(each.id, each.text) for each in kept}
         for each in records:
             if (each.id, each.text) not in answered and each.place not in report.unanswered:
-                report.add("unlabelled", each.place)
+                report.add(code, each.place)
     return kept
 
 

@@ -20,6 +20,7 @@ DONE = {
     "judgments": gettext_noop("Answers added"),
     "suggestions": gettext_noop("Suggestions added"),
     "people": gettext_noop("Inactive accounts created"),
+    "open": gettext_noop("Rows with no label, whose items are open"),
     "known": gettext_noop("Already there"),
     "shared": gettext_noop("Rows that share their item and answer with another id"),
 }

@@ -9,9 +9,9 @@ from typing import Any, cast
 import orjson
 
 from annotation.formats.files import shaped
-from annotation.formats.interface import LabelRecord, ReadOptions, Writing
+from annotation.formats.interface import LOST, LabelRecord, ReadOptions, Writing
 from annotation.formats.layouts import Layout, Layouts
-from annotation.formats.marks import with_labels
+from annotation.formats.marks import spans_of, with_labels
 from annotation.formats.offsets import whole
 from annotation.formats.sample import Sample
 from annotation.kinds import MARK_LISTS, WORD, Row
@@ -304,7 +304,8 @@ def _add_flat_mark(entry: LabelRecord, record: Row, layout: Layout, options: Rea
         offsets = [cell(f"{part}_{side}").strip() for side in ("start", "end")]
         start = end = 0
         if set(offsets).isdisjoint((*_ABSENT, "-1")) and offsets != ["0", "0"]:
-            start, end = mark[f"{part}_span"] = list(map(whole, offsets))
+            with spans_of(entry, options):
+                start, end = mark[f"{part}_span"] = list(map(whole, offsets))
         if (string := cell(part)).strip() not in _ABSENT:
             mark[part] = string if len(string) == end - start else string.strip()
     entry.row["triples"] = [mark]
@@ -326,6 +327,8 @@ def _join_flat_marks(sentences: list[list[LabelRecord]]) -> None:
             columns = cast(Row, each.columns)
             more = {n: typed_cell(each.file, columns.pop(n)) for n in list(columns) if n in varying}
             marks.append(more | each.row["triples"][0])
+            for code, what in () if each is first else each.row.get(LOST, ()):
+                first.lose(code, what)
             for name, value in ({"label": each.row.get("label")} | each.fields).items():
                 if not is_blank(value) and first.row.setdefault(name, value) != value:
                     first.lose("contradicted", name)

@@ -50,3 +50,23 @@ def test_a_folder_may_hold_more_files_than_a_request_can(page, tmp_path):
     expect(page.get_by_text("Documents kept: 120 of 120")).to_be_visible()
     assert finish(page)[119] == ("D00119", "第119篇", "digital")
     assert Corpus.objects.get().name == "语料"
+
+
+def test_trying_again_keeps_the_choices(page):
+    def choose(last_id):
+        table = f"编号,笔记,评论\n1,屏幕很亮,3\n{last_id},就是太贵了,5\n".encode("gbk")
+        file = {"name": "a.csv", "mimeType": "", "buffer": table}
+        page.get_by_label("Files").set_input_files(file)
+
+    choose(1)
+    page.get_by_label("Encoding").select_option("gb18030")
+    page.get_by_label("Text column").select_option("笔记")
+    expect(page.get_by_role("alert")).to_contain_text("line 3")
+    page.get_by_role("button", name="Import", exact=True).click()
+    page.wait_for_url("**/jobs/*/")
+    run_jobs()
+    page.get_by_role("link", name="Try again").click()
+    page.wait_for_load_state()
+    choose(2)
+    expect(page.get_by_label("Encoding")).to_have_value("gb18030")
+    assert finish(page) == [("1", "屏幕很亮", ""), ("2", "就是太贵了", "")]

@@ -138,3 +138,21 @@ def test_a_release_states_its_scheme(tmp_path):
         call_command("score", "sentence", tmp_path / "run.jsonl", tmp_path / "gold.zip")
     with pytest.raises(CommandError, match="can score only: sentence"):
         call_command("score", "triple", tmp_path / "run.jsonl", tmp_path / "gold.zip")
+
+
+def test_a_grid_run_needs_no_text_and_no_unmentioned_aspect(score):
+    gold = "id,review,Food#Taste,Price#Level\n1,好吃但贵,1,-1\n2,很好吃,1,-2\n"
+    run = "id,Food#Taste,Price#Level\n1,1,-1\n2,-1,0\n"
+    found = score("sentence", run, gold, suffixes=("csv", "csv"))
+    assert found["overall"]["aspects_accuracy"] == pytest.approx(2 / 3)
+
+
+def test_a_zhijiang_run_has_no_header(score):
+    gold = (
+        "id,text,AspectTerms,OpinionTerms,Categories,Polarities\n"
+        f"1,{TEXT},湯頭,很鮮,口味,正面\n1,{TEXT},_,太貴,价格,负面\n3,到了,_,_,_,_\n"
+    )
+    run, suffixes = "1,湯頭,很鮮,口味,正面\r\n1,_,太貴,口味,负面\r\n3,_,_,_,_\r\n", ("csv", "csv")
+    assert score("triple", run, gold, suffixes=suffixes)["overall"]["tuple_f1"] == 0.5
+    with pytest.raises(CommandError, match=r"run\.csv, line 4"):
+        score("triple", f"{run}4,太少\r\n", gold, suffixes=suffixes)

@@ -92,10 +92,10 @@ def test_rows_that_contradict_each_other_settle_nothing(team):
 
 def test_a_bad_last_line_stores_nothing():
     team = make_project([TEXT, "很好"])
-    wrong = {"phrase": "很差", "phrase_span": [0, 2], "polarity": 1}
+    wrong = {"phrase": "很好", "phrase_span": [0, 2], "polarity": 5}
     rows = [{"id": "D1", "label": "none"}, {"id": "D2", "triples": [wrong]}]
     result = give(team, rows, use="judgments", annotator="新人")
-    assert result["error"] == "labels.jsonl, line 2: The span [0, 2] reads “很好”, not “很差”."
+    assert result["error"] == "labels.jsonl, line 2: Polarity must be 1 or -1, not “5”."
     assert not Judgment.objects.exists()
     assert not User.objects.filter(username="新人").exists()
 
@@ -129,7 +129,7 @@ def test_work_is_never_put_under_an_account_out_of_reach(team):
     other = make_project(["很好"], kind="sentence")
     give(other, votes("D1", theirs="none"), use="judgments")
     admin, own = make_user("Root", is_superuser=True), make_user(created_by=team.organizer)
-    for name in ("root", "theirs", other.organizer.username, team.annotators[0].username):
+    for name in ("root", "theirs", other.organizer.username, other.annotators[0].username):
         result = give(team, votes("D1", **{name: "none"}), use="judgments")
         assert f"do not manage these accounts: {name}" in result["error"]
     assert (export(team, "history"), admin.memberships.count()) == ([], 0)

@@ -33,10 +33,10 @@ def team(db):
 def labels(db, tmp_path, monkeypatch, capfd):
     """Runs the command on a table, and gives what it wrote."""
 
-    def run_here(job, out):
+    def run_here(job, *rest):
         run_jobs()
         job.refresh_from_db()
-        follow(job, out)
+        follow(job, *rest)
 
     monkeypatch.setattr("annotation.management.commands.labels.follow", run_here)
     make_user(is_superuser=True)

@@ -182,7 +182,7 @@ def test_published_xml_gives_labels_and_reports_the_rest():
         ("a.jsonl", [{"text": "好", "label": ["pos", "neg"]}], "several labels"),
         ("a.jsonl", [{"text": "好", "words": [{"word": "好", "polarity": 1}]}], "takes no"),
         ("a.jsonl", [{"text": "好", "triples": [{"phrase": "坏", "polarity": 1}]}], "not in the"),
-        ("a.txt", "好####[]\n\n好####[([0], [7], 'POS')]", "line 3: .*not laid out"),
+        ("a.txt", "\n\n好####[([0], [7], 'POS')]", "line 3: The span .7. is not within"),
         ("a.txt", "好####[]\n好\0####[]", "line 2: .*NUL"),
         ("a.txt", "好####[__import__('os')]", "not laid out"),
         ("a.zip", zipped({"x.txt": "好", "x.ann": "\nT1\tPhrase 0 1\t坏"}), "x.ann, line 2"),

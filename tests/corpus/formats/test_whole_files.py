@@ -210,6 +210,13 @@ def test_a_repeated_row_with_another_label_is_a_conflict():
         rows_of("a.csv", "id,text,label\n1,好,1\n1,好,0\n")
 
 
+@pytest.mark.parametrize("header", ["用户,评论", "\ufeff用户,评论", '\ufeff"用户","评论"'])
+def test_a_header_that_a_crawler_wrote_again_is_no_document(header):
+    table = f"{header}\n甲,很好吃\n{header}\n乙,评论\n"
+    assert [row.text for row in rows_of("a.csv", table)] == ["很好吃", "评论"]
+    assert reported("a.csv", table) == [("header", 3, "用户 评论")]
+
+
 def test_only_a_last_row_of_sums_is_a_total():
     table = "text,stars\n合计,5\n好,4\nTotal,9\n"
     assert [row.text for row in rows_of("a.csv", table)] == ["合计", "好"]

@@ -282,7 +282,7 @@ def test_only_http_is_fetched(tmp_path):
 
 
 def test_the_commands_import_a_folder_then_add_and_pull(owner, tmp_path, site, capsys, monkeypatch):
-    monkeypatch.setattr("corpus.management.arguments.follow", lambda job, out: run_job(job.pk))
+    monkeypatch.setattr("corpus.management.arguments.follow", lambda job, *_: run_job(job.pk))
     for name, text in (("E00001.txt", "好看。\n值得。"), ("E00002.txt", "差")):
         (tmp_path / name).write_text(text, "utf-8")
     site.pages["/a.txt"] = {}, "新的"
