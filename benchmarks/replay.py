@@ -46,7 +46,7 @@ def new_project(rows: list[Row], roles: dict[str, int], **settings: Any) -> Any:
     from baobian.models import User
     from corpus.imports.services import import_corpus
 
-    def account(**fields: bool) -> User:
+    def account(**fields: Any) -> User:
         return User.objects.create_user(f"user{User.objects.count()}", **fields)
 
     admin = account(is_superuser=True)
