@@ -80,20 +80,23 @@ def simulated(model: tuple[float, float], people: tuple[float, float]) -> list[C
 
 
 def warned_of(random: Random, skills: list[float], pair: Callable[[], Sequence[int]]) -> set[int]:
-    """80 answers a person, judged by their partners' answers alone."""
+    """80 answers a person, judged by their partners and by the gold. Third people are good."""
     beside: dict[int, dict[int, tuple[int, int]]] = defaultdict(dict)
+    golds: dict[int, tuple[int, int]] = {}
     for _ in range(40 * len(skills)):
-        people = pair()
-        same = len({answer(random, "a", skills[each]) for each in people}) == 1
-        for person, partner in permutations(people):
-            right, answered = beside[partner].get(person, (0, 0))
-            beside[partner][person] = right + same, answered + 1
-    return often_wrong(*beside.values())
+        given = {each: answer(random, "a", skills[each]) for each in pair()}
+        first, second = given.values()
+        settled = gold(first, second, answer(random, "a", max(skills)), "a")
+        for person, partner in permutations(given):
+            for scores, other in ((beside[partner], given[partner]), (golds, settled)):
+                right, answered = scores.get(person, (0, 0))
+                scores[person] = right + (given[person] == other), answered + 1
+    return often_wrong(*beside.values()) | often_wrong(golds)
 
 
 def check_people() -> None:
     random = Random(0)
-    for poor in (0.975, 0.75, 0.5):
+    for good, poor in ((0.975, 0.975), (0.8, 0.8), (0.975, 0.75), (0.975, 0.5)):
         for fixed in (0, 0.5, 1):
 
             def pair(fixed: float = fixed) -> Sequence[int]:
@@ -102,9 +105,9 @@ def check_people() -> None:
                     (first, first ^ 1) if random.random() < fixed else random.sample(range(16), 2)
                 )
 
-            found = [warned_of(random, [poor] + [0.975] * 15, pair) for _ in range(DRAWS)]
+            found = [warned_of(random, [poor] + [good] * 15, pair) for _ in range(DRAWS)]
             print(
-                f"One of 16 at {poor}, {fixed:.0%} of items in fixed pairs:",
+                f"One at {poor}, 15 at {good}, {fixed:.0%} of items in fixed pairs:",
                 f"warned of them {fmean(0 in each for each in found):.3f},",
                 f"of their partner {fmean(1 in each for each in found):.3f},",
                 f"of anyone else {fmean(bool(each - {0, 1}) for each in found):.3f}",

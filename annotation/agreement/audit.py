@@ -12,12 +12,12 @@ from math import comb, sqrt
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from annotation.agreement.alternative import MIN_ITEMS
 from annotation.agreement.labels import pairs_in
 from annotation.consensus import agree
 from annotation.kinds import Kind
 from annotation.kinds.answers import Answer
 
-MIN_ITEMS = 30
 # A smaller loss of gold causes no warning.
 MAX_LOSS = 0.01
 _Z_95 = 1.96

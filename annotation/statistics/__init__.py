@@ -4,6 +4,7 @@ Pages and the API go through `services.statistics_for`, which uses a job for a l
 """
 
 from annotation.statistics.agreement import agreement_statistics
+from annotation.statistics.model_members import model_statistics
 from annotation.statistics.people import people_statistics
 from annotation.statistics.progress import progress_statistics
 from annotation.statistics.suggestions import suggestion_statistics
@@ -12,6 +13,7 @@ PARTS = {
     "progress": progress_statistics,
     "agreement": agreement_statistics,
     "people": people_statistics,
+    "models": model_statistics,
     "assistance": suggestion_statistics,
 }
 

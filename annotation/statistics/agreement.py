@@ -1,66 +1,73 @@
-"""Agreement between each item's first two answers."""
+"""Agreement among the people who gave each item's first answers."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from itertools import chain, combinations, islice
 from math import comb
-from typing import Any
+from typing import Any, NamedTuple
 
 from annotation.agreement import AgreementCounts, cohen_kappa
 from annotation.agreement.labels import ratio
 from annotation.models import Project
-from annotation.statistics.queries import answer_reader, as_text, votes_in_batches
+from annotation.statistics.queries import answer_reader, as_text, first_votes
 
-# By whether either person was shown a suggestion.
+# By whether any of the people was shown a suggestion.
 GROUPS = {"all": (False, True), "unaided": (False,), "suggested": (True,)}
 
-# The key is whether a suggestion was shown, and the members in the first and second seats.
-CountsByPair = Mapping[tuple[bool, int, int], AgreementCounts]
+Pair = Mapping[tuple[bool, int, int], AgreementCounts]
 Pair = tuple[int, int]
 # All pairs of 25 people. 200 people would have 19,900 pairs.
 MAX_PAIRS = 300
 
 
+class _Counts(NamedTuple):
+    # By whether a suggestion was shown, whether the item is also in `crowds`, and the two members.
+    by_pair: dict[tuple[bool, bool, int, int], AgreementCounts]
+    # The items with more than two answers, whose α is no sum over their pairs.
+    crowds: dict[bool, AgreementCounts]
+    voters: set[int]
+
+
 def agreement_statistics(project: Project) -> dict[str, Any]:
-    by_pair, voters = _count(project)
+    counts = _count(project)
     members = project.members.order_by("user__username").values_list("pk", "user__username")
-    names = {pk: name for pk, name in members if pk in voters}
-    return {name: _describe(project, by_pair, shown, names) for name, shown in GROUPS.items()}
+    names = {pk: name for pk, name in members if pk in counts.voters}
+    return {name: _describe(project, counts, shown, names) for name, shown in GROUPS.items()}
 
 
-def _count(project: Project) -> tuple[CountsByPair, set[int]]:
+def _count(project: Project) -> _Counts:
     read, kind = answer_reader(project), project.scheme
-    by_pair: dict[tuple[bool, int, int], AgreementCounts] = defaultdict(
-        lambda: AgreementCounts(kind)
-    )
-    voters = set()
-    for votes in votes_in_batches(project):
-        seats: dict[int | None, dict[int, tuple[int, int | None, str]]] = {1: {}, 2: {}}
-        rows = votes.filter(seat__lte=2).values_list(
-            "item", "seat", "member", "suggestion", as_text("judgment__answer")
-        )
-        for item, seat, member, suggestion, answer in rows:
-            seats[seat][item] = member, suggestion, answer
-            voters.add(member)
-        both = ((one, seats[2][item]) for item, one in seats[1].items() if item in seats[2])
-        cases = Counter(
-            (bool(shown or also_shown), first, second, answer, other_answer)
-            for (first, shown, answer), (second, also_shown, other_answer) in both
-        )
-        for (suggested, first, second, answer, other_answer), times in cases.items():
-            by_pair[suggested, first, second].add(read(answer), read(other_answer), times=times)
-    return by_pair, voters
+    counts = _Counts(*(defaultdict(lambda: AgreementCounts(kind)) for _ in range(2)), set())
+    for votes in first_votes(project):
+        by_item = defaultdict(list)
+        columns = ("item", "seat", "member", "suggestion", as_text("judgment__answer"))
+        for item, seat, member, suggestion, answer in votes.values_list(*columns):
+            by_item[item].append((seat, member, bool(suggestion), answer))
+        for case, times in Counter(tuple(sorted(each)) for each in by_item.values()).items():
+            _, members, shown, texts = zip(*case, strict=True)
+            suggested, answers = any(shown), list(map(read, texts))
+            counts.voters.update(members)
+            if is_crowd := len(case) > 2:
+                counts.crowds[suggested].add(*answers, times=times)
+            for (first, one), (second, other) in combinations(
+                zip(members, answers, strict=True), 2
+            ):
+                counts.by_pair[suggested, is_crowd, first, second].add(one, other, times=times)
+    return counts
 
 
 def _describe(
-    project: Project, by_pair: CountsByPair, shown: tuple[bool, ...], names: Mapping[int, str]
+    project: Project, found: _Counts, shown: tuple[bool, ...], names: Mapping[int, str]
 ) -> dict[str, Any]:
     kind = project.scheme
     team, order = AgreementCounts(kind), {pk: number for number, pk in enumerate(names)}
     shared: dict[Pair, list[tuple[AgreementCounts, bool]]] = defaultdict(list)
-    for (suggested, first, second), counts in by_pair.items():
+    for suggested in shown:
+        team.include(found.crowds[suggested])
+    for (suggested, is_crowd, first, second), counts in found.by_pair.items():
         if suggested in shown:
-            team.include(counts)
+            if not is_crowd:
+                team.include(counts)
             # Kappa needs each person's labels on one side, whichever seat they had.
             mirrored = order[first] > order[second]
             shared[(second, first) if mirrored else (first, second)].append((counts, mirrored))
@@ -73,7 +80,7 @@ def _describe(
 
     def worst_first(pair: Pair) -> tuple[bool, float, int, int]:
         counts = counts_of(pair)
-        alike = ratio(counts.identical, counts.table.total())
+        alike = ratio(counts.identical, counts.items)
         kappa = cohen_kappa(counts.table) if kind.has_labels else alike
         return kappa is None, kappa or 0, order[pair[0]], order[pair[1]]
 

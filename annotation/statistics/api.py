@@ -57,8 +57,9 @@ progress = _statistics_view(
 agreement = _statistics_view(
     "agreement",
     "the agreement between annotators",
-    """Compares each item's first two counted answers. Replies with the groups `all`, `unaided`
-    and `suggested` (either person saw a suggestion). Each has `n`, `raw`, `alpha`, `identical`,
+    """Compares people's counted answers, without third answers that broke a tie. Replies with the
+    groups `all`, `unaided` and `suggested` (someone saw a suggestion).
+    Each has `n`, `raw`, `alpha`, `identical`,
     `marks`, `labels`, `confusion`, `specific` and `pairs`. Its `fields` and `mark_fields` have
     `n`, `raw`, `alpha` and `cells` (a grid's rows, or the options of `choices`) for each field.
 
@@ -68,17 +69,24 @@ agreement = _statistics_view(
 )
 people = _statistics_view(
     "people",
-    "each member's statistics",
+    "each person's statistics",
     """Replies with `check_items`, and `people`, each with `answers`, `skipped`,
     `median_seconds`, `partner`, `gold`, `gold_as_third`, `checks`, `checks_left` and
     `warnings`.""",
 )
+models = _statistics_view(
+    "models",
+    "each model's statistics",
+    """Replies with `models`, each with `username`, `answers`, `sources`, `gold_helped`, its
+    `agreement` with people, the `audit`, the people's answers `saved`, and the alternative
+    annotator `test` for `experts`, `students` and `crowd`.""",
+)
 assistance = _statistics_view(
     "assistance",
     "the effect of suggestions",
-    """Counts each item's first two answers. Replies with `accepted` (answers that equal the
+    """Counts the same answers as agreement. Replies with `accepted` (answers that equal the
     suggestion shown), `seconds`, `paired_seconds`, `sway` and `gold`. `paired_seconds` and
-    `sway` use the items on which only one of the two people saw a suggestion. `sway` is how much
+    `sway` use the items on which some people, but not all, saw a suggestion. `sway` is how much
     more often that person gave the suggested answer.""",
 )
 
@@ -87,13 +95,14 @@ assistance = _statistics_view(
 def pending_actions(request: ApiRequest, project_id: int) -> Response:
     """Replies with the counts of `disputes`, `questions`, and `stuck` and `skipped` items, the
     `skip_reasons`, and the first few items that are `held_up`. These are always current.
+    `harmful_models` names those whose audit shows harm, by the last count of `models/`.
     """
     return Response(services.pending_for(request.user, project_id))
 
 
 @endpoint(GET=Call("Count each person's work", query=(Period, _WorkFormat)))
 def work_done(request: ApiRequest, project_id: int) -> HttpResponseBase:
-    """A row for each member, with their counted, calibration, check, late and withdrawn answers,
+    """A row for each person, with their counted, calibration, check, late and withdrawn answers,
     the total, and their minutes on screen. An answer is dated by its first submission, and a
     revision adds nothing. The counts are always current.
     """

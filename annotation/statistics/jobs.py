@@ -13,6 +13,7 @@ _PAGES = {
     "progress": "project",
     "agreement": "agreement",
     "people": "project-people",
+    "models": "project-models",
     "assistance": "learning",
 }
 

@@ -28,6 +28,7 @@ def pending_actions(project: Project) -> dict[str, Any]:
     reasons = Counter(sorted(reason for _, reason in skipped))
     return {
         "annotators": len(ActiveMembers(project).annotators),
+        "annotators_needed": max(project.answers, 1 + bool(project.overlap)),
         "questions": project.questions.filter(replied_at=None).count(),
         "stuck": stuck,
         "skipped": len(skipped_items),

@@ -12,11 +12,16 @@ from django.utils import timezone
 
 from annotation.agreement.labels import ratio
 from annotation.agreement.outliers import often_wrong, too_fast
-from annotation.models import Assignment, Project
+from annotation.models import Assignment, Member, Project
 from annotation.queue.checks import check_items, checks_left
 from annotation.queue.counts import assignments_in
-from annotation.queue.seats import THIRD
-from annotation.statistics.queries import answer_comparer, as_text, first_answers, votes_in_batches
+from annotation.statistics.queries import (
+    answer_comparer,
+    as_text,
+    first_answers,
+    first_seats,
+    votes_in_batches,
+)
 
 State, Purpose = Assignment.State, Assignment.Purpose
 ANSWER_CATEGORIES = ("counted", "calibration", "check", "late", "withdrawn")
@@ -26,15 +31,17 @@ Scores = dict[int, tuple[int, int]]
 
 
 def people_statistics(project: Project) -> dict[str, Any]:
-    """For every member, also those who have left."""
-    work, seconds, scores = work_of(project), _seconds(project), _scores(project)
+    """For every person, also those who have left."""
+    work, seconds, (scores, beside) = work_of(project), _seconds(project), _scores(project)
     skips = assignments_in(project).filter(state=State.SKIPPED)
     skipped = dict(skips.values_list("member").annotate(Count("pk")))
     # Third answers are on the hardest items, so it would be unfair to warn about them.
-    warned = {name: often_wrong(scores[name]) for name in ("partner", "gold", "checks")}
+    warned = {"partner": often_wrong(*beside.values())}
+    warned |= {name: often_wrong(scores[name]) for name in ("gold", "checks")}
     warned["speed"] = too_fast(seconds)
     left = {each.pk: count for each, count in checks_left(project, check_items(project)).items()}
-    members = project.members.order_by("user__username").values_list("pk", "user__username")
+    people = project.members.exclude(role=Member.Role.MODEL)
+    members = people.order_by("user__username").values_list("pk", "user__username")
     return {
         "check_items": check_items(project).count(),
         "people": [
@@ -92,53 +99,79 @@ def _seconds(project: Project) -> dict[int, array]:
     return seconds
 
 
-def _scores(project: Project) -> dict[str, Scores]:
+def _scores(project: Project) -> tuple[dict[str, Scores], dict[int, Scores]]:
+    """The scores that are shown, and by partner those of the people beside them."""
     agree = answer_comparer(project)
     # Withdrawn answers count here, so the score that led to a withdrawal is still shown.
     answered = (State.NOTED, State.WITHDRAWN)
     checks = assignments_in(project).filter(state__in=answered, purpose=Purpose.CHECK)
-    batches = list(votes_in_batches(project))
-    return {
-        "partner": _against_partner((votes.filter(seat__lt=THIRD) for votes in batches), agree),
-        "gold": _against_gold((votes.filter(seat__lt=THIRD) for votes in batches), agree),
-        "gold_as_third": _against_gold((votes.filter(seat=THIRD) for votes in batches), agree),
-        "checks": _against_gold([checks], agree),
+    batches, seats = list(votes_in_batches(project)), first_seats(project)
+    firsts = [votes.filter(seat__lte=seats) for votes in batches]
+    models = set(project.members.filter(role=Member.Role.MODEL).values_list("pk", flat=True))
+    beside = _beside_partners(firsts, models, agree)
+    scores = {
+        "partner": _added_up(each for partner, each in beside.items() if partner not in models),
+        "gold": _against_gold((votes.filter(purpose=Purpose.VOTE) for votes in firsts), agree),
+        "gold_as_third": _against_gold((votes.filter(seat__gt=seats) for votes in batches), agree),
+        "checks": _against_gold([checks], agree, with_single=True),
     }
+    return scores, beside
 
 
-def _against_partner(
-    batches: Iterable[QuerySet[Assignment]], agree: Callable[[str, str], bool]
-) -> Scores:
+def _beside_partners(
+    batches: Iterable[QuerySet[Assignment]], models: set[int], agree: Callable[[str, str], bool]
+) -> dict[int, Scores]:
     """Agreement with the partner is unbiased while third answers are still missing.
 
-    Agreement with gold is not, because agreed items get their gold first.
+    Agreement with gold is not, because agreed items get their gold first. Among more than two,
+    the partner is in the seat before, round the table, so that one slip counts once.
     """
-    same: Counter[int] = Counter()
-    paired: Counter[int] = Counter()
+    same: Counter[tuple[int, int]] = Counter()
+    paired: Counter[tuple[int, int]] = Counter()
     for assignments in batches:
-        firsts: dict[int, tuple[int, str]] = {}
-        rows = assignments.values_list("item", "member", as_text("judgment__answer"))
-        for item, member, answer in rows.iterator():
-            partner, theirs = firsts.setdefault(item, (member, answer))
-            if partner != member:
-                paired.update((member, partner))
-                if agree(answer, theirs):
-                    same.update((member, partner))
-    return {member: (same[member], count) for member, count in paired.items()}
+        by_item = defaultdict(list)
+        rows = assignments.values_list("item", "seat", "member", as_text("judgment__answer"))
+        for row in rows.iterator():
+            by_item[row[0]].append(row[1:])
+        for votes, times in Counter(tuple(sorted(each)) for each in by_item.values()).items():
+            for at, (_, member, answer) in enumerate(votes):
+                _, partner, theirs = votes[at - 1]
+                if partner != member and member not in models:
+                    paired[partner, member] += times
+                    same[partner, member] += times * agree(answer, theirs)
+    beside: dict[int, Scores] = defaultdict(dict)
+    for (partner, member), count in paired.items():
+        beside[partner][member] = same[partner, member], count
+    return beside
+
+
+def _added_up(groups: Iterable[Scores]) -> Scores:
+    totals: Scores = defaultdict(lambda: (0, 0))
+    for scores in groups:
+        for member, (right, answered) in scores.items():
+            totals[member] = totals[member][0] + right, totals[member][1] + answered
+    return totals
 
 
 def _against_gold(
-    batches: Iterable[QuerySet[Assignment]], agree: Callable[[str, str], bool]
+    batches: Iterable[QuerySet[Assignment]],
+    agree: Callable[[str, str], bool],
+    *,
+    with_single: bool = False,
 ) -> Scores:
+    """A vote on an item with a single answer is its own gold, and shows nothing."""
     right: Counter[int] = Counter()
     answered: Counter[int] = Counter()
     for assignments in batches:
         # A filter on gold would let PostgreSQL read all later items for each batch.
         rows = assignments.values_list(
-            "member", as_text("judgment__answer"), as_text("item__gold__answer")
+            "member",
+            as_text("judgment__answer"),
+            as_text("item__gold__answer"),
+            "item__gold__basis",
         )
-        for member, answer, gold in rows.iterator():
-            if gold:
+        for member, answer, gold, basis in rows.iterator():
+            if gold and (basis != "single" or with_single):
                 answered[member] += 1
                 right[member] += agree(answer, gold)
     return {member: (right[member], count) for member, count in answered.items()}

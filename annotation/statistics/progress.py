@@ -89,14 +89,18 @@ def _between(start: datetime, end: datetime) -> Count:
 
 
 def _answers_left(project: Project, states: dict[str, int], bases: dict[str, int]) -> int:
-    """Two for each open item, and a third as often as one has been needed so far."""
+    """People's answers for the free seats, and a third as often as one has been needed so far."""
     votes = assignments_in(project).filter(state=Assignment.State.COUNTED, round=F("item__round"))
     given = votes.aggregate(
         begun=Count("pk", filter=Q(item__state=Item.State.OPEN)),
         thirds=Count("pk", filter=Q(seat=THIRD)),
     )
-    waiting, unfinished = states[Item.State.THIRD], states[Item.State.OPEN]
+    waiting, unfinished, begun = states[Item.State.THIRD], states[Item.State.OPEN], given["begun"]
     differed = given["thirds"] + waiting
-    asks_a_third = project.arbitration == Project.Arbitration.VOTE and differed
-    third_share = differed / (differed + bases["agreed"]) if asks_a_third else 0
-    return max(0, ceil(unfinished * (2 + third_share)) - int(given["begun"]) + waiting)
+    asks_a_third = project.third_seat and project.arbitration == Project.Arbitration.VOTE
+    third_share = differed / (differed + bases["agreed"]) if asks_a_third and differed else 0
+    needed = unfinished * (project.answers + third_share)
+    if project.answers == 1:
+        # An item that has an answer and is still open is in the overlap.
+        needed = unfinished + (begun + (unfinished - begun) * project.overlap) * (1 + third_share)
+    return max(0, ceil(needed) - int(begun) + waiting)

@@ -10,7 +10,7 @@ from django.utils.translation import pgettext_lazy
 
 from annotation import access
 from annotation.items.disputes import count_disputes
-from annotation.models import Project
+from annotation.models import Member, Project
 from annotation.queue.counts import assignments_in, item_count
 from annotation.statistics import PARTS
 from annotation.statistics.pending import pending_actions
@@ -70,19 +70,30 @@ def statistics_for(
 
 def pending_for(actor: User, project_id: int) -> dict[str, Any]:
     project = access.project_to_organize(actor, project_id)
-    return {"disputes": count_disputes(actor, project)} | pending_actions(project)
+    harmful = []
+    if project.members.filter(role=Member.Role.MODEL).exists():
+        models = statistics_for(actor, project_id, "models").get("models", ())
+        # A removed model's votes still count, until they are withdrawn.
+        harmful = [
+            each["username"]
+            for each in models
+            if each["audit"]["harmful"] and each["answers"]["counted"]
+        ]
+    found = {"disputes": count_disputes(actor, project), "harmful_models": harmful}
+    return found | pending_actions(project)
 
 
 def work_done(
     actor: User, project_id: int, *, since: date | None = None, until: date | None = None
 ) -> Iterator[list[Any]]:
-    """A row of `WORK_COLUMNS` for each member, also those who have left."""
+    """A row of `WORK_COLUMNS` for each person, also those who have left."""
     project = access.project_to_organize(actor, project_id)
     if since and until and since > until:
         raise InputError(gettext_noop("The first day is after the last."))
     with snapshot():
         work = work_of(project, since, until)
-        members = list(project.members.select_related("user").order_by("user__username"))
+        people = project.members.exclude(role=Member.Role.MODEL)
+        members = list(people.select_related("user").order_by("user__username"))
     return (
         [
             member.user.username,

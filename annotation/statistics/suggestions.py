@@ -1,4 +1,4 @@
-"""How suggestions affect the first two answers: acceptance rate, time and anchoring bias."""
+"""How suggestions affect people's first answers: acceptance rate, time and anchoring bias."""
 
 from array import array
 from collections import Counter, defaultdict
@@ -13,8 +13,7 @@ from annotation.kinds import Kind
 from annotation.kinds.answers import Answer, Values
 from annotation.kinds.fields import Field
 from annotation.models import Project
-from annotation.queue.seats import THIRD
-from annotation.statistics.queries import answer_reader, as_text, votes_in_batches
+from annotation.statistics.queries import answer_reader, as_text, first_votes
 
 # With fewer items, the margin of error is not reliable.
 _MIN_PAIRS_FOR_MARGIN = 30
@@ -92,13 +91,13 @@ def suggestion_statistics(project: Project) -> dict[str, Any]:
     read, totals = answer_reader(project), _SuggestionCounts(project.scheme)
     columns = map(as_text, ("judgment__answer", "suggestion__answer", "item__gold__answer"))
     columns_in_order: tuple[Any, ...] = ("item", "judgment__seconds", *columns)
-    for votes in votes_in_batches(project):
+    for votes in first_votes(project):
         by_item = defaultdict(list)
-        for item, seconds, *answers in votes.filter(seat__lt=THIRD).values_list(*columns_in_order):
+        for item, seconds, *answers in votes.values_list(*columns_in_order):
             answer, suggestion, gold = (text and read(text) for text in answers)
             by_item[item].append(_Vote(answer, suggestion, gold, seconds))
-        for pair in by_item.values():
-            totals.add(pair)
+        for given in by_item.values():
+            totals.add(given)
     counts = totals.counts
     return {
         "accepted": {"n": counts["shown"], "share": ratio(counts["accepted"], counts["shown"])},

@@ -20,6 +20,7 @@ GROUP_NAMES = {
     "unaided": _("Without a suggestion"),
     "suggested": _("With a suggestion"),
 }
+PEOPLE_NAMES = {"experts": _("Experts"), "students": _("Students"), "crowd": _("Crowd workers")}
 _LEVEL_NAMES = {
     "targets": _("Targets"),
     "phrases": _("Phrases"),
@@ -37,7 +38,7 @@ def agreement_tables(
 ) -> dict[str, Any]:
     kind, members = project.scheme, project.members.select_related("user")
     titles = {each.user.username: each.user.title for each in members}
-    whole = next(reversed(levels_of(kind)), None)
+    whole = whole_level(kind)
     fields = [_field_row(*each) for each in _fields(kind, group)]
     return {
         "has_labels": kind.has_labels,
@@ -58,6 +59,10 @@ def agreement_tables(
             for pair in pairs
         ],
     }
+
+
+def whole_level(kind: Kind) -> str | None:
+    return next(reversed(levels_of(kind)), None)
 
 
 def _levels(kind: Kind, marks: Statistics) -> Iterator[tuple[object, Statistics]]:

@@ -1,4 +1,4 @@
-"""A project's overview, agreement and people pages."""
+"""A project's overview, agreement, people and models pages."""
 
 from datetime import date
 from typing import Any
@@ -11,13 +11,14 @@ from django.utils.translation import gettext
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from annotation import access
+from annotation.agreement.alternative import MIN_ITEMS
 from annotation.items import bulk_changes
 from annotation.models import Item, Member, Project
 from annotation.projects import services as projects
 from annotation.statistics import services
 from annotation.statistics.forms import MemberForm, PeriodForm
 from annotation.statistics.services import pending_for, statistics_for
-from annotation.statistics.tables import GROUP_NAMES, agreement_tables
+from annotation.statistics.tables import GROUP_NAMES, PEOPLE_NAMES, agreement_tables, whole_level
 from annotation.titles import BASIS_NAMES
 from baobian.downloads import table_download
 from baobian.errors import ConflictError, gettext_noop
@@ -147,6 +148,20 @@ def people_page(request: UserRequest, project_id: int) -> HttpResponse:
         "period_form": PeriodForm(),
     }
     return render_or_redirect(request, "annotation/statistics/people.html", context)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def models_page(request: UserRequest, project_id: int) -> HttpResponse:
+    """One model at a time: the one that `of` names, or else the first."""
+    project = access.project_to_organize(request.user, project_id)
+    context = statistics_context(request, project, "models")
+    models = {each["username"]: each for each in context["statistics"].get("models", ())}
+    model = models.get(request.GET.get("of")) or next(iter(models.values()), None)
+    context |= {"models": models.values(), "model": model, "min_items": MIN_ITEMS}
+    if model:
+        context["marks"] = model["agreement"]["marks"].get(whole_level(project.scheme))
+        context["tests"] = [(title, model["test"][name]) for name, title in PEOPLE_NAMES.items()]
+    return render_or_redirect(request, "annotation/statistics/models.html", context)
 
 
 @require_POST

@@ -105,7 +105,7 @@ _PROJECTS = [
     get("items/{long_item}/history/"),
     *(
         post(f"{_PROJECT}{part}/")
-        for part in ("progress", "agreement", "people", "assistance", "gold-statistics")
+        for part in ("progress", "agreement", "people", "models", "assistance", "gold-statistics")
     ),
     post(f"{_PROJECT}releases/"),
     get("projects/{long}/releases/1/"),

@@ -24,7 +24,7 @@ FURNISHING = {
     "the corpus's statistics": post(f"{_CORPUS}statistics/"),
     "the gold's statistics": post(f"{_PROJECT}gold-statistics/"),
     "suggestions for open items": post(f"{_PROJECT}preannotate/"),
-    **{name: post(f"{_PROJECT}{name}/") for name in ("progress", "agreement", "people")},
+    **{name: post(f"{_PROJECT}{name}/") for name in ("progress", "agreement", "people", "models")},
     "assistance": post(f"{_PROJECT}assistance/"),
     "100 suggestions": post(f"{_PROJECT}labels/", file="{labels_file}", use="suggestions"),
     "3 long documents": _import(name="long", file="{long_file}"),

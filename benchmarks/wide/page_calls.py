@@ -24,7 +24,7 @@ _PHASE = {"name": "new", "opens_at": "2020-01-01T00:00:00", "closes_at": "2099-0
     "official_runs": 2,
 }
 _TRACKS = {"kinds": ["triple"], "pooled_texts": "{corpus_id}", "judged_texts": "{corpus_id}"}
-_FIGURES = ("", "agreement/", "people/")
+_FIGURES = ("", "agreement/", "people/", "models/")
 # Common, rare and absent, in Chinese of both scripts, in Latin letters and in digits.
 _QUERIES = ("屏", "屏幕", "龘", "电脑很难用", "發後", "xperiaz", "2099")
 _FILTERS = (
@@ -137,7 +137,7 @@ _PROJECTS = [
     get("projects/{retrieval}/settings/pairs/"),
     post("projects/{retrieval}/settings/pairs/", topics_file="{more_topics_file}"),
     post("projects/{long}/settings/grow/"),
-    *(post(f"{_PROJECT}{page}") for page in ("", "agreement/", "people/", "requeue/")),
+    *(post(f"{_PROJECT}{page}") for page in ("", "agreement/", "people/", "models/", "requeue/")),
     post(f"{_PROJECT}members/", username=OUTSIDER, role="annotator"),
     get(f"{_PROJECT}members/{AHEAD}/withdraw/"),
     post(f"{_PROJECT}members/{ANNOTATOR}/withdraw/"),

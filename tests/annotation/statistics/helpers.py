@@ -5,7 +5,7 @@ from annotation.models import Assignment
 from tests.factories import api, make_project, send, take
 
 LABELS = {"+": "positive", "-": "negative", "0": "none"}
-PAGES = ["", "agreement/", "people/"]
+PAGES = ["", "agreement/", "people/", "models/"]
 
 
 def sentences(count, **settings):
