@@ -1,5 +1,3 @@
-from collections import Counter
-
 import pytest
 
 from annotation.agreement import AgreementCounts
@@ -7,7 +5,7 @@ from annotation.kinds import SENTENCE
 from annotation.kinds.answers import Answer
 from annotation.models import Assignment, Suggestion
 from annotation.queue.shares import in_audit, in_overlap, is_unaided
-from annotation.statistics import model_members, services
+from annotation.statistics import services
 from tests.annotation.statistics.helpers import LABELS, browse, get, label, note, people, sentences
 from tests.factories import run_jobs, send, take
 
@@ -86,15 +84,16 @@ def test_a_model_is_no_person_and_saves_answers():
 @pytest.mark.parametrize(("signs", "harmful"), [("+", False), ("-", True)])
 def test_harm_is_warned_of_in_a_large_project_too(signs, harmful, monkeypatch):
     monkeypatch.setattr(services, "MAX_ANSWERS_AT_ONCE", 1)
-    team = sentences(36, models=1, arbiters=1, audit_share=1)
+    team = sentences(55, models=1, arbiters=1, audit_share=0.85)
+    audit = share(team, in_audit)
+    changed = harmful * sum(position % 3 == 0 for position in audit) / len(audit)
     work(team, team.models[0], signs)
     for user, own in zip([*team.annotators, *team.arbiters], ["+", "++-", "+"], strict=True):
         work(team, user, own)
-    monkeypatch.setattr(model_members, "_answers", lambda model: Counter(counted=1))
     assert get(team, "waiting/")["harmful_models"] == []
     run_jobs()
     [model] = get(team, "models/")["models"]
-    assert (model["audit"]["n"], model["audit"]["changed"]["share"]) == (36, harmful / 3)
+    assert (model["audit"]["n"], model["audit"]["changed"]["share"]) == (len(audit), changed)
     assert (model["test"]["crowd"]["passed"], model["audit"]["harmful"]) == (not harmful, harmful)
     for where in ("", "models/"):
         assert ("makes the gold worse" in browse(team, where).text) == harmful
