@@ -117,7 +117,7 @@ def _f1(kind: Kind, one: Answer, other: Answer) -> float:
 def _distance(field: Field, one: Values, other: Values) -> float:
     numbers: list[Any] = [dict(values).get(field.name) for values in (one, other)]
     if None in numbers:
-        return numbers[0] != numbers[1]
+        return float(numbers[0] != numbers[1])
     return float(abs(numbers[0] - numbers[1]) / (field.max - field.min))
 
 

@@ -100,7 +100,7 @@ def on_same_spans(answers: Iterable[Sequence[Mark]]) -> Iterator[list[Mark]]:
 def match(level: MarkLevel, first: Sequence[Mark], second: Sequence[Mark]) -> tuple[int, int, int]:
     """How many units the two made together, and how many pairs match exactly and by overlap."""
     if first == second:
-        count = len(set(map(level.key, first)) - {None})
+        count = len({*map(level.key, first), None}) - 1
         return 2 * count, count, count
     ours, theirs = _units(level, first), _units(level, second)
     exact = len(ours.keys() & theirs.keys())

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from functools import partial
 from itertools import chain, combinations, islice
 from math import comb
 from typing import Any, NamedTuple
@@ -9,12 +10,11 @@ from typing import Any, NamedTuple
 from annotation.agreement import AgreementCounts, cohen_kappa
 from annotation.agreement.labels import ratio
 from annotation.models import Project
-from annotation.statistics.queries import answer_reader, as_text, first_votes
+from annotation.statistics.queries import answer_reader, as_text, first_seats, first_votes
 
 # By whether any of the people was shown a suggestion.
 GROUPS = {"all": (False, True), "unaided": (False,), "suggested": (True,)}
 
-Pair = Mapping[tuple[bool, int, int], AgreementCounts]
 Pair = tuple[int, int]
 # All pairs of 25 people. 200 people would have 19,900 pairs.
 MAX_PAIRS = 300
@@ -36,23 +36,27 @@ def agreement_statistics(project: Project) -> dict[str, Any]:
 
 
 def _count(project: Project) -> _Counts:
-    read, kind = answer_reader(project), project.scheme
-    counts = _Counts(*(defaultdict(lambda: AgreementCounts(kind)) for _ in range(2)), set())
+    read, empty = answer_reader(project), partial(AgreementCounts, project.scheme)
+    counts = _Counts(defaultdict(empty), defaultdict(empty), set())
     for votes in first_votes(project):
-        by_item = defaultdict(list)
+        seats: list[dict[int, Any]] = [{} for _ in range(first_seats(project))]
         columns = ("item", "seat", "member", "suggestion", as_text("judgment__answer"))
+        aided = set()
         for item, seat, member, suggestion, answer in votes.values_list(*columns):
-            by_item[item].append((seat, member, bool(suggestion), answer))
-        for case, times in Counter(tuple(sorted(each)) for each in by_item.values()).items():
-            _, members, shown, texts = zip(*case, strict=True)
-            suggested, answers = any(shown), list(map(read, texts))
-            counts.voters.update(members)
-            if is_crowd := len(case) > 2:
-                counts.crowds[suggested].add(*answers, times=times)
-            for (first, one), (second, other) in combinations(
-                zip(members, answers, strict=True), 2
-            ):
-                counts.by_pair[suggested, is_crowd, first, second].add(one, other, times=times)
+            seats[seat - 1][item] = member, answer
+            if suggestion:
+                aided.add(item)
+        counts.voters.update(member for seat in seats for member, _ in seat.values())
+        items = set().union(*seats)
+        by_item = zip(*(map(seat.get, items) for seat in seats), strict=True)
+        cases = Counter(zip(map(aided.__contains__, items), by_item, strict=True))
+        for (suggested, case), times in cases.items():
+            given: Any = case if all(case) else list(filter(None, case))
+            if is_crowd := len(given) > 2:
+                counts.crowds[suggested].add(*(read(text) for _, text in given), times=times)
+            for (first, one), (second, other) in combinations(given, 2):
+                pair = counts.by_pair[suggested, is_crowd, first, second]
+                pair.add(read(one), read(other), times=times)
     return counts
 
 

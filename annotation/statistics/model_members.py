@@ -122,17 +122,18 @@ def model_statistics(project: Project) -> dict[str, Any]:
 
 def _items(project: Project) -> Iterator[tuple[_Item, int]]:
     columns = (
-        *("item", "item__state", as_text("item__gold__answer"), "item__gold__model"),
+        *("item", "item__former_id", "item__state"),
+        *(as_text("item__gold__answer"), "item__gold__model"),
         *("seat", "member", "purpose", "state", "suggestion"),
         *(as_text("judgment__answer"), as_text("judgment__source")),
     )
     for votes in votes_in_batches(project, (State.COUNTED, State.NOTED, State.LATE)):
         by_item = defaultdict(list)
         for row in votes.values_list(*columns):
-            by_item[row[:4]].append(_Vote(*row[4:]))
+            by_item[row[:5]].append(_Vote(*row[5:]))
         yield from Counter(
-            _Item(seats_of(project, pk), state, gold, helped_by, _in_seat_order(given))
-            for (pk, state, gold, helped_by), given in by_item.items()
+            _Item(seats_of(project, former or pk), state, gold, helped_by, _in_seat_order(given))
+            for (pk, former, state, gold, helped_by), given in by_item.items()
         ).items()
 
 

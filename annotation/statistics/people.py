@@ -2,12 +2,12 @@
 
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterator
 from datetime import date, datetime, time
 from statistics import median
 from typing import Any
 
-from django.db.models import Case, Count, F, Q, QuerySet, Sum, Value, When
+from django.db.models import Case, Count, F, Q, Sum, Value, When
 from django.utils import timezone
 
 from annotation.agreement.labels import ratio
@@ -25,6 +25,7 @@ from annotation.statistics.queries import (
 
 State, Purpose = Assignment.State, Assignment.Purpose
 ANSWER_CATEGORIES = ("counted", "calibration", "check", "late", "withdrawn")
+_ANSWER_AND_GOLD = as_text("judgment__answer"), as_text("item__gold__answer")
 
 # The numbers of correct answers and of all answers, by member.
 Scores = dict[int, tuple[int, int]]
@@ -100,81 +101,55 @@ def _seconds(project: Project) -> dict[int, array]:
 
 
 def _scores(project: Project) -> tuple[dict[str, Scores], dict[int, Scores]]:
-    """The scores that are shown, and by partner those of the people beside them."""
-    agree = answer_comparer(project)
+    """The scores that are shown, and by partner those of the people beside them.
+
+    Agreement with the partner is unbiased while third answers are still missing. Agreement with
+    gold is not, because agreed items get their gold first.
+    """
+    agree, seats = answer_comparer(project), first_seats(project)
+    models = set(project.members.filter(role=Member.Role.MODEL).values_list("pk", flat=True))
+    scores: dict[str, Scores] = {
+        name: {} for name in ("partner", "gold", "gold_as_third", "checks")
+    }
+    beside: dict[int, Scores] = defaultdict(dict)
+    for (gold, *votes), times in _items(project):
+        firsts = votes if votes[-1][0] <= seats else votes[:-1]
+        for at, (seat, member, answer) in enumerate(votes):
+            if member in models:
+                continue
+            if gold:
+                name = "gold" if seat <= seats else "gold_as_third"
+                _add(scores[name], member, agree(answer, gold), times)
+            if seat <= seats and len(firsts) > 1:
+                # The partner is in the seat before, round the table, so that one slip counts once.
+                _, partner, theirs = firsts[at - 1]
+                _add(beside[partner], member, same := agree(answer, theirs), times)
+                if partner not in models:
+                    _add(scores["partner"], member, same, times)
     # Withdrawn answers count here, so the score that led to a withdrawal is still shown.
     answered = (State.NOTED, State.WITHDRAWN)
     checks = assignments_in(project).filter(state__in=answered, purpose=Purpose.CHECK)
-    batches, seats = list(votes_in_batches(project)), first_seats(project)
-    firsts = [votes.filter(seat__lte=seats) for votes in batches]
-    models = set(project.members.filter(role=Member.Role.MODEL).values_list("pk", flat=True))
-    beside = _beside_partners(firsts, models, agree)
-    scores = {
-        "partner": _added_up(each for partner, each in beside.items() if partner not in models),
-        "gold": _against_gold((votes.filter(purpose=Purpose.VOTE) for votes in firsts), agree),
-        "gold_as_third": _against_gold((votes.filter(seat__gt=seats) for votes in batches), agree),
-        "checks": _against_gold([checks], agree, with_single=True),
-    }
+    for member, answer, gold in checks.values_list("member", *_ANSWER_AND_GOLD).iterator():
+        if gold:
+            _add(scores["checks"], member, agree(answer, gold), 1)
     return scores, beside
 
 
-def _beside_partners(
-    batches: Iterable[QuerySet[Assignment]], models: set[int], agree: Callable[[str, str], bool]
-) -> dict[int, Scores]:
-    """Agreement with the partner is unbiased while third answers are still missing.
-
-    Agreement with gold is not, because agreed items get their gold first. Among more than two,
-    the partner is in the seat before, round the table, so that one slip counts once.
-    """
-    same: Counter[tuple[int, int]] = Counter()
-    paired: Counter[tuple[int, int]] = Counter()
-    for assignments in batches:
+def _items(project: Project) -> Iterator[tuple[Any, int]]:
+    """An item's gold, then each vote's seat, member and answer, with how many items are alike."""
+    for votes in votes_in_batches(project):
         by_item = defaultdict(list)
-        rows = assignments.values_list("item", "seat", "member", as_text("judgment__answer"))
-        for row in rows.iterator():
-            by_item[row[0]].append(row[1:])
-        for votes, times in Counter(tuple(sorted(each)) for each in by_item.values()).items():
-            for at, (_, member, answer) in enumerate(votes):
-                _, partner, theirs = votes[at - 1]
-                if partner != member and member not in models:
-                    paired[partner, member] += times
-                    same[partner, member] += times * agree(answer, theirs)
-    beside: dict[int, Scores] = defaultdict(dict)
-    for (partner, member), count in paired.items():
-        beside[partner][member] = same[partner, member], count
-    return beside
-
-
-def _added_up(groups: Iterable[Scores]) -> Scores:
-    totals: Scores = defaultdict(lambda: (0, 0))
-    for scores in groups:
-        for member, (right, answered) in scores.items():
-            totals[member] = totals[member][0] + right, totals[member][1] + answered
-    return totals
-
-
-def _against_gold(
-    batches: Iterable[QuerySet[Assignment]],
-    agree: Callable[[str, str], bool],
-    *,
-    with_single: bool = False,
-) -> Scores:
-    """A vote on an item with a single answer is its own gold, and shows nothing."""
-    right: Counter[int] = Counter()
-    answered: Counter[int] = Counter()
-    for assignments in batches:
         # A filter on gold would let PostgreSQL read all later items for each batch.
-        rows = assignments.values_list(
-            "member",
-            as_text("judgment__answer"),
-            as_text("item__gold__answer"),
-            "item__gold__basis",
-        )
-        for member, answer, gold, basis in rows.iterator():
-            if gold and (basis != "single" or with_single):
-                answered[member] += 1
-                right[member] += agree(answer, gold)
-    return {member: (right[member], count) for member, count in answered.items()}
+        rows = votes.values_list("item", "seat", "member", *_ANSWER_AND_GOLD, "item__gold__basis")
+        for item, seat, member, answer, gold, basis in rows:
+            # A single answer is its own gold, which shows nothing.
+            by_item[item, None if basis == "single" else gold].append((seat, member, answer))
+        yield from Counter((gold, *sorted(each)) for (_, gold), each in by_item.items()).items()
+
+
+def _add(scores: Scores, member: int, is_right: bool, times: int) -> None:
+    right, answered = scores.get(member, (0, 0))
+    scores[member] = right + times * is_right, answered + times
 
 
 def _score(right: int, answered: int) -> dict[str, Any]:

@@ -19,7 +19,7 @@ from annotation.statistics import services
 from annotation.statistics.forms import MemberForm, PeriodForm
 from annotation.statistics.services import pending_for, statistics_for
 from annotation.statistics.tables import GROUP_NAMES, PEOPLE_NAMES, agreement_tables, whole_level
-from annotation.titles import BASIS_NAMES
+from annotation.titles import BASIS_NAMES, source_title
 from baobian.downloads import table_download
 from baobian.errors import ConflictError, gettext_noop
 from baobian.http import UserRequest, errors_as_messages
@@ -160,6 +160,7 @@ def models_page(request: UserRequest, project_id: int) -> HttpResponse:
     context |= {"models": models.values(), "model": model, "min_items": MIN_ITEMS}
     if model:
         context["marks"] = model["agreement"]["marks"].get(whole_level(project.scheme))
+        context["sources"] = [(source_title(s["source"]), s["answers"]) for s in model["sources"]]
         context["tests"] = [(title, model["test"][name]) for name, title in PEOPLE_NAMES.items()]
     return render_or_redirect(request, "annotation/statistics/models.html", context)
 

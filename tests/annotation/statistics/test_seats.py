@@ -20,7 +20,9 @@ def work(team, user, signs):
 
 
 def share(team, is_in):
-    return [item.position for item in team.project.items.all() if is_in(team.project, item.pk)]
+    return [
+        item.position for item in team.project.items.all() if is_in(team.project, item.share_key)
+    ]
 
 
 def test_agreement_is_over_all_of_an_items_seats():
@@ -37,7 +39,8 @@ def test_agreement_is_over_all_of_an_items_seats():
     third = people(team)[team.annotators[2].username]
     assert (third["partner"]["n"], third["gold"]["n"], third["gold_as_third"]["n"]) == (3, 2, 0)
     assert "up to 4 answers" in browse(team, "agreement/").text
-    assert "every item: 5. The project has 2" in browse(sentences(1, answers=5), "").text
+    browse(team, "members/", {"username": team.annotators[0].username, "remove": ""})
+    assert "every item: 4. The project has 3" in browse(team, "").text
 
 
 def test_single_answers_are_compared_only_in_the_overlap():
