@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from random import Random
 from typing import Any, NamedTuple, TypeVar
 
+from annotation.queue.shares import in_audit
 from django.db.models import QuerySet
 
 from analysis.methods.interface import Progress
@@ -67,6 +68,19 @@ def item_rows(project: Project, *columns: str, progress: Progress, **only: Any) 
         progress(first / total)
         window = project.items.filter(position__gt=first, position__lte=first + BATCH, **only)
         yield from rows_of(project, window.order_by("position"), *columns)
+
+
+def teaching_rows(
+    project: Project, *columns: str, progress: Progress, **only: Any
+) -> Iterator[Any]:
+    """The settled items that a model in the seat, or the language model, may learn from.
+
+    Audit items and hidden checks test it, and gold that a model helped to make repeats its errors.
+    """
+    only |= {"gold__isnull": False, "gold__model__isnull": True, "is_check": False}
+    for *row, pk in item_rows(project, *columns, "id", progress=progress, **only):
+        if not in_audit(project, pk):
+            yield row
 
 
 def rows_of(project: Project, items: QuerySet[Item], *columns: str) -> list[Any]:

@@ -9,9 +9,10 @@ from django.db.models import Q
 from analysis.campaigns import access, phases, schemes
 from analysis.campaigns.datasets import Dataset, training_rows
 from analysis.campaigns.submissions import require_dataset
-from analysis.method_settings.services import queue_for
+from analysis.llm.consent import endpoint_or_none, require_consent
+from analysis.llm.services import set_limits
+from analysis.method_settings.services import LLM_METHOD, SUGGESTING_METHODS, queue_for
 from analysis.methods import (
-    METHODS,
     LabelledText,
     Prediction,
     fit_method,
@@ -19,6 +20,7 @@ from analysis.methods import (
     methods_serving,
 )
 from analysis.methods.interface import Progress
+from analysis.methods.llm import LLM
 from analysis.models.campaigns import Submission, Track
 from analysis.scoring import run_from_predictions, write_run
 from annotation.kinds.fields import Field, SpanField
@@ -34,7 +36,12 @@ _BATCH_SIZE = 500
 
 
 def baseline_methods(track: Track) -> dict[str, str]:
-    """Untranslated titles by method name, with the default method first."""
+    """Untranslated titles by method name. The language model comes last, if there is one."""
+    return _local_methods(track) | ({LLM: LLM_METHOD.title} if endpoint_or_none() else {})
+
+
+def _local_methods(track: Track) -> dict[str, str]:
+    """The default comes first."""
     if track.task.has_topics:
         return {RETRIEVAL_METHOD: gettext_noop("BM25, reranked by opinion")}
     methods = methods_serving(track.scored_scheme)
@@ -46,18 +53,29 @@ def baseline_methods(track: Track) -> dict[str, str]:
 def not_predicted(track: Track, method: str) -> list[Field | SpanField]:
     """The parts that the track scores and the method gives no value for."""
     kind = track.scored_scheme
-    return list(METHODS[method].leaves_out(kind) if method in METHODS else kind.fields)
+    return list(
+        known.leaves_out(kind) if (known := SUGGESTING_METHODS.get(method)) else kind.fields
+    )
 
 
 @transaction.atomic
 def add_baseline(
-    actor: User, track_id: int, *, method: str = "", phase: int | None = None
+    actor: User,
+    track_id: int,
+    *,
+    method: str = "",
+    phase: int | None = None,
+    send_to: str = "",
+    **limits: int,
 ) -> Submission:
-    """Return the existing baseline if there is one, unless it failed or was withdrawn."""
+    """Return the existing baseline if there is one, unless it failed or was withdrawn.
+
+    `send_to` and `limits` are for the language model.
+    """
     track = access.track_to_organize(actor, track_id)
     campaign, methods = access.lock_campaign(track.campaign_id), baseline_methods(track)
-    if (method := method or next(iter(methods), "")) not in methods:
-        if not methods:
+    if (method := method or next(iter(_local_methods(track)), "")) not in (*methods, LLM):
+        if not (method and methods):
             raise InputError(gettext_noop("No built-in method supports this track."))
         raise InputError(
             gettext_noop("There is no method “%(name)s”. Use one of: %(methods)s."),
@@ -66,6 +84,8 @@ def add_baseline(
         )
     chosen = phases.phase_named(campaign, phase) if phase else phases.last_test_phase(campaign)
     require_dataset(track, chosen)
+    if method == LLM:
+        set_limits(require_consent(actor, track, send_to), **limits)
     runs = track.submissions.filter(phase=chosen, method=method, is_withdrawn=False)
     if entered := runs.filter(Q(is_accepted=True) | Q(job__state__in=Job.ACTIVE)).first():
         return entered
@@ -80,7 +100,7 @@ def add_baseline(
 @transaction.atomic
 def add_default_baselines(actor: User, campaign_id: int) -> None:
     for track in access.campaign_to_organize(actor, campaign_id).tracks.all():
-        if baseline_methods(track):
+        if _local_methods(track):
             add_baseline(actor, track.pk)
 
 

@@ -1,6 +1,7 @@
 """The campaigns' jobs. Scoring and ranking are in `ranking_job`."""
 
 import hashlib
+from collections.abc import Sequence
 
 from django.core.files.base import ContentFile
 from django.db import transaction
@@ -13,11 +14,13 @@ from analysis.campaigns.access import lock_campaign
 from analysis.campaigns.baselines import BASELINE_JOB, baseline_run
 from analysis.campaigns.datasets import Dataset, dataset_for
 from analysis.campaigns.leaderboards import RANK_JOB, official_test_runs, parsed, refresh
+from analysis.campaigns.llm_baseline import LlmBaseline
 from analysis.campaigns.submissions import CHECK_JOB
+from analysis.methods.llm import LLM
 from analysis.models.campaigns import Submission, Track
 from analysis.progress import ProgressReporter
 from analysis.scoring import check_run, list_mistakes
-from baobian.errors import ConflictError, gettext_noop
+from baobian.errors import ConflictError, UserError, gettext_noop
 from baobian.jobs.attempt import Attempt
 from baobian.jobs.registry import MODELS, JobKind
 from baobian.models import Job
@@ -33,17 +36,28 @@ def _check_upload(attempt: Attempt) -> None:
 def _run_baseline(attempt: Attempt) -> None:
     run = attempt.job.submission
     dataset = _dataset(run)
-    data = baseline_run(dataset, run.method, ProgressReporter(attempt, 0, 1)).data
+    progress, name, notes = ProgressReporter(attempt, 0, 1), run.name, []
+    if run.method == LLM:
+        baseline = LlmBaseline(dataset, progress)
+        data, name, notes = baseline.run().data, baseline.name, baseline.warnings
+    else:
+        data = baseline_run(dataset, run.method, progress).data
     with stored(ContentFile(data)) as upload:
         receipt = {"upload": upload, "size": len(data), "sha256": hashlib.sha256(data).hexdigest()}
-        _check(attempt, dataset, Source(run.file_name, data), **receipt)
+        _check(attempt, dataset, Source(run.file_name, data), notes, name=name, **receipt)
 
 
 def _dataset(run: Submission) -> Dataset:
     return dataset_for(run.track, is_development=run.phase.is_development)
 
 
-def _check(attempt: Attempt, dataset: Dataset, source: Source, **receipt: object) -> None:
+def _check(
+    attempt: Attempt,
+    dataset: Dataset,
+    source: Source,
+    notes: Sequence[UserError] = (),
+    **receipt: object,
+) -> None:
     run = attempt.job.submission
     row = Submission.objects.filter(pk=run.pk)
     checked = check_run(dataset.task, source, dataset.collection())
@@ -51,7 +65,7 @@ def _check(attempt: Attempt, dataset: Dataset, source: Source, **receipt: object
         with attempt.step(cursor=0, progress=1):
             row.update(errors=[error.to_json() for error in checked.errors])
         raise checked.errors[0]
-    warnings = [warning.to_json() for warning in checked.warnings]
+    warnings = [warning.to_json() for warning in (*checked.warnings, *notes)]
     with stored(ContentFile(checked.run.dumps())) as parsed, attempt.last_step():
         lock_campaign(run.track.campaign_id)
         row.update(

@@ -7,6 +7,7 @@ from rest_framework.response import Response
 
 from analysis.learning import labellings as labelling
 from analysis.learning import services, suggesting, suspected_errors
+from analysis.llm.api import Consent
 from annotation.access import project_to_organize
 from baobian.api.endpoints import FILE, JOB, STARTED, ApiRequest, Call, endpoint, formats, validated
 
@@ -31,8 +32,11 @@ class LearningSettings(serializers.Serializer):
     )
 
 
-class NewLabelling(serializers.Serializer):
+class NewLabelling(Consent):
     corpus = serializers.IntegerField(min_value=1, max_value=2**63 - 1)
+    method = serializers.ChoiceField(
+        ["learned", "llm"], required=False, help_text="By default `learned`, the project's model."
+    )
 
 
 class OutsideSuggestions(serializers.Serializer):
@@ -106,23 +110,23 @@ def errors(request: ApiRequest, project_id: int) -> Response:
 @endpoint(
     GET=Call(
         "List machine labellings",
-        description="""Gives each one's `id`, `corpus`, `job`, `state`, `error`, `rows` and
-        `trained_on`.
+        description="""Gives each one's `id`, `corpus`, `job`, `state`, `error`, `rows`, the number
+        `failed`, and `trained_on`, or for `llm` the model and prompt as `source`.
         """,
     ),
     POST=Call(
         "Label a corpus with the model",
         NewLabelling,
         reply=STARTED,
-        description="It replaces the last labelling of that corpus. Nothing becomes gold.",
+        description="It replaces that method's last labelling of the corpus. Nothing becomes gold.",
     ),
 )
 def labellings(request: ApiRequest, project_id: int) -> Response:
     found = labelling.labellings_of(request.user, project_id)
     if request.method == "GET":
         return Response(list(map(labelling.describe_labelling, found)))
-    corpus_id = validated(NewLabelling, request.data)["corpus"]
-    made = labelling.label_corpus(request.user, project_id, corpus_id)
+    posted = validated(NewLabelling, request.data)
+    made = labelling.label_corpus(request.user, project_id, posted.pop("corpus"), **posted)
     return Response({"id": made.pk, "job": made.job_id}, status=202)
 
 

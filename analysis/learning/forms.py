@@ -39,3 +39,4 @@ class LearningForm(KeepsOthersChanges, forms.Form):
 
 class LabellingForm(forms.Form):
     corpus = form_field(NewLabelling, "corpus")
+    method = form_field(NewLabelling, "method")

@@ -1,17 +1,12 @@
 """The jobs that retrain a project's model, look for errors in its gold, and label a corpus."""
 
-from collections.abc import Iterator
-from itertools import islice
-from tempfile import TemporaryFile
-from typing import Any
-
-from django.core.files import File
 from django.db.models import F
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from analysis.learning.labellings import LABEL_JOB, remove_labellings
-from analysis.learning.learners import load_lexicons, predictor_of, stored_lexicons
+from analysis.learning.corpus_job import run_labelling
+from analysis.learning.labellings import LABEL_JOB
+from analysis.learning.learners import load_lexicons, stored_lexicons
 from analysis.learning.retraining import LEARN_JOB
 from analysis.learning.suspected_errors import ERROR_SEARCH_JOB, start_error_search
 from analysis.learning.training import (
@@ -23,25 +18,18 @@ from analysis.learning.training import (
     settled_gold,
     some_texts,
 )
-from analysis.methods import Predictor, in_context
 from analysis.methods.learned import suspected_errors
 from analysis.models.learning import Doubt
 from analysis.progress import ProgressReporter
-from analysis.samples import Passage, passages
 from annotation.kinds.answers import Answer
 from annotation.models import Project
 from baobian.errors import InputError
 from baobian.jobs.attempt import Attempt
 from baobian.jobs.registry import MODELS, JobKind
 from baobian.models import Job
-from baobian.uploads import stored
-from baobian.writing import jsonl_chunks
-from corpus.models import Corpus
-from corpus.queries import columns_of
 
 # A weak model disagrees with most of the gold, so only its strongest disagreements are listed.
 _LISTED_SHARE, _MIN_ERRORS, _MAX_ERRORS = 0.1, 10, 500
-_BATCH_SIZE = 500
 
 
 def _retrain(attempt: Attempt) -> None:
@@ -105,44 +93,6 @@ def _errors_page(job: Job) -> str:
     return reverse("suspected-errors", args=[job.parameters["project"]])
 
 
-def _label_corpus(attempt: Attempt) -> None:
-    """A second attempt starts from the beginning."""
-    learner = learner_of(attempt)
-    fit, kind = learner.fit, learner.project.scheme
-    assert fit, "A learner never loses its model."
-    predictor, progress, count = predictor_of(fit, kind), ProgressReporter(attempt, 0, 0.98), 0
-    corpus = Corpus.objects.get(pk=attempt.job.parameters["corpus"])
-    sentences = passages(corpus, None, whole=False, progress=progress)
-    with TemporaryFile() as file:
-        while batch := list(islice(sentences, _BATCH_SIZE)):
-            progress.pulse()
-            file.writelines(jsonl_chunks(_rows(predictor, fit.method, batch)))
-            count += len(batch)
-        file.flush()
-        with stored(File(file)) as name, attempt.last_step():
-            same = learner_of(attempt, locked=True).labellings.filter(corpus_id=corpus.pk)
-            remove_labellings(same.exclude(job=attempt.job))
-            same.update(file=name, rows=count, fit=fit)
-
-
-def _rows(predictor: Predictor, method: str, batch: list[Passage]) -> Iterator[dict[str, Any]]:
-    kind = predictor.kind
-    columns = columns_of([each.pk for each in batch], kind.context)
-    texts = [in_context(kind, each.text, columns.get(each.pk, {})) for each in batch]
-    predictions = predictor.predict(texts)
-    for sentence, (answer, confidence) in zip(batch, predictions, strict=True):
-        yield {
-            "id": sentence.id,
-            "text": sentence.text,
-            "domain": sentence.domain,
-            **columns.get(sentence.pk, {}),
-            **kind.dump(answer),
-            "confidence": confidence,
-            "machine_labelled": True,
-            "method": method,
-        }
-
-
 JOBS = {
     LEARN_JOB: JobKind(
         title=_("Learning from the gold"),
@@ -160,7 +110,7 @@ JOBS = {
     ),
     LABEL_JOB: JobKind(
         title=_("Labelling a corpus by machine"),
-        run=_label_corpus,
+        run=run_labelling,
         result_url=learning_page,
         retry_url=learning_page,
         queue=MODELS,

@@ -1,4 +1,4 @@
-"""Apply a project's model to a corpus."""
+"""Apply a project's model, or the language model, to a corpus."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -11,8 +11,13 @@ from django.http import StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 
 from analysis.learning.learners import discard_files, is_blank, locked_learner
-from analysis.models.learning import Labelling
-from annotation.access import project_to_organize
+from analysis.llm.consent import require_consent
+from analysis.llm.prompts import current_version, source_of
+from analysis.method_settings.services import queue_for
+from analysis.methods.learned import LEARNED
+from analysis.methods.llm import LLM, Endpoint
+from analysis.models.learning import Labelling, Learner
+from annotation.access import locked_project, project_to_organize
 from annotation.kinds.answers import NO_LABEL, Answer
 from baobian.audit import record
 from baobian.downloads import jsonl_download, table_download
@@ -27,16 +32,14 @@ FORMATS = ("jsonl", "csv", "xlsx")
 
 
 @transaction.atomic
-def label_corpus(actor: User, project_id: int, corpus_id: int) -> Labelling:
-    """When the job finishes, its result replaces the previous one for that corpus."""
-    project = project_to_organize(actor, project_id)
+def label_corpus(
+    actor: User, project_id: int, corpus_id: int, *, method: str = LEARNED.name, send_to: str = ""
+) -> Labelling:
+    """When the job finishes, its result replaces that method's previous one for that corpus."""
+    project = locked_project(actor, project_id)
     learner = locked_learner(project)
-    if not learner.fit:
-        raise ConflictError(gettext_noop("The project has no model yet. Switch learning on."))
-    if is_blank(learner.fit, project.scheme):
-        raise ConflictError(
-            gettext_noop("The model needs more settled items to learn this scheme.")
-        )
+    if method != LLM:
+        _require_model(learner)
     if not corpora_of(actor).filter(pk=corpus_id).exists():
         raise InputError(gettext_noop("You have no corpus with the id %(id)s."), id=corpus_id)
     corpus = lock_corpus(actor, corpus_id)
@@ -49,15 +52,30 @@ def label_corpus(actor: User, project_id: int, corpus_id: int) -> Labelling:
                 "The model needs the column “%(name)s”, which this corpus lacks."
             )
             raise InputError(message, name=name)
-    same = learner.labellings.filter(corpus_id=corpus.pk)
+    source = None
+    if method == LLM:
+        version = current_version(project, require_consent(actor, project, send_to, corpus))
+        source = source_of(Endpoint.from_environment(), version)
+    same = learner.labellings.filter(corpus_id=corpus.pk, source__isnull=not source)
     if running := same.filter(job__state__in=Job.ACTIVE).first():
         return running
     same.filter(file="").delete()
     message = gettext_noop("Had the model label “%(corpus)s”.")
     record(actor, message, project=project.pk, corpus=corpus.name)
     # A job that names the corpus protects it from deletion while it runs.
-    job = start_job(actor, LABEL_JOB, corpus.name, project=project.pk, corpus=corpus.pk)
-    return learner.labellings.create(corpus_id=corpus.pk, job=job)
+    job = start_job(
+        actor, LABEL_JOB, corpus.name, project=project.pk, corpus=corpus.pk, queue=queue_for(method)
+    )
+    return learner.labellings.create(corpus_id=corpus.pk, job=job, source=source)
+
+
+def _require_model(learner: Learner) -> None:
+    if not learner.fit:
+        raise ConflictError(gettext_noop("The project has no model yet. Switch learning on."))
+    if is_blank(learner.fit, learner.project.scheme):
+        raise ConflictError(
+            gettext_noop("The model needs more settled items to learn this scheme.")
+        )
 
 
 def labellings_of(actor: User, project_id: int) -> QuerySet[Labelling]:
@@ -77,6 +95,8 @@ def describe_labelling(labelling: Labelling) -> dict[str, Any]:
         "error": error_of(labelling.job),
         "rows": labelling.rows,
         "trained_on": labelling.fit and labelling.fit.trained_on,
+        "source": labelling.source,
+        "failed": labelling.job.failures.count(),
     }
 
 
@@ -94,6 +114,7 @@ def download_labelling(
     kind = labelling.learner.project.scheme
     keys = ("id", "text", "domain", *kind.context, *kind.dump(Answer(NO_LABEL)))
     columns = [*dict.fromkeys(keys), "confidence", "machine_labelled", "method"]
+    columns += ["model", "prompt"] if labelling.source else []
     return table_download(columns, (list(map(row.get, columns)) for row in rows), stem, format)
 
 

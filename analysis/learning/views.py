@@ -14,6 +14,7 @@ from analysis.learning import services, suspected_errors
 from analysis.learning.forms import LabellingForm, LearningForm
 from analysis.learning.labellings import label_corpus, labellings_of
 from analysis.learning.learners import can_learn, stored_lexicons
+from analysis.llm.pages import with_consent
 from analysis.method_settings.services import lexicon_choices, titles_of
 from analysis.methods.learned import LEARNED
 from analysis.methods.schemes import needs_examples
@@ -67,12 +68,16 @@ def train(request: UserRequest, project_id: int) -> HttpResponse:
 
 @require_POST
 def label(request: UserRequest, project_id: int) -> HttpResponse:
+    def start(send_to: str) -> HttpResponse:
+        corpus, method = form.cleaned_data["corpus"], form.cleaned_data["method"] or LEARNED.name
+        job = label_corpus(request.user, project_id, corpus, method=method, send_to=send_to).job
+        is_own = job.owner_id == request.user.pk
+        return redirect("job", job.pk) if is_own else redirect("learning", project_id)
+
     access.project_to_organize(request.user, project_id)
     if (form := LabellingForm(request.POST)).is_valid():
         with errors_as_messages(request):
-            job = label_corpus(request.user, project_id, form.cleaned_data["corpus"]).job
-            if job.owner_id == request.user.pk:
-                return redirect("job", job.pk)
+            return with_consent(request, start)
     else:
         messages.error(request, _("Choose a corpus."))
     return redirect("learning", project_id)

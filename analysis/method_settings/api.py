@@ -4,8 +4,12 @@ from rest_framework import serializers
 from rest_framework.response import Response
 
 from analysis.method_settings.families import STUDY_METHODS
-from analysis.method_settings.services import MAX_LEXICONS, MAX_SEED, describe_method
-from analysis.methods import METHODS
+from analysis.method_settings.services import (
+    MAX_LEXICONS,
+    MAX_SEED,
+    SUGGESTING_METHODS,
+    describe_method,
+)
 from baobian.accounts.access import require_organizer
 from baobian.api.endpoints import ApiRequest, endpoint
 
@@ -40,7 +44,8 @@ def methods(request: ApiRequest) -> Response:
                 describe_method(each) | {"family": each.family} for each in STUDY_METHODS.values()
             ],
             "suggestions": [
-                describe_method(each) | {"kinds": each.kinds} for each in METHODS.values()
+                describe_method(each) | {"kinds": each.kinds}
+                for each in SUGGESTING_METHODS.values()
             ],
         }
     )

@@ -1,10 +1,10 @@
 """Method settings, shared by studies and pre-annotation: parameters, seed and lexicons."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from functools import cache
 from hashlib import sha256
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 from django.utils.translation import gettext
 
@@ -12,15 +12,16 @@ from analysis.lexicons.access import lexicons_of
 from analysis.lexicons.words import deleted_error, describe_lexicon, load_lexicon
 from analysis.method_settings.families import STUDY_METHODS
 from analysis.methods import METHODS, Method
+from analysis.methods.llm import LLM
 from analysis.methods.neural import NEURAL
 from analysis.methods.parameters import Parameter, parameters_of, read_parameters
-from analysis.methods.resources import Lexicon, Part
+from analysis.methods.resources import NO_LEXICON, Lexicon, Part
 from analysis.methods.schemes import added_parts
 from analysis.methods.surveys import StudyMethod
 from analysis.methods.wordlists import builtin_lexicon, write_table
 from analysis.models.lexicons import StoredLexicon
 from analysis.models.studies import MethodSettings, Study
-from annotation.kinds import Kind
+from annotation.kinds import KINDS, Kind
 from annotation.titles import field_title
 from baobian.errors import InputError, gettext_noop
 from baobian.jobs import registry
@@ -36,6 +37,28 @@ _SORTS: dict[Part, tuple[str, ...]] = {
     "stop_words": ("stop",),
     "senses": ("senses",),
 }
+
+
+@dataclass(frozen=True)
+class _NoParameters:
+    pass
+
+
+def _refuse_to_fit(*_: object) -> NoReturn:
+    raise TypeError("The language model is not fitted. `analysis.llm.asking` asks it.")
+
+
+# How forms, the API and records list it. Its settings are those of the project's prompt.
+LLM_METHOD = Method(
+    LLM,
+    gettext_noop("Language model"),
+    tuple(KINDS),
+    _NoParameters,
+    _refuse_to_fit,
+    NO_LEXICON,
+    learns_schemes=True,
+)
+SUGGESTING_METHODS = METHODS | {LLM: LLM_METHOD}
 
 
 class UsedLexicons(NamedTuple):
@@ -192,4 +215,4 @@ def _shown(parameter: Parameter, value: Any) -> str:
 
 
 def queue_for(method: str) -> str:
-    return registry.NEURAL if method == NEURAL.name else registry.MODELS
+    return {NEURAL.name: registry.NEURAL, LLM: registry.LLM}.get(method, registry.MODELS)

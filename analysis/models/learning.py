@@ -63,12 +63,14 @@ class Doubt(models.Model):
 
 
 class Labelling(models.Model):
-    """A corpus labelled by a project's model."""
+    """A corpus labelled by a project's model, or by the language model under its prompt."""
 
     learner = models.ForeignKey(Learner, models.CASCADE, related_name="labellings")
     # Not a foreign key, which would block deleting the corpus. A sweep removes orphans.
     corpus_id = models.BigIntegerField()
     job = models.OneToOneField(Job, models.PROTECT, related_name="+")
     fit = models.ForeignKey(Fit, models.CASCADE, null=True, related_name="+")
+    # Null unless the language model made it. Then it has `method`, `model` and `prompt`.
+    source = models.JSONField(null=True)
     file = models.CharField(max_length=100, blank=True)
     rows = models.PositiveIntegerField(default=0)

@@ -1,28 +1,32 @@
 """The job that pre-annotates a project's open items with a method."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from operator import itemgetter
-from typing import Any
 
+from annotation.queue.shares import is_unaided
 from django.db.models import F, QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from analysis.learning.priority import lock_open_items
+from analysis.learning.suggesting import store_suggestions
+from analysis.llm.asking import Asker
+from analysis.llm.failures import store_failures
+from analysis.llm.prompts import open_items, stored_version
+from analysis.method_settings.fitting import fit_on_project, of_candidate
 from analysis.method_settings.services import read_lexicons
-from analysis.methods import METHODS, LabelledText, Prediction, Predictor, fit_method
-from analysis.methods.parameters import read_parameters
+from analysis.methods import Prediction, llm
 from analysis.methods.resources import Lexicon
 from analysis.methods.schemes import as_suggestion
 from analysis.models import Preannotation
 from analysis.progress import ProgressReporter
-from analysis.samples import DEFAULT_TEXTS, item_rows, rows_of, sample
+from analysis.samples import rows_of
 from analysis.suggestions.services import PREANNOTATE_JOB
+from annotation.kinds.answers import Answer
 from annotation.models import Item, Project, Suggestion
 from annotation.queue.counts import item_count
 from baobian.batching import batches
 from baobian.db import as_json, insert_rows, refresh_statistics
-from baobian.errors import InputError, gettext_noop
 from baobian.jobs.attempt import Attempt
 from baobian.jobs.registry import MODELS, JobKind
 from baobian.jobs.shares import AlreadyDoneError, Shares
@@ -31,7 +35,6 @@ from baobian.models import Job
 _MIN_SHARE_SIZE, _MAX_SHARES = 500, 400
 # The largest part of the progress bar that training can take.
 _FITTING = 0.6
-_UNSURE = 0.5
 _COLUMNS = ("text", "pk", "candidate")
 
 
@@ -43,7 +46,9 @@ class _ResplitError(Exception):
 
 
 def _preannotate(attempt: Attempt) -> None:
-    work = attempt.job.preannotation
+    if (work := attempt.job.preannotation).method == llm.LLM:
+        _ask_the_llm(attempt)
+        return
     used = read_lexicons(work)
     # Restart if a lexicon changed after an earlier attempt, so the record is true of every item.
     if attempt.job.shares is None or used.record != work.lexicons:
@@ -76,7 +81,11 @@ def _ranges_of_positions(project: Project) -> list[list[int]]:
 def _suggest(attempt: Attempt, lexicons: Sequence[Lexicon]) -> None:
     """Each worker trains its own model, from the same seed."""
     work, fitting = attempt.job.preannotation, ProgressReporter(attempt, 0, _FITTING)
-    predictor, kind = _fit(work, lexicons, fitting), work.project.scheme
+    # Stored passes of `neural` have the removed `teach`. One that has it switched on must fail.
+    values = {name: value for name, value in work.parameters.items() if name != "teach" or value}
+    predictor = fit_on_project(
+        work.project, work.method, fitting, parameters=values, lexicons=lexicons, seed=work.seed
+    )
     Preannotation.objects.filter(pk=work.pk).update(
         not_predicted=[part.name for part in predictor.left_out]
     )
@@ -86,8 +95,8 @@ def _suggest(attempt: Attempt, lexicons: Sequence[Lexicon]) -> None:
         predictions = predictor.predict([text for text, _, _ in items])
         suggestions = []
         for (_text, pk, candidate), prediction in zip(items, predictions, strict=True):
-            answer, confidence = _of_candidate(prediction, candidate)
-            row = kind.dump(as_suggestion(kind, answer, allow_neutral=work.project.allow_neutral))
+            answer, confidence = of_candidate(prediction, candidate)
+            row = work.project.scheme.dump(_as_shown(work.project, answer))
             suggestions.append((pk, work.method, as_json(row), confidence))
         with suppress(AlreadyDoneError, _ResplitError), shares.step(share):
             here = Item.objects.filter(pk__in=[pk for _, pk, _ in items]).order_by("pk")
@@ -97,51 +106,37 @@ def _suggest(attempt: Attempt, lexicons: Sequence[Lexicon]) -> None:
             Preannotation.objects.filter(pk=work.pk).update(suggested=F("suggested") + len(items))
 
 
-def _fit(work: Preannotation, lexicons: Sequence[Lexicon], progress: ProgressReporter) -> Predictor:
-    """Texts and gold are read only if the method asks for them."""
-    project = work.project
-
-    def sampled(*columns: str, **only: Any) -> Iterator[Any]:
-        rows = item_rows(project, "text", *columns, progress=progress.pulse, **only)
-        yield from sample(rows, itemgetter(0), DEFAULT_TEXTS, work.seed)[0]
-
-    def examples() -> Iterator[LabelledText]:
-        if project.has_candidates:
-            # A candidate's gold covers one word, so a model would learn that the rest are neutral.
-            raise InputError(
-                gettext_noop(
-                    "This method learns from whole sentences, not candidate words. Save the "
-                    "gold as a lexicon instead, and use it with the lexicon method."
-                )
-            )
-        for text, row in sampled("gold__answer", gold__isnull=False):
-            if row.get("label") not in project.hidden_labels:
-                yield LabelledText(text, project.scheme.load(row))
-
-    # Stored passes of `neural` have the removed `teach`. One that has it switched on must fail.
-    values = {name: value for name, value in work.parameters.items() if name != "teach" or value}
-    return fit_method(
-        work.method,
-        project.scheme,
-        texts=(text for (text,) in sampled()),
-        examples=examples(),
-        labels=project.labels,
-        lexicons=lexicons,
-        seed=work.seed,
-        parameters=read_parameters(METHODS[work.method].parameters, values),
-        dictionary=project.corpus.dictionary,
-        progress=progress,
-        allow_neutral=project.allow_neutral,
+def _ask_the_llm(attempt: Attempt) -> None:
+    """A second attempt goes through the items again, with the replies that are stored."""
+    work, progress = attempt.job.preannotation, ProgressReporter(attempt, 0, 1)
+    project, row = work.project, Preannotation.objects.filter(pk=work.pk)
+    asker = Asker.for_project(
+        project, stored_version(project, work.parameters["prompt"]), progress.pulse
     )
+    with attempt.step(cursor=0, progress=0):
+        row.update(suggested=0, parameters=work.parameters | {"model": asker.endpoint.model})
+        attempt.job.failures.all().delete()
+    total, done = _open_items(project).count() * (1 - project.unaided_share), 0
+    wanted = (
+        each for each in open_items(project, progress.pulse) if not is_unaided(project, each.pk)
+    )
+    for batch in asker.batches((each, each.item) for each in wanted):
+        by_item = {
+            each.pk: Prediction(_as_shown(project, result.answer), llm.CONFIDENCE)
+            for each, result in batch
+            if result.answer
+        }
+        progress(min((done := done + len(batch)) / max(total, 1), 1))
+        with attempt.step(cursor=done, progress=progress.reached):
+            store_suggestions(project, llm.LLM, by_item)
+            row.update(suggested=F("suggested") + len(lock_open_items(by_item)))
+            store_failures(attempt.job, ((each.key, result.error) for each, result in batch))
+    with attempt.last_step():
+        refresh_statistics(Suggestion)
 
 
-def _of_candidate(prediction: Prediction, candidate: list[int] | None) -> Prediction:
-    """If no mark is on the candidate, suggest that it is not an opinion word here."""
-    answer, confidence = prediction
-    if not (candidate and answer.marks):
-        return prediction
-    marks = tuple(mark for mark in answer.marks if list(mark.span) == candidate)
-    return Prediction(answer._replace(marks=marks), confidence if marks else _UNSURE)
+def _as_shown(project: Project, answer: Answer) -> Answer:
+    return as_suggestion(project.scheme, answer, allow_neutral=project.allow_neutral)
 
 
 def _suggestions_page(job: Job) -> str:

@@ -2,8 +2,11 @@ from typing import Any
 
 from django.db import transaction
 
-from analysis.method_settings.services import check_settings, queue_for
+from analysis.llm.consent import endpoint_or_none, require_consent
+from analysis.llm.prompts import current_version
+from analysis.method_settings.services import LLM_METHOD, check_settings, queue_for
 from analysis.methods import METHODS, Method, methods_serving
+from analysis.methods.llm import LLM, Endpoint
 from analysis.models import Preannotation
 from annotation.access import locked_project, require_prepared
 from annotation.models import Project
@@ -16,20 +19,27 @@ PREANNOTATE_JOB = "preannotate"
 
 
 def methods_for(project: Project) -> dict[str, Method]:
-    return methods_serving(project.scheme)
+    """The language model comes last, and only if the admin has set one."""
+    return methods_serving(project.scheme) | ({LLM: LLM_METHOD} if endpoint_or_none() else {})
 
 
 @transaction.atomic
-def preannotate(actor: User, project_id: int, method: str = "", **options: Any) -> Preannotation:
+def preannotate(
+    actor: User, project_id: int, method: str = "", *, send_to: str = "", **options: Any
+) -> Preannotation:
     """`options` are as for `check_settings`. An identical active pass is reused."""
     project = locked_project(actor, project_id)
     require_prepared(project)
-    if not (methods := methods_for(project)):
+    # The language model is never the default.
+    if not (method := method or next(iter(methods_serving(project.scheme)), "")):
         raise InputError(gettext_noop("No method suggests answers for this kind of project."))
-    method = method or next(iter(methods))
+    methods = {LLM: LLM_METHOD} if method == LLM else methods_for(project)
     if method in METHODS and (refusal := METHODS[method].refusal(project.scheme)):
         raise refusal
     work = Preannotation(project=project, **check_settings(actor, methods, method, **options))
+    if method == LLM:
+        version = current_version(project, require_consent(actor, project, send_to)).version
+        work.parameters = {"model": Endpoint.from_environment().model, "prompt": version}
     for running in project.preannotations.filter(job__state__in=Job.ACTIVE):
         if _choices(running) == _choices(work):
             return running

@@ -1,10 +1,16 @@
+from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from analysis.learning.services import describe_learning
+from analysis.llm.pages import with_consent
 from analysis.method_settings.forms import MethodForm
-from analysis.method_settings.services import lexicon_choices, present_settings, titles_of
-from analysis.methods import METHODS
+from analysis.method_settings.services import (
+    SUGGESTING_METHODS,
+    lexicon_choices,
+    present_settings,
+    titles_of,
+)
 from analysis.methods.learned import LEARNED
 from analysis.methods.neural import NEURAL
 from analysis.methods.schemes import needs_examples
@@ -18,6 +24,10 @@ PAGE_SIZE = 20
 
 
 def suggestions(request: UserRequest, project_id: int) -> HttpResponse:
+    def start(send_to: str) -> HttpResponse:
+        work = services.preannotate(request.user, project_id, send_to=send_to, **form.cleaned_data)
+        return redirect("job", work.job_id)
+
     project = project_to_organize(request.user, project_id)
     methods = services.methods_for(project)
     if project.has_candidates:
@@ -27,13 +37,16 @@ def suggestions(request: UserRequest, project_id: int) -> HttpResponse:
     form = MethodForm(posted, methods, lexicon_choices(request.user, methods.values()))
     if form.is_valid():
         with errors_in(form):
-            work = services.preannotate(request.user, project_id, **form.cleaned_data)
-            return redirect("job", work.job_id)
-    passes = project.preannotations.select_related("job").order_by("-pk")
+            return with_consent(request, start)
+    passes = (
+        project.preannotations.select_related("job")
+        .annotate(failed=Count("job__failures"))
+        .order_by("-pk")
+    )
     page = paginate(request, passes, PAGE_SIZE)
     presented = [
         each | {"not_predicted": titles_of(project.scheme, each["of"].not_predicted)}
-        for each in present_settings(METHODS, page)
+        for each in present_settings(SUGGESTING_METHODS, page)
     ]
     context = {
         "project": project,

@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     from baobian.jobs.attempt import Attempt
 
 # Separate workers serve these, so that an import never waits behind a model, nor a model
-# that fits in seconds behind one that takes minutes.
-QUEUES = QUICK, MODELS, NEURAL = "quick", "models", "neural"
+# that fits in seconds behind one that takes minutes, or behind hours of calls.
+QUEUES = QUICK, MODELS, NEURAL, LLM = "quick", "models", "neural", "llm"
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from analysis.campaigns.api.submissions import describe_run
 from analysis.campaigns.downloads import download_for, downloads_for
 from analysis.campaigns.next_steps import status_of
 from analysis.campaigns.submissions import runs_left
+from analysis.llm.api import Consent, Limits
 from analysis.models.campaigns import Track
 from analysis.scoring import TRACKS
 from annotation.kinds import MAX_SPANS
@@ -114,7 +115,7 @@ class Judging(Depth):
     calibration = model_field(Project, "calibration", required=False)
 
 
-class Baseline(serializers.Serializer):
+class Baseline(Consent, Limits):
     method = serializers.CharField(default="", help_text="One of the track's `baselines`.")
     phase = id_field(required=False)
 

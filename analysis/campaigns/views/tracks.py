@@ -27,7 +27,10 @@ from analysis.campaigns.next_steps import status_of
 from analysis.campaigns.phases import last_test_phase
 from analysis.campaigns.run_format import keys_of_a_run
 from analysis.campaigns.views import render_in
+from analysis.llm.forms import LimitsForm
+from analysis.llm.pages import with_consent
 from analysis.models.campaigns import Campaign, Track
+from analysis.models.llm import Usage
 from analysis.scoring import optional_parts
 from analysis.scoring.measures import statistic_title
 from annotation.releases.card import OVERLAP_NAMES
@@ -86,6 +89,8 @@ def track_page(request: UserRequest, track_id: int) -> HttpResponse:
             (name, _(title), list(map(field_title, baselines.not_predicted(track, name))))
             for name, title in baselines.baseline_methods(track).items()
         ],
+        usage=(usage := Usage.objects.filter(track=track).first() or Usage()),
+        limits=LimitsForm(initial=vars(usage)),
         keys=keys_of_a_run(track),
         without=[
             field_title(part)
@@ -160,8 +165,20 @@ def enter_baseline(request: UserRequest, track_id: int) -> HttpResponse:
     track = access.track_to_organize(request.user, track_id)
     phases = {str(pk): pk for pk in track.campaign.phases.values_list("pk", flat=True)}
     method, phase = request.POST.get("method", ""), phases.get(request.POST.get("phase", ""))
+    if not (form := LimitsForm(request.POST)).is_valid():
+        for name, errors in form.errors.items():
+            messages.error(request, f"{form[name].label}: {errors[0]}")
+        return redirect("track", track_id)
+    limits = {name: value for name, value in form.cleaned_data.items() if value}
+
+    def start(send_to: str) -> HttpResponse:
+        baselines.add_baseline(
+            request.user, track_id, method=method, phase=phase, send_to=send_to, **limits
+        )
+        return redirect("track", track_id)
+
     with errors_as_messages(request):
-        baselines.add_baseline(request.user, track_id, method=method, phase=phase)
+        return with_consent(request, start)
     return redirect("track", track_id)
 
 

@@ -59,7 +59,10 @@ class _Call(NamedTuple):
 
 
 class Pass:
-    """`spent` counts tokens, `calls` the replies paid for and `reused` those that were not."""
+    """`spent` counts tokens, `calls` the replies paid for and `reused` those that were not.
+
+    With a `scope`, a reply that was stored under that scope serves whatever its examples were.
+    """
 
     def __init__(
         self,
@@ -69,10 +72,11 @@ class Pass:
         store: Store | None = None,
         *,
         spent: int = 0,
+        scope: str | None = None,
     ) -> None:
         self.endpoint, self.prompt, self.settings = endpoint, prompt, settings or Settings()
         self.store: Store = {} if store is None else store
-        self.spent, self.calls, self.reused = spent, 0, 0
+        self.spent, self.calls, self.reused, self.scope = spent, 0, 0, scope
 
     def results(
         self, items: Iterable[Item], pulse: Callable[[], object] = lambda: None
@@ -128,7 +132,8 @@ class _Calls:
         """Returns once the item has its result or its call, or the pass is stopped."""
         self._beat()
         messages, endpoint = self._pass.prompt.messages(slot.item), self._pass.endpoint
-        request = as_json([endpoint.base_url, endpoint.model, messages])
+        asked = [scope, messages[0], messages[-1]] if (scope := self._pass.scope) else messages
+        request = as_json([endpoint.base_url, endpoint.model, asked])
         key = sha256(request.encode(errors="replace")).hexdigest()
         if key in self._running:
             self._running[key].slots.append(slot)

@@ -9,7 +9,7 @@ from django.core.management import CommandError
 
 from baobian.accounts.services import setup_key
 from baobian.commands import Command as BaseCommand
-from baobian.jobs.registry import MODELS, NEURAL, QUICK
+from baobian.jobs.registry import LLM, MODELS, NEURAL, QUICK
 from baobian.jobs.sweeper import sweep_until
 from baobian.serving.database import migrate
 from baobian.serving.supervisor import Supervisor, stop_signal
@@ -40,7 +40,7 @@ class Command(BaseCommand):
                 if stopped.wait(0.05):
                     return
             start_worker(supervisor, QUICK)
-            others = WorkersOnDemand(supervisor, (MODELS, NEURAL))
+            others = WorkersOnDemand(supervisor, (MODELS, NEURAL, LLM))
             threading.Thread(target=sweep_until, args=[stopped], daemon=True).start()
             self._announce(server.url)
             while not stopped.wait(0.5):

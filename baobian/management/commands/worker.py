@@ -16,7 +16,8 @@ class Command(BaseCommand):
             "queues",
             nargs="+",
             choices=QUEUES,
-            help="quick: imports and scoring; models: methods and training; neural: fine-tuning",
+            help="quick: imports and scoring; models: methods and training; neural: fine-tuning; "
+            "llm: passes of the language model",
         )
 
     def handle(self, *, queues: list[str], **_: Any) -> None:
