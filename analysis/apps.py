@@ -15,6 +15,8 @@ class AnalysisConfig(AppConfig):
         from analysis.llm import jobs as llm
         from analysis.llm.services import delete_usage
         from analysis.runs import jobs as runs
+        from analysis.seat import jobs as seat
+        from analysis.seat.scheduling import sweep_seats
         from analysis.studies import jobs as studies
         from analysis.studies import services as study_services
         from analysis.suggestions import jobs as suggestions
@@ -22,11 +24,12 @@ class AnalysisConfig(AppConfig):
         from baobian.accounts.access import WORKING_FOR_OTHERS
         from baobian.jobs.registry import JOB_KINDS, SWEEPS
 
-        for jobs in (campaigns, learning, lexicons, llm, runs, studies, suggestions):
+        for jobs in (campaigns, learning, lexicons, llm, runs, seat, studies, suggestions):
             JOB_KINDS.update(jobs.JOBS)
         SWEEPS.extend(
             [retraining.sweep_learners, labellings.remove_orphans, study_services.remove_orphans]
         )
+        SWEEPS.append(sweep_seats)
 
         WORKING_FOR_OTHERS.append(campaign_hooks.in_other_campaigns)
         hooks.BEFORE_JOINING.append(refuse_competitors)

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Iterator
 from random import Random
 from typing import Any, NamedTuple, TypeVar
 
-from annotation.queue.shares import in_audit
 from django.db.models import QuerySet
 
 from analysis.methods.interface import Progress
 from analysis.methods.schemes import in_context
 from annotation.models import Item, Project
 from annotation.queue.counts import item_count
+from annotation.queue.shares import in_audit
 from baobian.db import BATCH
 from corpus.models import Corpus
 from corpus.queries import columns_of, sentences_from, windows_between

@@ -7,6 +7,7 @@ urlpatterns = [
     path("", include("analysis.llm.urls")),
     path("", include("analysis.method_settings.urls")),
     path("", include("analysis.runs.urls")),
+    path("", include("analysis.seat.urls")),
     path("", include("analysis.studies.urls")),
     path("", include("analysis.suggestions.urls")),
 ]

@@ -14,6 +14,7 @@ from analysis.models.llm import Usage
 from analysis.scoring import run_from_predictions, write_run
 from annotation.kinds import Row
 from annotation.kinds.answers import VOID, Answer
+from annotation.releases import reading
 from baobian.errors import InputError, UserError, gettext_noop
 from corpus.formats import Source
 
@@ -88,9 +89,14 @@ class LlmBaseline:
 
     def _examples(self) -> Iterator[llm.Example]:
         track, kind = self._dataset.track, self._kind
+        if not track.training:
+            return
+        topics = _topics_by_id(reading.file_rows(track.training, reading.TOPICS))
         for row in training_rows(track):
-            topic = {"query": row["query"]} if row.get("query") else None
-            item = llm.Item(in_context(kind, row["text"], row), topic)
+            topic, candidate = topics.get(row.get("topic", "")), row.get("candidate")
+            item = llm.Item(
+                in_context(kind, row["text"], row), topic, candidate and tuple(candidate)
+            )
             yield llm.Example(item, kind.load(row))
 
 

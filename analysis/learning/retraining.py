@@ -46,14 +46,14 @@ def sweep_learners() -> None:
     learners = Learner.objects.filter(is_on=True, project__state=Project.State.OPEN)
     idle = learners.exclude(job__state__in=Job.ACTIVE)
     for learner in idle.select_related("project", "job", "fit").defer("fit__taught"):
-        if not _is_waiting_to_retry(learner.job) and _is_due(learner):
+        if not is_waiting_to_retry(learner.job) and _is_due(learner):
             with transaction.atomic():
                 same = Learner.objects.filter(pk=learner.pk, is_on=True, job=learner.job)
                 if same.select_for_update(no_key=True).exists():
                     start_retraining(learner.project.owner, learner)
 
 
-def _is_waiting_to_retry(job: Job | None) -> bool:
+def is_waiting_to_retry(job: Job | None) -> bool:
     """Wait after a failed or cancelled job, because a retry would probably end the same way."""
     if not job or job.state == Job.State.DONE:
         return False

@@ -43,6 +43,11 @@ def allows(usage: Usage, endpoint: Endpoint, corpus_id: int | None = None) -> bo
     return usage.address == endpoint.base_url and corpus_id in (None, *usage.corpora)
 
 
+def may_send(project: Project) -> bool:
+    endpoint = endpoint_or_none()
+    return bool(endpoint and Usage.objects.filter(project=project, address=endpoint.base_url))
+
+
 def require_consent(
     actor: User, owner: Project | Track, send_to: str, corpus: Corpus | None = None
 ) -> Usage:

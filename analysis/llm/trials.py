@@ -5,7 +5,6 @@ from itertools import chain, islice
 from random import Random
 from typing import Any
 
-from annotation.queue.shares import is_unaided
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext
@@ -24,6 +23,7 @@ from annotation.guidelines.examples import examples_among
 from annotation.kinds import Kind
 from annotation.kinds.answers import Answer
 from annotation.models import Project
+from annotation.queue.shares import is_unaided
 from baobian.errors import InputError, UserError, gettext_noop
 from baobian.jobs.attempt import Attempt
 from baobian.jobs.services import error_of, start_job

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from annotation.queue.shares import is_unaided
 from django.db.models import F, QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
@@ -25,6 +24,7 @@ from analysis.suggestions.services import PREANNOTATE_JOB
 from annotation.kinds.answers import Answer
 from annotation.models import Item, Project, Suggestion
 from annotation.queue.counts import item_count
+from annotation.queue.shares import is_unaided
 from baobian.batching import batches
 from baobian.db import as_json, insert_rows, refresh_statistics
 from baobian.jobs.attempt import Attempt

@@ -10,8 +10,9 @@ from analysis.methods.llm import LLM, Endpoint
 from analysis.models import Preannotation
 from annotation.access import locked_project, require_prepared
 from annotation.models import Project
+from annotation.queue.seats import ActiveMembers
 from baobian.audit import record
-from baobian.errors import InputError, gettext_noop
+from baobian.errors import ConflictError, InputError, gettext_noop
 from baobian.jobs.services import start_job
 from baobian.models import Job, User
 
@@ -38,6 +39,9 @@ def preannotate(
         raise refusal
     work = Preannotation(project=project, **check_settings(actor, methods, method, **options))
     if method == LLM:
+        if ActiveMembers(project).models:
+            message = gettext_noop("While a model is seated, nobody would see these suggestions.")
+            raise ConflictError(message)
         version = current_version(project, require_consent(actor, project, send_to)).version
         work.parameters = {"model": Endpoint.from_environment().model, "prompt": version}
     for running in project.preannotations.filter(job__state__in=Job.ACTIVE):
