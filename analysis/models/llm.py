@@ -12,7 +12,7 @@ class Usage(models.Model):
 
     project = models.OneToOneField(Project, models.CASCADE, null=True, related_name="+")
     track = models.OneToOneField(Track, models.CASCADE, null=True, related_name="+")
-    # Where the organizer agreed to send the texts, and the ids of further corpora that may go there.
+    # Where the organizer agreed to send the texts, and the ids of corpora that may go there too.
     address = models.TextField(blank=True)
     corpora = models.JSONField(default=list)
     calls_at_once = models.PositiveSmallIntegerField(
