@@ -78,8 +78,10 @@ def teaching_rows(
     Audit items and hidden checks test it, and gold that a model helped to make repeats its errors.
     """
     only |= {"gold__isnull": False, "gold__model__isnull": True, "is_check": False}
-    for *row, pk in item_rows(project, *columns, "id", progress=progress, **only):
-        if not in_audit(project, pk):
+    for *row, pk, former_id in item_rows(
+        project, *columns, "id", "former_id", progress=progress, **only
+    ):
+        if not in_audit(project, former_id or pk):
             yield row
 
 

@@ -71,3 +71,16 @@ def clock(monkeypatch):
         monkeypatch.setattr(timezone, "now", lambda: now() + timedelta(**amount))
 
     return move
+
+
+@pytest.fixture
+def llm(db, monkeypatch):
+    """The admin's language model, which gives the labels of `learning.helpers`."""
+    from tests.analysis.learning.helpers import truth
+    from tests.llm_stand_in import StandIn
+
+    with StandIn(lambda request: {"label": truth(request.text)}) as server:
+        for name, value in server.environment.items():
+            monkeypatch.setenv(name, value)
+        monkeypatch.setattr("analysis.methods.llm.client.PAUSES", ())
+        yield server

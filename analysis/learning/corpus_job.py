@@ -83,7 +83,7 @@ def _asked(
     """A reply has no probability, so a row has no confidence."""
     assert labelling.source
     project = labelling.learner.project
-    version = stored_version(project, labelling.source["prompt"])
+    version = stored_version(project, int(labelling.source["prompt"]))
     asker = Asker.for_project(project, version, progress.pulse, labelling.corpus_id)
     source = labelling.source = source_of(asker.endpoint, version)
     with attempt.fenced():

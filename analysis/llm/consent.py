@@ -4,6 +4,7 @@ The caller has checked permission.
 """
 
 from contextlib import suppress
+from typing import Any
 
 from analysis.methods.llm import Endpoint
 from analysis.models.campaigns import Track
@@ -35,7 +36,7 @@ def endpoint_or_none() -> Endpoint | None:
 
 def locked_usage(owner: Project | Track) -> Usage:
     """It is created on first use. The caller is in a transaction."""
-    by = {"project" if isinstance(owner, Project) else "track": owner}
+    by: dict[str, Any] = {"project" if isinstance(owner, Project) else "track": owner}
     return Usage.objects.select_for_update(no_key=True).get_or_create(**by)[0]
 
 

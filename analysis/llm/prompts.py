@@ -12,6 +12,7 @@ from analysis.models.llm import PromptVersion, Usage
 from analysis.samples import DEFAULT_TEXTS, item_rows, rows_of, sample, teaching_rows
 from annotation.guidelines import guideline_markdown
 from annotation.models import Item, Project
+from annotation.queue.shares import is_unaided
 from baobian.errors import ConflictError, gettext_noop
 
 CHOICES = ("instructions", "examples", "reply_tokens")
@@ -56,7 +57,7 @@ def current_version(project: Project, usage: Usage, **options: Any) -> PromptVer
 
 def source_of(endpoint: llm.Endpoint, version: PromptVersion) -> dict[str, Any]:
     """What is recorded with each answer."""
-    return {"method": llm.LLM, "model": endpoint.model, "prompt": version.version}
+    return {"method": llm.LLM, "model": endpoint.model, "prompt": str(version.version)}
 
 
 def prompt_of(project: Project, version: PromptVersion, gold: Iterable[Asked]) -> llm.Prompt:
@@ -78,8 +79,12 @@ def teaching_gold(project: Project, progress: Progress) -> Iterator[Asked]:
     yield from _asked(project, sample(rows, itemgetter(0), DEFAULT_TEXTS, 0)[0])
 
 
-def open_items(project: Project, progress: Progress) -> Iterator[Asked]:
-    return _asked(project, item_rows(project, *_COLUMNS, progress=progress, state=Item.State.OPEN))
+def items_to_suggest(project: Project, progress: Progress) -> Iterator[Asked]:
+    """The open ones, except those on which nobody would see a suggestion."""
+    columns = (*_COLUMNS, "id", "former_id")
+    rows = item_rows(project, *columns, progress=progress, state=Item.State.OPEN)
+    aided = (row for *row, pk, former_id in rows if not is_unaided(project, former_id or pk))
+    return _asked(project, aided)
 
 
 def these_items(project: Project, items: QuerySet[Item]) -> list[Asked]:

@@ -11,7 +11,7 @@ from django.utils.translation import gettext
 
 from analysis.llm.asking import Asker
 from analysis.llm.consent import require_consent
-from analysis.llm.prompts import Asked, current_version, open_items, prompt_of, teaching_gold
+from analysis.llm.prompts import Asked, current_version, items_to_suggest, prompt_of, teaching_gold
 from analysis.methods import llm
 from analysis.methods.learned.evaluation import agreement
 from analysis.models.llm import Trial
@@ -23,7 +23,6 @@ from annotation.guidelines.examples import examples_among
 from annotation.kinds import Kind
 from annotation.kinds.answers import Answer
 from annotation.models import Project
-from annotation.queue.shares import is_unaided
 from baobian.errors import InputError, UserError, gettext_noop
 from baobian.jobs.attempt import Attempt
 from baobian.jobs.services import error_of, start_job
@@ -61,7 +60,7 @@ def trials_of(actor: User, project_id: int) -> QuerySet[Trial]:
 
 def describe_trial(trial: Trial) -> dict[str, Any]:
     facts = {"id": trial.pk, "job": trial.job_id, "state": trial.job.state}
-    return facts | {"error": error_of(trial.job), "prompt": trial.prompt.version} | trial.summary
+    return facts | {"error": error_of(trial.job), "prompt": trial.prompt.version, **trial.summary}
 
 
 def describe_rows(trial: Trial) -> list[dict[str, Any]]:
@@ -76,7 +75,7 @@ def run_trial(attempt: Attempt) -> None:
     project = Project.objects.get(pk=attempt.job.parameters["project"])
     gold = list(teaching_gold(project, progress.pulse))
     waiting, count = sample(
-        (each for each in open_items(project, progress.pulse) if not is_unaided(project, each.pk)),
+        items_to_suggest(project, progress.pulse),
         lambda each: each.item.text,
         _ITEMS_FOR_THE_ESTIMATE,
         0,

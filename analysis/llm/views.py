@@ -35,7 +35,7 @@ def llm(request: UserRequest, project_id: int) -> HttpResponse:
         "llm": state,
         "form": form,
         "page": paginate(request, tried, PAGE_SIZE),
-        "gold": newest and newest.summary["gold"],
+        "gold": newest and newest.summary.get("gold"),
         "failed": list_failures(request.user, project_id).count(),
         "corpora": corpora_of(request.user).filter(is_ready=True).values_list("pk", "name"),
     }

@@ -32,7 +32,7 @@ def lead_of(project: Project) -> int:
 def sweep_seats() -> None:
     for member in working_models().select_related("project"):
         seat = Seat.objects.select_related("job").filter(member=member).first()
-        job, project = seat and seat.job, member.project
+        job, project = seat.job if seat else None, member.project
         if (job and job.is_active) or is_waiting_to_retry(job):
             continue
         if (member.method != LLM or may_send(project)) and _is_due(member):

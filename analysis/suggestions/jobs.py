@@ -11,7 +11,7 @@ from analysis.learning.priority import lock_open_items
 from analysis.learning.suggesting import store_suggestions
 from analysis.llm.asking import Asker
 from analysis.llm.failures import store_failures
-from analysis.llm.prompts import open_items, stored_version
+from analysis.llm.prompts import items_to_suggest, stored_version
 from analysis.method_settings.fitting import fit_on_project, of_candidate
 from analysis.method_settings.services import read_lexicons
 from analysis.methods import Prediction, llm
@@ -24,7 +24,6 @@ from analysis.suggestions.services import PREANNOTATE_JOB
 from annotation.kinds.answers import Answer
 from annotation.models import Item, Project, Suggestion
 from annotation.queue.counts import item_count
-from annotation.queue.shares import is_unaided
 from baobian.batching import batches
 from baobian.db import as_json, insert_rows, refresh_statistics
 from baobian.jobs.attempt import Attempt
@@ -117,9 +116,7 @@ def _ask_the_llm(attempt: Attempt) -> None:
         row.update(suggested=0, parameters=work.parameters | {"model": asker.endpoint.model})
         attempt.job.failures.all().delete()
     total, done = _open_items(project).count() * (1 - project.unaided_share), 0
-    wanted = (
-        each for each in open_items(project, progress.pulse) if not is_unaided(project, each.pk)
-    )
+    wanted = items_to_suggest(project, progress.pulse)
     for batch in asker.batches((each, each.item) for each in wanted):
         by_item = {
             each.pk: Prediction(_as_shown(project, result.answer), llm.CONFIDENCE)

@@ -5,15 +5,19 @@ or if a URL, a command or a kind of job has no figure. See docs/results/speed.md
 """
 
 import argparse
+import os
 import subprocess
 import sys
 import tempfile
 from contextlib import ExitStack
+from importlib import import_module
 from pathlib import Path
 
 from benchmarks.wide.figures import print_table
 from benchmarks.wide.installations import ENGINE, Installation
 from benchmarks.wide.part import ON_A_COPY, PARTS
+
+_NO_OPINION = {"label": "none", "triples": []}
 
 
 def main() -> None:
@@ -30,6 +34,8 @@ def main() -> None:
         folder = (
             options.keep or Path(stack.enter_context(tempfile.TemporaryDirectory()))
         ).resolve()
+        stand_in = import_module("tests.llm_stand_in").StandIn(lambda request: _NO_OPINION)
+        os.environ.update(stack.enter_context(stand_in).environment)
         results, failed = folder / f"{ENGINE}.jsonl", False
 
         def run(part: str, items: int, place: Installation) -> bool:

@@ -115,6 +115,11 @@ _PROJECTS = [
 ]
 _METHODS = [
     post(f"{_PROJECT}preannotate/"),
+    post(f"{_PROJECT}llm/", instructions="只看商品本身"),
+    post(f"{_PROJECT}llm/consent/", send_to="{llm_address}"),
+    Call("DELETE", f"{_PROJECT}llm/consent/"),
+    post(f"{_PROJECT}llm/trials/", send_to="{llm_address}"),
+    post(f"{_PROJECT}seat/", method="lexicon"),
     post(f"{_PROJECT}learning/", threshold=0.5),
     post(f"{_PROJECT}learning/train/"),
     post(f"{_PROJECT}doubts/"),

@@ -1,6 +1,7 @@
 """The calls that start each kind of job, and the downloads that are as long as a project."""
 
 from functools import partial
+from typing import Any
 
 from annotation.formats.registry import FORMATS
 from benchmarks.wide.calling import Call, get, post
@@ -13,6 +14,7 @@ _create = partial(
     post, "api/v1/projects/", kind="triple", annotators=ANNOTATORS, arbiters=ARBITERS, calibration=0
 )
 _from_labels = partial(post, "api/v1/projects/from-labels/", kind="triple")
+_STAND_IN: dict[str, Any] = {"method": "llm", "send_to": "{llm_address}"}
 
 CORPUS = "the corpus", _import(name="main", file="{whole_file}")
 PROJECT = "the project", _create(name="main", corpus="{corpus_id}")
@@ -51,6 +53,7 @@ FURNISHING = {
 # These wait for the answers. Their pages are the same for a small project as for a large one.
 ON_GOLD = {
     "releasing long documents": post("api/v1/projects/{long}/releases/"),
+    "a prompt": post(f"{_PROJECT}llm/trials/", send_to="{llm_address}"),
     "a run on long documents": post("api/v1/projects/{long}/runs/", file="{long_run_file}"),
 }
 _CHANGES = {
@@ -74,6 +77,8 @@ _CHANGES = {
     "4 retrieval runs": post("api/v1/tracks/{pooled_track}/rescore/"),
     "a deeper pool": post("api/v1/tracks/{pooled_track}/judging/", depth=100),
     "a run's mistakes": post("api/v1/submissions/{other_run}/mistakes/"),
+    "a stand-in's suggestions": post("api/v1/projects/{spare}/preannotate/", **_STAND_IN),
+    "a stand-in's answers": post(f"{_PROJECT}seat/", **_STAND_IN),
     "deleting a lexicon": Call("DELETE", "api/v1/lexicons/{lexicon_id}/"),
 }
 DOWNLOADS = [

@@ -157,6 +157,10 @@ _PROJECTS = [
 ]
 _METHODS = [
     post(f"{_PROJECT}suggestions/", method="lexicon"),
+    post(f"{_PROJECT}llm/", examples=4, reply_tokens=500, calls_at_once=4, token_budget=10**6),
+    confirmed("projects/{spare}/llm/consent/"),
+    confirmed("projects/{spare}/llm/trials/"),
+    post(f"{_PROJECT}seat/", method="lexicon"),
     post(f"{_PROJECT}learning/switch/", on=0),
     post(f"{_PROJECT}learning/settings/", threshold=0.5),
     post(f"{_PROJECT}learning/train/"),

@@ -7,10 +7,12 @@ from typing import Any
 from django.core import signing
 from django.core.files.base import ContentFile
 
+from analysis.methods.llm import Endpoint
 from analysis.models import Run
 from analysis.models.campaigns import Campaign, Phase, Submission, Team, Track
 from analysis.models.learning import Doubt, Labelling
 from analysis.models.lexicons import LexiconWord, StoredLexicon
+from analysis.models.llm import Trial
 from analysis.models.studies import Study
 from annotation.models import Assignment, Item, Judgment, Project, Question
 from annotation.models.exchange import Transfer
@@ -131,6 +133,8 @@ _THINGS: dict[str, Callable[[Site], Any]] = {
     "run_id": lambda site: Run.objects.earliest("pk"),
     "doubt_id": lambda site: Doubt.objects.earliest("pk"),
     "labelling_id": lambda site: Labelling.objects.earliest("pk"),
+    "trial_id": lambda site: Trial.objects.earliest("pk"),
+    "llm_address": lambda site: Endpoint.from_environment().base_url,
     "study_id": lambda site: Study.objects.earliest("pk"),
     "last_study": lambda site: Study.objects.latest("pk"),
     "topics_study": lambda site: Study.objects.order_by("pk")[1],

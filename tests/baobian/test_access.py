@@ -38,7 +38,7 @@ DJANGO_ADMIN = {route for route in ROUTES if route.startswith("admin/")}
 
 
 @pytest.fixture
-def world(db):
+def world(llm):
     team = make_project(["很好", "很差"], kind="sentence", annotators=3, arbiters=1, models=1)
     other = make_project(["别的"], arbiters=1)
     project, (annotator, second, removed) = team.project, team.annotators

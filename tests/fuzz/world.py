@@ -11,6 +11,7 @@ from analysis.models.learning import Labelling, Learner
 from annotation.models import Judgment, Project
 from tests.analysis.campaigns.helpers import as_lines
 from tests.analysis.studies.lab import reviews
+from tests.baobian.roles import llm as llm_roles
 from tests.factories import answer, api, disputes, make_user, take
 from tests.fuzz import EFFORT
 
@@ -189,7 +190,7 @@ def _work_on(world, kind, project):
     _note(world, run_id=run["id"])
     learner = Learner.objects.get_or_create(project=project)[0]
     made = Labelling.objects.create(learner=learner, corpus_id=world.corpus, job=project.job)
-    _note(world, labelling_id=made.pk)
+    _note(world, labelling_id=made.pk, **llm_roles.make_ids(SimpleNamespace(project=project)))
     if kind == "sentence":
         labels = [{"id": "D11", "label": MARKER, "annotator": MARKER}]
         body = {"file": file_of(labels), "use": "gold"}

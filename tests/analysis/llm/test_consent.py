@@ -121,5 +121,5 @@ def test_replies_go_with_the_project(llm):
     assert StoredReply.objects.exists()
     assert api(team.organizer).delete(f"/api/v1/projects/{team.project.pk}/").status_code < 300
     run_jobs()
-    assert not (StoredReply.objects.all() or Usage.objects.all() or Failure.objects.all())
+    assert not any(model.objects.exists() for model in (StoredReply, Usage, Failure))
     assert not type(team.project).objects.exists()

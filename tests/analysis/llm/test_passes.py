@@ -92,7 +92,7 @@ def test_a_labelled_corpus_names_the_model_and_leaves_out_what_failed(llm):
         map(json.loads, call(team, f"labellings/{made['id']}/rows/").getvalue().splitlines())
     )
     assert [row["id"] for row in rows] == ["D1", "D3", "D4"]
-    facts = {"label": "positive", "method": "llm", "model": "stand-in", "prompt": 1}
+    facts = {"label": "positive", "method": "llm", "model": "stand-in", "prompt": "1"}
     assert rows[0].items() >= (facts | {"confidence": None, "machine_labelled": True}).items()
     page = campaigns.logged_in(team.organizer).get(reverse("learning", args=[team.project.pk]))
     assert "stand-in" in page.text

@@ -40,13 +40,13 @@ def test_one_person_settles_beside_it_and_two_where_it_failed(llm):
     team = make_team(10, audit_share=0)
     seated = seat(team, llm)
     assert (seated["answered"], seated["failed"], seated["job"]["state"]) == (9, 1, "done")
-    source = {"method": "llm", "model": "stand-in", "prompt": 1}
+    source = {"method": "llm", "model": "stand-in", "prompt": "1"}
     assert [each.source for each in Judgment.objects.all()] == [source] * 9
     assert [each["id"] for each in ok(team, "failures/")["failures"]] == ["D2"]
     assert jobs_started_by_a_sweep() == 0
     work(team)
     assert team.project.items.filter(state="settled").count() == 10
-    assert Judgment.objects.filter(source=None).count() == 11
+    assert Judgment.objects.filter(source__isnull=True).count() == 11
     assert not list(find_faults())
     assert call(team, "preannotate/", {"method": "llm"}).status_code == 409
 
