@@ -21,7 +21,6 @@ from baobian.errors import InputError, gettext_noop
 from baobian.writing import MAX_CELL_LENGTH, csv_chunks, jsonl_chunks, unescape_formula, xlsx_chunks
 from corpus.formats import Options, ReadState, Source
 from corpus.formats.cells import ROUNDED_NUMBER, to_number
-from corpus.formats.exported import has_own_header
 from corpus.formats.readers import cell_text, read_records
 from corpus.formats.rows import ROUNDED_ID, check_storable
 
@@ -31,6 +30,7 @@ _ABSENT = ("", "_", "NULL")
 _TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls")
 _OBJECTS = ("candidate", "suggestion", "model_vote", "who_answers")
 _BASES = ("single", "agreed", "majority", "merged", "ruled", "imported")
+_EXPORTED = {"id", "text", "domain"}
 _AS_TRIPLE = {"word": "phrase", "word_span": "phrase_span"}
 _BETWEEN_OPTIONS = re.compile("[,;|，；、]")
 _NESTED = re.compile(r"""\s*\[\s*[\[{(]\s*["'\d\[]""")
@@ -112,7 +112,7 @@ def typed_cell(file: str, cell: object, field: Field | None = None) -> Any:
 
 
 def _filled(source: Source, layouts: Layouts) -> Iterator[tuple[int, Row]]:
-    is_csv, is_guarded = source.format == ".csv", has_own_header(source)
+    is_csv = source.format == ".csv"
     options = layouts.options
     chosen = Options(
         separator=options.separator, quoting=options.quoting, no_header=options.no_header
@@ -124,7 +124,7 @@ def _filled(source: Source, layouts: Layouts) -> Iterator[tuple[int, Row]]:
         if not all(map(is_blank, record.values())):
             check_storable(record, line)
             # In another program's file, an apostrophe is the writer's own.
-            if is_csv and (is_guarded or _is_exported(record)):
+            if is_csv and (record.keys() >= _EXPORTED or _is_exported(record)):
                 record = {unescape_formula(key): unescape_formula(record[key]) for key in record}
             yield line, record
     for reason, file, number, _, text in state.left_out:

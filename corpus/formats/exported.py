@@ -11,14 +11,10 @@ from corpus.formats.tables import read_csv
 _OWN_HEADER = re.compile(rb"(?:\xef\xbb\xbf)?id,text,domain[,\r\n]")
 
 
-def has_own_header(source: Source) -> bool:
-    return bool(_OWN_HEADER.match(source.data))
-
-
 def read_any_csv(source: Source, state: ReadState) -> Records:
     """In another file, an apostrophe is the writer's own."""
     records = read_csv(source, state)
-    if not (has_own_header(source) and b"'" in source.data):
+    if not (_OWN_HEADER.match(source.data) and b"'" in source.data):
         return records
     return (
         (line, {unescape_formula(name): _unguarded(cell) for name, cell in record.items()})

@@ -87,7 +87,7 @@ def test_only_baobians_own_csv_loses_an_apostrophe():
     text = "'@小王 好吃"
     texts = [{"id": "kept", "text": text}, {"id": "guarded", "text": text[1:]}]
     assert list(read("a.csv", f"text,label\n{text},1", texts=texts)[0]) == ["kept"]
-    assert list(read("a.csv", f"id,text,domain,label\n,{text},,1", texts=texts)[0]) == ["guarded"]
+    assert list(read("a.csv", f"id,text,label,domain\n,{text},1,", texts=texts)[0]) == ["guarded"]
 
 
 def places_in(result):
