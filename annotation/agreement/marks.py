@@ -12,6 +12,7 @@ from annotation.kinds.fields import NUMBER
 
 # What is compared, with the marks that say it. A target named twice is still one target.
 Units = Mapping[Hashable, list[Mark]]
+_NO_PART = {None}
 
 
 class MarkLevel(NamedTuple):
@@ -99,15 +100,16 @@ def on_same_spans(answers: Iterable[Sequence[Mark]]) -> Iterator[list[Mark]]:
 
 def match(level: MarkLevel, first: Sequence[Mark], second: Sequence[Mark]) -> tuple[int, int, int]:
     """How many units the two made together, and how many pairs match exactly and by overlap."""
-    if first == second:
-        count = len({*map(level.key, first), None}) - 1
-        return 2 * count, count, count
-    ours, theirs = _units(level, first), _units(level, second)
-    exact = len(ours.keys() & theirs.keys())
-    if exact == min(len(ours), len(theirs)):
-        return len(ours) + len(theirs), exact, exact
-    near = [list(_near_to(level, unit, theirs)) for unit in ours.values()]
-    return len(ours) + len(theirs), exact, _largest_matching(near)
+    ours = {*map(level.key, first)} - _NO_PART
+    theirs = ours if first == second else {*map(level.key, second)} - _NO_PART
+    units, exact = len(ours) + len(theirs), len(ours & theirs)
+    if exact in (len(ours), len(theirs)):
+        return units, exact, exact
+    if len(first) == len(second) == 1:
+        return units, exact, level.is_near(first[0], second[0])
+    others = _units(level, second)
+    near = [list(_near_to(level, unit, others)) for unit in _units(level, first).values()]
+    return units, exact, _largest_matching(near)
 
 
 def _units(level: MarkLevel, marks: Sequence[Mark]) -> Units:

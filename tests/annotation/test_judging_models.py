@@ -164,3 +164,10 @@ def test_items_that_wait_for_a_third_person_do_not_hide_harm():
     assert audit.result()["changed"]["high"] > 10 / 90
     audit.add(NO, [YES, NO], YES, NO, 10)
     assert audit.result()["changed"]["share"] == 0.2
+
+
+def test_an_annotator_whom_the_file_calls_a_model_is_no_person(agreement):
+    rows = rows_of([{"a": "none", "b": "none"}, {"a": "mixed", "b": "mixed"}])
+    rows.append({"id": "i0", "annotator": "m", "label": "mixed", "model_vote": {"name": "m"}})
+    found = agreement(rows)
+    assert (found["annotators"], found["alpha"]) == (["a", "b"], 1)
