@@ -24,6 +24,7 @@ def test_it_says_what_it_said_then_and_takes_more(version, tmp_path):
             assert known_part(reply_to(admin, call), old) == old, call
 
         project = min(admin.get("projects/"), key=lambda each: each["id"])
+        assert (project["answers"], project["unaided_share"]) == (2, 0)
         path, name = f"projects/{project['id']}/", "demo-annotator-2"
         annotator = Client(server.url, name, server.demo_passwords[name])
         judgments = f"{path}export/?what=judgments&as=jsonl"

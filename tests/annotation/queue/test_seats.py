@@ -103,7 +103,7 @@ def test_of_three_answers_any_may_be_revised_or_replaced_and_review_needs_them_e
 
 
 def test_an_import_counts_as_many_answers_as_there_are_seats():
-    team = sentence_project(answers=5)
+    team = sentence_project(annotators=5, answers=5)
     labels = ["mixed", "mixed", "none", "none", "none", "mixed"]
     rows = [{"text": "第0句", "label": each, "annotator": f"w{n}"} for n, each in enumerate(labels)]
     import_labels(team.organizer, team.project.pk, file=jsonl(rows), use="judgments")
