@@ -68,25 +68,27 @@ def judgment_rows(
     names, wanted = _names(project), _COUNTED | _AUDITED if to_restore else _COUNTED
     shape = _Shape(project, with_columns)
     settings = {name: getattr(project, name) for name in (*WHO_ANSWERS, "arbitration")}
+    if project.has_models:
+        more["model_vote"] = raw("judgment__source")
     if has_settings := to_restore and not _is_usual(project):
         more["who_answers"] = Coalesce("item__former_id", "item_id", output_field=BigIntegerField())
     columns = (
         *(raw("judgment__answer"), "member", "seat", "judgment__note"),
         *(raw("suggestion__answer"), "suggestion__method", "suggestion__confidence"),
-        *(raw("judgment__source"), *more.values()),
+        *more.values(),
     )
     for base, cells in _with_assignments(project, shape.base, wanted, "seat", columns):
-        answer, member, seat, note, shown, method, confidence, source, *rest = cells
+        answer, member, seat, note, shown, method, confidence = cells[:7]
         row = shape.row(base, answer, {"annotator": names[member], "seat": seat})
         row["suggested"] = shown is not None
         if shown and with_suggestions:
             row["suggestion"] = dict(orjson.loads(shown), method=method, confidence=confidence)
         if note:
             row["note"] = note
-        if source:
-            row["model_vote"] = _model_vote(names[member], source, is_audit=not seat)
-        if rest:
-            row.update(zip(more, rest, strict=True))
+        if more:
+            row.update(zip(more, cells[7:], strict=True))
+            if source := row.pop("model_vote", None):
+                row["model_vote"] = _model_vote(names[member], source, is_audit=not seat)
         if has_settings:
             row["who_answers"] = settings | {"share_key": row["who_answers"]}
         yield row

@@ -14,7 +14,8 @@ from analysis.scoring.offline import OfflineScorer
 from analysis.suggestions.services import preannotate
 from annotation.documents.splits import correct_split
 from annotation.models import Project
-from annotation.projects.services import create_project
+from annotation.projects.services import add_member, create_project
+from annotation.projects.settings import change_settings
 from baobian.errors import ConflictError
 from baobian.jobs.registry import JOB_KINDS, MODELS
 from baobian.jobs.sweeper import requeue_silent_jobs
@@ -36,7 +37,7 @@ from tests.analysis.campaigns.helpers import (
     release,
     start_judging,
 )
-from tests.factories import answer, api, make_corpus, send, take
+from tests.factories import answer, api, make_corpus, make_user, send, take
 
 pytestmark = pytest.mark.django_db
 RUN = PERFECT["sentence"]
@@ -230,6 +231,19 @@ def test_training_data_and_baselines_share_no_text_with_the_test(monkeypatch):
     [row] = board(world.organizer, world.track)["rows"]
     assert (learned, row["baseline"], row["was_suggested"]) == (["很好"], "lexicon", True)
     assert call(world.organizer, "get", f"{world.path}overview/")["rows"] == []
+
+
+def test_a_leaderboard_names_the_model_that_helped_to_make_its_gold(client):
+    world, bot = make_campaign(), make_user("bot")
+    project = start_judging(world)
+    change_settings(world.organizer, project.pk, audit_share=0)
+    add_member(world.organizer, project.pk, "bot", "model")
+    label([bot, world.judges[0]], project)
+    release(world, project)
+    call(world.organizer, "post", f"tracks/{world.track}/baselines/")
+    finish_jobs()
+    client.force_login(world.organizer)
+    assert "favour similar systems: bot." in client.get(f"/tracks/{world.track}/leaderboard/").text
 
 
 def test_training_data_that_is_all_test_text_is_refused():
