@@ -1,13 +1,10 @@
 """The job that imports existing labels, into a project or as a new one."""
 
-import time
-from collections import defaultdict
 from collections.abc import Iterator
 from datetime import timedelta
 from functools import partial
 from typing import Any
 
-from django.core.files.base import ContentFile
 from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
@@ -28,14 +25,15 @@ from annotation.exchange.importing import (
     untied_numbers,
 )
 from annotation.exchange.listings import save_listing
+from annotation.exchange.new_projects import draft_of, make_project
 from annotation.exchange.proposals import proposal_of, table_of
-from annotation.exchange.seating import require_models, roles_in, settings_for
+from annotation.exchange.seating import require_models, roles_in
 from annotation.exchange.targets import documents_in, items_by_text, sentences_in
 from annotation.formats import LabelRecord, TransferReport
 from annotation.formats.label_names import require_meanings
 from annotation.formats.matching import ProjectText, match
 from annotation.formats.new_texts import NewTexts, as_wholes, new_texts
-from annotation.formats.planning import SUGGESTIONS, ImportedAnswer, ImportPlanner
+from annotation.formats.planning import SUGGESTIONS, ImportPlanner
 from annotation.formats.reading import (
     LabelFile,
     identified,
@@ -44,38 +42,29 @@ from annotation.formats.reading import (
     read_file,
     report_columns,
 )
-from annotation.kinds import Kind, Row
-from annotation.kinds.answers import VOID
+from annotation.kinds import Kind
 from annotation.kinds.presets import PRESETS
-from annotation.kinds.schemes import scheme_of
 from annotation.models import Assignment, Judgment, Project, Resolution, Suggestion
 from annotation.models.exchange import Transfer
-from annotation.projects.services import create_project
-from annotation.queue.importing import Importer
+from annotation.queue.importing import Importer, Plan
 from baobian import audit
 from baobian.batching import without_garbage_collection
 from baobian.db import refresh_statistics
-from baobian.errors import InputError, UserError, gettext_noop
+from baobian.errors import InputError, gettext_noop
 from baobian.jobs.attempt import Attempt
 from baobian.jobs.registry import JobKind
-from baobian.jobs.runner import run_job
 from baobian.models import Job, User
 from baobian.snapshots import snapshot
 from baobian.uploads import delete_upload, read_upload
-from baobian.writing import jsonl_chunks
 from corpus.formats import Source, read_rows
-from corpus.imports.services import import_corpus
-from corpus.models import Corpus
 
 # Each batch holds SQLite's write lock for a few tenths of a second at most.
 BATCH_SIZE, _GOLD_BATCH_SIZE = 200, 1000
-_MAX_REASONS, _MAX_REASON_LENGTH = 20, 40
 _READING = (
     *("format", "offsets", "pair_in_clause", "separator", "quoting", "no_header"),
     *("text_field", "id_column", "label_column"),
 )
 _UPLOAD_LIFETIME = timedelta(days=1)
-Plan = dict[int, list[ImportedAnswer]]
 
 
 class _Import:
@@ -97,12 +86,14 @@ class _Import:
         texts = self._new_texts(file)
         records = labelled(texts.records, self.report, "open")
         wholes = as_wholes(texts.documents, file.kind.context)
-        draft, plan = self._try_out(file, records, wholes)
+        draft = draft_of(file, records, self.job.owner)
+        matches = match(records, [lambda _: wholes], context=file.kind.context)
+        plan = self._plan(draft, records, matches)
         if self.choices.preview:
             self._propose(file, draft, plan)
             return {}
         self._accounts(draft, plan)
-        self._make_project(draft, texts.documents, _copies_agree(wholes, plan), settings_for(plan))
+        make_project(self.attempt, draft, texts.documents, wholes, plan)
         items, by_item = items_by_text(self._project()), {}
         for number, answers in plan.items():
             if item := items.get((wholes[number].key, wholes[number].text)):
@@ -121,7 +112,7 @@ class _Import:
             matches = match(
                 records, passes, has_subjects=project.holds_pairs, context=project.scheme.context
             )
-        plan = self._plan(project, records, matches, self.report)
+        plan = self._plan(project, records, matches)
         if self.choices.preview:
             self._propose(file, project, plan)
         return plan
@@ -160,7 +151,7 @@ class _Import:
         self.report = file.report
         self.row_count = len(file.records)
         file = file._replace(records=identified(file.records, self.report))
-        planner = self._planner(Project(kind=file.kind.name), self.report)
+        planner = self._planner(Project(kind=file.kind.name))
         people = {planner.named_in(record) for record in file.records} - {""}
         self._save_found(people=sorted(name.replace("\0", "") for name in people)[:MAX_PEOPLE])
         require_meanings(met)
@@ -209,29 +200,25 @@ class _Import:
         self.transfer.found |= found
         self.transfer.save(update_fields=["found"])
 
-    def _planner(self, project: Project, report: TransferReport) -> ImportPlanner:
+    def _planner(self, project: Project) -> ImportPlanner:
         choices = self.choices
         clean = partial(project.clean_answer, partial=choices.use == SUGGESTIONS)
         return ImportPlanner(
-            *(project.scheme, clean, project.allow_neutral, choices.use, report),
+            *(project.scheme, clean, project.allow_neutral, choices.use, self.report),
             annotator=choices.annotator,
             renamed=choices.people,
             accepted=choices.ignore,
         )
 
     def _plan(
-        self,
-        project: Project,
-        entries: list[LabelRecord],
-        matches: list[ProjectText | None],
-        report: TransferReport,
+        self, project: Project, entries: list[LabelRecord], matches: list[ProjectText | None]
     ) -> Plan:
         if not any(matches):
             raise InputError(
                 gettext_noop("No row matches an item by its id or its text. Is it the right file?"),
                 file=self.transfer.file_name,
             )
-        return self._planner(project, report).plan(entries, matches)
+        return self._planner(project).plan(entries, matches)
 
     def _new_texts(self, file: LabelFile) -> NewTexts:
         context = file.kind.context
@@ -247,58 +234,6 @@ class _Import:
                 file=self.transfer.file_name,
             )
         return texts
-
-    def _try_out(
-        self, file: LabelFile, records: list[LabelRecord], wholes: list[ProjectText]
-    ) -> tuple[Project, Plan]:
-        """Plan the import on the texts first, so that a bad file creates no corpus."""
-        kind = file.kind
-        draft = Project(
-            kind=kind.name, scheme_json=scheme_of(kind), allow_neutral=file.allow_neutral
-        )
-        draft.owner = self.job.owner
-        void = (record.row for record in records if record.row.get("label") == VOID)
-        reasons = {str(row["reason"])[:_MAX_REASON_LENGTH] for row in void if row.get("reason")}
-        draft.added_reasons = sorted(reasons - set(draft.reasons))[:_MAX_REASONS]
-        matches = match(records, [lambda _: wholes], context=kind.context)
-        return draft, self._plan(draft, records, matches, self.report)
-
-    def _make_project(
-        self, draft: Project, texts: list[Row], share_duplicates: bool, seating: dict[str, Any]
-    ) -> None:
-        transfer, name = self.transfer, self.job.parameters["new_name"]
-        if not (corpus := Corpus.objects.filter(pk=transfer.corpus_id or 0).first()):
-            file = ContentFile(b"".join(jsonl_chunks(texts)), "texts.jsonl")
-            with self.attempt.step(cursor=0, progress=0):
-                corpus = import_corpus(
-                    self.job.owner,
-                    file=file,
-                    name=name,
-                    split="none",
-                    encoding="utf-8",
-                    exact_names=True,
-                )
-                transfer.corpus_id = corpus.pk
-                transfer.save()
-        _run_to_end(corpus.job)
-        if not transfer.project:
-            with self.attempt.step(cursor=0, progress=0):
-                transfer.project = create_project(
-                    self.job.owner,
-                    name=name,
-                    corpus=corpus.pk,
-                    kind=draft.kind,
-                    scheme=draft.scheme_json,
-                    annotators=[self.job.owner.username],
-                    calibration=0,
-                    added_reasons=draft.added_reasons,
-                    allow_neutral=draft.allow_neutral,
-                    share_duplicates=share_duplicates,
-                )
-                # The file's people join later, so it would seem to have too few.
-                Project.objects.filter(pk=transfer.project.pk).update(**seating)
-                transfer.save()
-        _run_to_end(transfer.project.job)
 
     def _given_texts(self) -> Iterator[LabelRecord]:
         for row in read_rows(source := self._source("texts")):
@@ -354,32 +289,6 @@ def _no_labels_error(source: Source, columns: dict[str, str | None]) -> InputErr
         gettext_noop("No labels were found. Choose the format, or name a column “label”."),
         file=source.name,
     )
-
-
-def _copies_agree(wholes: list[ProjectText], plan: Plan) -> bool:
-    """Identical texts can share an item only if the file has the same answers for each."""
-    copies = defaultdict(list)
-    for number, whole in enumerate(wholes):
-        copies[whole.text, whole.context].append(number)
-    return all(
-        len({frozenset((each.person, each.answer) for each in plan.get(n, ())) for n in same}) == 1
-        for same in copies.values()
-        if len(same) > 1
-    )
-
-
-def _run_to_end(job: Job) -> None:
-    """Run the job here, since this may be the only worker, or wait for the worker that has it."""
-    while True:
-        run_job(job.pk)
-        job.refresh_from_db()
-        if not job.is_active:
-            break
-        time.sleep(0.2)
-    if job.error:
-        raise UserError.from_json(job.error)
-    if job.state != Job.State.DONE:
-        raise InputError(gettext_noop("A step of this import was cancelled."))
 
 
 def _close(job: Job) -> None:
