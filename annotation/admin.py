@@ -16,7 +16,7 @@ Project._meta.app_config.verbose_name = _("Projects")
 
 @admin.register(ProjectExport, site=site)
 class ExportAdmin(admin.ModelAdmin):
-    list_display = ["project", "kind_name", "gold", "answers", "releases"]
+    list_display = ["project", "kind_name", "gold", "judgments", "releases"]
     fields = ["project"]
     list_display_links = None
     search_fields = ["name"]
@@ -47,7 +47,7 @@ class ExportAdmin(admin.ModelAdmin):
         return _downloads(project, "gold")
 
     @admin.display(description=_("Answers"))
-    def answers(self, project: Project) -> str:
+    def judgments(self, project: Project) -> str:
         return _downloads(project, "judgments")
 
     @admin.display(description=_("Releases"))
