@@ -3,7 +3,7 @@
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
 from typing import Self, TypeVar
 
 from django.db import transaction
@@ -14,33 +14,45 @@ from analysis.llm.prompts import prompt_of, teaching_gold
 from analysis.methods import llm
 from analysis.models.llm import PromptVersion, StoredReply, Usage
 from annotation.models import Project
+from baobian.db import execute, read_json
 from baobian.errors import ConflictError, gettext_noop
 
 Tag = TypeVar("Tag")
 
 _BATCH_SIZE, _SECONDS_FOR_A_BATCH = 200, 1
+_REPLY = "SELECT reply FROM analysis_storedreply WHERE usage_id = %s AND key = %s"
 
 
 class _Replies:
-    """A reply and its cost are committed at once, whatever then becomes of the job."""
+    """New replies wait for `save`, since a commit for each would hold up the next call."""
 
     def __init__(self, usage_id: int) -> None:
-        self._usage_id = usage_id
+        self._usage_id, self._new = usage_id, dict[str, llm.Reply]()
 
     def get(self, key: str, /) -> llm.Reply | None:
-        found = StoredReply.objects.filter(usage=self._usage_id, key=key)
-        return next((llm.Reply(**reply) for reply in found.values_list("reply", flat=True)), None)
+        stored = (llm.Reply(**read_json(row)) for (row,) in execute(_REPLY, [self._usage_id, key]))
+        return self._new.get(key) or next(stored, None)
 
-    @transaction.atomic
     def __setitem__(self, key: str, reply: llm.Reply, /) -> None:
-        spent = F("tokens_spent") + reply.prompt_tokens + reply.reply_tokens
-        if Usage.objects.filter(pk=self._usage_id).update(tokens_spent=spent):
-            StoredReply.objects.bulk_create(
-                [StoredReply(usage_id=self._usage_id, key=key, reply=reply._asdict())],
-                update_conflicts=True,
-                unique_fields=["usage", "key"],
-                update_fields=["reply"],
-            )
+        self._new[key] = reply
+
+    def save(self) -> None:
+        """Commit them with their cost, whatever then becomes of the job."""
+        if not (new := self._new):
+            return
+        cost = sum(reply.prompt_tokens + reply.reply_tokens for reply in new.values())
+        rows = [StoredReply(usage_id=self._usage_id, key=k, reply=new[k]._asdict()) for k in new]
+        with transaction.atomic():
+            if Usage.objects.filter(pk=self._usage_id).update(
+                tokens_spent=F("tokens_spent") + cost
+            ):
+                StoredReply.objects.bulk_create(
+                    rows,
+                    update_conflicts=True,
+                    unique_fields=["usage", "key"],
+                    update_fields=["reply"],
+                )
+        self._new = {}
 
 
 class Asker:
@@ -62,7 +74,8 @@ class Asker:
         settings = llm.Settings(
             concurrency=usage.calls_at_once, budget=usage.token_budget, reply_tokens=reply_tokens
         )
-        self._pass = llm.Pass(self.endpoint, prompt, settings, _Replies(usage.pk), scope=scope)
+        self._replies = _Replies(usage.pk)
+        self._pass = llm.Pass(self.endpoint, prompt, settings, self._replies, scope=scope)
 
     @classmethod
     def for_project(
@@ -96,19 +109,24 @@ class Asker:
 
         self._check()
         due = time.monotonic() + _SECONDS_FOR_A_BATCH
-        with closing(self._pass.results(untagged(), self._check)) as results:
+        with ExitStack() as stack:
+            stack.callback(self._replies.save)
+            results = stack.enter_context(closing(self._pass.results(untagged(), self._check)))
             try:
                 for result in results:
                     batch.append((tags.popleft(), result))
                     if len(batch) >= _BATCH_SIZE or time.monotonic() >= due:
+                        self._replies.save()
                         yield batch
                         batch, due = [], time.monotonic() + _SECONDS_FOR_A_BATCH
             except llm.StoppedError:
+                self._replies.save()
                 yield batch
                 raise
         yield batch
 
     def _check(self) -> None:
+        self._replies.save()
         self._pulse()
         usage = Usage.objects.filter(pk=self._usage_id).first()
         if not (usage and allows(usage, self.endpoint, self._corpus_id)):

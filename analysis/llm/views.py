@@ -36,7 +36,11 @@ def llm(request: UserRequest, project_id: int) -> HttpResponse:
         "form": form,
         "page": paginate(request, tried, PAGE_SIZE),
         "gold": newest and newest.summary.get("gold"),
-        "failed": list_failures(request.user, project_id).count(),
+        "failed": list_failures(request.user, project_id)
+        .values("key")
+        .distinct()
+        .order_by()
+        .count(),
         "corpora": corpora_of(request.user).filter(is_ready=True).values_list("pk", "name"),
     }
     return render(request, "analysis/llm/llm.html", context)

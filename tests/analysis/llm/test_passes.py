@@ -3,11 +3,14 @@ import json
 import pytest
 from django.urls import reverse
 
+from analysis.progress import ProgressReporter
 from annotation.kinds.presets import PRESETS
 from annotation.models import Suggestion
 from annotation.pairs import NewTopic, Pair
 from annotation.queue.shares import in_audit, is_unaided
+from baobian.jobs.attempt import SupersededError
 from baobian.jobs.registry import queue_of
+from baobian.jobs.services import cancel_job
 from baobian.models import Job
 from tests.analysis.campaigns import helpers as campaigns
 from tests.analysis.learning.helpers import call, make_team, settle, truth
@@ -51,6 +54,19 @@ def test_a_pass_that_ran_out_of_budget_goes_on_and_pays_for_nothing_twice(llm):
     ok(team, "llm/", {"renew": True})
     assert suggest(team, llm)["parameters"]["prompt"] == 2
     assert len(llm.requests) == 77
+
+
+def test_a_cancelled_pass_keeps_what_it_paid_for(llm, monkeypatch):
+    def pulse(*_):
+        if len(llm.requests) > 20:
+            raise SupersededError
+
+    llm.delay, team = 0.05, make_team(200)
+    with monkeypatch.context() as patch:
+        patch.setattr(ProgressReporter, "pulse", pulse)
+        cancel_job(team.organizer, suggest(team, llm)["job"])
+    assert 20 < ok(team, "llm/")["tokens_spent"] / 110 == len(llm.requests) < 200
+    assert suggest(team, llm)["suggested"] == len(llm.requests) == 200
 
 
 def test_examples_are_no_audit_items_or_checks(llm):
