@@ -141,3 +141,12 @@ def test_the_lexicon_can_sit_but_not_under_a_scheme_that_it_cannot_fill(db):
     fields = [{"name": "讽刺", "type": "choice", "options": ["是", "否"]}]
     other = make_project(["屏幕很清晰"], scheme={"fields": fields})
     assert call(other, "seat/", {"method": "lexicon"}).status_code == 400
+
+
+@pytest.mark.parametrize("settings", [{"calibration": 3}, {"answers": 1}, {"answers": 3}])
+def test_no_idle_job_is_started(llm, settings):
+    team = make_team(10, annotators=3, **settings)
+    seat(team, llm)
+    assert jobs_started_by_a_sweep() == 0
+    work(team, 2)
+    assert jobs_started_by_a_sweep() == 0
