@@ -13,6 +13,7 @@ from baobian.jobs.registry import queue_of
 from baobian.jobs.services import cancel_job
 from baobian.models import Job
 from tests.analysis.campaigns import helpers as campaigns
+from tests.analysis.campaigns import test_secrecy as secrecy
 from tests.analysis.learning.helpers import call, make_team, settle, truth
 from tests.analysis.llm.helpers import examples_in, ok, suggest
 from tests.factories import make_project, run_jobs, take
@@ -150,3 +151,11 @@ def test_a_word_baseline_is_accepted_and_its_track_can_be_deleted(llm):
     assert baseline(world, llm)["rows"] == 6
     run_jobs()
     campaigns.call(world.organizer, "delete", f"tracks/{world.track}/")
+
+
+def test_a_baselines_examples_are_the_training_rows_that_teams_get(llm):
+    llm.reply = lambda request: {"label": "none"}
+    world = secrecy.make_campaign(secrecy.REVIEWS, "auto")
+    secrecy.train_on(world, [*secrecy.REVIEWS, secrecy.OTHER])
+    assert baseline(world, llm)["state"] == "accepted"
+    assert examples_in(llm.requests) == {secrecy.OTHER}
