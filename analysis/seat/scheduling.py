@@ -10,6 +10,7 @@ from analysis.method_settings.services import queue_for
 from analysis.methods.llm import LLM
 from analysis.models.seat import Seat
 from annotation.models import Member, Project
+from annotation.queue.audits import missed_audit_items
 from annotation.queue.seats import FIRST, LATER, ActiveMembers, decode_excluded
 from baobian.jobs.registry import MODELS
 from baobian.jobs.services import start_job
@@ -64,4 +65,5 @@ def _is_due(member: Member) -> bool:
         return True
     models = ActiveMembers(project).every_model
     lanes = tickets.values_list("lane", flat=True).distinct()
-    return any(models.isdisjoint(decode_excluded(lane)) for lane in lanes)
+    has_ticket = any(models.isdisjoint(decode_excluded(lane)) for lane in lanes)
+    return has_ticket or bool(missed_audit_items(member, 1))

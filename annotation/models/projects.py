@@ -232,6 +232,8 @@ class Member(models.Model):
     method = models.CharField(max_length=40, blank=True, default="", db_default="")
     is_active = models.BooleanField(default=True)
     is_calibrated = models.BooleanField(default=False)
+    # For a model, the position up to which no audit item lacks a model's answer.
+    audited_to = models.IntegerField(default=0, db_default=0)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "user"], name="one_membership")]

@@ -121,6 +121,7 @@ def _set_fields(actor: User, project: Project, changed: Mapping[str, Any]) -> No
         roles = list(project.members.filter(is_active=True).values_list("role", flat=True))
         annotators = roles.count(Member.Role.ANNOTATOR)
         require_enough_people(project, annotators, Member.Role.MODEL in roles)
+        project.members.exclude(audited_to=0).update(audited_to=0)
 
 
 def _end_impossible_checks(actor: User, project: Project) -> None:

@@ -11,6 +11,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotation.models import Assignment, Member, Project, Suggestion, Ticket
+from annotation.queue.audits import missed_audit_items
 from annotation.queue.checks import among_checks
 from annotation.queue.seats import (
     FIRST,
@@ -65,7 +66,7 @@ def lease(member: Member, wanted: int) -> bool:
             if held >= wanted or count <= 0:
                 return True
             if not (item_ids := _find_tickets(member, team, stages, count)):
-                return False
+                break
             locked_items = lock_items(project, item_ids)
             # Someone may have been quicker while we waited for the locks. If so, look again.
             barring = team.barring(member.pk)
@@ -73,6 +74,20 @@ def lease(member: Member, wanted: int) -> bool:
                 with nullcontext() if is_model else among_checks(member, len(locked_items)):
                     _write_leases(member, team, locked_items)
                 return True
+    return is_model and _lease_missed_audit(member, team, count)
+
+
+def _lease_missed_audit(model: Member, team: ActiveMembers, count: int) -> bool:
+    """A model that people have overtaken still answers the audit, which would else stay empty."""
+    if not (item_ids := missed_audit_items(model, count)):
+        return False
+    with transaction.atomic():
+        if not lock_member(model):
+            return False
+        locked_items = lock_items(model.project, item_ids)
+        if free := [each for each in locked_items if each.excluded.isdisjoint(team.every_model)]:
+            _write_leases(model, team, free)
+        return bool(free)
 
 
 def _starts_anew(project: Project, team: ActiveMembers, left: int, batches: float) -> bool:

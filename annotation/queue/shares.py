@@ -28,6 +28,11 @@ def seats_of(project: Project, item_id: int) -> int:
     return project.answers + in_overlap(project, item_id)
 
 
+def is_audited(project: Project, item_id: int) -> bool:
+    """Whether the audit can use it: a model would have had no seat where there is only one."""
+    return in_audit(project, item_id) and seats_of(project, item_id) > 1
+
+
 def _draw(share: bytes, item_id: int) -> float:
     digest = blake2b(item_id.to_bytes(8), digest_size=4, person=share).digest()
     return int.from_bytes(digest) / 2**32

@@ -16,7 +16,7 @@ from annotation.kinds.schemes import scheme_of
 from annotation.models import Assignment, Member
 from annotation.models.projects import WHO_ANSWERS
 from annotation.models.releases import Release
-from annotation.queue.shares import in_audit
+from annotation.queue.shares import is_audited
 from annotation.releases import card, columns, reading
 from annotation.releases.archive import Folder
 from annotation.releases.columns import row_key
@@ -138,7 +138,7 @@ class ReleaseBuilder:
             return 0
         settled = project.occurrences.filter(item__gold__isnull=False)
         keys = settled.values_list("item__former_id", "item").iterator(BATCH)
-        return sum(in_audit(project, former or item) for former, item in keys)
+        return sum(is_audited(project, former or item) for former, item in keys)
 
     def _unresolved(self) -> Iterator[Row]:
         counts: Counter[str] = Counter()

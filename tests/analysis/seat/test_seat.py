@@ -150,3 +150,14 @@ def test_no_idle_job_is_started(llm, settings):
     assert jobs_started_by_a_sweep() == 0
     work(team, 2)
     assert jobs_started_by_a_sweep() == 0
+
+
+def test_it_catches_up_on_the_audit_of_a_project_that_people_have_finished(llm):
+    llm.reply = lambda r: {"label": truth(r.text)}
+    team = make_team(20, audit_share=0.5)
+    work(team)
+    audit = sum(in_audit(team.project, item.pk) for item in team.project.items.all())
+    seat(team, llm)
+    assert Assignment.objects.filter(purpose="model", state="noted").count() == audit > 0
+    assert jobs_started_by_a_sweep() == 0
+    assert not list(find_faults())

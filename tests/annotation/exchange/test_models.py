@@ -156,3 +156,9 @@ def test_a_models_answer_has_no_fixed_place_in_a_ruling():
     found = api(team.organizer).get(path).json()["disputes"]
     assert {each["answers"][0]["label"] for each in found} == {"none", "positive"}
     assert found == api(team.organizer).get(path).json()["disputes"]
+
+
+def test_the_card_counts_as_audited_only_rows_on_which_a_model_could_have_sat():
+    team = worked(models=1, arbiters=1, answers=1, overlap=0.5, audit_share=1)
+    twice = sum(row["basis"] != "single" for row in export(team))
+    assert 0 < release(team).summary["audited"] == twice < len(export(team))

@@ -290,3 +290,34 @@ def test_sixteen_people_who_answer_in_turn_get_many_partners(items):
         partners[other].add(one)
     assert sum(map(len, partners.values())) / 2 > 40
     assert min(map(len, partners.values())) >= 3
+
+
+def test_a_model_that_people_overtook_still_answers_the_audit(clock):
+    team = with_model(30, audit_share=0.5)
+    project, [model], (a, b, c) = team.project, team.models, team.annotators
+    audit = {item.pk for item in Item.objects.all() if in_audit(project, item.pk)}
+    work(a, project)
+    work(b, project, "mixed")
+    for _ in range(10):
+        answer(c, project, "none")
+    before = gold(team), seated()
+    # An item that it held and lost comes back.
+    assert take(model, project)
+    clock(minutes=31)
+    done = work(model, project, "positive")
+    assert (sorted(each.item_id for each in done), (gold(team), seated())) == (
+        sorted(audit),
+        before,
+    )
+    assert set(Assignment.objects.filter(purpose="model").values_list("state")) == {("noted",)}
+    assert project.members.get(user=model).audited_to == Item.objects.latest("position").position
+
+
+def test_a_larger_audit_share_gives_a_late_model_the_items_that_it_adds():
+    team = with_model(3, audit_share=1e-9)
+    for user in team.annotators:
+        work(user, team.project)
+    assert work(team.models[0], team.project) == []
+    change_settings(team.organizer, team.project.pk, audit_share=1)
+    team.project.refresh_from_db()
+    assert len(work(team.models[0], team.project)) == 3
