@@ -19,6 +19,7 @@ from annotation.formats.planning import USES
 from annotation.formats.report import LEFT_OUT
 from annotation.models import Project
 from annotation.models.exchange import Transfer
+from annotation.models.projects import MAX_ANSWERS
 from baobian.accounts.access import require_organizer
 from baobian.accounts.api import MAX_USERNAME_LENGTH
 from baobian.api.endpoints import FILE, STARTED, ApiRequest, Call, endpoint, validated
@@ -144,6 +145,12 @@ class ImportOptions(serializers.Serializer):
 class NewProjectOptions(ImportOptions):
     context_columns = _Names(
         source="context", help_text="Columns that are shown with each item, and tell items apart."
+    )
+    answers = serializers.IntegerField(
+        min_value=1,
+        max_value=MAX_ANSWERS,
+        required=False,
+        help_text="How many answers of an item count. If left out, the file decides.",
     )
 
     def get_fields(self) -> dict[str, serializers.Field]:

@@ -74,7 +74,7 @@ class _NamesField(forms.CharField):
 
 class ImportOptionsForm(Form):
     MORE: tuple[str, ...] = (
-        *("format", "annotator", "text_field", "label_column", "context", "ignore"),
+        *("format", "annotator", "answers", "text_field", "label_column", "context", "ignore"),
         *("offsets", "pair_in_clause", "replace"),
     )
 
@@ -102,6 +102,15 @@ class ImportOptionsForm(Form):
         "annotator",
         label=_("Annotator"),
         help_text=_("Whose answers these are, if the file does not say."),
+    )
+    answers = form_field(
+        api.LabelledTexts,
+        "answers",
+        label=_("Answers that count for each item"),
+        help_text=_(
+            "If left empty, the file decides. Further answers are stored but not counted, and an "
+            "item with fewer stays open."
+        ),
     )
     text_field = form_field(api.Labels, "text_field", label=_("Text column"))
     label_column = form_field(api.Labels, "label_column", label=_("Label column"))
@@ -140,7 +149,7 @@ class LabelsForm(ImportOptionsForm):
 
 
 class ProjectLabelsForm(LabelsForm):
-    context = None  # type: ignore[assignment]
+    answers = context = None  # type: ignore[assignment]
 
 
 class NewProjectForm(LabelsForm):
@@ -194,7 +203,8 @@ class PreviewForm(ImportOptionsForm):
         self.initial, found = self.before._asdict(), transfer.found
         start = starting_kind(transfer, before["project_kind"])
         project = transfer.project or Project(kind=start.name, scheme_json=scheme_of(start))
-        del self.fields["replace" if before["new_name"] else "context"]
+        for name in ("replace",) if before["new_name"] else ("context", "answers"):
+            del self.fields[name]
         proposal = found.get("proposal", {})
         report = TransferReport(proposal.get("report"))
         self.pickers = self._pickers(found.get("table"))

@@ -25,6 +25,7 @@ from baobian.errors import ConflictError, InputError, gettext_noop
 from baobian.jobs.services import start_job
 from baobian.models import User
 from baobian.uploads import stored
+from baobian.validation import require_valid
 from corpus.formats import SUFFIXES, check_source
 
 LABELS_JOB = "labels"
@@ -61,6 +62,7 @@ class ImportOptions(NamedTuple):
     # The rest is for a new project.
     fields: Sequence[str] | None = None
     context: Sequence[str] = ()
+    answers: int | None = None
 
 
 def import_labels(actor: User, project_id: int, *, file: File, **choices: Any) -> Transfer:
@@ -165,6 +167,10 @@ def _queue(
     meanings += [each for each in dict.fromkeys(offered) if each not in meanings]
     if not new_name and (chosen.fields or chosen.context):
         raise InputError(gettext_noop("Fields and context are only for starting a new project."))
+    if chosen.answers is not None:
+        if not new_name:
+            raise InputError(gettext_noop("The number of answers is only for a new project."))
+        require_valid(Project, answers=chosen.answers)
     if wrong := set(chosen.mapping.values()) - set(meanings):
         raise InputError(
             gettext_noop("A name cannot be mapped to %(wrong)s. Use one of: %(meanings)s."),

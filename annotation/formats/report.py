@@ -87,7 +87,8 @@ LEFT_OUT = {
     "contradicted": gettext_noop("Rows that give one item different answers"),
     "kept": gettext_noop("Rows that differ from work already here, which was kept"),
     "unseated": gettext_noop(
-        "Answers stored but not counted, because the item already has enough answers"
+        "Answers stored but not counted, because the item already has enough answers. "
+        "For a new project, you can choose “Answers that count for each item” (--answers)"
     ),
     "suggested": gettext_noop("Suggestions that were seen but are not in the file"),
 }

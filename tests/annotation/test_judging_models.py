@@ -12,6 +12,7 @@ from scipy import stats
 
 from annotation.agreement.alternative import AlternativeTest, score
 from annotation.agreement.audit import Audit
+from annotation.consensus import settle
 from annotation.kinds import SENTENCE, TRIPLE
 from annotation.kinds.answers import Answer
 from annotation.kinds.schemes import with_scheme
@@ -155,6 +156,23 @@ def test_the_audits_intervals_cover_and_only_a_poor_model_is_warned_of(accuracy,
         limits = [each[name] for each in results]
         assert sum(each.get("low", 0) <= truth <= each["high"] for each in limits) >= 54
     assert sum(each["harmful"] for each in results) in warnings
+
+
+@pytest.mark.parametrize(("seats", "accuracy"), [(3, 0.85), (3, 0.5), (5, 0.85), (5, 0.1)])
+def test_the_audit_holds_with_more_seats(seats, accuracy):
+    rng, results = random.Random(1), []
+    for _ in range(20):
+        audit = Audit(SENTENCE)
+        for _ in range(300):
+            model, *people = (YES if rng.random() < p else NO for p in (accuracy, *[0.85] * seats))
+            golds = (settle(SENTENCE, each, seats) for each in (people, [model, *people[1:]]))
+            audit.add(model, people, *(each.answer for each in golds))
+        results.append(audit.result())
+    # The first seat decides where the others are tied.
+    loss = stats.binom.pmf(seats // 2, seats - 1, 0.85) * (0.85 - accuracy)
+    assert fmean(each["loss"]["share"] for each in results) == pytest.approx(loss, abs=0.02)
+    assert sum(loss <= each["loss"]["high"] for each in results) >= 18
+    assert sum(each["harmful"] for each in results) in (range(18, 21) if loss else range(2))
 
 
 def test_items_that_wait_for_a_third_person_do_not_hide_harm():

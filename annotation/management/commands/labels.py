@@ -59,6 +59,7 @@ class Command(commands.Command):
         keys: dict[str, Any] = {"action": "append", "default": [], "metavar": "KEY"}
         add("--field", dest="fields", help="with --new, a key of a row that is a field", **keys)
         add("--context", help="with --new, a column to show with each item", **keys)
+        add("--answers", type=int, metavar="N", help="with --new, how many count for each item")
         add("--ignore", help="a key to do without, or a loss to accept, such as marks", **keys)
         add("--preview", action="store_true", help="store nothing, and say what would be done")
         add("--report", type=Path, metavar="FILE", help="list all that was left out, as CSV")

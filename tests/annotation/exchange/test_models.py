@@ -118,6 +118,21 @@ def test_a_crowds_answers_all_count_in_a_new_project():
     assert [row["basis"] for row in export(team)] == ["majority"] * 3
 
 
+@pytest.mark.parametrize(
+    ("chosen", "unseated", "settled"), [({}, 2, 3), ({"answers": 5}, 0, 1), ({"answers": 2}, 5, 3)]
+)
+def test_the_user_may_choose_how_many_of_a_crowds_answers_count(chosen, unseated, settled):
+    rows = [
+        {"id": text, "text": text, "annotator": f"w{n}", "label": "none"}
+        for text, size in zip(TEXTS, (3, 3, 5), strict=False)
+        for n in range(size)
+    ]
+    owner = make_user(is_organizer=True)
+    counts = upload(owner, "from-labels", rows, use="judgments", **chosen)["counts"]
+    assert counts.get("unseated", 0) == unseated
+    assert Project.objects.get().items.filter(state="settled").count() == settled
+
+
 def test_the_card_counts_who_answered():
     team = with_model()
     made, gold = release(team), export(team)
