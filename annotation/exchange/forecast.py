@@ -6,6 +6,7 @@ from typing import Any
 from django.db.models import F
 
 from annotation.exchange.importing import ImportOptions
+from annotation.exchange.seating import spare_answers
 from annotation.formats import TransferReport
 from annotation.formats.planning import SUGGESTIONS
 from annotation.kinds import Row
@@ -40,6 +41,8 @@ def forecast(
                     report.add("judgments" if each.person else "gold")
                 else:
                     report.add("kept", each.place)
+    for each in () if project.pk else spare_answers(plan, kind, choices.answers):
+        report.add("unseated", each.place)
 
 
 def _answers(

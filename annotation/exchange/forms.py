@@ -183,7 +183,7 @@ class PreviewForm(ImportOptionsForm):
     _READING = (
         *("use", "format", "offsets", "pair_in_clause", "annotator"),
         *("text_field", "id_column", "label_column", "encoding", "separator", "quoting"),
-        "no_header",
+        *("no_header", "answers"),
     )
 
     encoding = form_field(api.Labels, "encoding", label=_("Encoding"))

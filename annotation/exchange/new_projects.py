@@ -75,9 +75,7 @@ def make_project(
                 share_duplicates=_copies_agree(wholes, plan),
             )
             # The file's people join later, so it would seem to have too few.
-            settings = settings_for(plan)
-            if answers := job.parameters["choices"].get("answers"):
-                settings["answers"] = answers
+            settings = settings_for(plan, job.parameters["choices"].get("answers"))
             Project.objects.filter(pk=transfer.project.pk).update(**settings)
             transfer.save()
     _run_to_end(transfer.project.job)

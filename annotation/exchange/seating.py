@@ -1,10 +1,13 @@
 """Who answered in a file of labels: each one's role, and how many answers an item was to get."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from statistics import median_low
 from typing import Any
 
+from annotation.consensus import agree
 from annotation.formats.planning import ImportedAnswer
+from annotation.kinds import Kind
 from annotation.models import Member, Project
 from annotation.models.projects import MAX_ANSWERS, WHO_ANSWERS
 from annotation.queue.importing import Plan
@@ -40,7 +43,25 @@ def require_models(project: Project, users: dict[str, int], roles: dict[str, str
             raise InputError(message, name=name, option="people")
 
 
-def settings_for(plan: Plan) -> dict[str, Any]:
+def settings_for(plan: Plan, answers: int | None) -> dict[str, Any]:
+    """`answers` is the user's choice, if they made one."""
+    return _settings_in(plan) | ({"answers": answers} if answers else {})
+
+
+def spare_answers(plan: Plan, kind: Kind, answers: int | None) -> Iterator[ImportedAnswer]:
+    """Those that will not count in a new project, unless that depends on its random shares."""
+    settings = settings_for(plan, answers)
+    if (seats := settings.get("answers", 2)) == 1 or "overlap" in settings:
+        return
+    for each in plan.values():
+        votes = [one for one in each if one.person]
+        yield from [one for one in votes if one.is_model][1:]
+        if len(votes := _one_model(votes)) > seats:
+            has_third = seats == 2 and not agree(kind, votes[0].answer, votes[1].answer)
+            yield from votes[seats + has_third :]
+
+
+def _settings_in(plan: Plan) -> dict[str, Any]:
     """For a new project, so that the file's answers count. An export of everything states them."""
     items = [votes for each in plan.values() if (votes := [one for one in each if one.person])]
     if stated := next((one.who_answers for votes in items for one in votes), None):

@@ -128,6 +128,8 @@ def test_the_user_may_choose_how_many_of_a_crowds_answers_count(chosen, unseated
         for n in range(size)
     ]
     owner = make_user(is_organizer=True)
+    shown = upload(owner, "from-labels", rows, use="judgments", preview=True, **chosen)
+    assert ("unseated" in str(shown["proposal"])) == bool(unseated)
     counts = upload(owner, "from-labels", rows, use="judgments", **chosen)["counts"]
     assert counts.get("unseated", 0) == unseated
     assert Project.objects.get().items.filter(state="settled").count() == settled
