@@ -74,15 +74,13 @@ class Archive:
         """That of the text files taken together."""
         texts = [name for name in self.names if suffix_of(name) == ".txt"][:_SAMPLED_FILES]
         with suppress(InputError):
-            lines = b"\n".join(map(self._first_lines, texts))
-            return "" if lines.isascii() else detect_encoding(lines)
+            starts = b"\n".join(map(self._start, texts))
+            return "" if starts.isascii() else detect_encoding(starts)
         return ""
 
-    def _first_lines(self, name: str) -> bytes:
-        """Without a line that is cut, since that might cut a character."""
+    def _start(self, name: str) -> bytes:
         with reporting_damage(), self._zip.open(self._entries[name]) as file:
-            start = file.read(_START_BYTES)
-        return start if len(start) < _START_BYTES else start.rpartition(b"\n")[0]
+            return file.read(_START_BYTES)
 
 
 def open_zip(data: bytes) -> zipfile.ZipFile:

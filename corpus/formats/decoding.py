@@ -5,6 +5,7 @@ import html
 import io
 import re
 from contextlib import suppress
+from itertools import chain, filterfalse, islice
 
 from baobian.errors import InputError, gettext_noop
 
@@ -19,12 +20,15 @@ _NAMES = {
 _CODECS = {"big5": "big5hkscs", "gbk": "gb18030", "utf-8": "utf-8-sig"}
 # Where Python's Big5 table differs from that of Windows and browsers.
 _BIG5_SIGNS = dict(zip("•､‾∼♁☉¥¢£", "‧﹑¯～⊕⊙￥￠￡", strict=True))
-# chardet looks only at the start of what it is given, and ASCII there tells it nothing.
-_LEADING_ASCII = re.compile(rb"(?>[\t\n\r -~]{1024})*+")
-_SAMPLE_BYTES = 64_000
-# A guess stands with this confidence, and this many times that of the next. Where few bytes are
-# beyond ASCII, wrong guesses score higher.
-_NEEDED, _NEEDED_OF_FEW, _FEW_BYTES = (0.005, 2), (0.02, 4), 16
+# At least ten bytes beyond ASCII, and on to a space or a comma, so that no character is cut.
+_PASSAGE = re.compile(rb"[\x80-\xff](?=[@-\xff]{3})(?:[\x01-\x7f]{0,8}+[\x80-\xff]){9}[0-9@-\xff]*")
+_PASSAGES = 50
+# A guess is sure when it scores this much above so many times the others.
+_DOUBT, _LEAD = 0.04, 3
+# Under 100 bytes with no Chinese as UTF-8, as 小说 in GBK, which chardet is sure is С˵.
+_TOO_SHORT = re.compile(
+    rb"(?=.{,99}[\xc4-\xdf])(?:[\x01-\x7f]|[\xc2-\xdf][\x80-\xbf]){,99}", re.DOTALL
+)
 # A page with more bad characters than this, or than this share of its bytes, is not merely cut.
 _CUT_CHARACTERS, _CUT_SHARE = 10, 0.002
 _OVERLONG_REFERENCE = re.compile(r"&#[0-9]{100,};?")
@@ -76,33 +80,23 @@ def detect_encoding(data: bytes, expected: str = "") -> str:
         return "utf-8"
     import chardet  # Most requests never need it.
 
-    sample = _sample(data)
-    best, *others = chardet.detect_all(
-        # chardet does not know Big5's €. This pair is as valid in every encoding.
-        sample.replace(b"\xa3\xe1", b"\xa4\xe1"),
-        ignore_threshold=True,
-        max_bytes=_SAMPLE_BYTES,
-        include_encodings=_NAMES,
-        no_match_encoding=None,
-        compat_names=False,
-    )
-    is_few = len(sample.translate(None, bytes(range(128)))) < _FEW_BYTES
-    least, lead = _NEEDED_OF_FEW if is_few else _NEEDED
-    needed = max([least, *(lead * other["confidence"] for other in others)])
-    # 小说 in GBK is also valid UTF-8, as С˵.
-    has_two_readings = best["encoding"] == "utf-8" and len(data) < 100 and 0xC4 <= max(data) < 0xE0
-    if best["encoding"] and best["confidence"] >= needed and not has_two_readings:
-        found = _NAMES[best["encoding"]]
-        return expected if is_few and {found, expected} == {"gb18030", "big5"} else found
-    if expected:
-        return expected
-    closest = _closest(sample)
-    if line := _first_bad_line(data, closest):
-        raise InputError(_UNREADABLE, line=line)
-    # Nor does it know GBK's, which it takes for a bad byte.
-    if not best["encoding"] and closest == "gb18030" and b"\x80" in data:
-        return closest
-    raise InputError(_UNREADABLE if b"\0" in data else _UNCLEAR)
+    # chardet rules an encoding out for one € or bad byte, so passages follow the whole.
+    passages = (match[0] for match in islice(_PASSAGE.finditer(data), _PASSAGES))
+    for sample in filterfalse(_TOO_SHORT.fullmatch, chain([data], passages)):
+        best, *others = chardet.detect_all(
+            sample,
+            ignore_threshold=True,
+            max_bytes=len(sample),
+            include_encodings=_NAMES,
+            no_match_encoding=None,
+            compat_names=False,
+        )
+        doubt = _DOUBT + _LEAD * sum(other["confidence"] for other in others)
+        if best["encoding"] and best["confidence"] >= doubt:
+            return _NAMES[best["encoding"]]
+    if not expected:
+        raise InputError(_UNREADABLE if b"\0" in data else _UNCLEAR)
+    return expected
 
 
 def open_text(data: bytes, encoding: str = "", *, is_chosen: bool = False) -> io.TextIOWrapper:
@@ -135,17 +129,6 @@ def _decode(data: bytes, encoding: str) -> str:
     for sign, meant in _BIG5_SIGNS.items() if encoding == "big5" else ():
         text = text.replace(sign, meant)
     return text
-
-
-def _sample(data: bytes) -> bytes:
-    start = match.end() if (match := _LEADING_ASCII.match(data)) else 0
-    return data[start : start + _SAMPLE_BYTES + 1]
-
-
-def _closest(sample: bytes) -> str:
-    """chardet names no encoding for text with a bad byte, and its line depends on the encoding."""
-    encodings = ("utf-16",) if b"\0" in sample else ("utf-8", "gb18030", "big5")
-    return min(encodings, key=lambda each: sample.decode(each, "replace").count("\ufffd"))
 
 
 def _first_bad_line(data: bytes, encoding: str) -> int | None:

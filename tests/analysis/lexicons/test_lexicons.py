@@ -25,7 +25,7 @@ TABLE = """word,polarity,strength,emotion,emotion_strength,stop,senses
 """
 PUBLISHED = {
     "正面评价词语（中文）.txt": "中文正面评价词语\t2\n\n精致\n地道\n".encode("gbk"),
-    "負面詞.txt": "醜陋\n虛偽\n無恥\n懶惰\n殘忍\n".encode("big5"),
+    "負面詞.txt": "醜陋\n虛偽\n無恥\n懶惰\n殘忍\n沒有禮貌\n不負責任\n".encode("big5"),
     "cilin.txt": "Eb30A01= 漂亮 好看\n".encode(),
     "说明.doc": b"notes",
 }

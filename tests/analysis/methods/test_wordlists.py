@@ -42,7 +42,7 @@ def zipped(files):
         "物美价廉\t+1\r\n\r\n质量低劣\t-1.0",
         "# 我的词表\n物美价廉  褒义\n质量低劣　贬义\n物美价廉 1\n",
         '我的词表,,\n"Word","Polarity",\n"物美价廉","Positive",\n,,\n"质量低劣", "negative",\n',
-        "極性;詞語;備註\n1;物美價廉;常用\n-1;質量低劣\n",
+        "極性;詞語;備註\n1;物美價廉;常用的一個成語，可以用在商品上\n-1;質量低劣\n",
     ],
 )
 def test_a_table_reads_the_same_however_it_was_saved(text, encoding):

@@ -77,3 +77,22 @@ def test_a_zips_other_texts_settle_only_a_doubt():
     files = {f"{n}.txt": text.encode(codec) for n, (text, codec) in enumerate(texts)}
     packed = Source("a.zip", zipped(files))
     assert [file.open().read() for file in unpack(packed)] == [text for text, _ in texts]
+
+
+@pytest.mark.parametrize(("codec", "euro"), [("gbk", b"\x80"), ("big5", b"\xa3\xe1")])
+def test_a_euro_in_every_row_rules_no_encoding_out(codec, euro):
+    row = b"25" + euro + b"," + TRADITIONAL.encode(codec)
+    assert open_text(row * 40).read() == f"25€,{TRADITIONAL}" * 40
+
+
+@pytest.mark.parametrize("codec", ["utf-16-le", "utf-16-be"])
+def test_utf16_needs_no_byte_order_mark(codec):
+    text = f'<?xml version="1.0"?>\n<weibo id="1"><sentence>{SIMPLIFIED}</sentence></weibo>'
+    assert open_text(text.encode(codec)).read() == text
+
+
+def test_a_bad_byte_in_a_word_list_names_its_line():
+    words = "好吃 满意 推荐 喜欢 干净 方便 失望 难吃 ".replace(" ", "\n").encode("gbk")
+    with pytest.raises(InputError, match="not readable") as raised:
+        open_text(words * 2 + b"\xe5\n" + words)
+    assert raised.value.line == 17
