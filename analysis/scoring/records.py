@@ -8,7 +8,6 @@ from typing import Any
 from analysis.scoring.lines import COAE_START, Line, Record, read_lines
 from analysis.scoring.tracks import TrackType
 from baobian.errors import InputError, gettext_noop, located
-from baobian.writing import unescape_formula
 from corpus.formats import Options, ReadState, Source, unpack
 from corpus.formats.cells import possible_names
 from corpus.formats.columns import ROW_ROLES, Columns
@@ -69,9 +68,7 @@ def read_records(track: TrackType, source: Source, *, is_gold: bool = False) -> 
             yield from read_lines(track, enumerate(stream, 1), is_gold)
         else:
             reader = TABLE_READERS[".csv" if source.suffix == ".csv" else ".tsv"]
-            for line, row in reader(source, reading):
-                cells = {k: unescape_formula(v) if type(v) is str else v for k, v in row.items()}
-                yield line, cells
+            yield from reader(source, reading)
 
 
 def _roles(track: TrackType, is_gold: bool) -> dict[str, list[Any]]:

@@ -12,7 +12,7 @@ import orjson
 from annotation.kinds import Row
 from baobian.errors import InputError, gettext_noop, located
 from corpus.formats import Source
-from corpus.formats.json_records import json_values
+from corpus.formats.json_records import json_values, parse_json
 from corpus.formats.limits import nul_error
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ def json_objects(source: Source) -> Iterator[tuple[int, Row]]:
     with located(file=source.name):
         for line, piece in json_values(source.open().read()):
             with shaped(source, line):
-                record = orjson.loads(piece)
+                record = parse_json(piece, line)
                 if record.keys():
                     yield line, record
 

@@ -18,7 +18,7 @@ from annotation.kinds import MARK_LISTS, WORD, Row
 from annotation.kinds.answers import VOID
 from annotation.kinds.fields import CHOICES, GRID, Field, is_blank
 from baobian.errors import InputError, gettext_noop
-from baobian.writing import MAX_CELL_LENGTH, csv_chunks, jsonl_chunks, unescape_formula, xlsx_chunks
+from baobian.writing import MAX_CELL_LENGTH, csv_chunks, jsonl_chunks, xlsx_chunks
 from corpus.formats import Options, ReadState, Source
 from corpus.formats.cells import ROUNDED_NUMBER, to_number
 from corpus.formats.readers import cell_text, read_records
@@ -30,7 +30,6 @@ _ABSENT = ("", "_", "NULL")
 _TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls")
 _OBJECTS = ("candidate", "suggestion", "model_vote", "who_answers")
 _BASES = ("single", "agreed", "majority", "merged", "ruled", "imported")
-_EXPORTED = {"id", "text", "domain"}
 _AS_TRIPLE = {"word": "phrase", "word_span": "phrase_span"}
 _BETWEEN_OPTIONS = re.compile("[,;|，；、]")
 _NESTED = re.compile(r"""\s*\[\s*[\[{(]\s*["'\d\[]""")
@@ -112,7 +111,6 @@ def typed_cell(file: str, cell: object, field: Field | None = None) -> Any:
 
 
 def _filled(source: Source, layouts: Layouts) -> Iterator[tuple[int, Row]]:
-    is_csv = source.format == ".csv"
     options = layouts.options
     chosen = Options(
         separator=options.separator, quoting=options.quoting, no_header=options.no_header
@@ -123,9 +121,6 @@ def _filled(source: Source, layouts: Layouts) -> Iterator[tuple[int, Row]]:
     for line, record in read_records(source, state):
         if not all(map(is_blank, record.values())):
             check_storable(record, line)
-            # In another program's file, an apostrophe is the writer's own.
-            if is_csv and (record.keys() >= _EXPORTED or _is_exported(record)):
-                record = {unescape_formula(key): unescape_formula(record[key]) for key in record}
             yield line, record
     for reason, file, number, _, text in state.left_out:
         place = file or source.name

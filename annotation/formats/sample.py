@@ -8,7 +8,6 @@ from itertools import islice
 from annotation.formats.files import filled_lines, json_objects, string
 from annotation.kinds import Row
 from baobian.errors import InputError, located
-from baobian.writing import unescape_formula
 from corpus.formats import Options, ReadState, Source
 from corpus.formats.columns import ROW_ROLES, Columns
 from corpus.formats.limits import MAX_TITLE_LINES
@@ -66,10 +65,9 @@ def table_rows(source: Source, names: Iterable[str] = ()) -> Iterator[tuple[int,
     """Every column. `id`, `text` and `names` are found however the header spells them."""
     finder = Columns({**_ROLES, **dict.fromkeys(names, ())}, ())
     read = TABLE_READERS.get(source.format, TABLE_READERS[".csv"])
-    clean = unescape_formula if source.format == ".csv" else str
     with located(file=source.name):
         for line, record in read(source, ReadState(Options(), finder, has_answers=False)):
-            yield line, {name: clean(_cell(value)) for name, value in record.items()}
+            yield line, {name: _cell(value) for name, value in record.items()}
 
 
 def _cell(value: object) -> str:

@@ -36,13 +36,30 @@ def _unwrapped(text: str, state: ReadState) -> Iterator[tuple[int, str]]:
     """Sites' APIs wrap their rows in an object. Such rows get numbers in place of lines."""
     if text.startswith("{", _skip_space(text, 0)):
         with suppress(orjson.JSONDecodeError, orjson.JSONEncodeError):
-            wrapper = orjson.loads(text)
+            wrapper = parse_json(text)
+            if rows := _rows_of_columns(wrapper, state.columns):
+                return enumerate([orjson.dumps(row).decode() for row in rows], 1)
             if len(paths := _paths_to_rows(wrapper, state.columns)) == 1:
                 for key in paths[0]:
                     state.leave_out_keys((other for other in wrapper if other != key), 1)
                     wrapper = wrapper[key]
                 return enumerate([orjson.dumps(row).decode() for row in wrapper], 1)
     return json_values(text)
+
+
+def _rows_of_columns(table: dict[str, Any], columns: Columns) -> list[dict[str, Any]]:
+    """As pandas writes by default: each column is an object, with the rows' index as its keys."""
+    index: Any = next(iter(table.values()), {})
+    if not all(type(cells) is dict and cells.keys() == index.keys() for cells in table.values()):
+        return []
+    keys = list(index)
+    rows = [{name: cells[key] for name, cells in table.items()} for key in keys]
+    # Rows under their ids have the same shape, but the columns' names are then the inner keys.
+    if not rows or _is_row(index, columns) or _paths_to_rows(table, columns):
+        return []
+    if keys == list(map(str, range(len(keys)))):
+        return rows
+    return [{"index": key} | row for key, row in zip(keys, rows, strict=True)]
 
 
 def _paths_to_rows(value: object, columns: Columns, depth: int = 3) -> list[list[str]]:
@@ -96,7 +113,7 @@ def _objects(pieces: Iterable[tuple[int, str]], state: ReadState) -> Records:
     columns = state.columns
     for line, piece in pieces:
         try:
-            record: Any = orjson.loads(piece)
+            record = parse_json(piece, line)
         except orjson.JSONDecodeError as error:
             if piece.isspace():
                 continue
@@ -116,6 +133,28 @@ def _objects(pieces: Iterable[tuple[int, str]], state: ReadState) -> Records:
             state.leave_out_keys(task, line)
         if record:
             yield line, record
+
+
+def parse_json(text: str, line: int | None = None) -> Any:
+    """Refuse a key with two values, of which orjson would keep the last."""
+    value = orjson.loads(text)
+    colons = text.count(":")
+    if type(value) is dict and colons > len(value):
+        # A lost key takes its colon with it, so only then is the slow decoder needed.
+        with suppress(orjson.JSONEncodeError, RecursionError):
+            if orjson.dumps(value).count(b":") != colons:
+                with located(line=line):
+                    json.loads(text, object_pairs_hook=_without_repeats)
+    return value
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    record: dict[str, Any] = {}
+    for key, value in pairs:
+        if record.setdefault(key, value) != value:
+            message = gettext_noop("The key “%(key)s” is given twice. Keep one of its values.")
+            raise InputError(message, key=key)
+    return record
 
 
 def json_values(text: str) -> Iterator[tuple[int, str]]:

@@ -7,7 +7,6 @@ from pathlib import PurePosixPath
 from baobian.errors import InputError, gettext_noop
 from corpus.formats.archives import Archive
 from corpus.formats.columns import Records
-from corpus.formats.exported import read_any_csv
 from corpus.formats.options import ReadState
 from corpus.formats.plain import has_coae_name, read_plain, read_whole, starts_with_header
 from corpus.formats.readers import TABLE_READERS, Reader
@@ -26,7 +25,6 @@ def _read_xml(source: Source, state: ReadState) -> Records:
 
 _READERS: dict[str, Reader] = {
     **TABLE_READERS,
-    ".csv": read_any_csv,
     ".txt": read_plain,
     ".xml": _read_xml,
     ".rss": read_feed,

@@ -8,16 +8,17 @@ import orjson
 from baobian.errors import located
 from corpus.formats.columns import Columns, Records
 from corpus.formats.excel import read_excel
+from corpus.formats.exported import read_any_csv
 from corpus.formats.json_records import read_json, read_json_lines
 from corpus.formats.limits import nesting_error, nul_error
 from corpus.formats.options import LeftOut, Options, ReadState
 from corpus.formats.source import Source, check_source
-from corpus.formats.tables import read_csv, read_tsv
+from corpus.formats.tables import read_tsv
 
 Reader = Callable[[Source, ReadState], Records]
 TABLE_READERS: dict[str, Reader] = {
     ".txt": read_tsv,
-    ".csv": read_csv,
+    ".csv": read_any_csv,
     ".tsv": read_tsv,
     ".xlsx": read_excel,
     ".xlsm": read_excel,

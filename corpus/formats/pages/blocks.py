@@ -10,6 +10,7 @@ from lxml import etree, html
 
 from baobian.errors import InputError, gettext_noop
 from corpus.formats.pages import words
+from corpus.formats.pages.separators import wrap_parts
 from corpus.formats.pages.words import Cue, Part
 
 _UNSEEN = {"head", "script", "style", "noscript", "template", "svg", "select", "textarea", "iframe"}
@@ -81,7 +82,8 @@ class Page:
     blocks: list[Block] = field(default_factory=list)
 
 
-def parse(text: str) -> Page:
+def parse(text: str, *, in_parts: bool = False) -> Page:
+    """`in_parts` gives each text between <hr> or <br> a node."""
     parser = html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
     # Browsers go on reading after these.
     data = re.sub(rb"(?i)</(?:body|html)\s*>", b"", text.encode(errors="replace"))
@@ -91,6 +93,8 @@ def parse(text: str) -> Page:
             gettext_noop("The page's tags are nested too deeply. Save it again from a browser.")
         )
     if page.root is not None:
+        if in_parts:
+            wrap_parts(page.root, _INLINE)
         _walk(page)
     return page
 

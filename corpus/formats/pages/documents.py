@@ -11,8 +11,8 @@ from corpus.formats.columns import NO_COLUMN
 from corpus.formats.options import DUPLICATE, PAGE_PARTS, PAGE_TEXT, ReadState
 from corpus.formats.pages import outline, words
 from corpus.formats.pages.article import describe, find_article
-from corpus.formats.pages.blocks import Block, parse, text_of
-from corpus.formats.pages.lists import find_lists
+from corpus.formats.pages.blocks import Block, Page, parse, text_of
+from corpus.formats.pages.lists import Entry, find_lists
 from corpus.formats.pages.reviews import Review, read_lists
 from corpus.formats.pages.selecting import select_reviews
 from corpus.formats.pages.words import Part
@@ -26,10 +26,10 @@ def read_page_documents(
     html: str, own: dict[str, Any], state: ReadState
 ) -> Iterator[tuple[int, dict[str, Any]]]:
     """The article, under the id in `own`, and then the reviews."""
-    page, selector = parse(html), state.options.selector
-    about = describe(page, html)
+    selector = state.options.selector
     # Even with a selector, so that what it passes over is not taken for an article.
-    lists = [] if selector == NO_COLUMN else find_lists(page)
+    page, lists = (parse(html), []) if selector == NO_COLUMN else _with_lists(html)
+    about = describe(page, html)
     is_chosen = selector not in ("", NO_COLUMN)
     reviews = select_reviews(page, selector) if is_chosen else read_lists(lists)
     state.pages.has_reviews |= bool(reviews)
@@ -56,6 +56,18 @@ def read_page_documents(
             {"file": state.file, **outline.outline_of(page, reviews, fates)}
         )
     return iter(records)
+
+
+def _with_lists(html: str) -> tuple[Page, list[list[Entry]]]:
+    """<br> and <hr> part reviews only on a page that has no other list of them."""
+    page = parse(html)
+    lists = find_lists(page)
+    if sum(map(len, lists)) < 2 and any(node.tag in ("br", "hr") for node in page.nodes):
+        in_parts = parse(html, in_parts=True)
+        found = find_lists(in_parts)
+        if any(len(entries) > 1 for entries in found):
+            return in_parts, found
+    return page, lists
 
 
 def _line(blocks: list[Block]) -> int:

@@ -12,6 +12,7 @@ from itertools import pairwise
 
 from corpus.formats.pages import words
 from corpus.formats.pages.blocks import Block, Node, Page
+from corpus.formats.pages.separators import BETWEEN_BREAKS, BETWEEN_RULES
 from corpus.formats.pages.words import Cue, Part
 
 # Anything with more blocks is not one review. The bound also keeps the search linear.
@@ -20,6 +21,11 @@ _MOST = 0.6
 _HEADLINE = 8
 # Longer than a rank or a room type.
 _PHRASE = 10
+# Longer than a shop's address or a notice.
+_INTRODUCTION = 30
+# An item with more is a section of an article.
+_FEW_BLOCKS = 3
+_PLURAL = re.compile(r"comments|reviews|(?:comment|review)[-_]?list", re.IGNORECASE)
 _HEADINGS = ("h1", "h2", "h3", "h4")
 _ANSWER = re.compile("回[复覆应]|有用|[Rr]eply")
 _DIGITS = re.compile(r"\d+")
@@ -57,7 +63,7 @@ def find_lists(page: Page) -> list[list[Entry]]:
 
     for finder in (like_known, _bare, _alone)[0 if known else 1 :]:
         lists += search(page, finder)
-    return lists
+    return lists or _whole_page(page)
 
 
 def search(page: Page, finder: Finder) -> Iterator[list[Entry]]:
@@ -119,6 +125,8 @@ def _in_turns(page: Page, children: list[Entry]) -> Iterator[list[Entry]]:
         ]
         if len(marks) < 2:
             continue
+        if all(any(words.DATE.search(b.text) for b in child.blocks) for child in children):
+            return  # Each has its own byline.
         length = min(b - a for a, b in pairwise(marks))
         lead = _lead(children, marks, length)
         starts = [mark - lead for mark in marks]
@@ -195,17 +203,68 @@ def _bare(page: Page, children: list[Entry]) -> Iterator[list[Entry]]:
     """Texts and nothing else, which the page itself calls reviews."""
     for group in _groups(children):
         node = group[0].nodes[0]
-        written = [entry for entry in group if entry.has(Part.TEXT)]
-        if len(written) < 2 or 2 * sum(entry.has_sentence for entry in written) < len(written):
+        if not (written := _texts_among(group)) or (node.tag == "p" and not node.name):
             continue
-        is_mixed = len({entry.has(Part.DATE) for entry in written}) > 1
-        if is_mixed or (node.tag == "p" and not node.name):
+        is_line = node.name in (BETWEEN_BREAKS, BETWEEN_RULES)
+        if is_line and not _is_called_reviews(page, written[0]):
             continue
         place = _place(node)
         is_item = place >= 0 and not _is_in_article(node) and _follows_heading(page, written[0])
         is_item = is_item or (place > 0 and (node.tag == "li" or bool(node.cues & Cue.REVIEW)))
-        if is_item and not any(map(_is_teaser, written)):
+        if is_item:
             yield written
+
+
+def _texts_among(group: list[Entry]) -> list[Entry]:
+    written = [entry for entry in group if entry.has(Part.TEXT)]
+    if len(written) < 2 or 2 * sum(entry.has_sentence for entry in written) < len(written):
+        return []
+    is_mixed = len({entry.has(Part.DATE) for entry in written}) > 1
+    if is_mixed or any(map(_is_teaser, written)):
+        return []
+    # A review may be just 赞 or 666.
+    return [entry for entry in group if entry.has(Part.TEXT) or len(entry.blocks) == 1]
+
+
+def _is_called_reviews(page: Page, first: Entry) -> bool:
+    """Lines may be the paragraphs of an article or of one review, so the sign must be plain."""
+    number, parent = first.blocks[0].number, first.nodes[0].parent
+    before = page.blocks[max(0, number - 2) : number]
+    return bool(parent and _PLURAL.search(f"{parent.name} {parent.element.get('id')}")) or any(
+        block.node.tag in _HEADINGS[1:] and words.REVIEWS_HEADING.search(block.text)
+        for block in before
+    )
+
+
+def _whole_page(page: Page) -> list[list[Entry]]:
+    """Bare texts that nothing calls reviews, on a page with no article for them to belong to."""
+    prose = [
+        block
+        for block in page.blocks
+        if block.part is Part.TEXT
+        and words.is_sentence(block.text)
+        and block.node.tag not in _HEADINGS
+        and _place(block.node) >= 0
+    ]
+    total = sum(len(block.text) for block in prose)
+    counted = set(prose)
+
+    def finder(page: Page, children: list[Entry]) -> Iterator[list[Entry]]:
+        for group in _groups(children):
+            node = group[0].nodes[0]
+            if node.tag != "li" or node.name == BETWEEN_BREAKS or len(group) < 3:
+                continue
+            own = sum(len(b.text) for entry in group for b in entry.blocks if b in counted)
+            # Numbered steps, and a list that a sentence announces.
+            is_part = any(above.tag in ("ol", "article") for above in node.upwards())
+            number = group[0].blocks[0].number
+            before = page.blocks[max(0, number - 1) : number]
+            is_part |= any(block.text.rstrip().endswith((":", "：")) for block in before)
+            is_short = all(len(entry.blocks) <= _FEW_BLOCKS for entry in group)
+            if own and total - own < _INTRODUCTION and is_short and not is_part:
+                yield from filter(None, [_texts_among(group)])
+
+    return list(search(page, finder))
 
 
 def _alone(page: Page, children: list[Entry]) -> Iterator[list[Entry]]:

@@ -170,11 +170,12 @@ class _Layout:
     def _first_block(self, entry: Entry) -> Block | None:
         written = list(filter(self._is_written, entry.blocks))
         in_main = [block for block in entry.blocks if self.slots[block] == self.main]
+        undated = [block for block in in_main if block.part is not Part.DATE] or in_main
         candidates = (
             *(block for block in in_main if block.part is Part.TEXT),
             *(block for block in written if self.box and self._is_in_box(block)),
             # A review that is just 赞, 666 or 3天前买的.
-            *(b for b in in_main if len(self.entries) > 1 and _may_be_review(b, in_main)),
+            *(b for b in undated if len(self.entries) > 1 and _may_be_review(b, undated)),
             *(block for block in written if words.is_sentence(block.text)),
         )
         return next(iter(candidates), None)

@@ -4,6 +4,7 @@ import pytest
 
 from analysis.scoring import TRACKS, Collection, check_run
 from analysis.scoring.checking import MAX_ERRORS
+from analysis.scoring.records import read_records
 from corpus.formats import Source
 from corpus.formats.source import pack
 from tests.analysis.scoring.examples import SENTENCES, checked, jsonl, lines, triples, words
@@ -143,3 +144,12 @@ def test_a_file_for_another_task_gets_dozens_of_errors_and_no_more():
     assert [error.line for error in errors] == list(range(1, MAX_ERRORS + 1))
     assert "for task 2, but the track is task 3" in str(errors[0])
     assert len(checked("word", jsonl(*SENTENCES[:3])).errors) == 3
+
+
+@pytest.mark.parametrize(
+    ("header", "meant"),
+    [("note,more", "'@甲"), ("domain,more", "@甲"), ("basis,document", "@甲")],
+)
+def test_only_baobians_own_csv_loses_an_apostrophe(header, meant):
+    source = Source("run.csv", f"id,text,{header},label\n'@甲,好,,,1\n".encode())
+    assert [row["id"] for _, row in read_records(TRACKS["sentence"], source)] == [meant]

@@ -6,7 +6,10 @@ import json
 import openpyxl
 import pytest
 
+from annotation.formats.sample import table_rows
 from baobian.errors import InputError
+from baobian.writing import csv_chunks
+from corpus.formats import Source
 from tests.annotation.exchange.helpers import as_bytes, give, read, upload, zipped
 from tests.factories import export, make_project, make_user
 
@@ -87,7 +90,7 @@ def test_only_baobians_own_csv_loses_an_apostrophe():
     text = "'@小王 好吃"
     texts = [{"id": "kept", "text": text}, {"id": "guarded", "text": text[1:]}]
     assert list(read("a.csv", f"text,label\n{text},1", texts=texts)[0]) == ["kept"]
-    assert list(read("a.csv", f"id,text,label,domain\n,{text},1,", texts=texts)[0]) == ["guarded"]
+    assert list(read("a.csv", f"id,text,domain,label\n,{text},,1", texts=texts)[0]) == ["guarded"]
 
 
 def places_in(result):
@@ -139,3 +142,13 @@ def test_an_organizer_ties_a_member_whose_account_is_not_theirs():
     rows = [{"text": GOOD, "label": "none", "annotator": 7}]
     give(team, rows, use="judgments", people={"7": name})
     assert [row["annotator"] for row in export(team, "judgments")] == [name]
+
+
+@pytest.mark.parametrize("header", [["id", "review", "price"], ["id", "Reviews", "shop"]])
+def test_a_published_table_loses_an_apostrophe_only_if_baobian_wrote_it(header):
+    def text_of(data):
+        [(_, cells)] = table_rows(Source("a.csv", data))
+        return cells["text"]
+
+    assert text_of(f"{','.join(header)}\n1,'@小王 好吃,1\n".encode()) == "'@小王 好吃"
+    assert text_of(b"".join(csv_chunks(header, [[1, "@小王 好吃", 1]]))) == "@小王 好吃"

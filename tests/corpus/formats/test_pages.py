@@ -126,3 +126,44 @@ def test_every_text_of_a_damaged_page_is_stored_or_reported(layout, start, lengt
         told += [value for row in documents for value in row.fields.values()]
         for text in TEXTS[:2]:
             assert text not in html or squash(text) in squash("".join(told))
+
+
+@pytest.mark.parametrize(
+    ("before", "template", "after"),
+    [
+        ("<ul>", "<li>{text}</li>", "</ul>"),
+        ("<div>", "{text}<hr>", "</div>"),
+        ("<h2>用户评价</h2><div>", "{text}<br><br>", "</div>"),
+        ("<div class='comments'>", "{text}<br>", "</div>"),
+        ("<div>", "{name} {date}<br>{text}<br><br>", "</div>"),
+        ("", "<b>{name}</b> {date}<br>{text}<hr>", ""),
+        ("<div>", "<p>{name} {date}</p><p>{text}</p><hr>", "</div>"),
+    ],
+)
+def test_reviews_need_no_element_or_class_of_their_own(before, template, after):
+    html = page(f"<h1>老街面馆</h1>{before}{each(template, TEXTS)}{after}")
+    documents, state = read(html)
+    assert [row.text for row in documents] == TEXTS
+    if "{name}" in template:
+        assert [row.fields["author"] for row in documents] == NAMES[: len(TEXTS)]
+    rows = state.pages.outlines[0]["rows"]
+    [clicked] = (b for row in rows for b in row["blocks"] if TEXTS[5] in b["text"])
+    assert TEXTS[5] in texts_of(html, selector=clicked["selector"])
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<div><p>{lead}</p><ul>{items}</ul></div>",
+        "<article><ul>{items}</ul></article>",
+        "<div><p>请注意：</p><ul>{items}</ul></div>",
+        "<div><ol>{items}</ol></div>",
+        "<div><span>评论 3</span></div><div>{lines}</div>",
+        "<div class='review-content'>{lines}</div>",
+    ],
+)
+def test_an_articles_own_lists_and_lines_are_not_reviews(body):
+    items, lines = (each(form, layouts.PARAGRAPHS) for form in ("<li>{text}</li>", "{text}<br>"))
+    body = body.format(lead=TEXTS[0] * 2, items=items, lines=lines)
+    [text] = texts_of(page(f"<h1>图书馆完成扩建</h1>{body}"))
+    assert ARTICLE in text
