@@ -5,11 +5,12 @@ from itertools import islice
 
 from django.db import transaction
 from django.db.models import Q
+from django.shortcuts import get_object_or_404
 
 from analysis.campaigns import access, phases, schemes
 from analysis.campaigns.datasets import Dataset, training_rows
 from analysis.campaigns.submissions import require_dataset
-from analysis.llm.consent import endpoint_or_none, require_consent
+from analysis.llm.consent import endpoint_or_none, require_consent, withdraw_consent
 from analysis.llm.services import set_limits
 from analysis.method_settings.services import LLM_METHOD, SUGGESTING_METHODS, queue_for
 from analysis.methods import (
@@ -95,6 +96,13 @@ def add_baseline(
     return track.submissions.create(
         phase=chosen, method=method, sender=actor, job=job, name=method, file_name=f"{method}.jsonl"
     )
+
+
+@transaction.atomic
+def stop_sending(actor: User, track_id: int) -> None:
+    campaign = access.lock_campaign(access.track_to_organize(actor, track_id).campaign_id)
+    # It may have been deleted before the lock was held.
+    withdraw_consent(actor, get_object_or_404(campaign.tracks, pk=track_id))
 
 
 @transaction.atomic

@@ -72,5 +72,21 @@ def require_consent(
     return usage
 
 
+def withdraw_consent(actor: User, owner: Project | Track) -> None:
+    """Jobs that are sending stop within a second."""
+    if (usage := locked_usage(owner)).address:
+        message = (
+            gettext_noop("Withdrew the consent to send texts to %(address)s.")
+            if usage.project_id
+            else gettext_noop(
+                "Withdrew the consent to send the texts of “%(name)s” to %(address)s."
+            )
+        )
+        record(
+            actor, message, project=usage.project_id, name=_name_of(owner), address=usage.address
+        )
+        Usage.objects.filter(pk=usage.pk).update(address="", corpora=[])
+
+
 def _name_of(owner: Project | Track) -> str:
     return owner.name if isinstance(owner, Project) else f"{owner.campaign.name} · {owner.title}"

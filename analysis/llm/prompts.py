@@ -11,8 +11,9 @@ from analysis.methods.interface import Progress
 from analysis.models.llm import PromptVersion, Usage
 from analysis.samples import DEFAULT_TEXTS, item_rows, rows_of, sample, teaching_rows
 from annotation.guidelines import guideline_markdown
+from annotation.guidelines.examples import without_examples_of
 from annotation.models import Item, Project
-from annotation.queue.shares import is_unaided
+from annotation.queue.shares import in_audit, is_unaided
 from baobian.errors import ConflictError, gettext_noop
 
 CHOICES = ("instructions", "examples", "reply_tokens")
@@ -102,7 +103,9 @@ def _asked(project: Project, rows: Iterable[Any]) -> Iterator[Asked]:
 def _prompt(
     project: Project, version: PromptVersion, examples: Iterable[llm.Example]
 ) -> llm.Prompt:
-    guideline = guideline_markdown(project, "zh-hans", version.guideline_version)
+    whole = guideline_markdown(project, "zh-hans", version.guideline_version)
+    # Audit items test the model, so it must not read their gold.
+    guideline = without_examples_of(whole, project, lambda item: in_audit(project, item.share_key))
     instructions = version.instructions and f"# Further instructions\n\n{version.instructions}"
     return llm.Prompt(
         project.scheme,

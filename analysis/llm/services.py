@@ -5,7 +5,7 @@ from typing import Any
 from django.db import transaction
 from django.utils.translation import gettext
 
-from analysis.llm.consent import allows, locked_usage, require_consent
+from analysis.llm.consent import allows, locked_usage, require_consent, withdraw_consent
 from analysis.llm.prompts import CHOICES, current_version, draft_version, newest_version
 from analysis.methods.llm import Endpoint
 from analysis.models.llm import Failure, PromptVersion, Usage
@@ -26,12 +26,7 @@ def agree(actor: User, project_id: int, send_to: str) -> None:
 
 @transaction.atomic
 def withdraw(actor: User, project_id: int) -> None:
-    """Jobs that are sending stop within a second."""
-    usage = locked_usage(project := locked_project(actor, project_id))
-    if usage.address:
-        message = gettext_noop("Withdrew the consent to send texts to %(address)s.")
-        record(actor, message, project=project.pk, address=usage.address)
-        Usage.objects.filter(pk=usage.pk).update(address="", corpora=[])
+    withdraw_consent(actor, locked_project(actor, project_id))
 
 
 @transaction.atomic

@@ -5,7 +5,7 @@ Organizers edit the text freely, so an example is identified only by the text th
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from django.db.models import QuerySet
 from django.db.models.functions import Left
@@ -75,6 +75,16 @@ def with_example(text: str, language: str, project: Project, item: Item, comment
         new = f"\n\n{example}" if example and each is own[0] else ""
         text = text[: each.start()] + new + text[each.end() :]
     return text.strip().removesuffix(f"\n\n{_HEADINGS[language]}")
+
+
+def without_examples_of(text: str, project: Project, is_chosen: Callable[[Item], bool]) -> str:
+    """Without each example whose quoted text is that of a chosen item."""
+    ids = ExampleIndex([text]).among(project.items.all())
+    quoted = Item.objects.select_related("topic", "project").in_bulk(ids).values()
+    chosen = list(filter(is_chosen, quoted))
+    return _EXAMPLE.sub(
+        lambda each: "" if any(map(ExampleIndex([each[0]]).includes, chosen)) else each[0], text
+    )
 
 
 def without_examples(text: str, language: str) -> str:

@@ -242,6 +242,13 @@ def enter_baseline(request: ApiRequest, track_id: int) -> Response:
     return Response(describe_run(request, run), status=201)
 
 
+@endpoint(DELETE="Withdraw the consent to send a track's texts to the language model")
+def consent(request: ApiRequest, track_id: int) -> Response:
+    """Stops a baseline that is sending. Finished runs stay."""
+    baselines.stop_sending(request.user, track_id)
+    return Response(status=204)
+
+
 @endpoint(POST="Score a track again")
 def rescore(request: ApiRequest, track_id: int) -> Response:
     """Starts scoring again after it has failed. Replies with the track."""

@@ -183,6 +183,12 @@ def enter_baseline(request: UserRequest, track_id: int) -> HttpResponse:
 
 
 @require_POST
+def stop_sending(request: UserRequest, track_id: int) -> HttpResponse:
+    baselines.stop_sending(request.user, track_id)
+    return redirect("track", track_id)
+
+
+@require_POST
 def delete(request: UserRequest, track_id: int) -> HttpResponse:
     track = access.track_to_organize(request.user, track_id)
     with errors_as_messages(request):

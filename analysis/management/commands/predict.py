@@ -152,10 +152,7 @@ class Command(commands.Command):
 
     def _asking(self, training: Training, options: dict[str, Any]) -> Asking:
         kind, settings = training.kind, read_settings(Settings, options["set"])
-        # A label that follows from the marks may be missing from a few examples.
-        labels = _narrow_labels(
-            kind, options["labels"], [] if kind.fixed_labels else training.examples
-        )
+        labels = _narrow_labels(kind, options["labels"], training.examples)
         return Asking(
             training, options["guideline"], labels, settings, lambda line: self._say([line])
         )

@@ -9,7 +9,7 @@ from analysis.methods.llm.examples import Example, Item, SimilarExamples
 from analysis.methods.llm.shapes import as_json, as_reply, in_words, object_of, reply_keys
 from analysis.methods.schemes import context_of
 from annotation.kinds import Kind
-from annotation.kinds.answers import NO_LABEL
+from annotation.kinds.answers import NO_LABEL, Answer
 
 Messages = list[dict[str, str]]
 
@@ -63,8 +63,15 @@ class Prompt:
         self._similar = SimilarExamples(
             each
             for each in (examples if example_count else ())
-            if each.answer.label in (*self.labels, NO_LABEL) and kind.hidden_in(each.answer) is None
+            if each.answer.label in (*self.labels, NO_LABEL)
+            and kind.hidden_in(each.answer) is None
+            and not self.contradicts(each.answer)
         )
+
+    def contradicts(self, answer: Answer) -> bool:
+        """Unlike a person, it may override the marks' label only if that is not on offer."""
+        is_offered = self.kind.implied_label(answer.marks) in self.labels
+        return is_offered and self.kind.contradicts(answer.label, answer.marks)
 
     @property
     def digest(self) -> str:

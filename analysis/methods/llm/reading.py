@@ -45,6 +45,9 @@ def read_reply(prompt: Prompt, item: Item, reply: Reply) -> Answer:
         raise InputError(gettext_noop("“%(field)s” needs a value."), field=kind.marks_field)
     if answer.label != NO_LABEL:
         clean_label(answer.label, prompt.labels)
+    if prompt.contradicts(answer):
+        message = gettext_noop("The label “%(label)s” contradicts the reply's marks.")
+        raise InputError(message, label=answer.label)
     if (hidden := kind.hidden_in(answer)) is not None:
         raise InputError(gettext_noop("“%(name)s” is hidden in this project."), name=hidden)
     return answer

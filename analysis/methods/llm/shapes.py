@@ -37,6 +37,8 @@ def reply_keys(kind: Kind, labels: Sequence[str], *, allow_neutral: bool) -> tup
         own = {option.name: option for option in kind.own_labels or ()}
         options = [own.get(label) or Option(label) for label in labels]
         key = Key("label", _one_of(options), f"one of {_listed(options)}")
+        if kind.fixed_labels:
+            key = key._replace(meaning=f'{key.meaning}; it must agree with "{kind.marks_field}"')
         if VOID in labels and (kind.marks_field or kind.fields):
             key = key._replace(meaning=f'{key.meaning}; with "void", leave the rest empty or null')
         keys.append(key if kind.has_labels else _or_null(key, "if the item is not void"))

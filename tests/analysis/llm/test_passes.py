@@ -159,3 +159,25 @@ def test_a_baselines_examples_are_the_training_rows_that_teams_get(llm):
     secrecy.train_on(world, [*secrecy.REVIEWS, secrecy.OTHER])
     assert baseline(world, llm)["state"] == "accepted"
     assert examples_in(llm.requests) == {secrecy.OTHER}
+
+
+@pytest.mark.parametrize("is_on_the_page", [True, False])
+def test_a_tracks_consent_can_be_withdrawn(llm, is_on_the_page):
+    world = campaigns.make_campaign("sentence")
+    client, page = campaigns.logged_in(world.organizer), reverse("track", args=[world.track])
+    path, stop = f"tracks/{world.track}/", reverse("track-stop-sending", args=[world.track])
+    body = {"method": "llm", "send_to": llm.url}
+    run = campaigns.call(world.organizer, "post", f"{path}baselines/", body)
+    assert stop in client.get(page).text
+    for _ in range(2):
+        if is_on_the_page:
+            client.post(stop)
+        else:
+            campaigns.call(world.organizer, "delete", f"{path}llm/consent/")
+    run_jobs()
+    assert llm.requests == []
+    assert "has not agreed" in str(
+        campaigns.call(world.organizer, "get", f"submissions/{run['id']}/")
+    )
+    assert stop not in client.get(page).text
+    campaigns.call(world.organizer, "post", f"{path}baselines/", {"method": "llm"}, status=409)

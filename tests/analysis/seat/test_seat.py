@@ -161,3 +161,19 @@ def test_it_catches_up_on_the_audit_of_a_project_that_people_have_finished(llm):
     assert Assignment.objects.filter(purpose="model", state="noted").count() == audit > 0
     assert jobs_started_by_a_sweep() == 0
     assert not list(find_faults())
+
+
+def test_the_guideline_reaches_it_without_the_examples_that_are_audit_items(llm):
+    team = make_team(40, audit_share=0.5)
+    settle(team, 30)
+    by_audit = {
+        in_audit(team.project, item.pk): item for item in team.project.items.filter(state="settled")
+    }
+    for item in by_audit.values():
+        ok(team, "guideline/examples/", {"item": item.pk, "comment": f"理由{item.pk}号"})
+    seat(team, llm)
+    sent = "".join(each.body["messages"][0]["content"] for each in llm.requests)
+    for is_audited, item in by_audit.items():
+        shown = [f"> {item.text}\n" in sent, f"理由{item.pk}号" in sent]
+        assert shown == [not is_audited] * 2
+    assert len(by_audit) == 2

@@ -137,3 +137,17 @@ def test_nothing_is_sent_unless_the_method_is_named_and_has_its_address(server, 
     with pytest.raises(CommandError, match="needs BAOBIAN_LLM_URL"):
         predict("sentence texts.csv")
     assert server.requests == []
+
+
+def test_training_rows_narrow_labels_that_follow_from_marks(server, printed):
+    marks = [{"phrase": "很亮", "polarity": 1}, {"phrase": "太贵", "polarity": -1}]
+    rows = [{"text": mark["phrase"], "triples": [mark]} for mark in marks]
+    Path("marks.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    both = {"label": "negative", "triples": marks}
+    server.reply = lambda request: both if "太贵" in request.text else {"triples": []}
+    predict("triple texts.csv --train marks.jsonl")
+    rows, said = printed()
+    assert [(row["label"], len(row["triples"])) for row in rows] == [("negative", 2)]
+    assert "Left out b (line 3): “none” is not a label" in said
+    schema = server.requests[0].body["response_format"]["json_schema"]["schema"]
+    assert schema["properties"]["label"]["enum"] == ["positive", "negative"]

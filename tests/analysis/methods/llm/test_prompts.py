@@ -148,6 +148,8 @@ def test_fences_and_thinking_are_passed_over(reply):
         ({"triples": [MARK | {"polarity": 0}]}, "no neutral marks"),
         ({"label": "positive", "opinions": [MARK]}, "“triples” needs a value"),
         ({"label": "happy", "triples": []}, "not a label"),
+        ({"label": "mixed", "triples": [MARK]}, "“mixed” contradicts the reply's marks"),
+        ({"label": "none", "triples": [MARK]}, "“none” contradicts the reply's marks"),
         ({"triples": [MARK | {"target": "\ud800"}]}, "cannot be stored"),
     ],
 )
