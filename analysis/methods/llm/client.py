@@ -1,6 +1,7 @@
 """One chat completion, through the official client. It is slow to import, so passes do it late."""
 
 import email.utils
+import json
 import logging
 import time
 from contextlib import suppress
@@ -9,11 +10,10 @@ from typing import Any, NamedTuple
 
 import httpx2
 import openai
-import orjson
 
 from analysis.methods.llm.endpoint import Endpoint, Settings, StoppedError
 from analysis.methods.llm.prompts import Messages, tokens_in, tokens_of
-from analysis.methods.llm.stores import COMPLETE, CUT_OFF, REFUSED, Reply
+from analysis.methods.llm.stores import COMPLETE, CUT_OFF, REFUSED, UNSTORABLE, Reply
 from annotation.kinds import Row
 from baobian.errors import InputError, UserError, gettext_noop
 
@@ -127,13 +127,15 @@ class Client:
         if dialect.format < len(self._formats):
             body["response_format"] = self._formats[dialect.format]
         content = self._client.post("/chat/completions", body=body, cast_to=bytes)
+        # A reply that is cut inside a character is paid for like any other.
+        received = content.decode(errors="replace")
         try:
-            reply = self._reply_in(orjson.loads(content), messages)
-        except (ValueError, LookupError, TypeError, AttributeError):
+            reply = self._reply_in(json.loads(received), messages)
+        except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
             raise ServerError(
                 gettext_noop("%(host)s did not reply with a chat completion: %(detail)s"),
                 host=self.endpoint.host,
-                detail=self._quoted(content.decode(errors="replace")),
+                detail=self._quoted(received),
             ) from None
         if not self._replies or dialect.format > self._dialect.format:
             self._dialect = dialect
@@ -145,7 +147,7 @@ class Client:
         text, refusal = choice["message"].get("content") or "", choice["message"].get("refusal")
         if isinstance(text, list):
             text = "".join(part["text"] for part in text if part["type"] == "text")
-        text = (refusal or text).replace("\0", "\ufffd")
+        text = UNSTORABLE.sub("\ufffd", refusal or text)
         return Reply(
             self.endpoint.without_key(text) if len(self.endpoint.key) >= _SHORTEST_SECRET else text,
             # Servers have many names for a reply that they broke off.

@@ -6,6 +6,7 @@ from collections.abc import Callable, Generator, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
+from itertools import count, takewhile
 from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import TYPE_CHECKING, NamedTuple
@@ -56,6 +57,8 @@ class _Call(NamedTuple):
     # Items that are alike share a call.
     slots: list[_Slot]
     most_tokens: int
+    # Its place among the calls and stored replies.
+    number: int
 
 
 class Pass:
@@ -120,7 +123,7 @@ class _Calls:
         self._running: dict[str, _Call] = {}
         self._ended: SimpleQueue[tuple[str, Reply | Exception]] = SimpleQueue()
         self._alone_until = self._pulse_at = 0.0
-        self._failures, self._has_worked = 0, False
+        self._number, self._lost, self._has_worked = 0, set[int](), False
         self.stopped: Exception | None = None
 
     @property
@@ -138,8 +141,9 @@ class _Calls:
         if key in self._running:
             self._running[key].slots.append(slot)
             return
+        self._number += 1
         if (reply := self._pass.store.get(key)) and (result := self._reused(slot.item, reply)):
-            slot.result, self._failures, self._has_worked = result, 0, True
+            slot.result, self._has_worked = result, True
             self._pass.reused += 1
             return
         most = tokens_of(messages) + self._settings.reply_tokens
@@ -155,7 +159,7 @@ class _Calls:
                 spent=self._pass.spent,
             )
         if not self.stopped:
-            self._running[key] = _Call([slot], most)
+            self._running[key] = _Call([slot], most, self._number)
             # A daemon, so that a server that hangs cannot keep the process from ending.
             Thread(target=self._ask, args=(self._connected(), key, messages), daemon=True).start()
 
@@ -200,14 +204,14 @@ class _Calls:
             self._ended.put((key, error))
 
     def _record(self, key: str, outcome: Reply | Exception) -> None:
-        slots, self._alone_until = self._running.pop(key).slots, 0.0
+        (slots, _, number), self._alone_until = self._running.pop(key), 0.0
         if isinstance(outcome, Reply):
             self._pass.store[key] = outcome
             tokens = outcome.prompt_tokens + outcome.reply_tokens
             self._pass.spent += tokens
             self._pass.calls += 1
             self._pass.reused += len(slots) - 1
-            self._failures, self._has_worked = 0, True
+            self._has_worked = True
             for slot in slots:
                 slot.result, tokens = self._read(slot.item, outcome)._replace(tokens=tokens), 0
         elif isinstance(outcome, StoppedError) or not isinstance(outcome, UserError):
@@ -216,9 +220,15 @@ class _Calls:
             for slot in slots:
                 slot.result = Result(None, outcome)
             # A server that works may refuse many items in a row, such as long ones.
-            self._failures += not (self._has_worked and isinstance(outcome, InputError))
-            if self._failures >= MAX_FAILURES_IN_A_ROW:
+            if not (self._has_worked and isinstance(outcome, InputError)):
+                self._lost.add(number)
+            if self._lost_in_a_row(number) >= MAX_FAILURES_IN_A_ROW:
                 self.stopped = self.stopped or StoppedError.from_json(outcome.to_json())
+
+    def _lost_in_a_row(self, number: int) -> int:
+        """In the items' order. Failures are slow, so even scattered ones end together."""
+        sides = count(number, -1), count(number + 1)
+        return sum(1 for side in sides for _ in takewhile(self._lost.__contains__, side))
 
     def _reused(self, item: Item, reply: Reply) -> Result | None:
         if reply.ending == CUT_OFF and reply.limit < self._settings.reply_tokens:

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from analysis.methods.llm.examples import Item
 from analysis.methods.llm.prompts import Prompt
-from analysis.methods.llm.stores import CUT_OFF, REFUSED, Reply
+from analysis.methods.llm.stores import CUT_OFF, REFUSED, UNSTORABLE, Reply
 from analysis.methods.schemes import conform
 from annotation.kinds import Kind, Row, refuse_oversized
 from annotation.kinds.answers import NO_LABEL, VOID, Answer
@@ -14,7 +14,6 @@ from annotation.kinds.cleaning import clean_label
 from annotation.kinds.fields import is_blank
 from baobian.errors import InputError, gettext_noop
 
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _THINKING = re.compile(r"\A.*</think(?:ing)?>|<think(?:ing)?>.*\Z", re.DOTALL)
 _OBJECT_START = re.compile(r'\{\s*"')
 _DECODER = json.JSONDecoder(strict=False)
@@ -30,7 +29,7 @@ def read_reply(prompt: Prompt, item: Item, reply: Reply) -> Answer:
         raise InputError(gettext_noop("The model refused: “%(reply)s”"), reply=reply.text)
     kind = prompt.kind
     row = _row_in(reply.text, kind)
-    if _UNSTORABLE.search(json.dumps(row, ensure_ascii=False).replace("\\u0000", "\0")):
+    if UNSTORABLE.search(json.dumps(row, ensure_ascii=False).replace("\\u0000", "\0")):
         raise InputError(gettext_noop("The reply has a character that cannot be stored."))
     kind.refuse_foreign_marks(row)
     row.pop("reason", None)

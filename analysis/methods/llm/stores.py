@@ -1,5 +1,6 @@
 """Replies, and where they are kept so that none is paid for twice."""
 
+import re
 import sqlite3
 from pathlib import Path
 from typing import NamedTuple, Protocol
@@ -7,6 +8,7 @@ from typing import NamedTuple, Protocol
 import orjson
 
 COMPLETE, CUT_OFF, REFUSED = "complete", "cut off", "refused"
+UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 class Reply(NamedTuple):

@@ -266,3 +266,24 @@ def test_a_bad_address_or_key_is_refused_without_quoting_it(url, key):
     with pytest.raises(InputError) as refused:
         Endpoint(url, "m", key)
     assert "secret" not in str(refused.value)
+
+
+def test_scattered_failures_that_end_together_stop_neither_a_pass_nor_its_repeat():
+    def reply(request):
+        if int(request.text[1:-1]) % 3 < 2:
+            return GOOD
+        time.sleep(0.05)
+        return fault(500)
+
+    store = {}
+    with StandIn(reply) as server:
+        for _ in range(2):
+            assert labels(run(server, 36, store)) == ["positive", "positive", None] * 12
+
+
+def test_a_reply_with_half_a_character_is_paid_for_once(tmp_path):
+    with StandIn(lambda request: '{"label": "none"} \ud83d') as server:
+        for _ in range(2):
+            with closing(FileStore(tmp_path / "replies")) as store:
+                assert labels(run(server, 1, store)) == ["none"]
+    assert len(server.requests) == 1
