@@ -165,6 +165,7 @@ _CAMPAIGNS = [
     get("tracks/{pooled_track}/judging/"),
     post("tracks/{open_track}/judging/", annotators=ANNOTATORS),
     post("tracks/{open_track}/baselines/"),
+    Call("DELETE", "tracks/{open_track}/llm/consent/"),
     post("tracks/{track_id}/rescore/"),
     post("tracks/{open_track}/submissions/", CAPTAIN, file="{entry_file}"),
     post("tracks/{open_track}/official/", CAPTAIN, phase="{phase_id}", runs=["{open_run}"]),

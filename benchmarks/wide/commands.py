@@ -28,6 +28,8 @@ _COMMANDS = [
     f"sample {{corpus_id}} new --size 100 {_AS}",
     f"duplicates {{corpus_id}} {_AS}",
     f"export {{project_id}} -o gold.jsonl {_AS}",
+    f"export {{project_id}} --what judgments -o judgments.jsonl {_AS}",
+    "agreement judgments.jsonl",
     f"release {{project_id}} {_AS}",
     "verify",
     "backup backup.zip",

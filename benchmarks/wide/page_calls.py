@@ -216,6 +216,7 @@ _CAMPAIGNS = [
     post("tracks/{track_id}/release/"),
     post("tracks/{track_id}/rescore/"),
     post("tracks/{open_track}/baselines/"),
+    post("tracks/{open_track}/stop-sending/"),
     confirmed("tracks/{draft_track}/delete/"),
     get("tracks/{track_id}/entry/", CAPTAIN),
     post("tracks/{open_track}/entry/", CAPTAIN, file="{entry_file}"),
