@@ -108,12 +108,8 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "") or "filesystem://localhost"
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, object] = {"max_retries": 0}
 if CELERY_BROKER_URL.startswith("filesystem://"):
-    CELERY_BROKER_TRANSPORT_OPTIONS |= {
-        "data_folder_in": str(HOME / "broker"),
-        "data_folder_out": str(HOME / "broker"),
-        "control_folder": str(HOME / "broker" / "control"),
-        "polling_interval": 0.1,
-    }
+    CELERY_BROKER_TRANSPORT = "baobian.jobs.broker:Transport"
+    CELERY_BROKER_TRANSPORT_OPTIONS |= {"folder": str(HOME / "broker")}
 elif CELERY_BROKER_URL.startswith("redis"):
     # A broker that hangs must not hold a request.
     CELERY_BROKER_TRANSPORT_OPTIONS |= {"socket_timeout": 3, "socket_connect_timeout": 3}

@@ -65,6 +65,19 @@ def test_an_import_survives_a_killed_worker(server):
     assert (corpus["documents"], corpus["sentences"]) == (60_000, 120_000)
 
 
+def test_files_that_a_crash_left_in_the_embedded_broker_stop_no_worker(tmp_path):
+    (folder := tmp_path / "data" / "broker" / "control").mkdir(parents=True)
+    (folder / "quick.exchange").touch()
+    (damaged := folder.parent / "0_damaged.quick.msg").touch()
+    with Server(tmp_path / "data", CELERY_BROKER_URL="filesystem://") as server:
+        client = server.admin()
+        made = client.post("corpora/", files={"file": ("a.txt", "屏幕很清晰。")})
+        assert client.wait(made["job"])["state"] == "done"
+        assert not damaged.exists()
+        assert "damaged message" in server.output
+        assert "Traceback" not in server.output
+
+
 def test_the_import_command_reports_counts_or_the_bad_line(server, tmp_path):
     (good := tmp_path / "good.txt").write_text("很好。很差。")
     (bad := tmp_path / "bad.jsonl").write_text('{"text": "很好"}\n{')
