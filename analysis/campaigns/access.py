@@ -6,7 +6,9 @@ from django.db.models import QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from analysis.models.campaigns import Campaign, Phase, Submission, Team, Track
+from analysis.models.campaigns import Campaign, Phase, Team
+from analysis.models.submissions import Submission
+from analysis.models.tracks import Track
 from baobian.errors import ConflictError, gettext_noop
 from baobian.models import User
 

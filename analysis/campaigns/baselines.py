@@ -22,7 +22,8 @@ from analysis.methods import (
 )
 from analysis.methods.interface import Progress
 from analysis.methods.llm import LLM
-from analysis.models.campaigns import Submission, Track
+from analysis.models.submissions import Submission
+from analysis.models.tracks import Track
 from analysis.scoring import run_from_predictions, write_run
 from annotation.kinds.fields import Field, SpanField
 from baobian.audit import record

@@ -3,7 +3,7 @@
 from django.db.models import Exists, OuterRef
 
 from analysis.campaigns import texts
-from analysis.models.campaigns import Track
+from analysis.models.tracks import Track
 from annotation.models import Project
 from annotation.projects.filling import DocumentRange, add_documents
 from baobian.models import Job, User

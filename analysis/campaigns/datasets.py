@@ -11,7 +11,7 @@ from zlib import crc32
 from analysis.campaigns import schemes, texts
 from analysis.campaigns.texts import CampaignText
 from analysis.campaigns.training_data import kept_rows
-from analysis.models.campaigns import Track
+from analysis.models.tracks import Track
 from analysis.scoring import Collection, CollectionDocument, Gold, read_gold, track_type
 from annotation.models.releases import Release
 from annotation.releases import reading

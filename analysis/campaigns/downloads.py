@@ -12,7 +12,8 @@ from django.utils.translation import gettext_lazy as _
 
 from analysis.campaigns import access, phases, training_data
 from analysis.campaigns.datasets import Dataset, DevelopmentDataset, training_rows
-from analysis.models.campaigns import Phase, Track
+from analysis.models.campaigns import Phase
+from analysis.models.tracks import Track
 from analysis.scoring import sample_run
 from annotation.releases import reading
 from annotation.releases.splits import DEV, TEST

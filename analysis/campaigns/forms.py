@@ -14,7 +14,8 @@ from analysis.campaigns.api.campaigns import NewAnnouncement, NewCampaign, NewCo
 from analysis.campaigns.api.submissions import NewRun
 from analysis.campaigns.api.teams import NewTeam
 from analysis.campaigns.api.tracks import Depth, TrackSettings
-from analysis.models.campaigns import DEFAULT_TIME_ZONE, Campaign, Phase, Track
+from analysis.models.campaigns import DEFAULT_TIME_ZONE, Campaign, Phase
+from analysis.models.tracks import Track
 from analysis.scoring import TRACKS, optional_parts
 from annotation.projects.filling import with_files_read
 from annotation.projects.forms import MembersForm, sources_of

@@ -7,7 +7,8 @@ from analysis.campaigns import schemes, texts
 from analysis.campaigns.access import lock_campaign
 from analysis.campaigns.leaderboards import refresh_track
 from analysis.campaigns.tracks import set_project
-from analysis.models.campaigns import Campaign, Teammate, Track
+from analysis.models.campaigns import Campaign, Teammate
+from analysis.models.tracks import Track
 from annotation.models import Project
 from annotation.models.releases import Release
 from baobian.errors import ConflictError, gettext_noop

@@ -17,7 +17,8 @@ from analysis.campaigns.leaderboards import RANK_JOB, official_test_runs, parsed
 from analysis.campaigns.llm_baseline import LlmBaseline
 from analysis.campaigns.submissions import CHECK_JOB
 from analysis.methods.llm import LLM
-from analysis.models.campaigns import Submission, Track
+from analysis.models.submissions import Submission
+from analysis.models.tracks import Track
 from analysis.progress import ProgressReporter
 from analysis.scoring import check_run, list_mistakes
 from baobian.errors import ConflictError, UserError, gettext_noop

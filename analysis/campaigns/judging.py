@@ -12,7 +12,8 @@ from analysis.campaigns.conflicts_of_interest import lock_project, refuse_among
 from analysis.campaigns.coverage import add_missing_sentences, scope_of
 from analysis.campaigns.leaderboards import official_test_runs, parsed, refresh_track
 from analysis.campaigns.tracks import partners_of, set_project
-from analysis.models.campaigns import Submission, Track
+from analysis.models.submissions import Submission
+from analysis.models.tracks import Track
 from analysis.scoring import Gold, measures_deeper_than, pool, pool_costs
 from annotation.kinds import TRIPLE
 from annotation.models import Project

@@ -8,7 +8,9 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from analysis.campaigns import access
-from analysis.models.campaigns import Board, Campaign, Phase, Score, Submission, Team, Track
+from analysis.models.campaigns import Campaign, Phase, Team
+from analysis.models.submissions import Board, Score, Submission
+from analysis.models.tracks import Track
 from analysis.scoring import ParsedRun
 from baobian.jobs.services import start_job
 from baobian.models import Job, User

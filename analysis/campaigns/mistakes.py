@@ -14,7 +14,7 @@ from django.db import transaction
 
 from analysis.campaigns import access
 from analysis.campaigns.results import score_for
-from analysis.models.campaigns import Score
+from analysis.models.submissions import Score
 from analysis.scoring import Mistake
 from baobian.errors import ConflictError, gettext_noop
 from baobian.jobs.services import start_job

@@ -6,7 +6,9 @@ from django.db.models import Q
 
 from analysis.campaigns import judging, phases
 from analysis.campaigns.leaderboards import current_leaderboards, is_scored, official_test_runs
-from analysis.models.campaigns import Campaign, Phase, Submission, Team, Track
+from analysis.models.campaigns import Campaign, Phase, Team
+from analysis.models.submissions import Submission
+from analysis.models.tracks import Track
 from annotation.models import Item, Project
 from annotation.releases.services import release_jobs
 from baobian.models import Job

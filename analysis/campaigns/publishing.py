@@ -12,7 +12,9 @@ from analysis.campaigns.leaderboards import (
     is_scored,
 )
 from analysis.campaigns.next_steps import status_of
-from analysis.models.campaigns import Board, Campaign, Comparison, Correction, Score, Track
+from analysis.models.campaigns import Campaign, Correction
+from analysis.models.submissions import Board, Comparison, Score
+from analysis.models.tracks import Track
 from baobian.audit import record
 from baobian.errors import ConflictError, gettext_noop
 from baobian.models import Job, User

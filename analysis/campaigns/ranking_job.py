@@ -11,7 +11,8 @@ from analysis.campaigns import leaderboards
 from analysis.campaigns.access import lock_campaign
 from analysis.campaigns.datasets import Dataset, dataset_for
 from analysis.campaigns.judging import count_costs, unjudged_answers
-from analysis.models.campaigns import Board, Comparison, Score, Submission, Track
+from analysis.models.submissions import Board, Comparison, Score, Submission
+from analysis.models.tracks import Track
 from analysis.scoring import Gold, RankedRun, UnitCounts, compare, score
 from baobian.jobs.attempt import Attempt
 from baobian.jobs.shares import AlreadyDoneError, Shares

@@ -9,7 +9,9 @@ from django.utils.translation import gettext
 from analysis.campaigns import access
 from analysis.campaigns.baselines import not_predicted
 from analysis.campaigns.leaderboards import official_runs
-from analysis.models.campaigns import Board, Campaign, Correction, Phase, Score, Submission, Track
+from analysis.models.campaigns import Campaign, Correction, Phase
+from analysis.models.submissions import Board, Score, Submission
+from analysis.models.tracks import Track
 from analysis.scoring import ScoreTable, overview
 from analysis.scoring.measures import statistic_title
 from baobian.errors import InputError, gettext_noop

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from django.utils.translation import gettext as _
 
-from analysis.models.campaigns import Track
+from analysis.models.tracks import Track
 from annotation.kinds import Kind
 from annotation.kinds.answers import VOID
 from annotation.kinds.fields import CHOICE, CHOICES, NUMBER, Field, Option

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from django.db.models import Q
 
 from analysis.campaigns import texts
-from analysis.models.campaigns import Track
+from analysis.models.tracks import Track
 from analysis.scoring import optional_parts, track_type
 from annotation.kinds import Kind, Row
 from annotation.kinds.fields import Field, Option, SpanField

@@ -10,7 +10,8 @@ from zlib import crc32
 from django.db.models import Q, QuerySet
 
 from analysis.campaigns import phases, texts, training_data
-from analysis.models.campaigns import Campaign, Team, Track
+from analysis.models.campaigns import Campaign, Team
+from analysis.models.tracks import Track
 from annotation.models.releases import Release
 from annotation.releases import reading
 from annotation.releases.reading import Row

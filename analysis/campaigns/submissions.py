@@ -14,7 +14,9 @@ from django.utils.translation import gettext
 
 from analysis.campaigns import access, phases
 from analysis.campaigns.leaderboards import current_leaderboards, eligible_runs, refresh
-from analysis.models.campaigns import Phase, Submission, Team, Track
+from analysis.models.campaigns import Phase, Team
+from analysis.models.submissions import Submission
+from analysis.models.tracks import Track
 from analysis.scoring import check_run_size
 from baobian.audit import record
 from baobian.errors import ConflictError, InputError, UserError, gettext_noop

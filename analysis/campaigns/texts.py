@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
-from analysis.models.campaigns import Track
+from analysis.models.tracks import Track
 from annotation.kinds import Row
 from annotation.releases import reading
 from annotation.releases.splits import TEST

@@ -13,7 +13,9 @@ from analysis.campaigns.conflicts_of_interest import lock_project, refuse_as_gol
 from analysis.campaigns.coverage import add_missing_sentences
 from analysis.campaigns.datasets import require_training_rows
 from analysis.campaigns.leaderboards import refresh_campaign, refresh_track
-from analysis.models.campaigns import Campaign, Score, Track
+from analysis.models.campaigns import Campaign
+from analysis.models.submissions import Score
+from analysis.models.tracks import Track
 from analysis.scoring import TRACKS
 from annotation.access import projects_of
 from annotation.kinds import TRIPLE

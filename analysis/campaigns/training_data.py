@@ -14,7 +14,8 @@ from django.db.models import Count, Max, Q, QuerySet, Sum
 from analysis.campaigns import texts
 from analysis.campaigns.schemes import narrowed
 from analysis.campaigns.texts import CampaignText
-from analysis.models.campaigns import Campaign, Team, Track
+from analysis.models.campaigns import Campaign, Team
+from analysis.models.tracks import Track
 from annotation.models.releases import Release
 from annotation.releases import reading
 from annotation.releases.reading import Row

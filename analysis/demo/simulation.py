@@ -13,7 +13,9 @@ from django.core.files.base import ContentFile
 from analysis.campaigns import judging, phases, submissions, teams
 from analysis.campaigns import services as campaigns
 from analysis.campaigns.datasets import Dataset
-from analysis.models.campaigns import Campaign, Submission, Track
+from analysis.models.campaigns import Campaign
+from analysis.models.submissions import Submission
+from analysis.models.tracks import Track
 from analysis.scoring import write_run
 from annotation.editor.answering import submit_answer
 from annotation.editor.next_items import next_items

@@ -7,8 +7,8 @@ from contextlib import suppress
 from typing import Any
 
 from analysis.methods.llm import Endpoint
-from analysis.models.campaigns import Track
 from analysis.models.llm import Usage
+from analysis.models.tracks import Track
 from annotation.models import Project
 from baobian.audit import record
 from baobian.errors import ConflictError, InputError, gettext_noop

@@ -1,4 +1,13 @@
-from analysis.models import campaigns, learning, lexicons, llm, seat, studies  # noqa: F401
+from analysis.models import (  # noqa: F401
+    campaigns,
+    learning,
+    lexicons,
+    llm,
+    seat,
+    studies,
+    submissions,
+    tracks,
+)
 from analysis.models.runs import Run
 from analysis.models.suggestions import Preannotation
 

@@ -2,7 +2,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
 
-from analysis.models.campaigns import Track
+from analysis.models.tracks import Track
 from annotation.models import Project
 from baobian.models import Job
 

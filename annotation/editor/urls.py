@@ -1,19 +1,20 @@
 from django.urls import include, path
 
-from annotation.editor import api, views
+from annotation.editor import views
+from annotation.editor.api import history, items, questions
 
 _api = [
-    path("assignments/<id:assignment_id>/answer/", api.answer),
-    path("assignments/<id:assignment_id>/skip/", api.skip),
-    path("assignments/<id:assignment_id>/", api.assignment),
-    path("assignments/<id:assignment_id>/document/", api.document),
-    path("assignments/<id:assignment_id>/question/", api.ask),
-    path("projects/<id:project_id>/next/", api.next_item),
-    path("projects/<id:project_id>/me/", api.summary),
-    path("projects/<id:project_id>/me/answers/", api.history),
-    path("projects/<id:project_id>/words/", api.words),
-    path("projects/<id:project_id>/questions/", api.questions),
-    path("questions/<id:question_id>/reply/", api.reply),
+    path("assignments/<id:assignment_id>/answer/", items.answer),
+    path("assignments/<id:assignment_id>/skip/", items.skip),
+    path("assignments/<id:assignment_id>/", history.assignment),
+    path("assignments/<id:assignment_id>/document/", history.document),
+    path("assignments/<id:assignment_id>/question/", questions.ask),
+    path("projects/<id:project_id>/next/", items.next_item),
+    path("projects/<id:project_id>/me/", history.summary),
+    path("projects/<id:project_id>/me/answers/", history.history),
+    path("projects/<id:project_id>/words/", items.words),
+    path("projects/<id:project_id>/questions/", questions.questions),
+    path("questions/<id:question_id>/reply/", questions.reply),
 ]
 
 urlpatterns = [

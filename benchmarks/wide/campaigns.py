@@ -9,7 +9,8 @@ from analysis.campaigns import phases, submissions, tracks
 from analysis.campaigns import services as campaigns
 from analysis.campaigns.mistakes import start_listing
 from analysis.demo.simulation import Known, Rehearsal, Simulation, finish_jobs
-from analysis.models.campaigns import Campaign, Track
+from analysis.models.campaigns import Campaign
+from analysis.models.tracks import Track
 from annotation.pairs import NewTopic
 from baobian.models import User
 from benchmarks.wide.answers import Answers

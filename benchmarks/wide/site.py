@@ -9,11 +9,13 @@ from django.core.files.base import ContentFile
 
 from analysis.methods.llm import Endpoint
 from analysis.models import Run
-from analysis.models.campaigns import Campaign, Phase, Submission, Team, Track
+from analysis.models.campaigns import Campaign, Phase, Team
 from analysis.models.learning import Doubt, Labelling
 from analysis.models.lexicons import LexiconWord, StoredLexicon
 from analysis.models.llm import Trial
 from analysis.models.studies import Study
+from analysis.models.submissions import Submission
+from analysis.models.tracks import Track
 from annotation.models import Assignment, Item, Judgment, Project, Question
 from annotation.models.exchange import Transfer
 from annotation.models.invitations import Invitation

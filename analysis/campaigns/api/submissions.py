@@ -11,7 +11,7 @@ from analysis.campaigns import access, mistakes
 from analysis.campaigns import submissions as submitting
 from analysis.campaigns.api import id_field, local_time, pick
 from analysis.campaigns.results import official_for, score_for
-from analysis.models.campaigns import Submission
+from analysis.models.submissions import Submission
 from baobian.api.endpoints import FILE, JOB, STARTED, ApiRequest, Call, endpoint, validated
 from baobian.downloads import CONTENT_TYPES, download
 from baobian.errors import ConflictError, gettext_noop

@@ -15,7 +15,7 @@ from analysis.campaigns.downloads import download_for, downloads_for
 from analysis.campaigns.next_steps import status_of
 from analysis.campaigns.submissions import runs_left
 from analysis.llm.api import Consent, Limits
-from analysis.models.campaigns import Track
+from analysis.models.tracks import Track
 from analysis.scoring import TRACKS
 from annotation.kinds import MAX_SPANS
 from annotation.kinds.presets import PRESETS

@@ -14,7 +14,8 @@ from analysis.campaigns import access, results
 from analysis.campaigns.baselines import not_predicted
 from analysis.campaigns.views import render_in
 from analysis.campaigns.views.tracks import titles_too_deep
-from analysis.models.campaigns import Phase, Track
+from analysis.models.campaigns import Phase
+from analysis.models.tracks import Track
 from analysis.scoring.measures import statistic_title
 from analysis.scoring.tables import Cell
 from annotation.releases.process import model_titles

@@ -17,7 +17,9 @@ from analysis.campaigns.downloads import downloads_for
 from analysis.campaigns.forms import RunUploadForm
 from analysis.campaigns.run_format import keys_of_a_run
 from analysis.campaigns.views import render_in
-from analysis.models.campaigns import Phase, Score, Team, Track
+from analysis.models.campaigns import Phase, Team
+from analysis.models.submissions import Score
+from analysis.models.tracks import Track
 from analysis.scoring import MISTAKES
 from analysis.scoring.lines import LAYOUTS, TREC_RUN
 from analysis.scoring.measures import statistic_title

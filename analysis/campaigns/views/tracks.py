@@ -29,8 +29,9 @@ from analysis.campaigns.run_format import keys_of_a_run
 from analysis.campaigns.views import render_in
 from analysis.llm.forms import LimitsForm
 from analysis.llm.pages import with_consent
-from analysis.models.campaigns import Campaign, Track
+from analysis.models.campaigns import Campaign
 from analysis.models.llm import Usage
+from analysis.models.tracks import Track
 from analysis.scoring import optional_parts
 from analysis.scoring.measures import statistic_title
 from annotation.releases.card import OVERLAP_NAMES

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.analysis.campaigns.helpers import call, hand_in, logged_in, make_team, publish
-from tests.analysis.campaigns.test_schemes import (
+from tests.analysis.campaigns.split_helpers import (
     SPLITS,
     add_track,
     another_campaign,

@@ -8,7 +8,7 @@ import pytest
 
 from analysis.campaigns.datasets import Dataset
 from analysis.demo.simulation import finish_jobs
-from analysis.models.campaigns import Track
+from analysis.models.tracks import Track
 from annotation.documents.splits import correct_split
 from annotation.exchange.importing import import_labels
 from annotation.projects.services import create_project

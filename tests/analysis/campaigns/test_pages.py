@@ -6,7 +6,9 @@ from django.test import Client
 
 from analysis.campaigns import teams
 from analysis.demo.simulation import finish_jobs
-from analysis.models.campaigns import Announcement, Campaign, Phase, Submission, Team, Track
+from analysis.models.campaigns import Announcement, Campaign, Phase, Team
+from analysis.models.submissions import Submission
+from analysis.models.tracks import Track
 from annotation.calibration.services import end_calibration
 from baobian.accounts import throttling
 from baobian.jobs.runner import run_job

@@ -9,7 +9,9 @@ from django.apps import apps
 from django.test import Client
 
 from analysis.demo.simulation import finish_jobs
-from analysis.models.campaigns import Board, Campaign, Correction, Score, Submission, Track
+from analysis.models.campaigns import Campaign, Correction
+from analysis.models.submissions import Board, Score, Submission
+from analysis.models.tracks import Track
 from tests.analysis.campaigns.helpers import (
     PERFECT,
     board,

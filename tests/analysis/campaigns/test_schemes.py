@@ -4,14 +4,13 @@ import io
 import json
 import re
 from math import sqrt
-from types import SimpleNamespace
 from zipfile import ZipFile
 
 import pytest
 from django.core.management import call_command
 
 from analysis.demo.simulation import finish_jobs
-from analysis.models.campaigns import Track
+from analysis.models.tracks import Track
 from annotation.kinds.schemes import scheme_of
 from annotation.models import Project
 from tests.analysis.campaigns.helpers import (
@@ -32,11 +31,19 @@ from tests.analysis.campaigns.helpers import (
     right_answer,
     start_judging,
 )
+from tests.analysis.campaigns.split_helpers import (
+    add_track,
+    another_campaign,
+    change,
+    ids,
+    mistakes_page,
+    on_the_test_split,
+    released,
+)
 from tests.annotation.releases.test_splits import prose
-from tests.factories import make_corpus, make_project, send, take
+from tests.factories import make_corpus, send, take
 
 pytestmark = pytest.mark.django_db
-SPLITS = ["test"] * 12 + ["train"] * 2 + ["dev"]
 TEST = range(12)
 STARS = {"labels": [], "fields": [{"name": "stars", "type": "number", "min": 1, "max": 5}]}
 
@@ -84,55 +91,8 @@ CASES = {
 }
 
 
-def released(gold, splits=SPLITS, texts=(), **scheme):
-    texts = texts or [f"屏幕很亮{prose(n, 12)}" for n in range(len(splits))]
-    rows = [
-        {"text": text, "split": split, "target": "新手机", "topic": "手机", "作者": "楼主"}
-        for text, split in zip(texts, splits, strict=True)
-    ]
-    team = make_project(rows, **scheme)
-    for person in team.annotators:
-        while held := take(person, team.project):
-            assert send(person, held, gold(texts.index(held["text"]))).status_code == 200
-    world = SimpleNamespace(organizer=team.organizer, project=team.project, judges=team.annotators)
-    release(world, team.project)
-    return world
-
-
-def another_campaign(world, name="评测"):
-    made = call(world.organizer, "post", "campaigns/", {"name": name})
-    own = {"id": made["id"], "phase": made["phases"][0]["id"], "path": f"campaigns/{made['id']}/"}
-    return SimpleNamespace(**vars(world) | own)
-
-
-def add_track(world, status=201, **body):
-    return call(world.organizer, "post", f"{world.path}tracks/", body, status)
-
-
-def on_the_test_split(world, **body):
-    world = another_campaign(world)
-    world.track = add_track(world, project=world.project.pk, split="test", **body)["id"]
-    call(world.organizer, "patch", world.path, {"state": "open"})
-    return world
-
-
-def change(world, track=None, status=200, **body):
-    return call(world.organizer, "patch", f"tracks/{track or world.track}/", body, status)
-
-
 def run_of(answer):
     return [{"id": f"D{n + 1}"} | answer(n) for n in TEST]
-
-
-def ids(user, track, name):
-    return [row["id"] for row in file_rows(user, track, name)]
-
-
-def mistakes_page(user, run):
-    client, path = logged_in(user), f"/submissions/{run['id']}/mistakes/"
-    client.post(path)
-    finish_jobs()
-    return client.get(path).text
 
 
 @pytest.mark.parametrize("preset", CASES)
@@ -364,24 +324,6 @@ def test_training_data_of_another_scheme_is_refused():
     assert "differ in “context”" in refused["detail"]
 
 
-def plain_world(**options):
-    return released(lambda n: "positive", kind="sentence", **options)
-
-
-def test_a_split_is_applied_or_refused():
-    world = another_campaign(plain_world())
-    world.track = add_track(world, kind="sentence", corpus=world.project.corpus_id)["id"]
-    assert "has a release" in change(world, status=400, split="test")["detail"]
-    change(world, status=400, split="train")
-    training = {"project": world.project.pk, "release": 1}
-    changed = change(world, project=world.project.pk, split="test", training=training)
-    assert (changed["split"], changed["training"]) == ("test", training)
-    assert len(ids(world.organizer, world.track, "corpus")) == 12
-    assert change(world, split="test")["split"] == "test"
-    for undone in ({"split": None}, {"project": None}):
-        change(world, status=409, **undone)
-
-
 def test_the_pages_make_a_named_subtask_of_a_test_split():
     world = released(CASES["quadruple"][1], preset="quadruple")
     client = logged_in(world.organizer)
@@ -394,22 +336,6 @@ def test_the_pages_make_a_named_subtask_of_a_test_split():
     track = Track.objects.get()
     assert (track.title, track.split, track.without) == ("三元组", "test", ["category"])
     assert track.training == track.release
-
-
-def test_a_test_text_given_as_training_data_too_is_not_handed_out():
-    texts = [prose(1), prose(1), prose(1), prose(2)]
-    world = on_the_test_split(plain_world(splits=["test", "train", "dev", "train"], texts=texts))
-    team = make_team(world)
-    assert (ids(team, world.track, "training"), ids(team, world.track, "dev")) == (["D4"], [])
-
-
-def test_dev_answers_wait_for_the_end_of_a_development_phase():
-    world = on_the_test_split(plain_world())
-    body = {"name": "热身", "closes_at": "2099-01-01", "is_development": True}
-    phase, team = call(world.organizer, "post", f"{world.path}phases/", body), make_team(world)
-    call(team, "get", f"tracks/{world.track}/files/dev/", status=404)
-    call(world.organizer, "post", f"phases/{phase['id']}/close/")
-    assert ids(team, world.track, "dev") == ["D15"]
 
 
 def test_a_context_column_named_topic_reaches_both_phases_of_a_track_on_a_corpus():

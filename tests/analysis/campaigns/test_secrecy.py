@@ -5,7 +5,7 @@ import pytest
 from analysis import methods
 from analysis.campaigns import baselines
 from analysis.demo.simulation import finish_jobs
-from analysis.models.campaigns import Track
+from analysis.models.tracks import Track
 from annotation.documents.splits import correct_split
 from annotation.pairs import NewTopic
 from annotation.projects.services import create_project

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from analysis.campaigns import jobs as campaigns
 from analysis.demo.simulation import finish_jobs
-from analysis.models.campaigns import Submission
+from analysis.models.submissions import Submission
 from baobian.jobs.sweeper import MAX_ATTEMPTS, requeue_silent_jobs
 from baobian.models import Job
 from tests.analysis.campaigns.helpers import (

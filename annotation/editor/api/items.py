@@ -1,27 +1,17 @@
-"""Get items, answer them, and ask the organizer about them."""
+"""Get the next items, and answer or skip them."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any, TypedDict
 
-from django.http import Http404
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
-from rest_framework.exceptions import NotFound
 from rest_framework.response import Response
 
 from annotation import access
 from annotation.editor import answering, next_items
-from annotation.editor import history as own_work
-from annotation.editor import questions as services
-from annotation.editor.presentation import document_around, edition_of, present
-from annotation.kinds import Kind
-from annotation.models import Assignment, Member, Question
+from annotation.editor.api import Row, explain_not_found, note_field
+from annotation.editor.presentation import edition_of, present
+from annotation.models import Assignment, Member
 from baobian.api.endpoints import ApiRequest, Call, Shape, endpoint, optional, validated
-from baobian.api.paging import cursor_field, limit_field, page_field
-from baobian.api.parameters import OpenSerializer
-from baobian.paging import numbered_page
 from corpus.text.tokens import word_ends
 
 # A reply must arrive within the editor's time limit, also on a slow connection.
@@ -40,69 +30,6 @@ _MESSAGES = {
     "removed": _("You were removed from this project. The answers that you gave are kept."),
 }
 _RULINGS_WAIT = _("Nothing to label now, but there are disputes for you to rule on.")
-
-_EXCERPT = 200
-_MAX_QUESTIONS = 100
-_PAGE_SIZE = 100
-
-
-@contextmanager
-def explain_not_found() -> Iterator[None]:
-    """An open page shows this message when its project is deleted or its user is removed."""
-    try:
-        yield
-    except Http404:
-        raise NotFound(
-            gettext(
-                "This has been deleted, or you are not a member of its project. Ask the organizer."
-            )
-        ) from None
-
-
-def _span() -> serializers.ListField:
-    return serializers.ListField(
-        child=serializers.IntegerField(min_value=0),
-        min_length=2,
-        max_length=2,
-        required=False,
-        allow_null=True,
-        help_text="Code points, end excluded. Without it, the string is placed nearest the "
-        "mark's other spans. A lone string that occurs twice needs it.",
-    )
-
-
-class Word(serializers.Serializer):
-    word = serializers.CharField()
-    word_span = _span()
-    polarity = serializers.ChoiceField(
-        [1, -1, 0], help_text="0 only if the project allows neutral marks."
-    )
-
-
-class Triple(serializers.Serializer):
-    target = serializers.CharField(
-        required=False, allow_null=True, help_text="Null for an implicit target."
-    )
-    target_span = _span()
-    phrase = serializers.CharField(
-        required=False, allow_null=True, help_text="Needed, unless the scheme makes it optional."
-    )
-    phrase_span = _span()
-    polarity = serializers.ChoiceField(
-        [1, -1, 0], help_text="0 only if the project allows neutral marks."
-    )
-
-
-class Row(OpenSerializer):
-    # Only for the schema. The project's kind checks an answer, against the item's text.
-    label = serializers.CharField(required=False, help_text="If left out, the marks imply it.")  # type: ignore[assignment]
-    triples = Triple(many=True, required=False)
-    words = Word(many=True, required=False)
-    reason = serializers.CharField(required=False, help_text="Why the item is void.")
-
-
-def note_field() -> serializers.CharField:
-    return serializers.CharField(max_length=2000, default="", allow_blank=True)
 
 
 class Lookahead(serializers.Serializer):
@@ -271,65 +198,10 @@ def _assignment_details(member: Member, held: next_items.Lease) -> dict[str, Any
     return {"suggestion": next_items.shown_suggestion(member.project, held), **calibration}
 
 
-class HistoryQuery(serializers.Serializer):
-    before = cursor_field("An assignment's id, to get the answers that came before it.")
-    search = serializers.CharField(max_length=220, default="", allow_blank=True)
-    limit = limit_field(30, 100)
-
-
 class Texts(serializers.Serializer):
     texts = serializers.ListField(
         child=serializers.CharField(max_length=5000, trim_whitespace=False), max_length=32
     )
-
-
-@endpoint(GET="Read your progress and questions")
-def summary(request: ApiRequest, project_id: int) -> Response:
-    """Replies with your counts `answered`, `today` and `skipped`, and up to 100 of your
-    `questions`, those with the latest replies first.
-    """
-    member = access.member_for(request.user, project_id)
-    asked = [
-        {
-            "id": question.pk,
-            "assignment": question.assignment_id,
-            "item": question.assignment.item.key,
-            "text": question.text,
-            "reply": question.reply,
-            "replied_at": question.replied_at,
-        }
-        for question in services.asked_by(member)[:_MAX_QUESTIONS]
-    ]
-    return Response(own_work.progress_of(member) | {"questions": asked})
-
-
-@endpoint(GET=Call("List your answers, newest first", query=HistoryQuery))
-def history(request: ApiRequest, project_id: int) -> Response:
-    """Replies `{answers: [{assignment, answer}]}`. `answer` is null for a skip. An assignment
-    marked `partial` has only the start of its text.
-    """
-    member = access.member_for(request.user, project_id)
-    found = own_work.history_of(member, **validated(HistoryQuery, request.query_params))
-    rows = _describe(member.project.scheme, found)
-    if not member.project.scheme.marks_field:
-        for shown in (row["assignment"] for row in rows):
-            if len(shown["text"]) > _EXCERPT:
-                shown |= {"text": shown["text"][:_EXCERPT], "partial": True}
-    return Response({"answers": rows})
-
-
-@endpoint(GET="Read one of your assignments")
-def assignment(request: ApiRequest, assignment_id: int) -> Response:
-    """Replies `{assignment, answer}`, as in the list of your answers, with the whole text."""
-    own = own_work.assignment_for(request.user, assignment_id)
-    entry = own_work.HistoryEntry(own, own.judgments.order_by("pk").last())
-    return Response(_describe(own.member.project.scheme, [entry])[0])
-
-
-@endpoint(GET="Read the document around your item")
-def document(request: ApiRequest, assignment_id: int) -> Response:
-    """Replies `{id, text, span}`, where `span` is the item's place in the document."""
-    return Response(document_around(own_work.assignment_for(request.user, assignment_id).item))
 
 
 @endpoint(POST=Call("Split texts into words", Texts))
@@ -340,64 +212,3 @@ def words(request: ApiRequest, project_id: int) -> Response:
     project = access.project_for(request.user, project_id)
     texts = validated(Texts, request.data)["texts"]
     return Response({"ends": word_ends(texts, project.corpus.dictionary)})
-
-
-def _describe(kind: Kind, found: list[own_work.HistoryEntry]) -> list[dict[str, Any]]:
-    shown = present([each.assignment.item for each in found], kind)
-    return [
-        {
-            "assignment": {"id": own.pk} | row,
-            "answer": judgment and judgment.answer | {"note": judgment.note},
-        }
-        for (own, judgment), row in zip(found, shown, strict=True)
-    ]
-
-
-class QuestionQuery(serializers.Serializer):
-    page = page_field()
-
-
-class Text(serializers.Serializer):
-    text = serializers.CharField(max_length=services.MAX_TEXT_LENGTH)
-
-
-@endpoint(POST=Call("Ask the organizer about an item", Text))
-def ask(request: ApiRequest, assignment_id: int) -> Response:
-    """Replies `{id}`. Sending the same text again changes nothing. Other annotators see neither
-    the question nor its reply.
-    """
-    with explain_not_found():
-        own_work.assignment_for(request.user, assignment_id)
-        question = services.ask(request.user, assignment_id, **validated(Text, request.data))
-    return Response({"id": question.pk})
-
-
-@endpoint(GET=Call("List questions, unanswered ones first", query=QuestionQuery))
-def questions(request: ApiRequest, project_id: int) -> Response:
-    """For organizers. Replies `{count, pages, questions}`, 100 to a page. Each question is `{id,
-    item, annotator, text, created_at, reply, replied_at}`.
-    """
-    number = validated(QuestionQuery, request.query_params)["page"]
-    page = numbered_page(services.list_questions(request.user, project_id), _PAGE_SIZE, number)
-    rows = [_describe_question(question) for question in page]
-    return Response({"count": page.count, "pages": page.page_count, "questions": rows})
-
-
-@endpoint(POST=Call("Reply to a question", Text))
-def reply(request: ApiRequest, question_id: int) -> Response:
-    """For organizers. Replies with the question. A second reply replaces the first."""
-    services.question_to_answer(request.user, question_id)
-    question = services.reply(request.user, question_id, **validated(Text, request.data))
-    return Response(_describe_question(question))
-
-
-def _describe_question(question: Question) -> dict[str, Any]:
-    return {
-        "id": question.pk,
-        "item": question.assignment.item.key,
-        "annotator": question.assignment.member.user.username,
-        "text": question.text,
-        "created_at": question.created_at,
-        "reply": question.reply,
-        "replied_at": question.replied_at,
-    }
