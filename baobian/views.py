@@ -39,7 +39,7 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return refuse(request, 403, _("Your role does not allow this."))
+    return refuse(request, 403, str(exception) or _("Your role does not allow this."))
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:

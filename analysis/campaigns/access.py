@@ -5,6 +5,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext
 
 from analysis.models.campaigns import Campaign, Phase, Team
 from analysis.models.submissions import Submission
@@ -134,3 +135,7 @@ def may_see_leaderboard(visitor: Visitor, campaign: Campaign, phase: Phase) -> b
 
 def may_see_gold(visitor: Visitor, campaign: Campaign) -> bool:
     return campaign.is_published or organizes(visitor, campaign)
+
+
+def unpublished_error() -> PermissionDenied:
+    return PermissionDenied(gettext("The organizer has not made these results public."))

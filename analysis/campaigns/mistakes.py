@@ -8,7 +8,6 @@ from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import orjson
-from django.core.exceptions import PermissionDenied
 from django.core.files.storage import default_storage
 from django.db import transaction
 
@@ -30,7 +29,7 @@ def score_to_explain(actor: User, submission_id: int) -> Score:
     run = access.submission_for(actor, submission_id)
     campaign = run.track.campaign
     if not access.may_see_gold(actor, campaign):
-        raise PermissionDenied
+        raise access.unpublished_error()
     if not access.organizes(actor, campaign):
         access.approved_team(actor, campaign)
     if not (score := score_for(actor, run)):

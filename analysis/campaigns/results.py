@@ -48,7 +48,7 @@ def visible_phases(visitor: access.Visitor, campaign: Campaign) -> list[Phase]:
         if access.may_see_leaderboard(visitor, campaign, each)
     ]
     if not phases:
-        raise PermissionDenied
+        raise access.unpublished_error()
     ranked = Board.objects.filter(phase__in=phases, is_published=campaign.is_published)
     filled = set(ranked.exclude(entries=[]).values_list("phase", flat=True))
     return sorted(phases, key=lambda phase: (not phase.is_development, phase.pk in filled))
@@ -58,7 +58,7 @@ def visible_phase(visitor: access.Visitor, campaign: Campaign, phase_id: int | N
     for phase in reversed(visible_phases(visitor, campaign)):
         if phase_id in (None, phase.pk):
             return phase
-    raise PermissionDenied
+    raise access.unpublished_error()
 
 
 def leaderboard(

@@ -58,8 +58,9 @@ def _publish(request: UserRequest, campaign: Campaign) -> HttpResponse:
         if publishing.changed_tracks(campaign):
             return redirect("campaign-correction", campaign.pk)
         gaps = publishing.gaps_in(campaign)
+        hidden = [_("These results were published, and then hidden.")] * campaign.was_published
         consequences = [
-            *(f"⚠ {gap}" for gap in gaps),
+            *(f"⚠ {warning}" for warning in (*hidden, *gaps)),
             _(
                 "The leaderboards become public, and each team gets the gold and its runs' "
                 "mistakes."

@@ -281,6 +281,31 @@ def test_a_late_run_keeps_its_sign_until_its_answers_are_judged():
     publish(world)
 
 
+def test_an_old_confirmation_does_not_publish_results_that_were_hidden_since():
+    world = make_campaign()
+    call(world.organizer, "post", f"phases/{world.phase}/close/")
+    client = logged_in(world.organizer)
+    asking = client.post(f"/{world.path}state/", {"state": "published"})
+    publish(world)
+    change(world, world.path, {"state": "open"})
+
+    again = confirm(client, asking)
+    assert "published, and then hidden" in again.text
+    assert Campaign.objects.get().state == "open"
+    confirm(client, again)
+    assert Campaign.objects.get().state == "published"
+
+
+def test_a_team_is_told_that_hidden_results_are_not_public():
+    world = published()
+    change(world, world.path, {"state": "open"})
+    client = logged_in(world.user)
+    for path in (f"/{world.path}results/", f"/api/v1/tracks/{world.track}/leaderboard/"):
+        reply = client.get(path)
+        assert reply.status_code == 403
+        assert "has not made these results public" in reply.text
+
+
 def test_a_word_that_nobody_can_judge_leaves_no_sign():
     world = make_campaign()
     corpus = make_corpus(world.organizer, ["屏幕清晰。电池糟糕。"], split="auto")
