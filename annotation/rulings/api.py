@@ -26,6 +26,7 @@ from baobian.api.paging import cursor_field, limit_field
 class DisputeQuery(serializers.Serializer):
     after = cursor_field("The last `id` of the previous reply, to get the next page.")
     limit = limit_field(5, 50)
+    skip = cursor_field("Leave out this many disputes, to work apart from another arbiter.", 10_000)
     item = serializers.IntegerField(
         min_value=1,
         max_value=2**63 - 1,

@@ -40,16 +40,20 @@ class Dispute(NamedTuple):
         return f"{self.item.round}-{newest}-{self.item.gold_id or 0}"
 
 
-def list_disputes(actor: User, project: Project, *, after: int, limit: int) -> list[Dispute]:
+def list_disputes(
+    actor: User, project: Project, *, after: int, limit: int, skip: int = 0
+) -> list[Dispute]:
     start = project.items.filter(pk=after).values_list("position", flat=True).first()
-    found = [
-        item
+    places = sorted(
+        place
         for items in awaiting_ruling(actor, project)
-        for item in items.filter(position__gt=-1 if start is None else start)
-        .select_related("gold")
-        .order_by("position")[:limit]
-    ]
-    return disputes_on(sorted(found, key=lambda item: item.position)[:limit])
+        for place in items.filter(position__gt=-1 if start is None else start)
+        .order_by("position")
+        .values_list("position", "pk")[: skip + limit]
+    )
+    chosen = [pk for _, pk in places[skip : skip + limit]]
+    found = Item.objects.filter(pk__in=chosen).select_related("gold")
+    return disputes_on(sorted(found, key=lambda item: item.position))
 
 
 def dispute_for(actor: User, project: Project, item_id: int) -> Dispute:

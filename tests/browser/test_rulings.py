@@ -20,7 +20,7 @@ from tests.browser.helpers import (
     triples_of,
     wait_for_item,
 )
-from tests.factories import answer, make_project, triple
+from tests.factories import answer, disputes, make_project, rule, triple
 
 TEXT = "👨\u200d👩\u200d👧画面很清晰，音质不错，电池不太耐用"
 SOUND = ("音质", "不错", 1)
@@ -143,6 +143,26 @@ def test_a_revision_while_the_arbiter_looks_refuses_the_ruling_and_shows_the_cha
     assert triples_of(gold_once_done(team, page)) == [PICTURE[1]]
 
 
+def test_an_arbiter_who_comes_second_goes_on_elsewhere_and_misses_nothing(dispute):
+    rows = [{"label": label} for label in ("positive", "negative", "mixed")]
+    texts = [f"第{n}句还行" for n in range(9)]
+    team, page = dispute(rows, texts, "sentence", failing_requests=True)
+    first = disputes(team.organizer, team.project)[0]
+    rule(team.organizer, first, "positive")
+
+    press(page, key_beside(page, "Negative"))
+    expect(page.locator("#error")).to_contain_text(f"Your ruling on {first['item']} was not saved")
+    expect(page.locator("#waiting")).to_contain_text("8")
+    assert sentence(page).text_content() in texts[4:]
+    for _ in texts[1:]:
+        wait_for_item(page)
+        shown = sentence(page).text_content()
+        press(page, key_beside(page, "Negative"))
+        expect(sentence(page).filter(has_text=shown)).to_be_hidden()
+    expect(page.get_by_text("Nothing to rule on")).to_be_visible()
+    assert [row["label"] for row in exported(team, "gold")] == ["positive", *["negative"] * 8]
+
+
 def test_a_ruling_that_cannot_be_sent_stays_on_screen_and_is_sent_again(dispute):
     team, page = dispute(rows_with(PICTURE), failing_requests=True)
     press(page, "m")
@@ -245,6 +265,7 @@ def test_with_no_mark_in_common_each_is_drawn_and_what_is_shown_is_saved(
 ):
     team, page = dispute([marking(SCREEN), marking(POWER), marking()], [APART])
     assert drawn(page) == ["A +", "B −"]
+    assert page.locator(".band.target").all_text_contents() == ["A", "B"]
     expect(page.get_by_role("button", name="Rule Enter")).to_be_disabled()
     press(page, *keys)
     assert shown_gold(page) == (team.project.title_of(label), [each[1] for each in marks])

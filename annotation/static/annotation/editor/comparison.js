@@ -56,10 +56,7 @@ function drawOverText(passage, ruling) {
   const open = ruling.parts.filter((part) => part.votes);
   const current = ruling.parts[ruling.current];
   const bands = ruling.dispute.answers.flatMap((_, side) => {
-    // Only the current part's targets are drawn. All of them together would hide the differences.
-    const marks = open.flatMap((part) =>
-      part.votes[side].map((mark) => (part === current ? mark : { ...mark, target: null })),
-    );
+    const marks = open.flatMap((part) => part.votes[side]);
     return bandsOf(marks, () => NAMES[side]).map((band) => ({ ...band, lane: side }));
   });
   const highlights = ruling.parts

@@ -20,6 +20,7 @@ import { fetchWords } from "./words.js";
 // Whole documents are fetched one at a time, or a slow connection would time out.
 const BATCH = config.hasTopics ? 1 : 5;
 const RETRY_MS = 3000;
+const MAX_SKIP = 10000;
 const TEMPORARY_PROBLEMS = ["offline", "server", "login"];
 
 const page = find("#editor");
@@ -31,6 +32,8 @@ let disputes = [];
 let count = 0;
 /** The last item that was left for later: the list is read from just after it. */
 let passed = null;
+/** After meeting another arbiter, the list is read from this item to its end, then from `passed`. */
+let detour = null;
 let ruling = null;
 let busy = false;
 
@@ -71,13 +74,18 @@ async function fetchDispute(id) {
   return { dispute: data && { ...data.disputes[0], chosen: true }, problem };
 }
 
-async function load() {
+async function load(skip = 0) {
   if (config.item) {
     disputes = [(await fetchDispute(config.item)).dispute].filter(Boolean);
     return showCase(find("#no-item"), "stalled");
   }
-  const { data } = await fetchDisputes(`limit=${BATCH}&after=${passed ?? 0}`);
+  const { data } = await fetchDisputes(`limit=${BATCH}&after=${detour ?? passed ?? 0}&skip=${skip}`);
   disputes = data?.disputes ?? [];
+  if (data && !disputes.length && (skip || detour)) {
+    detour = null;
+    return load();
+  }
+  if (skip) detour = disputes[0]?.id;
   showCase(find("#no-item"), data ? (count ? "passed" : "finished") : "stalled");
 }
 
@@ -143,11 +151,12 @@ function saveDraft(state) {
   store.write(`own:${id}`, { stamp, state });
 }
 
-async function moveOn() {
-  disputes.shift();
+async function moveOn(skip = 0) {
+  const { id, chosen } = disputes.shift();
+  if (detour && !chosen) detour = id;
   if (config.next) return location.assign(config.next);
   if (config.item) showCase(find("#no-item"), "ruled");
-  else if (!disputes.length) await load();
+  else if (skip || !disputes.length) await load(skip);
   show();
 }
 
@@ -155,21 +164,21 @@ const mayAct = () => !busy && debounce.isReady;
 
 function rule(row) {
   if (!mayAct()) return;
-  const { id, stamp } = ruling.dispute;
+  const { id, item, stamp } = ruling.dispute;
   confirmLabel(ruling.dispute, row, (confirmed) => {
-    const entry = { id, body: { stamp, ...confirmed } };
+    const entry = { id, item, body: { stamp, ...confirmed } };
     store.write(`unsent:${id}`, entry);
     if (!busy) send(entry);
   });
 }
 
-async function send({ id, body }) {
+async function send({ id, item, body }) {
   const { problem, detail } = await request(`items/${id}/ruling/`, { override: false, ...body });
   if (TEMPORARY_PROBLEMS.includes(problem)) return;
   store.remove(`unsent:${id}`);
   const isOnScreen = ruling?.dispute.id === id;
   if (problem === "conflict") {
-    return isOnScreen ? showChanged(detail) : showError({ problem: "gone" });
+    return isOnScreen ? showChanged(detail) : showError({ problem: "gone", detail: item });
   }
   if (problem) return;
   store.remove(`own:${id}`);
@@ -189,7 +198,7 @@ const isWaiting = ({ flagged, state }) => flagged || ["disputed", "third"].inclu
 
 // The arbiter must see what changed. Their own marks are kept under "Mark it myself".
 async function showChanged(detail) {
-  const { id, stamp, chosen } = ruling.dispute;
+  const { id, item, stamp, chosen } = ruling.dispute;
   const { dispute, problem } = await fetchDispute(id);
   if (TEMPORARY_PROBLEMS.includes(problem)) return;
   if (dispute?.stamp === stamp) return showError({ problem: "refused", detail });
@@ -197,8 +206,11 @@ async function showChanged(detail) {
   if (isStillOpen) {
     disputes[0] = { ...dispute, chosen };
     show();
-  } else await moveOn();
-  showError({ problem: isStillOpen ? "conflict" : "gone" });
+  } else {
+    // Whoever ruled first has the same list, and would come first on its next items too.
+    await moveOn(Math.min(Math.ceil(count * (0.25 + Math.random() / 2)), MAX_SKIP));
+  }
+  showError({ problem: isStillOpen ? "conflict" : "gone", detail: item });
 }
 
 // Any API call shows which user is logged in now.
@@ -209,7 +221,7 @@ async function checkUser() {
 }
 
 async function restart() {
-  passed = null;
+  passed = detour = null;
   await load();
   show();
 }
@@ -267,7 +279,7 @@ onActions(page, {
   },
   later() {
     if (!mayAct()) return;
-    if (!ruling.dispute.chosen) passed = ruling.dispute.id;
+    if (!ruling.dispute.chosen && !detour) passed = ruling.dispute.id;
     showError(null);
     moveOn();
   },
