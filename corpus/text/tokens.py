@@ -5,8 +5,8 @@ import re
 import sys
 import warnings
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, lru_cache, partial
 from itertools import accumulate, groupby
 from typing import Any, NamedTuple
 
@@ -16,10 +16,14 @@ UNKNOWN_TAG = "x"
 LATIN_TAG = "eng"
 
 _RUNS = re.compile(r"\w[\w+#&.%-]*|.", re.DOTALL)
+_INSIDE_LATIN = re.compile(r"(?<=[a-zA-Z0-9])[a-zA-Z0-9]")
 _MAX_CACHED_LENGTH = 6
 _CACHED_RUNS = 20_000
 # Each holds its own table of half a million words.
 _CACHED_TOKENIZERS = 2
+
+# For each position in a text, the last positions of the words that start there.
+_Words = dict[int, list[int]]
 
 
 class WordToken(NamedTuple):
@@ -110,7 +114,21 @@ def _jieba_tokenizer(frequencies: dict[str, int], total: int, words: Iterable[st
     tokenizer.FREQ, tokenizer.total, tokenizer.initialized = frequencies, total, True
     for word in words:
         tokenizer.add_word(word)
+    tokenizer.get_DAG = partial(_keep_latin_whole, tokenizer.get_DAG)
     return tokenizer
+
+
+def _keep_latin_whole(find_words: Callable[[str], _Words], text: str) -> _Words:
+    """No word starts or ends inside a Latin word or a number: USB does not contain the insult SB.
+
+    jieba joins the single letters and digits that are left.
+    """
+    words = find_words(text)
+    if inside := {match.start() for match in _INSIDE_LATIN.finditer(text)}:
+        for start, lasts in words.items():
+            whole = [last for last in lasts if start not in inside and last + 1 not in inside]
+            words[start] = whole or [start]
+    return words
 
 
 @cache

@@ -44,7 +44,9 @@ class EmotionModel:
             or given.polarities[word] * builtin.polarities.get(word, 0) > 0
         }
         for word, (emotion, strength) in (kept | dict(given.emotions)).items():
-            self._words[fold(word)] = emotion, strength / DEFAULT_STRENGTH
+            # A word that was made neutral in a copied lexicon still has its emotion there.
+            if given.polarities.get(word) != 0 or emotion == "surprise":
+                self._words[fold(word)] = emotion, strength / DEFAULT_STRENGTH
 
     def guess(self, texts: Sequence[str]) -> Iterator[Prediction]:
         return (self.answer(self.weigh(text)) for text in texts)

@@ -151,6 +151,18 @@ def test_lexicons_add_to_and_override_the_built_in_one_in_order():
     ]
 
 
+@pytest.mark.parametrize("text", ["这台电脑有三个USB接口", "今晚看ＮＢＡ", "他在用Facebook"])
+def test_a_latin_word_holds_no_opinion_word(triples, text):
+    assert marks_in(triples, text) == []
+
+
+@pytest.mark.parametrize(("emotion", "label"), [("happiness", "none"), ("surprise", "surprise")])
+def test_a_word_made_neutral_keeps_no_emotion_but_surprise(emotion, label):
+    copy = Lexicon(polarities={"开心": 0}, emotions={"开心": (emotion, 9)})
+    [prediction] = fit_method("lexicon", EMOTION, lexicons=[copy]).predict(["今天很开心"])
+    assert prediction.answer.label == label
+
+
 def test_traditional_script_is_read_and_quoted_as_written(triples):
     assert marks_in(triples, "房間很乾淨，服務不怎麼樣") == [
         ("房間", "很乾淨", 1),

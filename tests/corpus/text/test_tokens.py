@@ -2,12 +2,13 @@ import marshal
 import os
 import subprocess
 import sys
+from itertools import accumulate
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corpus.text.tokens import Tokenizer, WordToken, word_ends
+from corpus.text.tokens import Tokenizer, WordToken, tokenizer_for, word_ends
 
 
 @pytest.fixture(scope="module")
@@ -71,3 +72,13 @@ def test_the_light_tokenizer_cuts_as_the_full_one_does():
         tokenizer = Tokenizer(dictionary.splitlines())
         ends = [[token.end for token in tokenizer.tokenize(text)] for text in texts]
         assert word_ends(texts, dictionary) == ends
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["三个 USB 接口", "看 NBA", "Facebook 很 ok", "USB 超好", "16660 元", "真 666", "买 T恤"],
+)
+def test_a_latin_word_or_a_number_is_not_cut_at_a_known_word(words):
+    text, dictionary = words.replace(" ", ""), "SB\nNB\nok\n666\n超好"
+    assert [token.text for token in tokenizer_for(dictionary).tokenize(text)] == words.split()
+    assert word_ends([text], dictionary) == [list(accumulate(map(len, words.split())))]
