@@ -52,7 +52,7 @@ def change_learning(
     if threshold is None and on:
         threshold = _threshold_of(project, learner)
     if threshold is not None:
-        _set_threshold(actor, project, threshold)
+        _set_threshold(actor, project, learner, threshold)
     if lexicons is not None:
         _set_lexicons(actor, learner, lexicons)
     wanted = {"is_on": on, "orders_actively": ordering}
@@ -109,14 +109,16 @@ def describe_learning(actor: User, project_id: int) -> dict[str, Any]:
 
 def _threshold_of(project: Project, learner: Learner) -> float:
     """Until learning is first switched on, an unset threshold means the kind's default."""
-    if learner.job_id or project.least_confidence:
+    if learner.has_threshold or learner.job_id or project.least_confidence:
         return project.least_confidence
     return default_threshold(project.scheme)
 
 
-def _set_threshold(actor: User, project: Project, threshold: float) -> None:
+def _set_threshold(actor: User, project: Project, learner: Learner, threshold: float) -> None:
     if not 0 <= threshold <= 1:
         raise InputError(gettext_noop("The threshold must be from 0 to 1."))
+    learner.has_threshold = True
+    learner.save(update_fields=["has_threshold"])
     if threshold != project.least_confidence:
         Project.objects.filter(pk=project.pk).update(least_confidence=threshold)
         message = gettext_noop("Set the threshold for suggestions to %(threshold)s.")

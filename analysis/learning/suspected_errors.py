@@ -92,6 +92,8 @@ def project_card_button(actor: User, project: Project) -> str:
 def _visible_to(actor: User, project: Project) -> QuerySet[Doubt]:
     """Annotators must not see the gold of checks, or of items that they may still get."""
     current = Doubt.objects.filter(learner=project.pk, item__gold=F("gold"))
+    for label in project.hidden_labels:
+        current = current.exclude(answer__label=label)
     if (blindfold := HiddenItems(actor, project)).member:
         return current.filter(item__is_check=False).exclude(item__in=blindfold.upcoming)
     return current

@@ -14,6 +14,7 @@ from analysis.learning import services, suspected_errors
 from analysis.learning.forms import LabellingForm, LearningForm
 from analysis.learning.labellings import label_corpus, labellings_of
 from analysis.learning.learners import can_learn, stored_lexicons
+from analysis.learning.retraining import LEAST_NEW_GOLD, gold_count
 from analysis.llm.pages import with_consent
 from analysis.method_settings.services import lexicon_choices, titles_of
 from analysis.methods.learned import LEARNED
@@ -61,7 +62,10 @@ def settings(request: UserRequest, project_id: int) -> HttpResponse:
 def train(request: UserRequest, project_id: int) -> HttpResponse:
     with errors_as_messages(request):
         job = services.train_now(request.user, project_id)
-        if job.owner_id == request.user.pk:
+        if (count := gold_count(access.project_for(request.user, project_id))) < LEAST_NEW_GOLD:
+            few = _("Training needs about %(least)s settled items. This project has %(count)s.")
+            messages.warning(request, few % {"least": LEAST_NEW_GOLD, "count": count})
+        elif job.owner_id == request.user.pk:
             return redirect("job", job.pk)
     return redirect("learning", project_id)
 

@@ -7,11 +7,12 @@ from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
 from analysis.lexicons import access, forms, services, words
+from analysis.models.learning import Learner
 from analysis.models.lexicons import StoredLexicon
 from annotation.access import projects_of
 from annotation.kinds import WORD
 from annotation.models import Project
-from baobian.http import UserRequest, errors_as_messages, errors_in
+from baobian.http import UserRequest, confirmation, errors_as_messages, errors_in
 from baobian.paging import paginate
 
 LEXICONS_PAGE_SIZE, WORDS_PAGE_SIZE = 30, 50
@@ -86,6 +87,14 @@ def rename(request: UserRequest, lexicon_id: int) -> HttpResponse:
 
 @require_POST
 def delete(request: UserRequest, lexicon_id: int) -> HttpResponse:
+    lexicon = access.lexicon_for(request.user, lexicon_id)
+    question = gettext("Delete the lexicon “%(name)s”?") % {"name": lexicon.name}
+    consequences = [
+        gettext("Its words cannot be restored. Results that used it are kept."),
+        *_models_using(request, lexicon),
+    ]
+    if page := confirmation(request, question, consequences, gettext("Delete the lexicon")):
+        return page
     job = services.delete_lexicon(request.user, lexicon_id)
     messages.success(request, gettext("Deleted the lexicon “%(name)s”.") % {"name": job.subject})
     return redirect("lexicons")
@@ -96,6 +105,17 @@ def from_gold(request: UserRequest, project_id: int) -> HttpResponse:
     with errors_as_messages(request):
         return redirect("job", services.save_gold(request.user, project_id).job_id)
     return redirect("lexicons")
+
+
+def _models_using(request: UserRequest, lexicon: StoredLexicon) -> list[str]:
+    chosen = Learner.objects.values_list("project", "lexicons")
+    using = [project for project, lexicons in chosen if lexicon.pk in lexicons]
+    names = projects_of(request.user).filter(pk__in=using).order_by("pk").values_list("name")
+    named = gettext("The model of “%(name)s” uses it, and must be trained again without it.")
+    lines = [named % {"name": name} for (name,) in names]
+    if len(lines) < len(using):
+        lines.append(gettext("The model of another organizer's project uses it."))
+    return lines
 
 
 def _save_or_remove_word(

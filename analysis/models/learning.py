@@ -11,6 +11,8 @@ class Learner(models.Model):
     project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="+")
     is_on = models.BooleanField(default=False)
     orders_actively = models.BooleanField(default=False)
+    # Tells a threshold of 0 from one that was never set.
+    has_threshold = models.BooleanField(default=False, db_default=False)
     # Lexicon ids. Later ones override earlier ones, and deleted ones are ignored.
     lexicons = models.JSONField(default=list)
     fit = models.ForeignKey("Fit", models.SET_NULL, null=True, related_name="+")

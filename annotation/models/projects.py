@@ -128,6 +128,14 @@ class Project(models.Model):
         """The enabled labels."""
         return [label for label in self.scheme.labels if label not in self.hidden_labels]
 
+    def may_suggest(self, row: Mapping[str, Any]) -> bool:
+        """Its label, or neutral marks, may have been disabled since the suggestion was made."""
+        kind = self.scheme
+        takes_neutral = self.allow_neutral or kind.polarity_from
+        marks = () if takes_neutral else row.get(kind.marks_field or "", ())
+        has_neutral = any(mark.get("polarity") == 0 for mark in marks)
+        return not has_neutral and row.get("label") not in self.hidden_labels
+
     @property
     def reasons(self) -> list[str]:
         return [*REASON_NAMES, *self.added_reasons] if VOID in self.scheme.labels else []

@@ -155,9 +155,12 @@ def _write_leases(member: Member, team: ActiveMembers, locked_items: list[Locked
     # A model may come to sit beside this person, and the audit must be as blind as the rest.
     suggested = [] if team.models else [each.item.pk for each in locked_items if _may_suggest(each)]
     oldest_first = Suggestion.objects.filter(item__in=suggested).order_by("pk")
-    rows = oldest_first.values_list("item", "pk", "confidence")
-    least = member.project.least_confidence
-    newest = {item: pk if confidence >= least else None for item, pk, confidence in rows}
+    rows = oldest_first.values_list("item", "pk", "confidence", "answer")
+    project = member.project
+    newest = {
+        item: pk if confidence >= project.least_confidence and project.may_suggest(row) else None
+        for item, pk, confidence, row in rows
+    }
     for locked in locked_items:
         assignment = next(
             (each for each in locked.assignments if each.member_id == member.pk), None

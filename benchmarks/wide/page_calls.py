@@ -182,7 +182,7 @@ _METHODS = [
     post("lexicons/{lexicon_id}/", word="给力", polarity=1),
     post("lexicons/{lexicon_id}/copy/"),
     post("lexicons/{lexicon_id}/rename/", name="new"),
-    post("lexicons/{lexicon_id}/delete/"),
+    confirmed("lexicons/{lexicon_id}/delete/"),
 ]
 _CAMPAIGNS = [
     post("campaigns/new/", name="new", time_zone="UTC", **_TRACKS),

@@ -2,6 +2,7 @@ import pytest
 
 from analysis.models.learning import Doubt
 from annotation.items.bulk_changes import set_checks
+from annotation.projects.settings import change_settings
 from tests.analysis.learning.helpers import call, make_team, settle, switch, texts, truth
 from tests.factories import rule, run_jobs
 
@@ -36,6 +37,12 @@ def test_planted_errors_come_first_with_the_models_answer(team):
     assert {each["text"]: each["model"]["label"] for each in first} == {
         text: truth(text) for text in PLANTED
     }
+
+
+def test_a_label_that_was_hidden_since_is_not_offered(team):
+    assert {each["model"]["label"] for each in listed(team)} == {"positive", "negative"}
+    change_settings(team.organizer, team.project.pk, labels=["negative", "none"])
+    assert {each["model"]["label"] for each in listed(team)} == {"negative"}
 
 
 def test_correcting_or_keeping_gold_takes_it_off_the_list_for_good(team):

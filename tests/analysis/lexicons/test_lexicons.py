@@ -121,7 +121,9 @@ def test_words_are_corrected_added_and_removed_on_the_page(lab):
     assert words.polarities == {"漂亮": 0, "背刺": -1, "便宜": 0}
     assert (list(words.senses), list(words.emotions)) == (["漂亮"], ["吃惊"])
     assert "<h1>新名" in lab.submit(f"{url}rename/", {"name": "新名"}).text
-    lab.submit(f"{url}delete/")
+    asking = lab.pages.post(f"{url}delete/")
+    assert LexiconWord.objects.exists()
+    lab.submit(f"{url}delete/", {"confirmed": asking.context["asked"]})
     assert not LexiconWord.objects.exists()
     assert lab.pages.get(url).status_code == 404
 

@@ -144,7 +144,8 @@ def test_the_record_outlasts_its_lexicon(lab, corpus):
     waiting = lab.api.post(
         f"/api/v1/corpora/{corpus.pk}/studies/", {"method": "edit", "lexicons": [lexicon]}
     ).json()
-    lab.submit(f"/lexicons/{lexicon}/delete/")
+    asking = lab.pages.post(path := f"/lexicons/{lexicon}/delete/")
+    lab.submit(path, {"confirmed": asking.context["asked"]})
     assert "Deleted since" in lab.pages.get(page).text
     assert lab.get(f"studies/{study['id']}/") == study
     assert "“俚语” has been deleted" in lab.get(f"studies/{waiting['id']}/")["error"]
