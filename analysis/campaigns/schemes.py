@@ -69,7 +69,7 @@ def allows_neutral(track: Track) -> bool:
     if track.training and track.training.summary.get("allow_neutral"):
         return True
     preset = PRESETS.get(track.scheme.preset)
-    return bool(track.scheme.polarity_from or (preset and preset.allow_neutral))
+    return track.scheme.takes_neutral(bool(preset and preset.allow_neutral))
 
 
 def follow_sources(track: Track, before: Track, without: Collection[str] | None) -> None:

@@ -97,7 +97,7 @@ def with_values(kind: Kind, mark: Mark, values: Values) -> Mark:
 
 def as_suggestion(kind: Kind, answer: Answer, *, allow_neutral: bool) -> Answer:
     """With only the numbers and polarities that an annotator could have set in the editor."""
-    if not (allow_neutral or kind.polarity_from):
+    if not kind.takes_neutral(allow_neutral):
         answer = relabelled(kind, answer, (m for m in answer.marks if m.polarity != NEUTRAL))
     if all(field.type != NUMBER for field in (*kind.fields, *kind.mark_fields)):
         return answer

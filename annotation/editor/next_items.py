@@ -100,7 +100,7 @@ def count_third_answers(actor: User, project: Project) -> int:
 def shown_suggestion(project: Project, held: Lease) -> dict[str, Any] | None:
     if not held.suggestion or project.suggest_to == Project.SuggestTo.NOBODY:
         return None
-    if held.seat == project.third_seat or not project.may_suggest(held.suggestion):
+    if held.seat == project.third_seat or not project.still_offers(held.suggestion):
         return None
     return without_hidden(project.scheme, held.suggestion) | {"confidence": held.confidence}
 

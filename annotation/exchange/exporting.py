@@ -56,7 +56,7 @@ def export_project(
         if writing.kind:
             writing.kind = current.scheme
         writing.scheme, writing.reasons = current.scheme, current.reasons
-        writing.allow_neutral = current.allow_neutral or bool(current.scheme.polarity_from)
+        writing.allow_neutral = current.scheme.takes_neutral(current.allow_neutral)
         has_header = chosen.suffix in ("csv", "xlsx") and what != "sentences"
         more = _column_names(current.corpus) if has_header else ()
         writing.columns = columns_of(current, what, more)

@@ -97,7 +97,7 @@ def read_file(
         records = _with_fields(records, fields)
         kind = infer_kind(options.kind, records, context)
         records = _with_keys(records, kind.context)
-    usual = kind.polarity_from or (kind.preset in PRESETS and PRESETS[kind.preset].allow_neutral)
+    usual = kind.takes_neutral(kind.preset in PRESETS and PRESETS[kind.preset].allow_neutral)
     allow_neutral = bool(usual) or has_neutral_marks(kind, records)
     return LabelFile(kind, allow_neutral, records, options.report, fields)
 

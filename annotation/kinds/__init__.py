@@ -110,6 +110,10 @@ class Kind:
         """An opinion with no marks is not a contradiction: it may have no words to mark."""
         return bool(marks and self.fixed_labels) and label != self.implied_label(marks)
 
+    def takes_neutral(self, allow_neutral: bool) -> bool:
+        """A polarity that follows from a number can be neutral, whatever the setting says."""
+        return allow_neutral or bool(self.polarity_from)
+
     @cached_property
     def neutral_band(self) -> tuple[float, float]:
         """Its middle and half its width: an eighth of the range, from 4.5 to 5.5 on 1 to 9."""

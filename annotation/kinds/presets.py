@@ -117,7 +117,7 @@ def choose_scheme(kind: str = "", preset: str = "", scheme: object = None) -> Pr
         scheme = scheme_of(start.kind) | (scheme or {})
     chosen = with_scheme(start.kind.name, scheme)
     # Where polarity follows from a number, the middle of its range is neutral.
-    return Preset(start.name, chosen, start.allow_neutral or bool(chosen.polarity_from))
+    return Preset(start.name, chosen, chosen.takes_neutral(start.allow_neutral))
 
 
 def preset_of(kind: Kind) -> str:

@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from annotation.kinds import RETRIEVAL, Kind, refuse_oversized
-from annotation.kinds.answers import VOID, Answer
+from annotation.kinds.answers import NEUTRAL, VOID, Answer
 from annotation.kinds.schemes import with_scheme
 from annotation.titles import KIND_NAMES, LABEL_NAMES, LABEL_NAMES_IN, REASON_NAMES, scheme_title
 from baobian.errors import InputError, gettext_noop
@@ -128,13 +128,14 @@ class Project(models.Model):
         """The enabled labels."""
         return [label for label in self.scheme.labels if label not in self.hidden_labels]
 
-    def may_suggest(self, row: Mapping[str, Any]) -> bool:
+    def still_offers(self, row: Mapping[str, Any]) -> bool:
         """Its label, or neutral marks, may have been disabled since the suggestion was made."""
+        if row.get("label") in self.hidden_labels:
+            return False
         kind = self.scheme
-        takes_neutral = self.allow_neutral or kind.polarity_from
-        marks = () if takes_neutral else row.get(kind.marks_field or "", ())
-        has_neutral = any(mark.get("polarity") == 0 for mark in marks)
-        return not has_neutral and row.get("label") not in self.hidden_labels
+        return kind.takes_neutral(self.allow_neutral) or all(
+            mark.get("polarity") != NEUTRAL for mark in row.get(kind.marks_field or "", ())
+        )
 
     @property
     def reasons(self) -> list[str]:

@@ -158,7 +158,7 @@ def _write_leases(member: Member, team: ActiveMembers, locked_items: list[Locked
     rows = oldest_first.values_list("item", "pk", "confidence", "answer")
     project = member.project
     newest = {
-        item: pk if confidence >= project.least_confidence and project.may_suggest(row) else None
+        item: pk if confidence >= project.least_confidence and project.still_offers(row) else None
         for item, pk, confidence, row in rows
     }
     for locked in locked_items:

@@ -58,9 +58,10 @@ def _publish(request: UserRequest, campaign: Campaign) -> HttpResponse:
         if publishing.changed_tracks(campaign):
             return redirect("campaign-correction", campaign.pk)
         gaps = publishing.gaps_in(campaign)
-        hidden = [_("These results were published, and then hidden.")] * campaign.was_published
+        hidden = _("These results were published, and then hidden.")
+        warnings = [hidden, *gaps] if campaign.was_published else gaps
         consequences = [
-            *(f"⚠ {warning}" for warning in (*hidden, *gaps)),
+            *(f"⚠ {warning}" for warning in warnings),
             _(
                 "The leaderboards become public, and each team gets the gold and its runs' "
                 "mistakes."

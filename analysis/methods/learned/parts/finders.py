@@ -66,7 +66,7 @@ def finder_task(task: Task, roles: Roles, examples: Sequence[LabelledText]) -> T
         kind=kind.base,
         labels=plain_labels(kind, task.labels),
         examples=[LabelledText(text, _as_plain(kind, roles, answer)) for text, answer in examples],
-        allow_neutral=task.allow_neutral or bool(kind.polarity_from),
+        allow_neutral=kind.takes_neutral(task.allow_neutral),
         ignores_lexicon=roles != (kind.span_field, "target", False),
     )
 

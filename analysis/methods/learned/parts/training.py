@@ -114,7 +114,7 @@ class ValueTrainer:
 
     def _extras(self, examples: Sequence[LabelledText]) -> Iterator[dict[str, Any]]:
         task, kind = self._task, self._task.kind
-        allows_neutral = task.allow_neutral or kind.polarity_from
+        allows_neutral = kind.takes_neutral(task.allow_neutral)
         shapes = [
             {shape_of(mark) for mark in gold.marks if allows_neutral or mark.polarity != NEUTRAL}
             for _, gold in examples
